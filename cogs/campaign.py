@@ -13,7 +13,7 @@ from bot.engine.table.table import Table
 from bot.engine.text import clip, plural
 from cogs.access import lacking
 from cogs.client import Interaction, Longtale, person_of, seat
-from cogs.ui import setup_card
+from cogs.ui import new_host, reopening, setup_card
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import Press, control, text_field, view_of
 
@@ -87,7 +87,7 @@ async def status(interaction: Interaction) -> None:
         "Players": clip(plain(", ".join(now.players)), 1000) or "Nobody yet",
     }.items():
         embed.add_field(name=name, value=value)
-    await answer(interaction, embed=embed)
+    await answer(interaction, embed=embed, view=view_of(*new_host.agreement(table)))
 
 
 @campaign.command(description="Pause the campaign: messages here stop being moves")
@@ -98,13 +98,11 @@ async def pause(interaction: Interaction) -> None:
     )
 
 
-@campaign.command(description="Carry on a paused or ended campaign")
-async def resume(interaction: Interaction) -> None:
-    table, person = await seat_or_ended(interaction)
-    await hosting.resume(table, person)
-    await showing.skip_to(table, interaction.id)
-    await answer(interaction, f"▶️ **{plain(table.campaign.name)}** goes on.", private=False)
-    await table.stage.sync()
+@campaign.command(description="Carry on a paused or ended campaign, or bring one here from a deleted channel")
+@app_commands.describe(name="Which campaign (default: this channel's)")
+@app_commands.autocomplete(name=reopening.campaign_choices)
+async def resume(interaction: Interaction, name: app_commands.Range[str, 1, 200] | None = None) -> None:
+    await reopening.resume_here(interaction, name)
 
 
 @campaign.command(description="End the campaign and free this channel. The story is kept")
@@ -124,7 +122,7 @@ async def host(interaction: Interaction, member: discord.Member) -> None:
     if member.bot:
         raise LongtaleError("A bot cannot be the host.")
     await hosting.hand_over(table, person, person_of(member))
-    await answer(interaction, f"{member.mention} is now the host.", private=False)
+    await new_host.announce(interaction, table)
 
 
 @campaign.command(description="Erase the campaign for good")

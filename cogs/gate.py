@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.domain.campaign import Status
 from bot.domain.people import Person
 from bot.domain.stage import Notice, NoticeKind
 from bot.engine.permissions import require_channel, require_may_play, require_served
@@ -16,7 +17,7 @@ _ON_ANY_SERVER = {"/help", "privacy", "erase_ask", "erase", "erase_cancel", "/op
 _IN_ANY_CHANNEL = {
     "/admin", "/usage", "/safety",
     "/campaign settings", "/campaign status", "/campaign end", "/campaign export", "/campaign delete",
-    "setting_pick", "setting_choose", "setting_type", "delete_campaign", "cancel",
+    "setting_pick", "setting_choose", "setting_type", "delete_campaign", "cancel", "agree_to_host",
     "safety_pause", "safety_topic", "safety_save",
 }  # fmt: skip
 # These can have a model called at once, so an onlooker's are refused, and so are too many.
@@ -24,8 +25,9 @@ _IN_ANY_CHANNEL = {
 _REQUESTS = {
     "/gm", "/recall", "/redo", "/whisper",
     "recall", "redo", "try_again", "whisper_again", "catch_up", "draft_character", "rewrite_chapter",
+    "agree",
 }  # fmt: skip
-_MOVES = {"/act", "go_on", "round_go_on"}
+_MOVES = {"/act", "/roll", "roll_check", "begin", "go_on", "round_go_on"}
 
 
 async def admit(interaction: Interaction, name: str, table: Table | None = None) -> None:
@@ -35,6 +37,10 @@ async def admit(interaction: Interaction, name: str, table: Table | None = None)
     if names & _ON_ANY_SERVER:
         return
     require_served(server_id, game.house.terms)
+    if name == "safety_save" and table:
+        # Any onlooker may keep a topic out, but its words go into the prompt.
+        await party.require_not_removed(table, str(interaction.user.id))
+        _count_request(table, person_of(interaction.user))
     # A control that is no table's is an admin's.
     if names & _IN_ANY_CHANNEL or not (table or name.startswith("/")):
         return
@@ -52,7 +58,7 @@ async def admit(interaction: Interaction, name: str, table: Table | None = None)
             async with table.db.read() as sql:
                 await party.admit_to_edit(table, sql, person)
         _count_request(table, person)
-    if names & _MOVES:
+    if names & _MOVES and table.branch.status is Status.PLAYING:
         await admit_move(table, person, table.house.clock())
 
 

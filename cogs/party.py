@@ -13,6 +13,7 @@ from bot.engine.table.choices import DOORS, PACES, ROUND_HOURS, deadline_words
 from bot.engine.table.table import Table
 from bot.engine.text import clip
 from cogs.client import Interaction, Longtale, person_of, seat
+from cogs.ui import new_host
 from cogs.ui.answers import COLOUR, answer, plain, small, update
 from cogs.ui.controls import MAX_CHOICES, Item, Press, control, option, view_of
 from cogs.ui.newcomer import greeted_if_late, greeting
@@ -104,7 +105,9 @@ async def PICK(press: Press) -> None:
         REMOVE.button(table, "Remove", player_id, style=discord.ButtonStyle.danger),
         SHOW.button(table, "Back"),
     )
-    text = f"<@{player_id}>\n{small('A removed player keeps their sheet, and can return only if a host adds them.')}"
+    text = f"<@{player_id}>\n" + small(
+        "A removed player keeps their sheet and loses any unanswered moves. They can return only if a host adds them."
+    )
     await update(press.interaction, text, view=view)
 
 
@@ -117,9 +120,9 @@ async def REMOVE(press: Press) -> None:
 @control("party_hand_over")
 async def HAND_OVER(press: Press) -> None:
     require(press.person, press.table.campaign, "hand the campaign over")
-    new_host = await _member(press, press.argument)
-    await hosting.hand_over(press.table, press.person, new_host)
-    await _done(press, f"{plain(new_host.name)} is now the host.")
+    await hosting.hand_over(press.table, press.person, await _member(press, press.argument))
+    await _done(press)
+    await new_host.announce(press.interaction, press.table)
 
 
 async def _member(press: Press, user_id: str) -> Person:

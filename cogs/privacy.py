@@ -12,9 +12,9 @@ from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import Item, ServerPress, server_control, view_of
 
 WHAT_IS_ERASED = (
-    "Moves, whispers, characters and pins go, from every branch, and the summaries and chapters that drew on "
-    "them are written again. The GM's replies to the whole table stay, and so do messages in Discord. "
-    "This cannot be undone."
+    "Moves, whispers, characters, pins and words typed into `/world` go, from every branch, and the summaries and "
+    "chapters that drew on them are written again. The GM's replies to the whole table stay, and so do messages "
+    "in Discord. This cannot be undone."
 )
 
 

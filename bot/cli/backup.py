@@ -5,18 +5,17 @@ import re
 import shutil
 import sys
 import tempfile
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bot.domain.errors import LongtaleError
+from bot.domain.errors import LongtaleError, StorageError
 from bot.engine.text import plural
 from bot.settings import Settings
-from bot.store import backups
+from bot.store import backups, pruning, used_ids
 from bot.store.checking import Findings, branch_ids, check
-from bot.store.folders import SERVER_FILE, Storage, branch_file
-from bot.store.locks import claim
+from bot.store.folders import SERVER_FILE, Storage, branch_file, branch_ids_on_disk
+from bot.store.locks import restoring, using
 
 if TYPE_CHECKING:
     from bot.cli import Commands
@@ -33,7 +32,7 @@ def add_command(commands: "Commands") -> None:
         "folder", metavar="FOLDER", type=Path, nargs="?", default=Path(), help="(default: here)"
     )
     parser.add_argument(
-        "--keep", metavar="N", type=int, help="then delete all but the newest N backups there"
+        "--keep", metavar="N", type=int, help="then delete all but the newest N backups of each file"
     )
     parser.set_defaults(run=back_up)
     parser = commands.add_parser(
@@ -42,7 +41,7 @@ def add_command(commands: "Commands") -> None:
     )
     parser.add_argument("backup", metavar="BACKUP", type=Path, help="a folder that `longtale backup` made")
     parser.add_argument("--server", metavar="ID", help="only this server")
-    parser.add_argument("--file", metavar="N.db", help="only this campaign file of that server")
+    parser.add_argument("--file", metavar="N.db", help="only this file of that server, or its server.db")
     parser.set_defaults(run=restore)
 
 
@@ -57,22 +56,36 @@ def back_up(arguments: argparse.Namespace, settings: Settings) -> int:
     try:
         into.mkdir(parents=True, exist_ok=True)
         # Named only once it is whole, and readable by its owner alone.
-        with tempfile.TemporaryDirectory(prefix=f"{made.name}.partial-", dir=into) as partial:
+        with (
+            using(settings.data_dir),
+            tempfile.TemporaryDirectory(prefix=f"{made.name}.partial-", dir=into) as partial,
+        ):
             for each in servers:
                 backups.back_up(storage.root / each, Storage(Path(partial)).root / each, findings)
             Path(partial).replace(made)
         print(made)
         if arguments.keep and not findings.problems:  # an older one may have what this one lacks
-            for old in sorted(each for each in into.iterdir() if _BACKUP.fullmatch(each.name))[
-                : -arguments.keep
-            ]:
-                shutil.rmtree(old)
+            _prune(made, arguments.keep, storage)
     except OSError as error:
         raise LongtaleError(f"{into} cannot be written: {error.strerror}.") from None
     told = f"Copied and checked {plural(findings.sound, 'file')} of {plural(len(servers), 'server')}."
     left_out = [f"Left out. {problem}" for problem in findings.problems]
     print(told + _of_other_shards(settings.data_dir, servers), *left_out, sep="\n", file=sys.stderr)
     return int(bool(left_out))
+
+
+def _prune(made: Path, keep: int, live: Storage) -> None:
+    """The new backup counts as the newest whatever its name, as the clock may have been set back."""
+    others = [each for each in made.parent.iterdir() if _BACKUP.fullmatch(each.name) and each != made]
+    for old, needed in pruning.still_needed([made, *sorted(others, reverse=True)], keep, live).items():
+        if not needed:
+            shutil.rmtree(old)
+        elif lost := [each for each in needed if live.shards.owns(each.server_id)]:
+            more = f", and {plural(len(lost) - 1, 'more file')}," if lost[1:] else ""
+            print(
+                f"Kept {old}: newer backups lack {lost[0]}{more} which nobody is known to have deleted.",
+                file=sys.stderr,
+            )
 
 
 def restore(arguments: argparse.Namespace, settings: Settings) -> None:
@@ -83,27 +96,49 @@ def restore(arguments: argparse.Namespace, settings: Settings) -> None:
         raise LongtaleError("--file needs --server as well, as each server numbers its own files.")
     if backup.resolve() == settings.data_dir.resolve():
         raise LongtaleError(f"{backup} is the data folder itself, not a backup.")
-    aside = settings.data_dir / "replaced" / _now()
-    with claim(settings.data_dir, settings.shards):
+    aside = live.replaced / _now()
+    with restoring(settings.data_dir, settings.shards):
         try:
             if arguments.file:
-                _restore_file(
-                    saved.root / arguments.server, live.root / arguments.server, arguments.file, aside
-                )
+                _restore_file(saved.root / arguments.server, live, arguments.file, aside)
             else:
-                _require_sound([saved.root / each for each in servers])
-                for each in servers:
-                    backups.restore_server(saved.root / each, live.root / each, aside)
-                skipped = "" if arguments.server else _of_other_shards(backup, servers)
-                print(f"Restored {plural(len(servers), 'server')}.{skipped}")
+                _restore_servers([saved.root / each for each in servers], live, aside)
+                if not arguments.server and (skipped := _of_other_shards(backup, servers)):
+                    print(skipped.strip())
         except OSError as error:
             raise LongtaleError(
                 f"The restore stopped: {error.strerror or 'a file was not copied'}."
             ) from None
-    with suppress(OSError):
-        aside.rmdir()  # if nothing was replaced
-    if aside.exists():
+    if any(path.is_file() for path in aside.rglob("*")):
         print(f"What stood there before is in {aside}. Delete it once all is well.")
+    else:
+        shutil.rmtree(aside, ignore_errors=True)
+
+
+def _restore_servers(folders: list[Path], live: Storage, aside: Path) -> None:
+    whole = [folder for folder in folders if (folder / SERVER_FILE).exists()]
+    lacking = [
+        f"Server {folder.name}: that backup lacks its {SERVER_FILE}. Restore the server from another, "
+        "and then its campaigns from this one, with --file."
+        for folder in folders
+        if folder not in whole
+    ]
+    if not whole:
+        raise LongtaleError("\n".join(lacking))
+    _require_sound(whole)
+    for folder in whole:
+        used_ids.note_restoring(live, folder.name, branch_ids_on_disk(folder))
+        backups.restore_server(folder, live.root / folder.name, aside)
+        _carry_money_over(live, folder.name, aside)
+    print(f"Restored {plural(len(whole), 'server')}.", *lacking, sep="\n")
+
+
+def _carry_money_over(live: Storage, server_id: str, aside: Path) -> None:
+    try:
+        if (replaced := aside / server_id / SERVER_FILE).exists():
+            backups.carry_money_over(replaced, live.root / server_id / SERVER_FILE)
+    except StorageError:
+        print(f"Server {server_id}: its ledger and credits could not be read, so they are as in the backup.")
 
 
 def _chosen(backup: Path, saved: Storage, server_id: str | None) -> list[str]:
@@ -138,17 +173,28 @@ def _require_sound(folders: list[Path]) -> None:
                 )
 
 
-def _restore_file(saved: Path, live: Path, name: str, aside: Path) -> None:
+def _restore_file(saved: Path, live: Storage, name: str, aside: Path) -> None:
+    server_id, folder = saved.name, live.root / saved.name
     number = Path(name).name.removesuffix(".db")
+    if f"{number}.db" == SERVER_FILE:
+        check(saved / SERVER_FILE, "server")
+        used_ids.note_restoring(live, server_id, ())
+        backups.restore_file(saved / SERVER_FILE, folder / SERVER_FILE, aside / server_id)
+        _carry_money_over(live, server_id, aside)
+        print(f"Restored {SERVER_FILE} of server {server_id}.")
+        for each in sorted(set(branch_ids_on_disk(folder)) - set(branch_ids(folder))):
+            print(f"{each}.db was begun after that backup, so it is kept but cannot be played.")
+        return
     if not (number.isdecimal() and branch_file(saved, int(number)).exists()):
         there = ", ".join(sorted(path.name for path in saved.glob("campaigns/*.db"))) or "none"
         raise LongtaleError(f"That backup has no campaign file {name} for the server. It has: {there}.")
     branch_id = int(number)
-    if branch_id not in branch_ids(live):
+    if branch_id not in branch_ids(folder):
         raise LongtaleError("That campaign has been deleted since. Restore the whole server, without --file.")
     check(branch_file(saved, branch_id), "campaign")
-    backups.restore_file(branch_file(saved, branch_id), branch_file(live, branch_id), aside)
-    print(f"Restored {branch_id}.db of server {live.name}.")
+    target = branch_file(folder, branch_id)
+    backups.restore_file(branch_file(saved, branch_id), target, aside / target.parent.relative_to(live.root))
+    print(f"Restored {branch_id}.db of server {server_id}.")
 
 
 def _of_other_shards(folder: Path, own: list[str]) -> str:

@@ -48,6 +48,11 @@ async def export(arguments: argparse.Namespace, settings: Settings) -> None:
             table, local_person(), form, spoilers=arguments.spoilers, complete=True
         )
     print(_write(file, target))
+    if form is Form.ARCHIVE and arguments.server != LOCAL:
+        remark(
+            "It holds every player's whispers, so do not give it to one of them, the host included. "
+            "A host gets their own with `/campaign export`, after `/campaign resume` if the channel is gone."
+        )
     if left_out:
         remark(left_out)
 

@@ -1,8 +1,9 @@
-"""`/redo` and `/undo` at the terminal."""
+"""`/redo`, `/undo` and `/drop` at the terminal."""
 
 from bot.cli.terminal import say
 from bot.domain.people import Person
 from bot.engine.rewind import latest
+from bot.engine.table import moves
 from bot.engine.table.table import Table
 
 
@@ -13,3 +14,8 @@ async def redo(table: Table, person: Person, note: str) -> None:
 async def undo(table: Table, person: Person, _: str) -> None:
     done = await latest.undo(table, person)
     say("\n".join([done.said, *done.conflicts]))
+
+
+async def drop(table: Table, person: Person, _: str) -> None:
+    """Drop every waiting move, whoever made it."""
+    say(await moves.drop(table, person, {move.id for move in await moves.droppable(table, person)}))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.cli import chapters, state
 from bot.cli.memory_commands import show_context, show_recap
-from bot.cli.rewind_commands import redo, undo
+from bot.cli.rewind_commands import drop, redo, undo
 from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
@@ -61,6 +61,7 @@ COMMANDS = {
     "chapters": Command("/chapters [yes]", "have an imported story's chapters written", chapters.during_play),
     "redo": Command("/redo [NOTE]", "have the GM tell the latest turn again", redo),
     "undo": Command("/undo", "take back the latest turn", undo),
+    "drop": Command("/drop", "drop the waiting moves, if every try at their turn fails", drop),
     "recap": Command("/recap [CHAPTER]", "read the story so far, or a chapter", show_recap),
     "context": Command("/context", "see what the GM reads, in tokens", show_context),
     "help": Command("/help", "show this list", _help),

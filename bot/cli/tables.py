@@ -12,6 +12,7 @@ from bot.engine.game import Game
 from bot.engine.table.table import Table
 from bot.engine.text import one_line
 from bot.settings import Settings
+from bot.store.locks import using
 from bot.terms import AT_THE_TERMINAL
 
 LOCAL = "local"
@@ -27,14 +28,15 @@ def local_person(name: str = "Player") -> Person:
 async def local_game(
     settings: Settings, stage: Callable[[Table], Stage] = TerminalStage
 ) -> AsyncIterator[Game]:
-    await prepare()
-    game = open_game(settings.model_copy(update=AT_THE_TERMINAL), stage)
-    try:
-        yield game
-    except BaseException:
-        await game.close(grace=0)
-        raise
-    await game.close()
+    with using(settings.data_dir):
+        await prepare()
+        game = open_game(settings.model_copy(update=AT_THE_TERMINAL), stage)
+        try:
+            yield game
+        except BaseException:
+            await game.close(grace=0)
+            raise
+        await game.close()
 
 
 async def find_table(game: Game, name: str, *, host: Person | None = None) -> Table:

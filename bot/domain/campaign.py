@@ -83,6 +83,12 @@ class Campaign:
     created_at: float
     model: str | None = None  # None is the operator's default
     monthly_usd: float | None = None  # a cap of its own
+    host_agreed: bool = True  # False from when it is handed over until the new host accepts
+
+    @property
+    def payer_id(self) -> str | None:
+        """Whose plan and credits it uses, if anyone's."""
+        return self.host_id if self.host_agreed else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,10 @@ class StorageError(LongtaleError):
     """A data file cannot be read or written."""
 
 
+class DamagedFile(StorageError):
+    """A data file does not hold what it should, so trying again will not help."""
+
+
 class SetupError(LongtaleError):
     """A setting is missing or wrong. The message names it."""
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 import structlog
 
+from bot.domain.errors import StorageError
 from bot.engine.game import Game
 from bot.engine.worker import Worker
 from bot.store import departures
@@ -52,8 +53,8 @@ class Departures:
             try:
                 await asyncio.to_thread(departures.delete_server, self._storage, server_id)
                 log.info("server deleted", server=server_id)
-            except OSError as error:
-                log.error("server not deleted", server=server_id, cause=error.strerror)
+            except (OSError, StorageError) as error:
+                log.error("server not deleted", server=server_id, cause=str(error))
                 waits.append(_DAY)
         # At least daily, since a timer stands still while the machine sleeps.
         return min(*waits, _DAY) if waits else None

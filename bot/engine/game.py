@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 
 import structlog
 
@@ -20,7 +21,9 @@ from bot.engine.permissions import require, require_may_host, require_served
 from bot.engine.rewind.retelling import narrate
 from bot.engine.table.table import Server, Table
 from bot.engine.text import one_line, within
-from bot.store import accounts, campaigns, meta
+from bot.store import accounts, campaigns, meta, used_ids
+from bot.store.database import Sql
+from bot.store.folders import branch_ids_on_disk
 
 log = structlog.get_logger()
 
@@ -57,7 +60,8 @@ class Game:
             return self._servers[server_id]
 
     async def load(self, server: Server) -> None:
-        if not server.db.path.exists():
+        storage = self.house.storage
+        if not storage.has(server.id):
             return
         async with server.db.read() as sql:
             found, branches = await campaigns.load(sql)
@@ -67,6 +71,10 @@ class Game:
         for table in server.tables.values():
             with suppress(StorageError):  # one damaged story must not close the others
                 await credits.settle(table)
+        # A crash can come between striking a branch off the list and removing its file.
+        left = set(branch_ids_on_disk(storage.root / server.id)) - server.tables.keys()
+        for branch_id in left & used_ids.deleted(storage, server.id):
+            await storage.branch(server.id, branch_id).delete()
 
     async def unload(self, server: Server) -> None:
         """Stop its tables and close its files. It is read afresh if it is asked for again."""
@@ -100,17 +108,30 @@ class Game:
                     "A campaign is already being played here. Use another channel or a thread, "
                     "or have its host run `/campaign end`."
                 )
-            async with server.db.write() as sql:
-                campaign = await campaigns.add_campaign(sql, name, host.id, server.rules, self.house.clock())
-                branch = await campaigns.add_branch(sql, campaign.id, "Main", channel_id, Status.PLAYING)
-                table = self.lay_table(server, branch)
+            async with self.adding_branches(server) as adding:
+                now = self.house.clock()
+                campaign = await campaigns.add_campaign(adding.sql, name, host.id, server.rules, now)
+                table = await adding.add(campaign.id, "Main", channel_id, Status.PLAYING)
                 await table.db.create()
                 async with table.db.write() as story:
                     await meta.put(story, "secret", self.house.new_key() + self.house.new_key())
             server.campaigns[campaign.id] = campaign
-            server.tables[branch.id] = table
         log.info("campaign started", **table.ids)
         return table
+
+    @asynccontextmanager
+    async def adding_branches(self, server: Server) -> AsyncIterator["NewBranches"]:
+        """A transaction on the server's file, in which to add branches and make their files. All stay, or none."""
+        made: list[Table] = []
+        try:
+            async with server.db.write() as sql:
+                await campaigns.skip_ids(sql, used_ids.highest_used(self.house.storage, server.id))
+                yield NewBranches(self, server, sql, made)
+        except Exception:  # not a cancellation, after which the commit may yet go through
+            for table in made:
+                await table.db.delete()
+            raise
+        server.tables |= {table.branch.id: table for table in made}
 
     async def last_ended(self, server_id: str, channel_id: str) -> Table | None:
         tables = (await self.server(server_id)).tables.values()
@@ -122,13 +143,23 @@ class Game:
         """Erase the campaign with all its branches."""
         campaign, server = table.campaign, table.server
         require(person, campaign, "delete the campaign")
-        # Files first: a crash in between must not leave a story that no command can reach to erase.
-        for each in server.branches_of(campaign.id):
-            await self.clear_table(each)
-        async with server.db.write() as sql:
-            await campaigns.delete_campaign(sql, campaign.id)
-        server.campaigns.pop(campaign.id, None)
+        async with server.branching:
+            async with self.deleting(server, server.branches_of(campaign.id)) as sql:
+                await campaigns.delete_campaign(sql, campaign.id)
+            server.campaigns.pop(campaign.id, None)
         log.info("campaign deleted", **table.ids)
+
+    @asynccontextmanager
+    async def deleting(self, server: Server, tables: Sequence[Table]) -> AsyncIterator[Sql]:
+        """A transaction in which to strike these branches off their server's list. Their files go once it commits."""
+        storage = self.house.storage
+        async with server.db.write() as sql:
+            yield sql
+            for table in tables:
+                used_ids.note_deleted(storage, server.id, table.branch.id)
+        for table in tables:
+            await self.clear_table(table)
+        storage.sweep_drafts(server.id)
 
     async def clear_table(self, table: Table) -> None:
         table.server.tables.pop(table.branch.id, None)
@@ -140,3 +171,20 @@ class Game:
         await asyncio.gather(*(table.close(grace) for table in self.open_tables()))
         await self.house.model.close()
         await self.house.storage.pool.close()
+
+
+@dataclass(frozen=True, slots=True)
+class NewBranches:
+    """The branches that one transaction of `Game.adding_branches` adds."""
+
+    game: Game
+    server: Server
+    sql: Sql
+    made: list[Table]
+
+    async def add(self, campaign_id: int, name: str, channel_id: str, status: Status) -> Table:
+        """Add a branch under an id that was never used. The caller makes its file."""
+        branch = await campaigns.add_branch(self.sql, campaign_id, name, channel_id, status)
+        used_ids.note_used(self.game.house.storage, self.server.id, branch.id)
+        self.made.append(self.game.lay_table(self.server, branch))
+        return self.made[-1]

@@ -9,9 +9,13 @@ from pathlib import Path
 
 from bot.domain.errors import StorageError
 from bot.store.checking import Findings, branch_ids, check, opened
-from bot.store.folders import SERVER_FILE, branch_file
-from bot.store.migrate import Schema
+from bot.store.folders import SERVER_FILE, branch_file, branch_ids_on_disk
+from bot.store.migrate import Schema, address_of, version_of
 
+# A row is known by all but its id, as ids are given out again after a restore.
+_LEDGER = """at, campaign_id, take_key, purpose, model, usd, saved,
+             input, output, cache_read, cache_write_5m, cache_write_1h"""
+_CREDITS = "at, host_id, amount, take_key, awaits_branch"
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_FSYNC)
 
 
@@ -35,16 +39,35 @@ def back_up(folder: Path, target: Path, findings: Findings) -> None:
                 }
         except StorageError:
             # With no list to go by, the stories are worth having all the same.
-            listed = [int(path.stem) for path in folder.glob("campaigns/*.db") if path.stem.isdecimal()]
+            listed = branch_ids_on_disk(folder)
             failures = {each: _copy_branch(folder, target, each) for each in listed}
             raise
+    # A file that is not listed may be one that an older `server.db` does not know of.
+    unlisted = set(branch_ids_on_disk(folder)) - set(listed)
+    failures |= {each: _copy_branch(folder, target, each) for each in unlisted - failures.keys()}
     for branch_id, failure in failures.items():
-        if branch_id not in listed:  # deleted meanwhile
+        if branch_id not in listed and not branch_file(folder, branch_id).exists():  # deleted meanwhile
             branch_file(target, branch_id).unlink(missing_ok=True)
             continue
         with findings.of(folder.name):
             if failure:
                 raise failure
+
+
+def carry_money_over(replaced: Path, restored: Path) -> None:
+    """Add to a restored `server.db` the spending, grants and charges of the one it replaced: they still happened."""
+    check(replaced, "server")
+    with opened(restored) as connection, connection:
+        connection.execute("ATTACH ? AS replaced", (address_of(replaced),))
+        connection.execute(
+            f"""INSERT INTO main.ledger ({_LEDGER})
+                SELECT {_LEDGER} FROM replaced.ledger EXCEPT SELECT {_LEDGER} FROM main.ledger"""
+        )
+        connection.execute(
+            f"""INSERT OR REPLACE INTO main.credits ({_CREDITS})
+                SELECT {_CREDITS} FROM replaced.credits WHERE awaits_branch IS NULL
+                EXCEPT SELECT {_CREDITS} FROM main.credits"""
+        )
 
 
 def restore_server(saved: Path, folder: Path, aside: Path) -> None:
@@ -68,7 +91,7 @@ def restore_file(saved: Path, path: Path, aside: Path) -> None:
         shutil.copyfile(saved, staged)
         # The hidden one is where Litestream notes how far it has replicated the file.
         _set_aside([*path.parent.glob(f"{path.name}*"), *path.parent.glob(f".{path.name}-*")], aside)
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         staged.replace(path)
     finally:
         staged.unlink(missing_ok=True)
@@ -94,6 +117,7 @@ def _copy(source: Path, target: Path, schema: Schema) -> None:
     target.write_bytes(b"")
     try:
         with opened(source) as live, closing(sqlite3.connect(target)) as copy:
+            version_of(live, source, schema)
             try:
                 live.backup(copy)  # in one step, which is one snapshot, and holds up no writer
                 copy.execute("PRAGMA journal_mode = DELETE")  # so that the copy is one file

@@ -15,6 +15,7 @@ async def load(sql: Sql) -> tuple[list[Campaign], list[Branch]]:
             row["created_at"],
             row["model"],
             row["monthly_usd"],
+            bool(row["host_agreed"]),
         )
         for row in await sql.all("SELECT * FROM campaigns ORDER BY id")
     ]
@@ -23,6 +24,16 @@ async def load(sql: Sql) -> tuple[list[Campaign], list[Branch]]:
         for row in await sql.all("SELECT * FROM branches ORDER BY id")
     ]
     return campaigns, branches
+
+
+async def skip_ids(sql: Sql, used: int) -> None:
+    """Have new campaigns and branches numbered above `used`, which an older copy of the file may not know of."""
+    await sql.run(
+        """INSERT INTO sqlite_sequence SELECT value, 0 FROM json_each('["campaigns", "branches"]')
+           WHERE value NOT IN (SELECT name FROM sqlite_sequence)"""
+    )
+    if await sql.value("SELECT seq FROM sqlite_sequence WHERE name = 'branches'") < used:
+        await sql.run("UPDATE sqlite_sequence SET seq = ?", (used,))
 
 
 async def add_campaign(sql: Sql, name: str, host_id: str, rules: Rules, now: float) -> Campaign:
@@ -45,9 +56,11 @@ async def add_campaign(sql: Sql, name: str, host_id: str, rules: Rules, now: flo
 async def save_campaign(sql: Sql, campaign: Campaign) -> None:
     options = campaign.options.model_dump_json(exclude_unset=True)
     await sql.run(
-        "UPDATE campaigns SET name = ?, host_id = ?, options = ?, model = ?, monthly_usd = ? WHERE id = ?",
-        (campaign.name, campaign.host_id, options, campaign.model, campaign.monthly_usd, campaign.id),
-    )
+        """UPDATE campaigns SET name = ?, host_id = ?, options = ?, model = ?, monthly_usd = ?, host_agreed = ?
+           WHERE id = ?""",
+        (campaign.name, campaign.host_id, options, campaign.model, campaign.monthly_usd, campaign.host_agreed,
+         campaign.id),
+    )  # fmt: skip
 
 
 async def delete_campaign(sql: Sql, campaign_id: int) -> None:

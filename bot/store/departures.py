@@ -3,7 +3,8 @@
 import shutil
 from pathlib import Path
 
-from bot.store.folders import Storage
+from bot.store import used_ids
+from bot.store.folders import Storage, branch_ids_on_disk
 
 
 def _marker(storage: Storage, server_id: str) -> Path:
@@ -29,8 +30,9 @@ def unmark(storage: Storage, server_id: str) -> None:
 
 
 def delete_server(storage: Storage, server_id: str) -> None:
-    """The stories go first: a server is found by its own file, so a crash leaves the rest to be found again."""
+    """Delete a server's data, with what restores set aside of it. Its mark goes last, so a crash is made good."""
     folder = storage.root / server_id
-    if (stories := folder / "campaigns").exists():
-        shutil.rmtree(stories)
-    shutil.rmtree(folder)
+    for branch_id in (used_ids.SERVER_ITSELF, *branch_ids_on_disk(folder)):
+        used_ids.note_deleted(storage, server_id, branch_id)
+    for each in (*storage.replaced.glob(f"*/{server_id}"), *folder.glob("campaigns"), folder):
+        shutil.rmtree(each)

@@ -2,10 +2,12 @@
 
 import json
 import mmap
+from collections.abc import Sequence
 from pathlib import Path
 
 from bot.domain.context import Kind
 from bot.domain.errors import StorageError
+from bot.domain.state import Event
 from bot.domain.story import Text
 from bot.store import events, meta, revisions, search_index
 from bot.store.database import Sql
@@ -16,6 +18,23 @@ _IMPERSONAL = (
     Kind.INSTRUCTIONS, Kind.PLOT_ESSENTIALS, Kind.AI_INSTRUCTIONS, Kind.STORY_BACKGROUND, Kind.AUTHORS_NOTE,
     Kind.STANDING_CARDS, Kind.TRIGGERED_CARDS,
 )  # fmt: skip
+# Every table of a server's or a campaign's file, by what erasure does with it. The tests fail on any other.
+TABLES_ERASED = frozenset({
+    "events", "folds", "meta", "moves", "players", "points", "proxies", "reading_parts", "revisions", "takes", "turns",
+})  # fmt: skip
+TABLES_DERIVED = frozenset({
+    "entities", "entity_names", "search_blocks", "search_due", "search_gists", "search_litter", "search_loose",
+    "search_terms", "search_turns", "search_unembedded", "search_vectors", "search_words",
+})  # fmt: skip
+# These hold nothing of a player's, or what docs/privacy.md says stays.
+TABLES_KEPT = frozenset({
+    "card_keys", "cards", "cursors", "deliveries", "kept_out", "posts", "readings", "scenario",
+    "branches", "campaigns", "credits", "ledger", "plans", "rules", "spending",
+})  # fmt: skip
+# The fields of a tracker, a file, a sheet or the scene that hold a writer's words.
+_WORDED = ("name", "text", "aliases", "owed_by", "owed_to", "time", "place", "present")
+_NEEDED = ("name", "owed_by", "owed_to")
+_IMPORTED = "imported"  # the reason of what an import made, which is not its importer's writing
 _UNSCRUBBED = "unscrubbed"
 _WITHDRAWN = "A player's moves were erased, so this chapter is being written again."
 
@@ -25,6 +44,7 @@ async def knows(sql: Sql, player_id: str) -> bool:
         await sql.value(
             """SELECT EXISTS (SELECT 1 FROM players WHERE id = :id)
                 OR EXISTS (SELECT 1 FROM moves WHERE player_id = :id)
+                OR EXISTS (SELECT 1 FROM proxies WHERE player_id = :id)
                 OR EXISTS (SELECT 1 FROM turns WHERE audience = :id)
                 OR EXISTS (SELECT 1 FROM events WHERE :id IN (player_id, audience) OR after = json_quote(:id))
                 OR EXISTS (SELECT 1 FROM meta WHERE instr(name || ' ', ' ' || :id || ' '))""",
@@ -39,43 +59,55 @@ async def remove_player(sql: Sql, player_id: str) -> tuple[int, list[int]]:
     moves = await sql.all("DELETE FROM moves WHERE player_id = :id RETURNING revision_id, turn", values)
     await revisions.forget(sql, (row[0] for row in moves))
     changed = sorted({row[1] for row in moves if row[1]} | await _empty_private_turns(sql, player_id))
-    first_event = await _remove_things(sql, player_id)
+    await _remove_things(sql, player_id)
+    # Of every turn: nothing shows any more where a move stood that they deleted themselves.
     await sql.run(
-        """DELETE FROM reading_parts WHERE kind NOT IN (SELECT value FROM json_each(?))
-           AND take_key IN (SELECT key FROM takes WHERE turn >= ?)""",
-        (json.dumps(_IMPERSONAL), min([*changed, *first_event], default=None)),
+        "DELETE FROM reading_parts WHERE kind NOT IN (SELECT value FROM json_each(?))",
+        (json.dumps(_IMPERSONAL),),
+    )
+    await sql.run(
+        """UPDATE takes SET outcome = json_remove(outcome, '$.lookups')
+           WHERE json_extract(outcome, '$.lookups') IS NOT NULL"""
     )
     await sql.run(
         "DELETE FROM revisions WHERE digest IS NOT NULL AND id NOT IN (SELECT revision_id FROM reading_parts)"
     )
-    await sql.run(
-        """DELETE FROM meta WHERE instr(name || ' ', ' ' || :id || ' ')
-           OR (name = 'proposal' AND json_extract(value, '$.by') = :id)""",
-        values,
+    theirs = [pattern.replace("*", player_id) for pattern in meta.patterns(meta.Scope.PLAYER)]
+    await sql.many("DELETE FROM meta WHERE name = ?", [(name,) for name in theirs])
+    await sql.many(
+        "DELETE FROM meta WHERE name GLOB ?", [(each,) for each in meta.patterns(meta.Scope.REQUEST)]
     )
+    # A name that nobody has claimed may be theirs too, and is only asked about again.
+    await sql.run("DELETE FROM proxies WHERE player_id = :id OR player_id IS NULL", values)
     await sql.run("DELETE FROM players WHERE id = :id", values)
     await meta.put(sql, _UNSCRUBBED, True)
     return len(moves), changed
 
 
 async def withdraw_chapters(sql: Sql, numbers: list[int]) -> None:
-    """Those that hold any of these turns are emptied until they are rewritten. Call after restamping."""
+    """Empty the chapters that hold any of these turns, until they are rewritten. Call after restamping.
+
+    So too any chapter whose turns were edited since it was written, as it may tell of a move that was deleted.
+    """
     rows = await sql.all(
         """UPDATE folds SET title = 'Being rewritten', text = :text, rewrite = 1, stamp = :stamp
-           WHERE kind = 'chapter' AND id IN (
-               SELECT (SELECT id FROM folds WHERE kind = 'chapter' AND last >= number ORDER BY last LIMIT 1)
-               FROM turns WHERE audience IS NULL AND number IN (SELECT value FROM json_each(:numbers)))
-           RETURNING id""",
+           WHERE kind = 'chapter' AND EXISTS (
+               SELECT 1 FROM turns WHERE number BETWEEN first AND last AND audience IS NULL
+                   AND (turns.stamp > folds.stamp OR number IN (SELECT value FROM json_each(:numbers))))
+           RETURNING id, last""",
         {"text": _WITHDRAWN, "stamp": await meta.get(sql, "stamp"), "numbers": json.dumps(numbers)},
     )
     await sql.many("DELETE FROM points WHERE chapter = ?", [(row[0],) for row in rows])
+    earliest = min((row[1] for row in rows), default=None)
+    await sql.run("DELETE FROM folds WHERE kind != 'chapter' AND last >= ?", (earliest,))
 
 
 async def scrub(sql: Sql) -> None:
     """Outside a transaction. Deleted text lingers in the index's pages, in split pages and in the journal."""
     if not await meta.get(sql, _UNSCRUBBED):
         return
-    await search_index.sweep(sql)
+    while await search_index.is_littered(sql):
+        await search_index.sweep(sql)
     await sql.run("VACUUM")
     if await sql.value("SELECT 1 FROM sqlite_master WHERE name = '_litestream_seq'"):
         # Litestream never lets go of the journal, and writes over it in its own time.
@@ -88,10 +120,15 @@ async def scrub(sql: Sql) -> None:
 def delete_copies(folder: Path, player_id: str) -> None:
     """The copies made before migrations that know the player. An old format cannot be edited with today's SQL."""
     for copy in folder.glob("*.bak"):
-        files = list(folder.glob(f"{copy.name}*"))  # with its journal
-        if any(_holds(path, player_id.encode()) for path in files):
-            for path in files:
-                path.unlink(missing_ok=True)
+        delete_if_about(copy, player_id)
+
+
+def delete_if_about(path: Path, player_id: str) -> None:
+    """Delete a file that cannot be edited, with its journal, if the player's id is anywhere in it."""
+    files = list(path.parent.glob(f"{path.name}*"))
+    if any(_holds(each, player_id.encode()) for each in files):
+        for each in files:
+            each.unlink(missing_ok=True)
 
 
 def _holds(path: Path, needle: bytes) -> bool:
@@ -115,9 +152,40 @@ async def _empty_private_turns(sql: Sql, player_id: str) -> set[int]:
     return {row[2] for row in takes}
 
 
-async def _remove_things(sql: Sql, player_id: str) -> list[int]:
-    """Their characters and pins, and all that was private to them. Returns the first turn of those, if any."""
+async def _remove_things(sql: Sql, player_id: str) -> None:
+    """Their characters and pins, all that was private to them, and the words they wrote on anything else."""
     theirs = await events.concerning(sql, player_id)
-    await events.delete(sql, theirs)
+    owned = {each.entity for each in theirs if each.field in ("player_id", "audience")}
+    # What a whisper did to a number that everyone can see stays done, without its reason.
+    await events.delete(
+        sql,
+        [
+            each
+            for each in theirs
+            if each.entity in owned or player_id in map(_audience, (each.before, each.after))
+        ],
+    )
+    await sql.run("UPDATE events SET audience = ?, reason = '' WHERE audience = ?", (NOBODY, player_id))
+    found = [_their_words(each, player_id) for each in await events.histories_touched_by(sql, player_id)]
+    await events.delete(sql, [event for gone, _ in found for event in gone])
+    await events.empty(sql, [event for _, emptied in found for event in emptied])
     await sql.run("UPDATE events SET player_id = ?, reason = '' WHERE player_id = ?", (NOBODY, player_id))
-    return sorted(each.turn for each in theirs)[:1]
+
+
+def _audience(value: object) -> object:
+    """Of a sheet's line."""
+    return value.get("audience") if isinstance(value, dict) else None
+
+
+def _their_words(history: Sequence[Event], player_id: str) -> tuple[list[Event], list[Event]]:
+    """Of one thing's events, those to delete, and those to empty because a secret would show again in their place."""
+    theirs = [each for each in history if each.player_id == player_id and each.reason != _IMPORTED]
+    others_wrote = any(each.field == "text" and each.player_id != player_id for each in history)
+    if not others_wrote and any(each.field == "kind" and each.after for each in theirs):
+        return list(history), []
+    worded = [each for each in theirs if each.field in _WORDED]
+    # A thing that others have written of keeps its first name, which is how they know it.
+    worded = [each for each in worded if each.before is not None or each.field not in _NEEDED]
+    secret = {each.field for each in history if each.hidden and each not in worded}
+    emptied = [each for each in worded if each.field in secret]
+    return [each for each in worded if each not in emptied], emptied

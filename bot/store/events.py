@@ -4,16 +4,22 @@ import json
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import astuple
+from itertools import groupby
 from typing import Any
 
+from bot.domain.amounts import Amount, amount_of, moved_line, moved_value
 from bot.domain.people import Viewer
-from bot.domain.state import Entity, Event, entity_of
+from bot.domain.state import Entity, Event, Sort, entity_of
 from bot.store import entities
 from bot.store.database import Row, Sql
 from bot.store.entities import E
 from bot.store.visibility import VISIBLE, eyes
 
 _THESE = "id IN (SELECT value FROM json_each(:ids))"
+_COLUMNS = (
+    "turn, take_key, player_id, entity, field, before, after, reason, hidden, audience, count_by, maximum_by"
+)
 
 
 def _dump(value: Any) -> str | None:
@@ -40,11 +46,11 @@ async def _select(sql: Sql, condition: str, **values: Any) -> list[Event]:
 
 async def add(sql: Sql, events: Sequence[Event]) -> None:
     await sql.many(
-        """INSERT INTO events (turn, take_key, player_id, entity, field, before, after, reason, hidden, audience)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        f"INSERT INTO events ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
             (each.turn, each.take_key, each.player_id, each.entity, each.field, _dump(each.before),
-             _dump(each.after), each.reason, each.hidden, each.audience)
+             _dump(each.after), each.reason, each.hidden, each.audience,
+             *(astuple(amount) if (amount := amount_of(each)) else (None, None)))
             for each in events
         ],
     )  # fmt: skip
@@ -98,6 +104,23 @@ async def concerning(sql: Sql, player_id: str) -> list[Event]:
     return await _select(sql, f"audience = :id OR entity IN ({theirs}) ORDER BY id", id=player_id)
 
 
+async def histories_touched_by(sql: Sql, player_id: str) -> list[list[Event]]:
+    """All the events of each thing that the player has changed by hand."""
+    found = await _select(
+        sql, "entity IN (SELECT entity FROM events WHERE player_id = :id) ORDER BY entity, id", id=player_id
+    )
+    return [list(history) for _, history in groupby(found, lambda each: each.entity)]
+
+
+async def empty(sql: Sql, events: Sequence[Event]) -> None:
+    """Have the events unset their fields, whatever they set them to. A name becomes "Unnamed"."""
+    await sql.run(
+        f"UPDATE events SET after = iif(field = 'name', json_quote('Unnamed'), NULL) WHERE {_THESE}",
+        _ids(events),
+    )
+    await _settle(sql, events)
+
+
 async def set_live(sql: Sql, events: Sequence[Event], *, live: bool) -> None:
     await sql.run(f"UPDATE events SET live = :live WHERE {_THESE}", _ids(events) | {"live": live})
     await _settle(sql, events)
@@ -111,6 +134,40 @@ async def delete(sql: Sql, events: Sequence[Event]) -> None:
     gone = [*events, *await _select(sql, about_them, made=json.dumps(list(made)), first=first)]
     await sql.run(f"DELETE FROM events WHERE {_THESE}", _ids(gone))
     await _settle(sql, gone)
+
+
+async def repeat(sql: Sql, events: Sequence[Event]) -> None:
+    """Move events that are not live to the end of the log, and make them again there."""
+    await sql.run(
+        f"INSERT INTO events ({_COLUMNS}) SELECT {_COLUMNS} FROM events WHERE {_THESE} ORDER BY id",
+        _ids(events),
+    )
+    await sql.run(f"DELETE FROM events WHERE {_THESE}", _ids(events))
+    await _settle(sql, events)
+
+
+async def redo_amounts(sql: Sql, changed: Collection[Event]) -> None:
+    """After a rewind of these events, work out again where the GM's later gains and losses leave each number."""
+    rows = await sql.all(
+        """SELECT events.id, entity, field FROM json_each(?) CROSS JOIN events
+           ON entity = json_extract(value, '$.entity') AND field = json_extract(value, '$.field')
+               AND events.id >= json_extract(value, '$.since')
+           WHERE live AND count_by IS NOT NULL ORDER BY events.id""",
+        (json.dumps(_places(changed)),),
+    )
+    for event_id, entity, field in rows:
+        # Read one at a time, as each one's `before` follows from the last one's `after`.
+        ((before, after, count, maximum, segments),) = await sql.all(
+            """SELECT before, after, count_by, coalesce(maximum_by, 0),
+                      (SELECT json_extract(fields, '$.maximum') FROM entities WHERE id = entity AND kind = ?)
+               FROM events WHERE id = ?""",
+            (Sort.CLOCK, event_id),
+        )
+        base, last, amount = _load(before), _load(after), Amount(count, maximum)
+        now = moved_value(base, amount, segments) if field == "value" else moved_line(base, amount, last)
+        if now != last:
+            await sql.run("UPDATE events SET after = ? WHERE id = ?", (_dump(now), event_id))
+            await _settle(sql, [Event(entity, field, base, now, 0, None, None, id=event_id)])
 
 
 async def bring_back_to(sql: Sql, turn: int) -> None:
@@ -136,12 +193,17 @@ def _ids(events: Iterable[Event]) -> dict[str, Any]:
     return {"ids": json.dumps([each.id for each in events])}
 
 
-async def _settle(sql: Sql, changed: Collection[Event]) -> None:
-    """Replay the fields that lost or regained events."""
+def _places(changed: Collection[Event]) -> list[dict[str, Any]]:
+    """Each field that the events are about, with the first of them."""
     since: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
     for each in changed:
         since[each.entity, each.field].append(each.id)
-    places = [{"entity": entity, "field": field, "since": min(ids)} for (entity, field), ids in since.items()]
+    return [{"entity": entity, "field": field, "since": min(ids)} for (entity, field), ids in since.items()]
+
+
+async def _settle(sql: Sql, changed: Collection[Event]) -> None:
+    """Replay the fields that lost or regained events."""
+    places = _places(changed)
     # A later event's `before` may hold words of an event that has gone, so it follows the new order.
     await sql.many(
         """UPDATE events SET (before, hidden) = (

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bot.domain.errors import StorageError
+from bot.domain.errors import DamagedFile, StorageError
 
 _DAMAGED = "The data file {name} is damaged. The operator can restore it from a backup."
 _MISSING = "The data file {name} is missing. The operator can restore it from a backup."
@@ -23,7 +23,12 @@ _CAUSES = {
 
 
 def damaged(path: Path) -> StorageError:
-    return StorageError(_DAMAGED.format(name=path.name))
+    return DamagedFile(_DAMAGED.format(name=path.name))
+
+
+def missing(path: Path) -> StorageError:
+    """The error for a data file that should be there and is not."""
+    return StorageError(_MISSING.format(name=path.name))
 
 
 @contextmanager
@@ -37,4 +42,5 @@ def explained(path: Path) -> Iterator[None]:
         cause = _MISSING if is_gone else _CAUSES.get(code)
         if cause is None:
             raise
-        raise StorageError(cause.format(name=path.name)) from error
+        kind = DamagedFile if cause is _DAMAGED else StorageError
+        raise kind(cause.format(name=path.name)) from error

@@ -1,5 +1,6 @@
 """Every model call, with its tokens and price."""
 
+import math
 from dataclasses import asdict, dataclass
 
 from bot.domain.model import Usage
@@ -36,12 +37,12 @@ async def record(sql: Sql, entry: Entry) -> None:
     )
 
 
-async def totals_since(sql: Sql, since: float) -> list[Total]:
+async def totals_since(sql: Sql, since: float, until: float = math.inf) -> list[Total]:
     """For each campaign, dearest first."""
     rows = await sql.all(
         """SELECT campaign_id, total(usd), total(saved), count(DISTINCT take_key) FILTER (WHERE purpose = 'turn')
-           FROM ledger WHERE at >= ? GROUP BY campaign_id ORDER BY 2 DESC""",
-        (since,),
+           FROM ledger WHERE at >= ? AND at < ? GROUP BY campaign_id ORDER BY 2 DESC""",
+        (since, until),
     )
     return [Total(*row) for row in rows]
 

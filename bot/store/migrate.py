@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Literal
 
 from bot.domain.errors import StorageError
-from bot.store.faults import damaged
+from bot.store.faults import damaged, missing
 
-Schema = Literal["server", "campaign"]
+Schema = Literal["server", "campaign", "spending"]
 
 
 @cache
@@ -24,6 +24,8 @@ def scripts(schema: Schema) -> tuple[str, ...]:
 def migrate(path: Path, schema: Schema, *, create: bool = False) -> None:
     """Foreign keys stay off here: a script that rebuilds a table would cascade otherwise."""
     if create:
+        if not path.exists() and has_stories_beside(path, schema):
+            raise missing(path)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -61,6 +63,14 @@ def version_of(
             f"up to {newest}). Upgrade Longtale to open it."
         )
     # A campaign is listed only once its file is made, so an empty one has lost its story.
-    if version < 0 or (version == 0 and schema == "campaign" and not may_be_new):
+    is_emptied = version == 0 and (
+        (schema == "campaign" and not may_be_new) or has_stories_beside(path, schema)
+    )
+    if version < 0 or is_emptied:
         raise damaged(path)
     return version
+
+
+def has_stories_beside(path: Path, schema: Schema) -> bool:
+    """Whether a server's file has campaigns beside it. It is made before any, so it cannot then be new."""
+    return schema == "server" and any(path.parent.glob("campaigns/*.db"))

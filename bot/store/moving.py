@@ -5,23 +5,11 @@ from pathlib import Path
 import aiosqlite
 
 from bot.domain.people import GM, Viewer
-from bot.store import events, players, turns
+from bot.store import events, meta, players, turns
 from bot.store.database import Sql
 from bot.store.visibility import VISIBLE, eyes
 
-# Values in `meta` that are about one channel or one machine, not about the story.
-LOCAL_META = (
-    "restored_from",
-    "board",
-    "round *",
-    "said *",
-    "embedding_model",
-    "edited",
-    "scale *",
-    "sheet draft *",
-    "proposal",
-    "caps warned of",
-)
+LOCAL_META = meta.patterns(meta.Scope.PLACE, meta.Scope.PLAYER, meta.Scope.REQUEST)
 _WITHHELD = f"NOT coalesce({VISIBLE}, 0)"
 
 
@@ -97,8 +85,12 @@ async def unseat(sql: Sql) -> None:
 
 
 async def is_blank(sql: Sql) -> bool:
-    """Nothing has been played or written."""
-    return not await sql.value("SELECT EXISTS (SELECT 1 FROM revisions) OR EXISTS (SELECT 1 FROM events)")
+    """Nothing has been played or written, and nobody has joined or been removed."""
+    return not await sql.value(
+        """SELECT EXISTS (SELECT 1 FROM revisions) OR EXISTS (SELECT 1 FROM events)
+               OR EXISTS (SELECT 1 FROM kept_out) OR EXISTS (SELECT 1 FROM players WHERE presence != 'watching')
+               OR EXISTS (SELECT 1 FROM meta WHERE name GLOB 'sheet draft *' AND value != 'null')"""
+    )
 
 
 async def turn_keys(sql: Sql) -> list[str]:

@@ -23,8 +23,7 @@ async def channel_gone(client: discord.Client, table: Table) -> None:
         client,
         table,
         f"The channel of **{plain(table.campaign.name)}** has been deleted, so the campaign has ended. Its story "
-        f"is kept. To play on, ask the bot's operator for its archive (`longtale export --server {table.server.id} "
-        "--campaign NAME`), and use `/campaign import` in another channel.",
+        "is kept. To play on, run `/campaign resume` in another channel of that server.",
     )
 
 

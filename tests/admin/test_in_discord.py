@@ -124,6 +124,7 @@ async def test_help_says_what_is_stored_and_a_player_erases_only_their_own_moves
     folder = room.table.server.db.path.parent
     room.env.backend.remove_guild(room.guild.id)
     await room.env.settle()
+    room.env.settle_timeout = 120  # simcord goes through the days a minute at a time
     await room.env.advance_time(13 * 86_400)
     assert folder.exists() and room.table is None
     await room.env.advance_time(86_400 + 1)

@@ -120,6 +120,20 @@ async def a_failed_turn(room, member):
     async with room.table.db.write() as sql:
         move = await moves.add(room.table, sql, person(room.ben), "I wait.", MoveKind.SAY, None, urgent=False)
         await stored_moves.hold(sql, [move], calm=True)
+    return {"failed": move.id}
+
+
+async def handed_over(room, member):
+    await room.table.save_campaign(
+        host_id=str((member if member is room.max else room.ana).id), host_agreed=False
+    )
+
+
+async def a_lost_campaign(room, member):
+    await room.bot.game.delete(room.table, person(room.ana))
+    lost = await room.bot.game.start(str(room.guild.id), "404", person(room.ana), "Lost")
+    await hosting.end(lost, person(room.ana))
+    return {"lost": lost.branch.id}
 
 
 async def a_failed_whisper(room, member):
@@ -256,6 +270,9 @@ CONTROLS = [
     row("world_save", PLAYER, OPEN + ":{file}:{file_version}", name="Wren", text="She sings."),
     #
     *(row(name, HOST) for name in ("afford_context", "reset_context", "chapters_later", "keep_purged")),
+    row("agree_to_host", HOST, given=handed_over),
+    row("drop_ask", HOST, given=a_failed_turn),
+    row("drop_move", HOST, "", "{failed}", given=a_failed_turn),
     row("branch", HOST, "{turn},here"),
     row("card_delete", HOST, "{card}"),
     row("card_edit", HOST, "{card}"),
@@ -307,6 +324,7 @@ CONTROLS = [
 ]
 SERVER_CONTROLS = [
     *(row(name, ANYONE) for name in ("privacy", "erase_ask", "erase_cancel", "erase")),
+    row("reopen", HOST, "", "{lost}", given=a_lost_campaign),
     row("admin_campaign", ADMIN, "", "1"),
     row("admin_home", ADMIN),
     row("admin_limit", ADMIN, "host_roles"),

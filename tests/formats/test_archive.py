@@ -261,7 +261,7 @@ def columns(schema):
 def test_the_archive_knows_of_everything_that_is_not_carried_by_construction():
     """If this fails, teach the archive the new table or column, or decide that it stays behind. Then list it."""
     admins = ("rules.", "plans.", "credits.", "campaigns.model", "campaigns.monthly_usd")
-    stays_with_the_server = ("ledger.", "sqlite_sequence.", *admins)
+    stays_with_the_server = ("ledger.", "sqlite_sequence.", "campaigns.host_agreed", *admins)
     assert {each for each in columns("server") if not each.startswith(stays_with_the_server)} == {
         *(f"campaigns.{name}" for name in ("id", "name", "host_id", "options", "created_at")),
         *(f"branches.{name}" for name in ("id", "campaign_id", "name", "channel_id", "status")),

@@ -22,15 +22,15 @@ async def call_model(
 ) -> Response:
     """`prompt_tokens` is the caller's estimate, in the model's own tokens."""
     house, server = table.house, table.server
-    campaign = table.campaign
     model = await house.model.describe(request.model)
+    campaign, began = table.campaign, house.clock()
     price = house.purse.price(model)
     worst = (
         Usage(cache_write_1h=prompt_tokens, output=request.max_tokens)
         if request.cache
         else Usage(input=prompt_tokens, output=request.max_tokens)
     )
-    async with house.purse.reserve(server.id, campaign, price.of(worst), house.clock()):
+    async with house.purse.reserve(server.id, campaign, price.of(worst), began):
         # A call that is cancelled reports nothing, though its prompt is billed.
         usage = Usage(input=prompt_tokens)
         try:
@@ -45,9 +45,7 @@ async def call_model(
             if usage != NO_USAGE:
                 usd, saved = price.of(usage), price.saved_on(usage)
                 house.purse.count(server.id, campaign.id, usd)
-                entry = ledger.Entry(
-                    house.clock(), campaign.id, take_key, purpose, model.name, usage, usd, saved
-                )
+                entry = ledger.Entry(began, campaign.id, take_key, purpose, model.name, usage, usd, saved)
                 await asyncio.shield(_record(server, entry))
 
 

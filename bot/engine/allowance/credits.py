@@ -51,12 +51,18 @@ def rate_of(table: Table) -> Rate | None:
 
 
 def available(table: Table) -> int:
-    return table.server.accounts.available(table.campaign.host_id)
+    payer = table.campaign.payer_id
+    return table.server.accounts.available(payer) if payer else 0
 
 
 def shortfall(table: Table) -> OutOfCredits:
     standard = standard_model(table.house)
     instead = f", or switch to {standard}, which needs none, in `/campaign settings`" if standard else ""
+    if not table.campaign.host_agreed:
+        return OutOfCredits(
+            f"{narrator_name(table)} charges credits for every token, and the new host has not agreed to pay them. "
+            f"They can agree in `/campaign status`{instead}."
+        )
     return OutOfCredits(
         f"{narrator_name(table)} charges credits for every token, and the host has "
         f"{plural(available(table), 'credit')}: too few for a turn. The host can ask the operator for more{instead}."

@@ -2,10 +2,12 @@
 
 import math
 from collections import OrderedDict, deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from bot.domain.errors import LongtaleError
 from bot.engine.text import plural
+from bot.engine.waiting import time_left
 
 WINDOW_SECONDS = 60
 
@@ -17,18 +19,23 @@ class _Pace:
 
 
 class Floodgate:
-    """A limit of 0 lets everything through. Players are known by server and id."""
+    """A limit of 0 lets everything through. Players are known by server and id.
+
+    Two things are counted against it: what a player does, and how often the GM begins to write for them. The second
+    holds whatever set the GM off, be it an edit, an undo or a button.
+    """
 
     def __init__(self, limit: int = 0) -> None:
         self.limit = limit
         self._paces: OrderedDict[tuple[str, str], _Pace] = OrderedDict()
+        self._begun: OrderedDict[tuple[str, str], _Pace] = OrderedDict()
 
     def move(self, server_id: str, player_id: str, now: float) -> str | None:
         """Count a move, which is never refused. Returns what to tell a player who has just been slowed."""
         if not self.limit:
             return None
-        pace = self._count(server_id, player_id, now)
-        if not self.wait(server_id, player_id, now) or now - pace.told_at < WINDOW_SECONDS:
+        pace = self._count(self._paces, (server_id, player_id), now)
+        if not self.wait(server_id, player_id, now) or _left_of_window(pace.told_at, now):
             return None
         pace.told_at = now
         return (
@@ -40,27 +47,41 @@ class Floodgate:
         """Count a request that calls a model at once, or refuse it."""
         if not self.limit:
             return
-        if wait := self._until_fewer_than(self.limit, server_id, player_id, now):
+        if wait := _until_fewer_than(self.limit, self._paces.get((server_id, player_id)), now):
             raise LongtaleError(
                 f"You are going faster than the GM may: {self.limit:,} a minute for each player. "
                 f"Try again in {plural(math.ceil(wait), 'second')}."
             )
-        self._count(server_id, player_id, now)
+        self._count(self._paces, (server_id, player_id), now)
+
+    def begin(self, server_id: str, player_ids: Iterable[str], now: float) -> None:
+        """Count that the GM begins to write for these players, whether or not a turn comes of it."""
+        for player_id in set(player_ids) if self.limit else ():
+            self._count(self._begun, (server_id, player_id), now)
 
     def wait(self, server_id: str, player_id: str, now: float) -> float:
         """Seconds until the player is back within the limit."""
-        return self._until_fewer_than(self.limit + 1, server_id, player_id, now)
+        return _until_fewer_than(self.limit + 1, self._paces.get((server_id, player_id)), now)
 
-    def _until_fewer_than(self, count: int, server_id: str, player_id: str, now: float) -> float:
-        pace = self._paces.get((server_id, player_id))
-        if pace is None or len(pace.times) < count:
-            return 0
-        return min(max(pace.times[-count] + WINDOW_SECONDS - now, 0), WINDOW_SECONDS)
+    def wait_to_begin(self, server_id: str, player_id: str, now: float) -> float:
+        """Seconds until the GM may write for the player again. Past the limit, that is once a minute."""
+        begun = self._begun.get((server_id, player_id))
+        slowed = min(self.wait(server_id, player_id, now), _until_fewer_than(1, begun, now))
+        return max(slowed, _until_fewer_than(self.limit, begun, now))
 
-    def _count(self, server_id: str, player_id: str, now: float) -> _Pace:
-        while self._paces and next(iter(self._paces.values())).times[-1] < now - WINDOW_SECONDS:
-            self._paces.popitem(last=False)
-        pace = self._paces.pop((server_id, player_id), None) or _Pace(deque(maxlen=self.limit + 1))
+    def _count(self, paces: OrderedDict[tuple[str, str], _Pace], key: tuple[str, str], now: float) -> _Pace:
+        while paces and not _left_of_window(next(iter(paces.values())).times[-1], now):
+            paces.popitem(last=False)
+        pace = paces.setdefault(key, _Pace(deque(maxlen=self.limit + 1)))
+        paces.move_to_end(key)
         pace.times.append(now)
-        self._paces[server_id, player_id] = pace
         return pace
+
+
+def _until_fewer_than(count: int, pace: _Pace | None, now: float) -> float:
+    return _left_of_window(pace.times[-count], now) if pace and len(pace.times) >= count else 0
+
+
+def _left_of_window(since: float, now: float) -> float:
+    """Discord's clock may be a little ahead of ours. What is far ahead is from before ours was set back."""
+    return min(time_left(since + WINDOW_SECONDS, now, longest=2 * WINDOW_SECONDS), WINDOW_SECONDS)

@@ -17,7 +17,7 @@ def plan_name(terms: Terms, server: Server, host_id: str = WHOLE_SERVER) -> str 
 
 
 def plan_of(table: Table) -> Plan:
-    name = plan_name(table.house.terms, table.server, table.campaign.host_id)
+    name = plan_name(table.house.terms, table.server, table.campaign.payer_id or WHOLE_SERVER)
     return _GENEROUS if name is None else table.house.terms.plans[name]
 
 

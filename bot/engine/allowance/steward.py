@@ -1,16 +1,18 @@
-"""Stands around each step of the narrator: slows a flood before it, and settles up after it."""
+"""Stands around each step of the narrator: settles up after it, and tells the table if it fails."""
 
 import asyncio
 from dataclasses import dataclass
 
-from bot.domain.people import GM
+import structlog
+
 from bot.domain.stage import Notice, NoticeKind
 from bot.engine.allowance import credits
-from bot.engine.allowance.flood import WINDOW_SECONDS
 from bot.engine.allowance.purse import month_start
-from bot.engine.rewind.retelling import Wanted
+from bot.engine.narration.turn import in_players_words
 from bot.engine.table.table import Table, TableStep
-from bot.store import meta, moves, turns
+from bot.store import meta
+
+log = structlog.get_logger()
 
 WARNING_SHARE = 0.8
 
@@ -18,37 +20,41 @@ WARNING_SHARE = 0.8
 @dataclass(slots=True)
 class _Seen:
     spent: float = 0
+    failure: str = ""  # of the last step, so that a lasting one is told once
 
 
 def stewarded(narrate: TableStep) -> TableStep:
     async def step(table: Table) -> float | None:
-        if wait := await _flood_wait(table):
-            return wait
+        seen = table.keep(_Seen)
         try:
-            delay = await narrate(table)
-        finally:
-            # Shielded, and so done before the undo that interrupted the step can remove its take.
-            await asyncio.shield(credits.settle(table))
-        await _warn(table)
+            delay = await _step(table, narrate)
+        except Exception as error:
+            # What fails outside a turn's telling, such as reading its moves, would otherwise only be logged.
+            told, seen.failure = seen.failure, in_players_words(table, error)
+            log.error("narrator's step failed", cause=seen.failure, **table.ids)
+            if seen.failure != told and table.branch.holds_channel:
+                await table.stage.tell(Notice(NoticeKind.FAILURE, seen.failure, cause=error))
+            return None
+        seen.failure = ""
         return delay
 
     return step
 
 
-async def _flood_wait(table: Table) -> float:
-    """Anyone else's move is answered as usual, so a flood holds up nobody but its source."""
-    gate, now = table.house.floodgate, table.house.clock()
-    if not gate.limit or table.keep(Wanted).turn_key:
-        return 0
-    async with table.db.read() as sql:
-        movers = {move.player_id for move in await moves.pending(sql, GM) if move.urgent or not move.held}
-        wait = min((gate.wait(table.server.id, player_id, now) for player_id in movers), default=0)
-        latest = await turns.latest(sql, GM) if wait else None
-    return max(min(wait, latest.created_at + WINDOW_SECONDS - now), 0) if latest else 0
+async def _step(table: Table, narrate: TableStep) -> float | None:
+    try:
+        delay = await narrate(table)
+    finally:
+        # Shielded, and so done before the undo that interrupted the step can remove its take.
+        await asyncio.shield(credits.settle(table))
+    await _warn(table)
+    return delay
 
 
 async def _warn(table: Table) -> None:
     """Each table that spends is told once a month of each cap that is near, and again if that cap is changed."""
+    if not table.house.purse.is_up_to_date(table.house.clock()):
+        return
     caps, seen = table.house.purse.caps(table.server.id, table.campaign), table.keep(_Seen)
     spent, seen.spent = seen.spent, caps[0].spent
     near = [cap for cap in caps if cap.used >= WARNING_SHARE]

@@ -7,7 +7,7 @@ from bot.domain.campaign import Campaign
 from bot.domain.errors import NotAllowed
 from bot.domain.money import Cap
 from bot.domain.people import Person
-from bot.engine.allowance.purse import month_start
+from bot.engine.allowance.purse import month_start, next_month_start
 from bot.engine.house import House
 from bot.engine.permissions import may
 from bot.engine.table.table import Server
@@ -55,8 +55,8 @@ async def this_month(house: House, server: Server, person: Person) -> Month:
         raise NotAllowed("Only a campaign's host or someone with Manage Server can see what is spent.")
     now = house.clock()
     start = month_start(now)
-    ends = month_start(start + 32 * _DAY)
-    await house.purse.open_month(now)
+    ends = next_month_start(now)
+    await house.purse.open_month(now, server.id)
 
     async def since(then: float) -> list[Total]:
         if not server.db.path.exists():

@@ -1,6 +1,7 @@
 """Makes a campaign of an archive."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from bot.domain.archive import Snapshot
 from bot.domain.campaign import Status
@@ -18,7 +19,6 @@ from bot.engine.table.hosting import FIELD_TITLES
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line
 from bot.store import (
-    campaigns,
     cards,
     entities,
     events,
@@ -54,15 +54,25 @@ async def restore(to: Destination, snapshot: Snapshot) -> tuple[Table, Report]:
             has_story = bool(keys) and len(await past_turns.known_keys(sql, keys)) == len(keys)
             if has_story or await meta.get(sql, "restored_from") == snapshot.fingerprint:
                 return old, _nothing_added(old, report)
-            if not await moving.is_blank(sql):
-                raise LongtaleError(
-                    f"An archive is a whole campaign, and {old.campaign.name} is already under way here. "
-                    "Import it under another name or in another channel, or end this campaign first."
-                )
+        await _require_blank(old)
     table = await _take_the_place(to, snapshot, old)
     if len(snapshot.branches) > 1:
         report.remarks["Other branches that came with it"] = len(snapshot.branches) - 1
     return table, replace(report, campaign=table.campaign.name)
+
+
+async def _require_blank(table: Table) -> None:
+    """An archive takes the place of a campaign only if nobody has made or chosen anything in it."""
+    campaign, rules = table.campaign, table.server.rules
+    async with table.db.read() as sql:
+        is_blank = await moving.is_blank(sql)
+    chosen = (dict(campaign.options), campaign.model, campaign.monthly_usd)
+    is_as_started = chosen == (dict(rules.options), rules.model, rules.monthly_usd)
+    if not (is_blank and is_as_started and len(table.server.branches_of(campaign.id)) == 1):
+        raise LongtaleError(
+            f"An archive is a whole campaign, and {campaign.name} is already under way here. "
+            "Import it under another name or in another channel, or end this campaign first."
+        )
 
 
 def _nothing_added(table: Table, held: Report) -> Report:
@@ -81,6 +91,7 @@ async def _take_the_place(to: Destination, snapshot: Snapshot, blank: Table | No
     status = blank.branch.status
     await blank.save_branch(status=Status.ENDED)
     try:
+        await _require_blank(blank)  # a move may have come meanwhile
         table = await _install(to, snapshot)
     except BaseException:
         await blank.save_branch(status=status)
@@ -92,23 +103,23 @@ async def _take_the_place(to: Destination, snapshot: Snapshot, blank: Table | No
 async def _install(to: Destination, snapshot: Snapshot) -> Table:
     async with to.new_table(snapshot.name) as main:
         server = main.server
-        await main.save_campaign(options=snapshot.options, created_at=snapshot.created_at)
-        async with server.db.write() as sql:
-            await moving.backdate(sql, main.campaign.id, snapshot.created_at)
-        for place, (written, path) in enumerate(snapshot.branches):
-            name, table = clip(one_line(written), NAME_LIMIT) or "Branch", main
-            if place:
-                async with server.db.write() as sql:
-                    branch = await campaigns.add_branch(
-                        sql, main.campaign.id, name, to.channel_id, Status.SHELVED
-                    )
-                table = server.tables[branch.id] = to.game.lay_table(server, branch)
-                await table.db.create()
-            else:
-                await main.save_branch(name=name)
-            async with table.db.read() as sql:
-                await moving.replace_with(sql, path)
+        names = [clip(one_line(name), NAME_LIMIT) or "Branch" for name, _ in snapshot.branches]
+        paths = [path for _, path in snapshot.branches]
+        async with server.branching:
+            await _fill(main, paths[0])
+            await main.save_branch(name=names[0])
+            await main.save_campaign(options=snapshot.options, created_at=snapshot.created_at)
+            async with to.game.adding_branches(server) as adding:
+                await moving.backdate(adding.sql, main.campaign.id, snapshot.created_at)
+                for name, path in zip(names[1:], paths[1:], strict=True):
+                    await _fill(await adding.add(main.campaign.id, name, to.channel_id, Status.SHELVED), path)
         return main
+
+
+async def _fill(table: Table, source: Path) -> None:
+    await table.db.create()
+    async with table.db.read() as sql:
+        await moving.replace_with(sql, source)
 
 
 async def _settle_in(sql: Sql, snapshot: Snapshot, secret: str) -> None:

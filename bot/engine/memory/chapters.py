@@ -9,6 +9,7 @@ from bot.domain.memory import Chapter, Point
 from bot.domain.model import Fault, ModelError
 from bot.domain.story import Turn
 from bot.engine.context.render import transcript
+from bot.engine.memory.non_answers import has_letters, is_refusal
 from bot.engine.text import clip, escape, one_line, quote, tag
 
 CHAPTER_TOKENS = 36_000  # about 150 turns of real play
@@ -56,11 +57,13 @@ def read_chapter(answer: str, turns: Sequence[Turn], first: int, most_points: in
     points = [
         Point(clip(one_line(point.text), 600), tuple(cited[:_MOST_CITED]))
         for point in written.points
-        if one_line(point.text) and (cited := sorted(numbers.intersection(point.turns)))
+        if has_letters(point.text) and (cited := sorted(numbers.intersection(point.turns)))
     ]
     title, synopsis = one_line(written.title), one_line(written.synopsis)
-    if not (
-        title and synopsis and len(written.points) / 2 <= len(points) and 0 < len(points) <= 2 * most_points
+    if is_refusal(synopsis) or not (
+        any(map(str.isalnum, title))
+        and len(written.points) / 2 <= len(points)
+        and 0 < len(points) <= 2 * most_points
     ):
         raise ModelError(
             Fault.MALFORMED, "The scribe's chapter was empty, overlong or cited the wrong turns."

@@ -12,6 +12,7 @@ from bot.engine.allowance.plans import narrator_of
 from bot.engine.memory import jobs
 from bot.engine.memory.scribe import scribe_for
 from bot.engine.table.table import Table
+from bot.engine.waiting import time_left
 from bot.store import folds, meta, turns
 from bot.store.database import Sql
 
@@ -35,7 +36,8 @@ class _Setback:
     def seconds_left(self, now: float) -> float | None:
         if self.failures > len(_RETRY_SECONDS):
             return None
-        return max(self.at + _RETRY_SECONDS[self.failures - 1] - now, 0)
+        pause = _RETRY_SECONDS[self.failures - 1]
+        return time_left(self.at + pause, now, longest=pause)
 
     def is_over(self, now: float, turn: int) -> bool:
         played = abs(turn - self.turn)

@@ -17,6 +17,7 @@ from bot.engine.memory.chapters import (
     chapter_markup,
     read_chapter,
 )
+from bot.engine.memory.non_answers import is_summary
 from bot.engine.memory.scribe import Scribe, transcript_within
 from bot.engine.prompts import prompt
 from bot.engine.text import quote, word_count
@@ -121,9 +122,10 @@ async def next_story(sql: Sql, desk: Desk) -> Job | None:
     chapter = await folds.chapter_at(sql, story.last + 1 if story else 1)
     if chapter is None:
         return None
+    replaced = await folds.summary(sql, chapter.last)
 
     async def write(failures: int) -> Save:
-        text = await _summarise(desk, "story", story, chapter_markup(chapter), failures)
+        text = await _summarise(desk, "story", story, chapter_markup(chapter), failures, replaced)
         return lambda sql: folds.add_story(sql, text, chapter)
 
     fingerprint = await folds.fingerprint(sql, chapter.first, chapter.last)
@@ -154,19 +156,24 @@ async def next_summary(sql: Sql, desk: Desk) -> Job | None:
     told = await turns.between(sql, EVERYONE, first, last)
 
     async def write(failures: int) -> Save:
-        text = await _summarise(desk, "summary", start, transcript_within(told, desk.material_room), failures)
+        news = transcript_within(told, desk.material_room)
+        text = await _summarise(desk, "summary", start, news, failures, base)
         return lambda sql: folds.add_summary(sql, Summary(text, last, start.restarts_at if start else 0))
 
     return Job(first, last, await folds.fingerprint(sql, first, last), _ids(start), write)
 
 
-async def _summarise(desk: Desk, purpose: str, earlier: Summary | None, news: str, failures: int) -> str:
+async def _summarise(
+    desk: Desk, purpose: str, earlier: Summary | None, news: str, failures: int, replaced: Summary | None
+) -> str:
     # Models run over a word count, and one that just did is asked for less.
     asked = int(desk.summary_words * (0.8 - 0.1 * min(failures, 3)))
     material = f"{quote('summary', earlier.text)}\n\n{news}" if earlier else news
     text = await desk.scribe.write(purpose, prompt("summary").format(words=asked), material)
     if word_count(text) > desk.summary_words or len(text) > desk.summary_words * 12:
         raise ModelError(Fault.MALFORMED, "The scribe's summary was too long.")
+    if not is_summary(text, replaced.text if replaced else "", material, asked):
+        raise ModelError(Fault.MALFORMED, "The scribe's answer was not a summary of the story.")
     return text
 
 

@@ -37,7 +37,7 @@ class Scribe:
         # Three characters a token is near enough to reserve money by, and spares counting a chapter again.
         size = int(len(instructions + material) / 3 * self.scale)
         response = await call_model(self.table, request, purpose=purpose, prompt_tokens=size)
-        if response.stop is not Stop.DONE or not tidy(response.text):
+        if response.stop is not Stop.DONE or not any(map(str.isalnum, response.text)):
             raise ModelError(Fault.MALFORMED, "The scribe gave no whole answer.")
         return tidy(response.text)
 

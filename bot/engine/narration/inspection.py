@@ -80,6 +80,8 @@ def _cost(briefing: Briefing) -> str:
         cost = f"would cost {price}, for what it reads past the free {rate.free:,} tokens"
     else:
         cost = f"would cost no credits: it is within the free {rate.free:,} tokens"
+    if not briefing.draft.table.campaign.host_agreed:
+        return f"This turn {cost}. No credits are used until the new host agrees, in `/campaign status`."
     return f"This turn {cost}. The host has {plural(credits.available(briefing.draft.table), 'credit')}."
 
 

@@ -1,12 +1,13 @@
 """Turns the waiting moves into a turn: gather, brief, tell, commit, deliver."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import structlog
 
 from bot.domain.campaign import Pace, Status
-from bot.domain.errors import LongtaleError
+from bot.domain.errors import LongtaleError, StorageError
 from bot.domain.model import Fault, ModelError
 from bot.domain.party import Player
 from bot.domain.people import GM
@@ -47,19 +48,35 @@ async def next_turn(table: Table) -> float | None:
         pending = await moves.pending(sql, GM)
         waiting = [move for move in pending if not move.audience]
         delay = await pacing.seconds_until_turn(table, sql, waiting)
-    whisperer = next((move.audience for move in pending if move.audience and move.urgent), None)
-    whispered = [move for move in pending if whisperer and move.audience == whisperer]
-    # Whichever has waited longer goes first, so that neither can starve the other.
-    if whispered and (delay != 0 or whispered[0].id < waiting[0].id):
-        waiting = whispered
-    elif delay != 0:
+    # What could be answered next: the table's moves, and each player's whispers, with the seconds until it may be.
+    due = [(waiting, delay or _flood_wait(table, waiting))] if delay is not None else []
+    for whisperer in {move.audience for move in pending if move.audience and move.urgent}:
+        whispered = [move for move in pending if move.audience == whisperer]
+        due.append((whispered, _flood_wait(table, whispered)))
+    # Whichever has waited longer goes first, so that none can starve another.
+    waiting, delay = min(due, key=lambda each: (each[1], each[0][0].id), default=([], None))
+    if delay != 0:
         return delay
     await table.house.turnstile.pass_through()
+    table.house.floodgate.begin(table.server.id, _movers(waiting), table.house.clock())
     try:
         await _play(table, waiting)
     except Exception as error:
-        await _fail(table, waiting, error)
+        return 0 if await _fail(table, waiting, error) else None
     return 0
+
+
+def _movers(waiting: Sequence[Move]) -> set[str]:
+    """Who is setting the GM to work: not those whose moves it has had already, unless there is nobody else."""
+    return {move.player_id for move in waiting if move.urgent or not move.held} or {
+        move.player_id for move in waiting
+    }
+
+
+def _flood_wait(table: Table, waiting: Sequence[Move]) -> float:
+    """Anyone else's move is answered as usual, so a flood holds up nobody but its source."""
+    gate, now = table.house.floodgate, table.house.clock()
+    return min(gate.wait_to_begin(table.server.id, player_id, now) for player_id in _movers(waiting))
 
 
 async def tell_within_window(
@@ -173,10 +190,13 @@ async def _commit(briefing: Briefing, take: Take, key: str, rest: Sequence[Move]
     return away
 
 
-async def _fail(table: Table, waiting: Sequence[Move], error: Exception) -> None:
+async def _fail(table: Table, waiting: Sequence[Move], error: Exception) -> bool:
+    """Hold the moves and tell the table. False if they could not be held, so that trying again at once would loop."""
     text = f"{in_players_words(table, error)} The story has not moved, and your moves are kept."
-    try:
+    is_held = False
+    with suppress(StorageError):
         async with table.db.write() as sql:
             await moves.hold(sql, waiting, calm=True)
-    finally:
-        await table.stage.tell(Notice(NoticeKind.FAILURE, text, waiting[0].audience, error))
+        is_held = True
+    await table.stage.tell(Notice(NoticeKind.FAILURE, text, waiting[0].audience, error))
+    return is_held

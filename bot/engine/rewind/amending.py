@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 
-from bot.domain.errors import LongtaleError
+from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.people import GM, Person
 from bot.domain.story import Move, MoveKind, Turn
 from bot.engine.context.render import turn_tokens
 from bot.engine.memory.folding import note_edit
 from bot.engine.narration.reply import as_narration
 from bot.engine.permissions import require
+from bot.engine.table import party
 from bot.engine.table.moves import MOVE_LIMIT
 from bot.engine.table.table import Table
 from bot.engine.text import within
@@ -29,8 +30,11 @@ async def retext(table: Table, sql: Sql, number: int) -> None:
         )
 
 
-async def edit_move(table: Table, message_id: int, text: str) -> None:
-    """No text deletes the move. The same text, as after a link preview or a pin, changes nothing."""
+async def edit_move(table: Table, message_id: int, text: str, *, by: Person | None = None) -> None:
+    """No text deletes the move. The same text, as after a link preview or a pin, changes nothing.
+
+    New words are refused from someone who may no longer play. `by` is the editor, and by default the move's player.
+    """
     text = within(text, MOVE_LIMIT, "A move")
     async with table.db.write() as sql:
         move = await moves.by_message(sql, GM, message_id)
@@ -38,6 +42,10 @@ async def edit_move(table: Table, message_id: int, text: str) -> None:
         if move is None or move.kind is not MoveKind.SAY or move.text == text:
             return
         if text:
+            if by:
+                await party.admit_to_edit(table, sql, by)
+            elif why := await party.refusal(table, sql, move.player_id):
+                raise NotAllowed(why)
             await moves.revise(sql, move, table.house.measure(text))
         else:
             await moves.remove(sql, [move])

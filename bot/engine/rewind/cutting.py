@@ -6,7 +6,6 @@ from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM, Person
 from bot.domain.story import Post
 from bot.engine.permissions import require
-from bot.engine.rewind.retelling import Wanted
 from bot.engine.state.rewinding import remove_after
 from bot.engine.table import whispers
 from bot.engine.table.table import Table
@@ -59,7 +58,6 @@ async def delete_from(table: Table, person: Person, turn_key: str, latest_key: s
 
 async def cut(table: Table, sql: Sql, first: int, *, unpost: bool = True) -> list[str]:
     """Call with the narrator interrupted. Returns the hand changes that no longer apply."""
-    table.keep(Wanted).turn_key = None
     conflicts = await remove_after(sql, first - 1)
     await remove_turns(sql, first, unpost=unpost)
     await deliveries.want_buttons_moved(sql)

@@ -89,6 +89,7 @@ async def _undo_whisper(table: Table, person: Person) -> Rewound | None:
 async def agree(table: Table, person: Person, key: str) -> Rewound:
     table.require_playing()
     async with table.db.read() as sql:
+        await party.admit_to_edit(table, sql, person)
         stored, turn = await meta.get(sql, "proposal"), await _latest(sql, None)
     if not stored or stored["key"] != key or stored["take_key"] != turn.take_key:
         raise LongtaleError("The story has moved on since that was asked.")
@@ -128,16 +129,17 @@ async def _do(table: Table, proposal: Proposal) -> Rewound:
             if turn.take_key != proposal.take_key:
                 raise LongtaleError("The story moved on just then, so nothing was changed.")
             await meta.put(sql, "proposal", None)
-            wanted = table.keep(Wanted)
-            if proposal.action == Action.REDO:
-                wanted.turn_key, wanted.note = turn.key, proposal.detail
-                return Rewound(f"The GM tells turn {turn.number:,} again.")
-            wanted.turn_key = None
             if proposal.action == Action.UNDO:
                 whisperers = await moves.whisperers(sql, turn.number)
                 done = Rewound(f"Turn {turn.number:,} is undone.", tuple(await cut(table, sql, turn.number)))
-            else:
+            elif proposal.action == Action.FLIP:
                 done = await _flip(table, sql, turn, proposal.detail)
+        wanted = table.keep(Wanted)
+        if proposal.action == Action.REDO:
+            wanted.turn_key, wanted.take_key = turn.key, turn.take_key
+            wanted.note, wanted.by = proposal.detail, proposal.by
+            return Rewound(f"The GM tells turn {turn.number:,} again.")
+        wanted.turn_key = None
         await table.stage.sync()
     table.nudge_chores()
     await whispers.tell_undone(table, whisperers)

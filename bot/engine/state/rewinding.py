@@ -1,12 +1,13 @@
 """State when the story is rewound. Each function works within the caller's transaction.
 
 A field always has the value of its last event that stands, so what a person set later outlives the
-GM's change. The conflicts that are returned say so, and name nothing hidden or private.
+GM's change. The GM's own later gains and losses, as in a whisper, are made again on what is left.
+The conflicts that are returned say so, and name nothing hidden or private.
 """
 
 from collections.abc import Sequence
 
-from bot.domain.people import EVERYONE
+from bot.domain.people import EVERYONE, Viewer
 from bot.domain.state import ENTRY, SCENE_ID, Entity, Event, Sort, entry_of
 from bot.engine.state.changes import field_title
 from bot.engine.state.wording import entry_line, headline
@@ -20,6 +21,7 @@ async def take_back(sql: Sql, take_key: str) -> list[str]:
     made = await events.of_take(sql, take_key, live=True)
     conflicts = await _conflicts(sql, made, going=True)
     await events.set_live(sql, made, live=False)
+    await events.redo_amounts(sql, made)
     return conflicts
 
 
@@ -27,6 +29,7 @@ async def put_back(sql: Sql, take_key: str) -> list[str]:
     """Make again the changes of a take of the latest turn, once the current take has been taken back."""
     made = await events.of_take(sql, take_key, live=False)
     await events.set_live(sql, made, live=True)
+    await events.redo_amounts(sql, made)
     return await _conflicts(sql, made, going=False)
 
 
@@ -34,14 +37,53 @@ async def remove_after(sql: Sql, turn: int) -> list[str]:
     """Erase what the GM changed in every take of later turns. What people changed stays."""
     standing = await events.after_turn(sql, turn, live_only=True)
     conflicts = await _conflicts(sql, [each for each in standing if each.take_key], going=True)
-    await events.delete(sql, [each for each in await events.after_turn(sql, turn) if each.take_key])
+    await _remove(sql, [each for each in await events.after_turn(sql, turn) if each.take_key])
     await events.bring_back_to(sql, turn)
     return conflicts
 
 
 async def reset_to(sql: Sql, turn: int) -> None:
     """For a branch: state as it was just before the next turn, whoever has changed it since."""
-    await events.delete(sql, await events.after_turn(sql, turn))
+    await _remove(sql, await events.after_turn(sql, turn))
+
+
+async def lift_whispers(sql: Sql, turn: int) -> list[Event]:
+    """Before a turn is told again, take off what later whispers did to things that everyone can see.
+
+    `lower_whispers` makes those changes again after the new take's, which is where they belong.
+    """
+    later = await events.after_turn(sql, turn, live_only=True)
+    born = {each.entity for each in later if each.field == "kind"}
+    by_hand = {(each.entity, each.field) for each in later if each.player_id}
+    public = await entities.several(
+        sql, Viewer(sees_hidden=True), {each.entity for each in later} - born, Entity
+    )
+    ids = {each.id for each in public}
+    private_lines = {(each.entity, each.field) for each in later if _is_private_line(each)}
+    lifted = [
+        each
+        for each in later
+        if each.entity in ids and (each.entity, each.field) not in by_hand | private_lines
+    ]
+    await events.set_live(sql, lifted, live=False)
+    return lifted
+
+
+async def lower_whispers(sql: Sql, lifted: Sequence[Event]) -> None:
+    """Make again what `lift_whispers` took off."""
+    await events.repeat(sql, lifted)
+    await events.redo_amounts(sql, lifted)
+
+
+def _is_private_line(event: Event) -> bool:
+    return event.field.startswith(ENTRY) and any(
+        each and each.get("audience") for each in (event.before, event.after)
+    )
+
+
+async def _remove(sql: Sql, gone: Sequence[Event]) -> None:
+    await events.delete(sql, gone)
+    await events.redo_amounts(sql, gone)
 
 
 async def _conflicts(sql: Sql, made: Sequence[Event], *, going: bool) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from bot.domain.story import Move
+from bot.engine.waiting import time_left
 
 # Given the waiting moves and the time: seconds until the turn (0 for now), or None for no turn yet.
 Gathering = Callable[[Sequence[Move], float], float | None]
@@ -19,7 +20,6 @@ def quiet_window(seconds: float) -> Gathering:
         if not arrivals:
             return None
         due = min(max(arrivals) + seconds, min(arrivals) + seconds * _LONGEST_WAIT)
-        # The upper bound is for a clock that was set back.
-        return min(max(due - now, 0), seconds)
+        return time_left(due, now, longest=seconds)
 
     return wait

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.domain.campaign import Field, Status
-from bot.domain.errors import LongtaleError
+from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.people import EVERYONE, Person
 from bot.engine.permissions import require, require_may_host
 from bot.engine.prompts import scenarios
@@ -90,15 +90,14 @@ async def choose_scenario(table: Table, person: Person, key: str | None, own_pre
 
 async def set_options(table: Table, person: Person, **changes: Any) -> None:
     require(person, table.campaign, "change the campaign's settings")
-    pace = table.options.pace
-    await table.save_options(**changes)
-    if table.options.pace is not pace:
-        async with table.db.write() as sql:
+    # First what does no harm if the settings are then not saved.
+    async with table.db.write() as sql:
+        if changes.get("pace", table.options.pace) != table.options.pace:
             await rounds.restart_clock(table, sql)
             await moves.release(sql)
-    if changes.get("rewrite_chapters"):
-        async with table.db.write() as sql:
+        if changes.get("rewrite_chapters"):
             await folds.ask_rewrite_all(sql)
+    await table.save_options(**changes)
     table.narrator.nudge()  # the pace may have changed
     table.nudge_chores()
 
@@ -129,6 +128,15 @@ async def end(table: Table, person: Person) -> None:
 
 
 async def hand_over(table: Table, person: Person, new_host: Person) -> None:
+    """They host at once, but their plan and credits are used only once they have agreed."""
     require(person, table.campaign, "hand the campaign over")
     require_may_host(new_host, table.server.rules)
-    await table.save_campaign(host_id=new_host.id)
+    has_agreed = new_host.id in (person.id, table.campaign.payer_id)
+    await table.save_campaign(host_id=new_host.id, host_agreed=has_agreed)
+
+
+async def agree_to_host(table: Table, person: Person) -> None:
+    """Let the campaign use the host's plan and credits. Nobody can agree on their behalf."""
+    if person.id != table.campaign.host_id:
+        raise NotAllowed("Only the campaign's host can agree to host it.")
+    await table.save_campaign(host_agreed=True)

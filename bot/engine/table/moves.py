@@ -1,14 +1,17 @@
 """Taking moves. Each is saved before anything else happens."""
 
+from collections.abc import Container
+
 from bot.domain.campaign import Pace
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM, Person
 from bot.domain.state import Sheet
 from bot.domain.story import Move, MoveKind, Post
+from bot.engine.permissions import require
 from bot.engine.table import party
 from bot.engine.table.seating import character_of, seat
 from bot.engine.table.table import Table
-from bot.engine.text import within
+from bot.engine.text import plural, within
 from bot.store import deliveries, moves, turns
 from bot.store.database import Sql
 
@@ -101,6 +104,30 @@ async def try_again(table: Table) -> None:
             raise LongtaleError("Those moves have been answered since.")
         await moves.urge(sql, waiting)
     table.narrator.nudge()
+
+
+async def droppable(table: Table, person: Person) -> list[Move]:
+    """The waiting moves that the host may drop, or an error if there are none. Whispers hold up nobody else."""
+    require(person, table.campaign, "drop a move")
+    async with table.db.read() as sql:
+        waiting = await moves.pending(sql, EVERYONE)
+    if not waiting:
+        raise LongtaleError("No move is waiting for an answer.")
+    return waiting
+
+
+async def drop(table: Table, person: Person, ids: Container[int]) -> str:
+    """Remove waiting moves, as when one makes every turn fail, and have the rest answered. Returns what to announce."""
+    require(person, table.campaign, "drop a move")
+    async with table.db.write() as sql:
+        waiting = await moves.pending(sql, EVERYONE)
+        if not (dropped := [move for move in waiting if move.id in ids]):
+            raise LongtaleError("That move has been answered or taken back since.")
+        await moves.remove(sql, dropped)
+        await moves.urge(sql, [move for move in waiting if move.held and move.kind is MoveKind.SAY])
+    table.narrator.nudge()
+    speakers = ", ".join(dict.fromkeys(move.speaker for move in dropped))
+    return f"{person.name} dropped {plural(len(dropped), 'unanswered move')} by {speakers}."
 
 
 async def has_begun(table: Table) -> bool:

@@ -8,6 +8,7 @@ from bot.domain.campaign import Pace
 from bot.domain.story import Move, MoveKind
 from bot.engine.table import party, rounds
 from bot.engine.table.table import Table
+from bot.engine.waiting import time_left
 from bot.store.database import Sql
 
 # Discord repeats its typing event about this often, and sends none when someone stops.
@@ -71,10 +72,10 @@ async def seconds_until_turn(table: Table, sql: Sql, waiting: Sequence[Move]) ->
     until = [holds.reposts.get(move.post.message_id, 0) for move in waiting if move.post]
     if not any(move.urgent for move in waiting):
         typists = [at for each, at in list(holds.typing.items()) if not await party.refusal(table, sql, each)]
-        holds.typing_since = holds.typing_since or now
-        until.append(min(max(typists, default=0), holds.typing_since + LONGEST_TYPING_HOLD))
-    if (left := max(until, default=0) - now) > 0:
-        return min(left, TYPING_SECONDS)
+        holds.typing_since = min(holds.typing_since or now, now)
+        until += [min(at, holds.typing_since + LONGEST_TYPING_HOLD) for at in typists]
+    if left := max((time_left(each, now, longest=TYPING_SECONDS) for each in until), default=0):
+        return left
     holds.typing_since = None
     return 0
 
@@ -87,5 +88,9 @@ async def _by_pace(table: Table, sql: Sql, waiting: Sequence[Move], now: float) 
     # Held moves are those of a turn that failed, which waits for Try again or for something new.
     if table.options.pace is Pace.MANUAL or all(move.held for move in waiting if move.kind is MoveKind.SAY):
         return None
-    closes_at = (await rounds.read(table, sql, waiting)).closes_at
-    return None if closes_at is None else min(max(closes_at - now, 0), _LONGEST_TIMER)
+    current = await rounds.read(table, sql, waiting)
+    if current.closes_at is None:
+        return None
+    if not current.awaited:
+        return time_left(current.closes_at, now, longest=table.house.round_grace_seconds)
+    return min(max(current.closes_at - now, 0), _LONGEST_TIMER)

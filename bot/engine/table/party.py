@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.party import Player, Presence
-from bot.domain.people import EVERYONE, Person
+from bot.domain.people import EVERYONE, GM, Person
 from bot.engine.permissions import may, require, require_may_play
 from bot.engine.table.seating import characters_of, seat
 from bot.engine.table.table import Table
@@ -13,6 +13,7 @@ from bot.store.database import Sql
 
 # Before this, the whole story is still on the screen.
 _TURNS_WORTH_A_RECAP = 3
+_REMOVED = "The host has removed you from this party, and can add you again in `/party`."
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ async def refusal(table: Table, sql: Sql, player_id: str) -> str:
     if player_id == table.campaign.host_id or (player and player.in_party):
         return ""
     if player and player.presence is Presence.REMOVED:
-        return "The host has removed you from this party, and can add you again in `/party`."
+        return _REMOVED
     return "This table is closed. The host can add you in `/party`." if table.options.closed_table else ""
 
 
@@ -49,6 +50,13 @@ async def admit_to_edit(table: Table, sql: Sql, person: Person) -> None:
     """For changing state or rewinding, which a server's managers may do without playing."""
     if not may(person, table.campaign):
         await admit(table, sql, person)
+
+
+async def require_not_removed(table: Table, player_id: str) -> None:
+    """For what onlookers may do too."""
+    async with table.db.read() as sql:
+        if await refusal(table, sql, player_id) == _REMOVED:
+            raise NotAllowed(_REMOVED)
 
 
 async def take_part(table: Table, sql: Sql, person: Person) -> None:
@@ -92,6 +100,7 @@ async def leave(table: Table, person: Person) -> None:
 
 
 async def remove(table: Table, person: Person, player_id: str) -> Player:
+    """Their unanswered moves go too, and the others' are answered if a turn had failed on them."""
     require(person, table.campaign, "remove a player")
     if player_id == table.campaign.host_id:
         raise LongtaleError("The host cannot be removed. Hand the campaign over first.")
@@ -120,5 +129,10 @@ async def _step_out(table: Table, player_id: str, presence: Presence) -> Player:
     async with table.db.write() as sql:
         player = await member(sql, player_id)
         await players.set_presence(sql, player_id, presence)
+        if presence is Presence.REMOVED:
+            theirs = [move for move in await moves.pending(sql, GM) if move.player_id == player_id]
+            await moves.remove(sql, theirs)
+            if any(not move.audience for move in theirs):
+                await moves.release(sql)
     table.narrator.nudge()  # the round may have been waiting on them alone
     return player

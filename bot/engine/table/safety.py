@@ -48,18 +48,24 @@ async def keep_out(table: Table, topic: str) -> str:
     topic = within(one_line(topic), TOPIC_LIMIT, "A topic")
     if not fold(topic):
         raise LongtaleError("Name the topic to keep out.")
-    for branch in sorted(table.server.branches_of(table.campaign.id), key=lambda each: each is not table):
-        async with branch.db.write() as sql:
-            known = (await kept_out.topics(sql)).values()
-            if fold(topic) in map(fold, known):
-                continue
-            if len(known) >= MOST_TOPICS:
-                raise LongtaleError(
-                    f"The list is full at {MOST_TOPICS} topics. The host can move some to the content guidance "
-                    "with `/campaign edit`. You can still pause the scene."
-                )
-            await kept_out.add(sql, topic)
+    await _add_topic(table, topic)
+    async with table.server.branching:
+        for branch in table.server.branches_of(table.campaign.id):
+            await _add_topic(branch, topic)
     return topic
+
+
+async def _add_topic(branch: Table, topic: str) -> None:
+    async with branch.db.write() as sql:
+        known = (await kept_out.topics(sql)).values()
+        if fold(topic) in map(fold, known):
+            return
+        if len(known) >= MOST_TOPICS:
+            raise LongtaleError(
+                f"The list is full at {MOST_TOPICS} topics. The host can move some to the content guidance "
+                "with `/campaign edit`. You can still pause the scene."
+            )
+        await kept_out.add(sql, topic)
 
 
 async def allow(table: Table, person: Person, topic_id: int) -> str:

@@ -1,5 +1,6 @@
 """A server's campaigns, and the tables at which their branches are played."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -13,7 +14,7 @@ from bot.domain.terms import Rules
 from bot.engine.house import House
 from bot.engine.worker import Worker
 from bot.store import campaigns
-from bot.store.database import Database, Sql
+from bot.store.database import Database
 
 T = TypeVar("T")
 TableStep = Callable[["Table"], Awaitable[float | None]]
@@ -29,6 +30,8 @@ class Server:
     tables: dict[int, "Table"] = field(default_factory=dict)
     rules: Rules = field(default_factory=Rules)
     accounts: Accounts = field(default_factory=Accounts)
+    # Held to add or remove a branch, and by whatever must reach them all: one that is being made is in no list yet.
+    branching: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def table_at(self, channel_id: str) -> "Table | None":
         here = (table for table in self.tables.values() if table.branch.channel_id == channel_id)
@@ -104,23 +107,29 @@ class Table:
         for chore in self.chores.values():
             await chore.close()
 
+    # What is held in memory changes only once its transaction has committed, so what is not saved has no effect.
+
     async def save_campaign(self, **changes: Any) -> None:
         async with self.server.db.write() as sql:
-            await self._save_campaign(sql, replace(self.campaign, **changes))
+            campaign = replace(self.campaign, **changes)
+            await campaigns.save_campaign(sql, campaign)
+        self.server.campaigns[campaign.id] = campaign
 
     async def save_options(self, **changes: Any) -> None:
         async with self.server.db.write() as sql:
             options = Options.model_validate(self.options.model_dump(exclude_unset=True) | changes)
-            await self._save_campaign(sql, replace(self.campaign, options=options))
-
-    async def save_branch(self, **changes: Any) -> None:
-        async with self.server.db.write() as sql:
-            branch = replace(self.branch, **changes)
-            if branch.holds_channel and self.server.table_at(branch.channel_id) not in (None, self):
-                raise LongtaleError("Another campaign is being played in that channel. End it first.")
-            await campaigns.save_branch(sql, branch)
-            self.branch = branch
-
-    async def _save_campaign(self, sql: Sql, campaign: Campaign) -> None:
-        await campaigns.save_campaign(sql, campaign)
+            campaign = replace(self.campaign, options=options)
+            await campaigns.save_campaign(sql, campaign)
         self.server.campaigns[campaign.id] = campaign
+
+    async def save_branch(self, *, shelving: "Table | None" = None, **changes: Any) -> None:
+        """`shelving` is a branch that gives up its channel to this one, in the same transaction."""
+        async with self.server.db.write() as sql:
+            changed = {shelving: replace(shelving.branch, status=Status.SHELVED)} if shelving else {}
+            changed[self] = branch = replace(self.branch, **changes)
+            if branch.holds_channel and self.server.table_at(branch.channel_id) not in (None, *changed):
+                raise LongtaleError("Another campaign is being played in that channel. End it first.")
+            for each in changed.values():
+                await campaigns.save_branch(sql, each)
+        for table, saved in changed.items():
+            table.branch = saved
