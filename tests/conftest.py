@@ -1,11 +1,15 @@
+import asyncio
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis
 
 from bot.app import create_bot
+from bot.cli import main
 from bot.settings import Settings
+from bot.store import meta
 from tests.support.channel import Room
 from tests.support.engine import engine_table
 from tests.support.model_server import ModelServer
@@ -26,6 +30,38 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("LONGTALE_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("LONGTALE_EMBEDDING_MODEL", "none")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def only_known_keys(monkeypatch):
+    """Any test fails in which the product stores a value that erasure and export have not been told of."""
+    unknown = set()
+
+    def checked(store):
+        def check(sql, name, *values):
+            is_product = sys._getframe(1).f_globals["__name__"].startswith(("bot.", "cogs."))
+            if is_product and meta.scope_of(name) is None:
+                unknown.add(name)
+            return store(sql, name, *values)
+
+        return check
+
+    for name in ("put", "count_up"):
+        monkeypatch.setattr(meta, name, checked(getattr(meta, name)))
+    yield
+    assert not unknown, "Add these to KEYS, in bot/store/meta.py"
+
+
+@pytest.fixture
+def longtale(capsys):
+    """Runs a shell command, and gives its status, output and remarks."""
+
+    async def run(*words):
+        capsys.readouterr()
+        status = await asyncio.to_thread(main, [str(word) for word in words])
+        return status, *(each.strip() for each in capsys.readouterr())
+
+    return run
 
 
 @pytest.fixture

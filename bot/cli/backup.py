@@ -13,7 +13,7 @@ from bot.domain.errors import LongtaleError, StorageError
 from bot.engine.text import plural
 from bot.settings import Settings
 from bot.store import backups, pruning, used_ids
-from bot.store.checking import Findings, branch_ids, check
+from bot.store.checking import Findings, branch_ids, check, story_mark
 from bot.store.folders import SERVER_FILE, Storage, branch_file, branch_ids_on_disk
 from bot.store.locks import restoring, using
 
@@ -193,6 +193,8 @@ def _restore_file(saved: Path, live: Storage, name: str, aside: Path) -> None:
         raise LongtaleError("That campaign has been deleted since. Restore the whole server, without --file.")
     check(branch_file(saved, branch_id), "campaign")
     target = branch_file(folder, branch_id)
+    if story_mark(target) not in (None, story_mark(branch_file(saved, branch_id))):
+        raise LongtaleError(f"That backup's {branch_id}.db is another campaign's, so nothing was changed.")
     backups.restore_file(branch_file(saved, branch_id), target, aside / target.parent.relative_to(live.root))
     print(f"Restored {branch_id}.db of server {server_id}.")
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bot.domain.errors import StorageError
 from bot.store.checking import Findings, branch_ids, check, opened
+from bot.store.faults import damaged
 from bot.store.folders import SERVER_FILE, branch_file, branch_ids_on_disk
 from bot.store.migrate import Schema, address_of, version_of
 
@@ -57,6 +58,8 @@ def back_up(folder: Path, target: Path, findings: Findings) -> None:
 def carry_money_over(replaced: Path, restored: Path) -> None:
     """Add to a restored `server.db` the spending, grants and charges of the one it replaced: they still happened."""
     check(replaced, "server")
+    if not replaced.stat().st_size:
+        raise damaged(replaced)
     with opened(restored) as connection, connection:
         connection.execute("ATTACH ? AS replaced", (address_of(replaced),))
         connection.execute(

@@ -42,6 +42,17 @@ def check(path: Path, schema: Schema) -> None:
             raise damaged(path)
 
 
+def story_mark(path: Path) -> str | None:
+    """What tells one campaign's file from another's, whatever their numbers. None if it cannot be read."""
+    try:
+        # Immutable, as a backup is often read-only.
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as connection:
+            found = connection.execute("SELECT value FROM meta WHERE name = 'secret'").fetchone()
+    except sqlite3.Error:
+        return None
+    return str(found[0]) if found else None
+
+
 def branch_ids(folder: Path) -> list[int]:
     with opened(folder / SERVER_FILE) as connection:
         if not version_of(connection, folder / SERVER_FILE, "server"):

@@ -24,7 +24,7 @@ TABLES_ERASED = frozenset({
 })  # fmt: skip
 TABLES_DERIVED = frozenset({
     "entities", "entity_names", "search_blocks", "search_due", "search_gists", "search_litter", "search_loose",
-    "search_terms", "search_turns", "search_unembedded", "search_vectors", "search_words",
+    "search_postings", "search_terms", "search_turns", "search_unembedded", "search_vectors", "search_words",
 })  # fmt: skip
 # These hold nothing of a player's, or what docs/privacy.md says stays.
 TABLES_KEPT = frozenset({

@@ -1,14 +1,13 @@
 """Which old backups can go without taking the last copies of anything. All of it blocks."""
 
-import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
 from bot.store import used_ids
+from bot.store.checking import story_mark
 from bot.store.folders import SERVER_FILE, Storage, branch_file, branch_ids_on_disk
 
 
@@ -48,16 +47,8 @@ def _files_in(backup: Storage) -> Iterator[SavedFile]:
     """One that cannot be read is no copy of anything, but is kept in case the fault is a passing one."""
     for server_id in backup.server_ids():
         folder = backup.root / server_id
-        if (path := folder / SERVER_FILE).exists():
-            yield SavedFile(server_id, used_ids.SERVER_ITSELF, _ask(path, "SELECT '' FROM sqlite_sequence"))
+        if (folder / SERVER_FILE).exists():
+            yield SavedFile(server_id, used_ids.SERVER_ITSELF, "")
         for branch_id in branch_ids_on_disk(folder):
-            secret = _ask(branch_file(folder, branch_id), "SELECT value FROM meta WHERE name = 'secret'")
-            yield SavedFile(server_id, branch_id, secret)
-
-
-def _ask(path: Path, query: str) -> str:
-    try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as connection:
-            return str(next(connection.execute(query), ("",))[0])
-    except sqlite3.Error:
-        return f"unreadable: {path}"
+            path = branch_file(folder, branch_id)
+            yield SavedFile(server_id, branch_id, story_mark(path) or str(path))

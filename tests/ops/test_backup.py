@@ -2,22 +2,9 @@ import asyncio
 import shutil
 from pathlib import Path
 
-import pytest
-
-from bot.cli import main
 from bot.domain.shards import Shards
 from bot.store.locks import claim
 from tests.support.engine import ANA
-
-
-@pytest.fixture
-def longtale(capsys):
-    async def run(*words):
-        capsys.readouterr()
-        status = await asyncio.to_thread(main, [str(word) for word in words])
-        return status, *(each.strip() for each in capsys.readouterr())
-
-    return run
 
 
 async def story(game):

@@ -103,9 +103,12 @@ class EngineTable:
         async with self.table.db.read() as sql:
             return [move.text for move in await stored_moves.pending(sql, GM)]
 
-    async def restart(self):
+    async def reopen(self):
         await self.game.close(grace=0)
         self.game = open_game(self.settings, NotingStage, lambda: self.now)
+
+    async def restart(self):
+        await self.reopen()
         self.table = (await self.game.server("1")).table_at("10")
         self.table.narrator.nudge()
         self.table.nudge_chores()
