@@ -57,6 +57,7 @@ def throw(formula: Formula, random: Random, *, label: str = "", difficulty: int 
     for term in formula.terms:
         group = next(groups) if term.dice else None
         shown.append(f"{term.shown} [{_faces(term, group)}]" if group else term.shown)
+        shown += [f"({term.label})"] if term.label else []
         if group and term.sides == "20":
             twenties += [die.value for die in group.dice if die.kept]
     working = " ".join(shown).replace("( ", "(").replace(" )", ")")

@@ -2,80 +2,72 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import regex
 
 from bot.domain.errors import LongtaleError
-from bot.domain.state import Section, Sheet
+from bot.domain.state import Entry, Section, Sheet
 from bot.domain.words import fold
+from bot.engine.state import dice_labels as labels
+from bot.engine.state.dice_labels import EXAMPLES, LABEL_LIMIT
+from bot.engine.state.dice_terms import DICE_LIMIT, SIDES_LIMIT, WORD_END, Term, read_dice
+from bot.engine.state.stat_names import is_ability
 from bot.engine.text import clip, one_line
 
+__all__ = [
+    "DICE_LIMIT", "EXAMPLES", "LABEL_LIMIT", "LENGTH_LIMIT", "NUMBER_LIMIT", "SIDES_LIMIT",
+    "Formula", "Term", "heeding", "parse",
+]  # fmt: skip
+
 LENGTH_LIMIT = 200
-LABEL_LIMIT = 60
-DICE_LIMIT = 100
-SIDES_LIMIT = 10_000
 NUMBER_LIMIT = 1_000_000
-EXAMPLES = "Try `d20+5`, `4d6kh3`, `d20 adv` or `d20+dex stealth`."
 
 _SIGNS = str.maketrans("−–—×÷", "---*/")
-_END = r"(?![^\W\d_x]|x[^\W\d])"  # no word goes on from here; x may be a times sign
-_RULE = rf"(?:(?:kh|kl|dh|dl|k)[0-9]*|(?<! )d[0-9]+|(?:!|e|ro|r)(?:[<>]?=?[0-9]+)?){_END}"
-_DICE = re.compile(
-    rf"([0-9]*)d([0-9]+|%|f)((?:{_RULE}| (?=[kd!]|[er]o?[<>=0-9])(?=(?:{_RULE})))*){_END}", re.I
-)
-_RULES = re.compile(r"(kh|kl|dh|dl|k|d|!|e|ro|r)([<>]?=?)([0-9]*)")
-_NUMBER = re.compile(rf"[0-9]+(?![.,][0-9]){_END}", re.I)
+_NUMBER = re.compile(rf"[0-9]++(?![.,][0-9]){WORD_END}", re.I)
 _OPERATOR = re.compile(r"[-+*/]|x(?= ?[0-9(])", re.I)
 _NAME = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:['’ _-][\p{L}\p{M}]+){0,3}")
-_EDGE = r"(?:with )?\(?(dis(?:adv(?:antage)?)?|adv(?:antage)?)\b\)?"
-_EDGE_HERE = re.compile(rf"{_EDGE}", re.I)
-_EDGE_LAST = re.compile(rf"(?<!\bthe)(?<!\ban)(?<!\btake),? {_EDGE}$", re.I)
-_LABEL = re.compile(r"[,:;]? ?[(\[\"'“‘]?[^\W\d_]")
-_NOT_A_LABEL = re.compile(
-    r"[-+*] ?[0-9]|\+|\b[0-9]*d(?:[0-9]|%)|\b(?:dis)?adv\b|\b[kd][hl][0-9]*\b"
-    r"|^(?:plus|minus|times|twice|drop|keep|reroll|explod\w*)\b|^[a-z]{1,2}[<>=]*[0-9]+\b(?<!dc[0-9]{2})",
-    re.I,
-)
-_MODIFIER = re.compile(r"[0-9]+ ?\(([+-]?[0-9]{1,6})\)|([+-]?[0-9]{1,6})%?")
-_ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
-
-
-@dataclass(frozen=True, slots=True)
-class Term:
-    code: str  # as the library reads it
-    shown: str
-    dice: int = 0
-    sides: str = ""
+_EDGE_HERE = re.compile(rf"(?:with |w/ ?)?(?:\(({labels.EDGE})\)|({labels.EDGE})\.?)(?! of\b)", re.I)
+# 16 (+3), or else +2, 60% (30/12) or 15 (leather armour)
+_MODIFIER = re.compile(r"[0-9]+ ?\(([+-]?[0-9]{1,6})\)|([+-]?[0-9]{1,6})%?(?: \((?:[0-9]+/[0-9]+|\D*)\))?")
 
 
 @dataclass(frozen=True, slots=True)
 class Formula:
     terms: tuple[Term, ...]
     label: str = ""
+    stats: tuple[Entry, ...] = ()  # the lines of the sheet that it uses
 
     @property
     def code(self) -> str:
         return " ".join(term.code for term in self.terms)
+
+    @property
+    def keeps(self) -> set[str]:
+        """`kh1` if it is rolled with advantage, and `kl1` if with disadvantage."""
+        return {kept[0] for term in self.terms if (kept := re.search(r"k[hl]1(?![0-9])", term.code))}
 
 
 def parse(typed: str, sheet: Sheet | None = None) -> Formula:
     """Names such as `dex` are read from the sheet. Whatever could be meant two ways is refused."""
     if len(typed) > LENGTH_LIMIT:
         raise LongtaleError(f"A roll can be {LENGTH_LIMIT} characters at most, and that is {len(typed):,}.")
-    text, _, comment = one_line(unicodedata.normalize("NFKC", typed)).strip("`").partition("#")
-    stats = {fold(each.name): (each.name, each.text) for each in sheet.section(Section.STAT)} if sheet else {}
-    terms, edges, rest = _read(text.translate(_SIGNS).strip(), stats)
-    if last := _EDGE_LAST.search(rest):
-        edges, rest = [*edges, last[1]], rest[: last.start()]
-    label = rest.lstrip(",:; ")
-    if rest and (not _LABEL.match(rest) or _NOT_A_LABEL.search(label)):
-        raise LongtaleError(
-            f"I cannot tell what “{clip(rest, 30)}” means there. Join numbers with + or -, "
-            f"and put a label last, after # if it has numbers. {EXAMPLES}"
-        )
-    if len(terms) == 1 and stats.get(fold(label), ("", ""))[1].startswith(("+", "-")):
+    text, comment = labels.split_comment(one_line(unicodedata.normalize("NFKC", typed)).strip("`"))
+    stats = {fold(each.name): each for each in sheet.section(Section.STAT)} if sheet else {}
+    used: list[Entry] = []
+    terms, edges, rest = _read(text.translate(_SIGNS).strip(), stats, used)
+    label, more = labels.closing_label(rest, fate=_is_fate(terms))
+    edges += more
+    for place, term in enumerate(terms):
+        words, more = labels.without_edges(term.label, fate=_is_fate(terms))
+        terms[place] = replace(term, label=labels.tidy_label(re.sub("[()]", " ", words)))
+        if more and term.dice:  # it is meant for these dice, whatever others there are
+            terms[place] = _with_edge([terms[place]], more)[0]
+        else:
+            edges += more
+    named = stats.get(fold(label))
+    if len(terms) == 1 and named and named.text.startswith(("+", "-")) and rest[0] not in "![":
         dice = terms[0].shown
         raise LongtaleError(
             f"To add {label}, roll `{dice}+{label}`. To only name it, roll `{dice} # {label}`."
@@ -84,12 +76,28 @@ def parse(typed: str, sheet: Sheet | None = None) -> Formula:
         raise LongtaleError(f"That has no dice in it. {EXAMPLES}")
     if count > DICE_LIMIT:
         raise LongtaleError(f"I can roll {DICE_LIMIT} dice at a time, and that is {count:,}.")
-    # The GM reads the label beside the result, so it must not be able to look like one.
-    label = clip(one_line(re.sub(r"[\[\]=]", " ", f"{label} {comment}")), LABEL_LIMIT)
-    return Formula(tuple(_with_edge(terms, edges)), label)
+    return Formula(tuple(_with_edge(terms, edges)), labels.tidy_label(f"{label} {comment}"), tuple(used))
 
 
-def _read(text: str, stats: Mapping[str, tuple[str, str]]) -> tuple[list[Term], list[str], str]:
+def heeding(typed: str, label: str, sheet: Sheet | None = None) -> str:
+    """The roll, with the advantage or disadvantage that a label given apart from it asks for."""
+    formula = parse(typed, sheet)
+    try:
+        edges = labels.without_edges(label, fate=_is_fate(formula.terms))[1]
+        if _with_edge(formula.terms, edges) == list(formula.terms):
+            return typed
+    except LongtaleError:
+        raise LongtaleError(
+            "The label speaks of advantage or disadvantage. Say that in the dice, and leave it out of the label."
+        ) from None
+    return f"{labels.split_comment(typed)[0].strip()} {'dis' if _keep(edges[0]) == 'kl1' else 'adv'}"
+
+
+def _is_fate(terms: Sequence[Term]) -> bool:
+    return any(term.sides == "F" for term in terms)
+
+
+def _read(text: str, stats: Mapping[str, Entry], used: list[Entry]) -> tuple[list[Term], list[str], str]:
     """The terms that the text starts with, the words for advantage among them, and the rest."""
     terms: list[Term] = []
     edges: list[str] = []
@@ -97,13 +105,18 @@ def _read(text: str, stats: Mapping[str, tuple[str, str]]) -> tuple[list[Term], 
     while text := text.lstrip():
         size = 1
         if edge := _EDGE_HERE.match(text):
-            edges.append(edge[1])
+            edges.append(edge[1] or edge[2])
             size = edge.end()
         elif wants_value and (text[0] == "(" or (text[0] == "-" and not terms)):
             depth += text[0] == "("
             terms.append(Term(text[0], text[0]))
         elif wants_value:
-            size, wants_value = _read_value(text, stats, terms), False
+            size, wants_value = _read_value(text, stats, terms, used), False
+        elif (bracket := labels.BRACKETED.match(text)) and _labels_a_term(
+            terms, text[bracket.end() :], stats
+        ):
+            terms[-1] = replace(terms[-1], label=f"{terms[-1].label} {labels.bracket_label(bracket)}")
+            size = bracket.end()
         elif text[0] == ")" and depth:
             depth -= 1
             terms.append(Term(")", ")"))
@@ -118,52 +131,63 @@ def _read(text: str, stats: Mapping[str, tuple[str, str]]) -> tuple[list[Term], 
     return terms, edges, text
 
 
-def _read_value(text: str, stats: Mapping[str, tuple[str, str]], terms: list[Term]) -> int:
+def _labels_a_term(terms: Sequence[Term], after: str, stats: Mapping[str, Entry]) -> bool:
+    """Brackets that end a roll label all of it, unless its other terms have labels."""
+    after = _EDGE_HERE.sub("", labels.BRACKETED.sub("", after)).lstrip()
+    dash = re.match(r"- (?!d[0-9%f])([^\W\d]+)", after, re.I)  # before words, and not a minus
+    if dash and not any(key.startswith(fold(dash[1])[:3]) for key in stats):
+        return False
+    return bool(_OPERATOR.match(after)) or after.startswith(")") or any(term.label for term in terms)
+
+
+def _read_value(text: str, stats: Mapping[str, Entry], terms: list[Term], used: list[Entry]) -> int:
     """Add the dice, number or stat that the text starts with, and return its length."""
-    if dice := _DICE.match(text):
-        terms.append(_dice(dice))
-        return dice.end()
+    word = _NAME.match(text)
+    if dice := read_dice(text):
+        terms.append(dice[0])
+        return dice[1]
     if number := _NUMBER.match(text.removeprefix("-")):
         negative = text.startswith("-")
         _add_number(terms, -int(number[0]) if negative else int(number[0]))
         return number.end() + negative
-    word = _NAME.match(text)
-    if word is None or re.match(r"d[0-9]", text, re.I):
+    if word is None:
         raise LongtaleError(f"I cannot read “{clip(text, 30)}” as dice or a whole number. {EXAMPLES}")
     ends = [gap.start() for gap in re.finditer("[ -]|$", word[0])]
     for end in reversed(ends):
         if stat := _stat(fold(text[:end]), stats):
-            _add_stat(terms, *stat)
+            _add_stat(terms, stat.name, stat.text)
+            used.append(stat)
             return end
     if not terms:
         raise LongtaleError(f"A roll starts with its dice. {EXAMPLES}")
-    known = (
-        f"It has {clip(', '.join(name for name, _ in stats.values()), 300)}." if stats else "Use a number."
-    )
+    names = ", ".join(each.name for each in stats.values())
+    known = f"It has {clip(names, 300)}." if stats else "Use a number."
     raise LongtaleError(f"There is no stat called “{text[: ends[0]]}” on the sheet. {known}")
 
 
-def _stat(name: str, stats: Mapping[str, tuple[str, str]]) -> tuple[str, str] | None:
+def _stat(name: str, stats: Mapping[str, Entry]) -> Entry | None:
     """`dex` finds Dexterity and `dexterity` finds DEX, so long as only one stat could be meant."""
     if name in stats or len(name) < 3:
         return stats.get(name)
-    close = [key for key in stats if key.startswith(name) or (name in _ABILITIES and key == name[:3])]
+    close = [key for key in stats if key.startswith(name) or (is_ability(name) and key == name[:3])]
+    if is_ability(name):  # not its saving throw
+        close = [key for key in close if is_ability(key)] or close
     if len(close) > 1:
-        raise LongtaleError(f"“{name}” could be {' or '.join(stats[key][0] for key in close)}. Spell it out.")
+        raise LongtaleError(
+            f"“{name}” could be {' or '.join(stats[key].name for key in close)}. Spell it out."
+        )
     return stats[close[0]] if close else None
 
 
 def _add_stat(terms: list[Term], name: str, value: str) -> None:
     value = value.translate(_SIGNS)
-    if dice := _DICE.fullmatch(value.removeprefix("+")):
-        term = _dice(dice)
-        terms.append(replace(term, shown=f"{name} {term.shown}"))
+    if (dice := read_dice(value.removeprefix("+"))) and dice[1] == len(value.removeprefix("+")):
+        terms.append(replace(dice[0], shown=f"{name} {dice[0].shown}"))
         return
     number = _MODIFIER.fullmatch(value)
     if number is None:
         raise LongtaleError(f"{name} is “{value}”, which is neither a number nor dice.")
-    is_ability = any(fold(name) in (each, each[:3]) for each in _ABILITIES)
-    if is_ability and value.isdigit() and int(value) > 5:
+    if is_ability(name) and value.isdigit() and int(value) > 5:
         raise LongtaleError(
             f"{name} is {value}, which could be a score or a modifier. Set it to "
             f"`{value} ({(int(value) - 10) // 2:+})` if it is a score, or `+{value}` to add all of it."
@@ -180,37 +204,24 @@ def _add_number(terms: list[Term], number: int, name: str = "") -> None:
     terms.append(Term(f"(0 - {-number})" if number < 0 else str(number), f"{number}{name}"))
 
 
-def _dice(match: re.Match[str]) -> Term:
-    count, sides = int(match[1] or 1), match[2].upper().lstrip("0")
-    if not 1 <= count <= DICE_LIMIT:
-        raise LongtaleError(f"I can roll from 1 to {DICE_LIMIT} dice at a time.")
-    if sides not in ("F", "%") and not 1 <= int(sides or 0) <= SIDES_LIMIT:
-        raise LongtaleError(f"A die can have from 1 to {SIDES_LIMIT:,} sides.")
-    rules: dict[str, str] = {}
-    for rule, comparison, number in _RULES.findall(match[3].lower()):
-        rule = {"k": "kh", "d": "dl", "!": "e"}.get(rule, rule)
-        family = rule[0].replace("d", "k")
-        if family in rules or (family != "k" and not sides.isdigit()):
-            raise LongtaleError(f"I cannot roll “{clip(match[0], 30)}”: those rules do not go together.")
-        if family == "k" and not 1 <= int(number or 1) <= count - rule.startswith("d"):
-            raise LongtaleError(f"“{clip(match[0], 30)}” keeps or drops more dice than it can.")
-        if family == "r" and not number:
-            raise LongtaleError("Say what to reroll, as in `2d6r1` or `2d6ro<=2`.")
-        rules[family] = (
-            f"{rule}{number or 1}" if family == "k" else rule + (comparison or "=" * bool(number)) + number
-        )
-    code = f"{count}d{sides}" + "".join(rules.get(family, "") for family in "kre").replace("e=", "e")
-    return Term(code, code.replace("e", "!").removeprefix("1" if count == 1 else ""), count, sides)
+def _keep(edge: str) -> str:
+    return "kl1" if edge.lower().startswith("dis") else "kh1"
 
 
-def _with_edge(terms: list[Term], edges: list[str]) -> list[Term]:
+def _with_edge(terms: Sequence[Term], edges: Sequence[str]) -> list[Term]:
     """Advantage is a second die, keeping the better. With disadvantage as well, the two cancel."""
-    keeps = {"kl1" if edge.lower().startswith("dis") else "kh1" for edge in edges}
+    keeps = set(map(_keep, edges))
     if len(keeps) != 1:
-        return terms
-    dice = [term for term in terms if term.dice]
-    meant = [term for term in dice if term.sides == "20"] or dice
-    if len(meant) != 1 or meant[0].code != f"1d{meant[0].sides}" or not meant[0].sides.isdigit():
-        raise LongtaleError("Advantage needs one plain die, as in `d20 adv`. Or say what to keep: `3d6kh2`.")
-    code = f"2d{meant[0].sides}{keeps.pop()}"
-    return [Term(code, code, 2, term.sides) if term is meant[0] else term for term in terms]
+        return list(terms)
+    keep, dice = keeps.pop(), [term for term in terms if term.dice]
+    die, *others = [term for term in dice if term.sides == "20"] or dice
+    if not others and die.dice > 1 and Formula((die,)).keeps == {keep}:
+        return list(terms)
+    if others or die.dice != 1 or "k" in die.code or not die.sides.isdigit():
+        raise LongtaleError(
+            "Advantage needs one plain die, as in `d20 adv`. Or say what to keep: `3d6kh2`. "
+            "Words that are only a label go after #."
+        )
+    code = f"2d{die.sides}{keep}{die.code.removeprefix(f'1d{die.sides}')}"
+    twice = replace(die, code=code, shown=code.replace("e", "!"), dice=2)
+    return [twice if term is die else term for term in terms]
