@@ -25,7 +25,12 @@ class KeyIndex(Generic[T]):
         """The values of the keys that occur in the text. A key with no words never does."""
         reached: set[int] = set()
         partway: list[int] = []
+        # The longest match so far decides the shorter ones, so a text that repeats itself is stepped once.
+        steps: dict[tuple[int, str], list[int]] = {}
         for word in words(text) if self._next else ():
-            partway = [after for node in (0, *partway) if (after := self._next.get((node, word)))]
-            reached.update(partway)
+            step = (partway[-1] if partway else 0, word)
+            if step not in steps:
+                steps[step] = [after for node in (0, *partway) if (after := self._next.get((node, word)))]
+                reached.update(steps[step])
+            partway = steps[step]
         return {value for node in reached for value in self._values.get(node, ())}

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bot.domain.words import words
 from bot.engine.matching import KeyIndex
@@ -53,3 +55,8 @@ def test_overlapping_and_shared_keys_are_all_found():
 def test_plain_text_is_cut_as_any_other_is():
     text = "".join(f"a{chr(code)}B " for code in range(128))
     assert [*words(text), "é"] == words(f"{text}é")
+
+
+@given(st.lists(st.text("!?", min_size=1, max_size=5), max_size=6), st.text("!?.", max_size=30))
+def test_keys_that_repeat_themselves_are_found_wherever_they_occur(keys, text):
+    assert KeyIndex((key, key) for key in keys).find(text) == {key for key in keys if key in text}
