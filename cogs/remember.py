@@ -39,10 +39,11 @@ async def remember_this(interaction: Interaction, message: discord.Message) -> N
     text = _SMALL_LINE.sub("", words_of(message)[0]).strip()
     if not text:
         raise LongtaleError("That message has no words to remember. Use `/remember` and type the fact.")
-    if len(one_line(text)) <= FACT_LIMIT:
+    # What only one person can see, such as the answer to a whisper, is not posted on a single tap.
+    if len(one_line(text)) <= FACT_LIMIT and not message.flags.ephemeral:
         await _pin(interaction, table, person, text)
         return
-    hint = f"Cut it down to the fact: {FACT_LIMIT} characters at most"
+    hint = f"The whole table will read it. Cut it down to the fact: {FACT_LIMIT} characters at most"
     field = text_field(
         "fact", "What should the GM remember?", fitted(text, 4000, str), hint=hint, required=True
     )

@@ -19,12 +19,7 @@ async def sheet(table: Table, person: Person, rest: str) -> None:
         case "create":
             say(in_full(await characters.create(table, person, words)))
         case "set":
-            field, _, value = words.partition("=") if "=" in words else words.strip().partition(" ")
-            if not (field.strip() and value.strip()):
-                raise LongtaleError(
-                    "Give a line and its value, as in /sheet set HP -3 or /sheet set Spell slots = 2/3."
-                )
-            say(await characters.set_field(table, person, field, value))
+            say(await characters.set_line(table, person, words))
         case "history":
             log = await world.history(table, Viewer(person.id), await characters.find(table, person, words))
             say(

@@ -11,6 +11,7 @@ from bot.domain.words import fold
 
 SCENE_ID = "scene"
 ENTRY = "entry:"  # begins the name of a field that is one line of a sheet
+TWIN = "*"  # in the key of a line, before its `twin`; a folded name has none
 _HEALTH = {"hp", "hit points", "health", "life", "vitality", "hit protection", "pv", "lp"}
 
 
@@ -55,10 +56,12 @@ class Entry:
     text: str = ""  # a stat as its game writes it: "+2", "16 (+3)", "d8", "Rogue"
     position: int = 0
     audience: str | None = None  # gained in a turn that was private to this player
+    twin: int = 0  # keeps it apart from a line of the same name that its author could not see
 
     @property
     def key(self) -> str:
-        return f"{self.section}:{fold(self.name)}"
+        key = f"{self.section}:{fold(self.name)}"
+        return f"{key}{TWIN}{self.twin}" if self.twin else key
 
     @property
     def is_health(self) -> bool:

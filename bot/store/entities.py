@@ -60,6 +60,13 @@ async def every(sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[Sort])
     return await _select(sql, viewer, shape, f"{_KINDS} ORDER BY born", kinds=json.dumps(kinds))
 
 
+async def secret(sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[Sort]) -> list[E]:
+    """Those that are hidden or private, done or not."""
+    return await _select(
+        sql, viewer, shape, f"{_KINDS} AND (hidden OR audience IS NOT NULL)", kinds=json.dumps(kinds)
+    )
+
+
 async def page(
     sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[Sort], limit: int, skip: int = 0
 ) -> list[E]:

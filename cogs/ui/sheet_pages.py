@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import discord
 
-from bot.domain.state import Section, Sheet
+from bot.domain.state import Entry, Section, Sheet
 from bot.engine.state.wording import entry_line, marks
 from cogs.ui.answers import COLOUR, plain
 from cogs.ui.drawing import FIELD_LIMIT, chunks, fitted, page_note, resource_line
@@ -43,6 +43,10 @@ def _blank(sheet: Sheet) -> discord.Embed:
     )
 
 
+def _mark(line: Entry) -> str:
+    return " 🤫" if line.audience else ""
+
+
 def _fields(sheet: Sheet) -> list[tuple[str, str, int]]:
     """Each one's name and text, and how many items it lists."""
     resources, stats, conditions, money, items = (
@@ -50,12 +54,12 @@ def _fields(sheet: Sheet) -> list[tuple[str, str, int]]:
         for each in (Section.RESOURCE, Section.STAT, Section.CONDITION, Section.MONEY, Section.ITEM)
     )
     blocks = [
-        ("Resources", [resource_line(each) for each in resources], "\n"),
-        ("Conditions", [plain(each.name) for each in conditions], " · "),
-        ("Stats", [f"{plain(each.name)}\u00a0**{plain(each.text)}**" for each in stats], " · "),
-        ("Money", [plain(entry_line(each)) for each in money], " · "),
+        ("Resources", [resource_line(each) + _mark(each) for each in resources], "\n"),
+        ("Conditions", [plain(each.name) + _mark(each) for each in conditions], " · "),
+        ("Stats", [f"{plain(each.name)}\u00a0**{plain(each.text)}**{_mark(each)}" for each in stats], " · "),
+        ("Money", [plain(entry_line(each)) + _mark(each) for each in money], " · "),
     ]
-    pack = [plain(entry_line(each)) + (" 🤫" if each.audience else "") for each in items]
+    pack = [plain(entry_line(each)) + _mark(each) for each in items]
     title = f"Inventory ({len(items):,})" if len(items) > 10 else "Inventory"
     notes = [("Notes", piece, 0) for piece in split(plain(sheet.text), FIELD_LIMIT)]
     carried = [(title, " · ".join(run), len(run)) for run in chunks(pack, gap=" · ")]

@@ -170,3 +170,12 @@ async def test_the_host_replaces_the_rules_and_can_have_the_default_back(room):
     await submit(room.ana, await press(room.ana, await room.slash("campaign rules"), "Edit"), rules="")
     await room.play("Two.")
     assert "**0 HP.**" in room.prompt
+
+
+async def test_a_pasted_stat_block_is_one_that_the_gm_can_play_with(room):
+    form = await press(room.ana, await room.slash("sheet create", name="Mira"), "Edit")
+    await submit(room.ana, form, stats="**Hit Points** 7 (2d6)\nSTR 16 +3 DEX 12 +1", money="15 gp 3 sp")
+    hurt = change("Mira", ("resource", "HP", -3), ("money", "silver", -1))
+    await room.play("Go.", Answer(calls=[hurt]), "Ouch.")
+    assert room.told[-1] == "Ouch.\n-# Mira HP 7 → 4 · sp 3 → 2"
+    assert "+ 3 STR" in text_of(await room.slash("roll", dice="d20+str"))

@@ -28,3 +28,27 @@ async def test_the_terminal_has_sheets_the_world_pins_and_dice(game, capsys):
     assert await typing("/world unpin 1") == "Unpinned: Boats leak"
     with pytest.raises(LongtaleError, match="Only the host"):
         await typing("/world secrets", BEN)
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("HP - 3", "HP 12 → 9"),
+        ("**HP:** 20", "HP 12/12 → 20/20"),
+        ("Hit Points 7 (2d6)", "HP 12/12 → 7/7 · Hit dice 2d6 (a new stat)"),
+        ("STR 16 DEX 12", "STR +1 → 16 · DEX +1 → 12"),
+        ("4 HP, 8 STR", "HP 12/12 → 4/4 · STR +1 → 8"),
+        ("15 gp 3 sp", "+15 gp · +3 sp"),
+        ("Spell slots 2/3", "Spell slots 2/3 (a new resource)"),
+        ("Level +1", "Level 1 → 2"),
+        ("Patron The Old One", "Patron The Old One (a new stat)"),
+        ("item:healing potion 2", "+2 healing potion (a new item)"),
+        ("notes 2 + 2 = 5", "notes changed"),
+        ("Name: Mira Vale", "is now Mira Vale"),
+    ],
+)
+async def test_a_sheet_line_is_set_as_it_is_written(game, capsys, line, said):
+    await obey(game.table, ANA, "/sheet create Mira")
+    capsys.readouterr()
+    await obey(game.table, ANA, f"/sheet set {line}")
+    assert capsys.readouterr().out.strip() == f"Mira {said}"

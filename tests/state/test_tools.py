@@ -5,6 +5,7 @@ import pytest
 
 from bot.domain.people import EVERYONE, GM
 from bot.engine.narration.toolbox import TOOLS
+from bot.engine.state import characters, rolling
 from bot.store import readings
 from tests.state.helpers import (
     change,
@@ -19,7 +20,7 @@ from tests.state.helpers import (
     thing,
     track,
 )
-from tests.support.engine import BEN
+from tests.support.engine import ANA, BEN
 from tests.support.model_server import Answer, HttpError
 
 
@@ -247,3 +248,24 @@ async def test_every_tool_is_strict_and_the_list_is_lean_and_constant(game):
     assert first == last
     assert all(tool.get("strict") for tool in last)
     assert game.table.house.count(json.dumps([asdict(tool.spec) for tool in TOOLS])) < 2200
+
+
+async def test_advantage_in_the_label_of_a_roll_or_check_is_never_ignored(game):
+    ask = {"who": "Ana", "dice": "d20+dex", "difficulty": 9, "stakes": "Ruin."}
+    told = await gm_calls(
+        game,
+        roll("Ana", "d20", "Climb with advantage"),
+        roll("Ana", "2d6", "Climb with advantage"),
+        ("ask_check", ask | {"label": "Hide (disadvantage)"}),
+        ("ask_check", ask | {"label": "Stealth"}),
+    )
+    assert ("2d20kh1" in told[0], told[1].startswith("ERROR")) == (True, True)
+    assert "2d20kl1" in (await rolling.roll_check(game.table, ANA)).roll.working
+    assert "2d20kh1" in (await rolling.roll(game.table, ANA, "d20+dex stealth adv")).roll.working
+
+
+async def test_the_gm_spends_a_count_that_was_typed_with_no_maximum(game):
+    await characters.create(game.table, ANA, "Mira")
+    await characters.set_line(game.table, ANA, "Sanity 55, XP 1,200")
+    await gm_calls(game, change("Mira", ("resource", "SAN", -3), ("stat", "Experience", 100)))
+    assert await notes(game) == ["Mira Sanity 55 → 52 · XP 1,200 → 1,300"]

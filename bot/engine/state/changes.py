@@ -10,6 +10,7 @@ from bot.domain.state import (
     ENTRY,
     Entity,
     Entry,
+    Event,
     File,
     Pin,
     Scene,
@@ -87,11 +88,19 @@ async def history(sql: Sql, viewer: Viewer, entity: Entity) -> list[Logged]:
         log, lambda each: (each.turn, each.take_key, each.player_id, each.reason)
     ):
         made = list(group)[::-1]
-        said = (describe(entity.kind, each.field, each.before, each.after) for each in made)
+        said = (describe(entity.kind, each.field, *_values(each, viewer)) for each in made)
         change = "created" if any(each.field == "kind" for each in made) else " · ".join(filter(None, said))
         author = names.get(player_id, "A former player") if player_id else "GM"
         found.append(Logged(turn, author, change, reason))
     return [each for each in found if each.change]
+
+
+def _values(event: Event, viewer: Viewer) -> list[Any]:
+    """Its before and after. A rewind can leave a private line as what a public one of its name replaced."""
+    return [
+        value and entities.seen_by(viewer, {event.field: value}).get(event.field)
+        for value in (event.before, event.after)
+    ]
 
 
 def describe(kind: Sort, field: str, before: Any, after: Any) -> str:
@@ -119,7 +128,8 @@ def _shown(value: Any) -> str:
 
 def _entry_change(old: Entry | None, new: Entry | None) -> str:
     entry = new or old
-    assert entry is not None
+    if entry is None:
+        return ""
     name = entry.name
     if entry.section is Section.CONDITION:
         return "" if old and new else f"{'now' if new else 'no longer'} {name}"

@@ -1,6 +1,7 @@
 """What people do with sheets. A player edits their own, and the host any."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from bot.domain.errors import LongtaleError
@@ -11,10 +12,14 @@ from bot.engine.permissions import require
 from bot.engine.state import entries, sheets, typed
 from bot.engine.state.changes import differences
 from bot.engine.state.desk import Desk, by_hand
+from bot.engine.state.stat_lines import plain
 from bot.engine.table.seating import character_of, characters_of
 from bot.engine.table.table import Table
+from bot.engine.text import tidy
 from bot.store import entities, events
 from bot.store.database import Sql
+
+_SPECIAL = re.compile(r"\**(name|notes?|dead)\**+(?: *[:=]\**+ *+| ++)(.+)", re.I | re.S)
 
 
 async def own(table: Table, person: Person) -> list[Sheet]:
@@ -57,20 +62,39 @@ async def set_field(
     table: Table, person: Person, field: str, value: str, *, name: str | None = None, reason: str = ""
 ) -> str:
     """Returns what changed, as it would stand under a reply."""
+    if fold(plain(field).removesuffix(":")) == "name":
+        async with by_hand(table, person, reason) as desk:
+            old = await find_in(desk.sql, person, name)
+            require_own(table, person, old)
+            return f"{old.name} is now {(await sheets.rename(desk, old, value)).name}"
+    return await _change(table, person, lambda old: _with_field(old, field, value), name, reason)
+
+
+async def set_line(table: Table, person: Person, line: str) -> str:
+    """As `set_field`, for a field and its value that are typed as one line."""
+    if special := _SPECIAL.fullmatch(line.strip()):
+        return await set_field(table, person, *special.groups())
+    return await _change(table, person, lambda old: typed.set_line(old, line))
+
+
+async def _change(
+    table: Table, person: Person, change: Callable[[Sheet], Sheet], name: str | None = None, reason: str = ""
+) -> str:
     async with by_hand(table, person, reason) as desk:
         old = await find_in(desk.sql, person, name)
         require_own(table, person, old)
-        if fold(field) == "name":
-            return f"{old.name} is now {(await sheets.rename(desk, old, value)).name}"
-        if fold(field) in ("notes", "note"):
-            new = entries.with_notes(old, f"{old.text}\n{value}")
-        elif fold(field) == "dead":
-            new = replace(old, dead=_is_yes(value))
-        else:
-            new = typed.set_field(old, field, value)
-        await desk.save(old, new)
+        await desk.save(old, new := change(old))
     added = [each.section for key, each in new.entries.items() if key not in old.entries]
     return _report(old, new) + (f" (a new {added[0]})" if len(added) == 1 else "")
+
+
+def _with_field(sheet: Sheet, field: str, value: str) -> Sheet:
+    match fold(plain(field).removesuffix(":")):
+        case "notes" | "note":
+            return entries.with_notes(sheet, f"{sheet.text}\n{value}")
+        case "dead":
+            return replace(sheet, dead=_is_yes(value))
+    return typed.set_field(sheet, field, value)
 
 
 def form_texts(sheet: Sheet, first_item: int = 0) -> dict[str, str]:
@@ -87,7 +111,7 @@ async def edit(
         old = await _editable(desk, person, sheet_id)
         shown = await events.as_of(desk.sql, desk.viewer, old, version)
         new = typed.apply_boxes(old, typed.boxes(shown, first_item), texts)
-        if entries.with_notes(shown, texts.get("notes", shown.text)) != shown:
+        if tidy(texts.get("notes", shown.text)) != tidy(shown.text):
             new = entries.with_notes(new, texts["notes"])
         await desk.save(old, new)
     return new

@@ -91,7 +91,7 @@ async def edit(
             else await _editable(desk, person, entity_id)
         )
         shown = form_texts(await events.as_of(desk.sql, desk.viewer, old, version) if version else Scene())
-        altered = {name: text for name, text in texts.items() if tidy(text) != shown[name]}
+        altered = {name: text for name, text in texts.items() if tidy(text) != tidy(shown[name])}
         new = _filled(old, altered)
         if isinstance(new, Scene):
             await _correct_scene(desk, new, fight=not altered.keys().isdisjoint(("order", "up")))

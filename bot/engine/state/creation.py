@@ -16,6 +16,7 @@ from bot.engine.allowance.calls import call_model
 from bot.engine.prompts import prompt
 from bot.engine.state import entries, sheets, typed
 from bot.engine.state.desk import NAME_LIMIT, Desk, by_hand, tidy_name
+from bot.engine.state.pasted import copied_out
 from bot.engine.table.party import admit_to_edit
 from bot.engine.table.safety import content_guidance
 from bot.engine.table.seating import characters_of
@@ -78,7 +79,7 @@ async def draft(table: Table, person: Person, name: str, description: str) -> Sh
     if (await table.house.model.describe(table.house.scribe)).uses_tools:
         sheet = await _drawn_up(table, description, texts)
     else:
-        sheet = _copied_out(description)
+        sheet = copied_out(description)
     sheet = replace(sheet, name=name or sheet.name or clip(one_line(person.name), NAME_LIMIT))
     async with table.db.write() as sql:
         await meta.put(sql, _shelf(person), asked | {"sheet": fields_of(sheet)})
@@ -151,21 +152,15 @@ async def _drawn_up(table: Table, description: str, texts: dict[Field, str]) -> 
         ) from error
 
 
-def _copied_out(description: str) -> Sheet:
-    """For a model too small to write a sheet: a starter, with any lines that read as stats."""
-    lines = [one_line(line) for line in description.splitlines()]
-    stats = [
-        stat
-        for line in lines
-        if len(line) <= 40 and (stat := typed.read_stat(line)) and stat.name.strip("*_- ")
-    ]
-    return entries.with_notes(entries.put(sheets.starter(""), *stats[:25]), description)
-
-
 def _sheet(written: _Written) -> Sheet:
     sheet = Sheet(id="", kind=Sort.CHARACTER, name=clip(one_line(written.name), NAME_LIMIT))
+    notes = [written.notes]
     for box, lines in (("stats", written.stats), ("money", written.money), ("items", written.items)):
-        sheet = entries.put(sheet, *typed.read_box(sheet, box, lines))
+        for line in lines:
+            try:
+                sheet = entries.put(sheet, *typed.read_box(sheet, box, [line], sheet.entries))
+            except LongtaleError:  # one odd line is no reason to lose the draft
+                notes.append(line)
     if not sheet.section(Section.RESOURCE):
         sheet = entries.put(sheet, Entry(Section.RESOURCE, "HP", 12, 12))
-    return entries.with_notes(sheet, clip(written.notes, entries.NOTES_LIMIT))
+    return entries.with_notes(sheet, clip("\n".join(notes), entries.NOTES_LIMIT))

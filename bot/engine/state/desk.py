@@ -3,11 +3,12 @@
 import re
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import count
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Person, Viewer
-from bot.domain.state import ENTRY, Entity, Event, Section, Sort, entity_of, entry_of, fields_of
+from bot.domain.state import ENTRY, Entity, Event, Section, Sheet, Sort, entity_of, entry_of, fields_of
 from bot.domain.words import fold
 from bot.engine.permissions import require
 from bot.engine.table.party import admit_to_edit
@@ -45,8 +46,9 @@ class Desk:
     touched: dict[str, tuple[Entity | None, Entity | None]] = field(default_factory=dict)  # first and last
     made: list[Event] = field(default_factory=list)
 
-    def new_id(self) -> str:
-        return self.meant.setdefault("", self.table.house.new_key())
+    def new_id(self, purpose: str = "") -> str:
+        """The same each time that a change is made again. One that makes several things gives each a purpose."""
+        return self.meant.setdefault(purpose, self.table.house.new_key())
 
     async def get(self, entity_id: str, shape: type[E]) -> E:
         return await existing(self.sql, self.viewer, entity_id, shape)
@@ -69,6 +71,8 @@ class Desk:
 
     async def save(self, old: Entity | None, new: Entity | None) -> None:
         """With no `old` the thing is made, and with no `new` it is deleted."""
+        if isinstance(old, Sheet) and isinstance(new, Sheet):
+            new = await self._beside_unseen_lines(old, new)
         made = [
             each
             for each in self.events(old, new)
@@ -86,6 +90,20 @@ class Desk:
         now = entity_of(entity_id, {name: value for name, value in fields.items() if value is not None})
         self.touched[entity_id] = (self.touched.get(entity_id, (old,))[0], now)
         self.made += made
+
+    async def _beside_unseen_lines(self, old: Sheet, new: Sheet) -> Sheet:
+        """A new line must neither replace a private one of its name, nor be refused because of it."""
+        added = new.entries.keys() - old.entries.keys()
+        whole = await entities.get(self.sql, GM, old.id, Sheet) if added else None
+        if whole is None:
+            return new
+        lines = dict(new.entries)
+        for key in added & whole.entries.keys():
+            twins = (replace(new.entries[key], twin=number) for number in count(1))
+            twin = next(each for each in twins if each.key not in whole.entries and each.key not in lines)
+            lines[twin.key] = twin
+            del lines[key]
+        return replace(new, entries=lines)
 
     def events(self, old: Entity | None, new: Entity | None) -> list[Event]:
         before, after = fields_of(old), fields_of(new)
@@ -113,6 +131,8 @@ class Desk:
                         audience,
                     )
                 )
+        if any(each.audience for each in made):  # the reason for a private change is private too
+            return [each if each.audience else replace(each, reason="") for each in made]
         return made
 
 

@@ -12,6 +12,7 @@ from bot.domain.story import Move, MoveKind
 from bot.engine.matching import KeyIndex
 from bot.engine.prompts import directions
 from bot.engine.state.scenes import fight_line, sheets_of
+from bot.engine.state.secrecy import as_known_to
 from bot.engine.state.wording import entry_line, in_full, scene_lines
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, plural, quote
@@ -61,7 +62,7 @@ async def state_parts(
             kept[line.audience].append(f"{sheet.name} privately has {entry_line(line)}")
     for thing in (*others, *pins, *trackers):
         if isinstance(thing, Sheet) and thing.secret:
-            thing = _without_private(thing)
+            thing = as_known_to(thing, None)
         if thing.secret:
             kept[thing.audience].append(in_full(thing))
     secrets = kept.pop(None, [])
@@ -169,7 +170,7 @@ def _share(ceiling: int, sheets: int) -> int:
 
 
 def _stats(sheet: Sheet, whose: str, words: str, share: int) -> str:
-    sheet = _without_private(sheet)
+    sheet = as_known_to(sheet, None)
     conditions = [
         *(["dead"] if sheet.dead else []),
         _listed(sheet.section(Section.CONDITION), words, share // 8),
@@ -188,10 +189,6 @@ def _pack(sheet: Sheet, words: str, share: int) -> str:
         [each for each in sheet.section(part) if not each.audience] for part in (Section.MONEY, Section.ITEM)
     )
     return "; ".join(filter(None, [_listed(money, words, share // 8), _listed(items, words, share // 3)]))
-
-
-def _without_private(sheet: Sheet) -> Sheet:
-    return replace(sheet, entries={key: each for key, each in sheet.entries.items() if not each.audience})
 
 
 def _private(sheet: Sheet) -> list[Entry]:

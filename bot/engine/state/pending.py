@@ -6,7 +6,7 @@ back, and made for good on top of whatever people have changed in the meantime.
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Viewer
@@ -21,6 +21,12 @@ T = TypeVar("T")
 _OVERTAKEN = "One of the GM's changes was left out: an edit made while it wrote had made it impossible."
 
 
+class _Act(NamedTuple):
+    make: Callable[[Desk], Awaitable[object]]
+    meant: dict[str, str]
+    shows: bool  # to the turn's audience
+
+
 @dataclass(slots=True)
 class Pending:
     table: Table
@@ -28,7 +34,7 @@ class Pending:
     since: int  # the newest event that the GM's prompt reflects
     audience: str | None = None
     rewind: Callable[[Sql], Awaitable[int]] | None = None  # for a retelling: takes the last take back
-    _acts: list[tuple[Callable[[Desk], Awaitable[object]], dict[str, str]]] = field(default_factory=list)
+    _acts: list[_Act] = field(default_factory=list)
     _tried: tuple[int, Desk] | None = None  # where the acts led, and from which newest event
 
     async def do(self, act: Callable[[Desk], Awaitable[T]]) -> T:
@@ -48,8 +54,9 @@ class Pending:
             )
             result = await act(desk)
         self._tried = newest, desk
-        if len(desk.made) > len(tried.made):
-            self._acts.append((act, desk.meant))
+        if made := desk.made[len(tried.made) :]:
+            shows = any(not each.hidden and each.audience in (None, self.audience) for each in made)
+            self._acts.append(_Act(act, desk.meant, shows))
         return result
 
     async def commit(self, sql: Sql, turn: int, take_key: str) -> list[str]:
@@ -59,16 +66,16 @@ class Pending:
         return [line for line in (*lines, "" if whole else _OVERTAKEN) if line]
 
     async def _replay(self, sql: Sql, turn: int, take_key: str) -> tuple[Desk, bool]:
-        """The desk that the acts leave, and whether all of them could still be done."""
+        """The desk that the acts leave, and whether all that the table would see could still be done."""
         guarded = {(each.entity, each.field) for each in await events.by_hand(sql, self.since)}
         desk = Desk(self.table, sql, GM, turn, take_key, audience=self.audience, guarded=guarded)
         whole = True
-        for act, meant in self._acts:
+        for act, meant, shows in self._acts:
             trial = replace(desk, reason="", meant=meant, touched=dict(desk.touched), made=list(desk.made))
             try:
                 async with events.attempt(sql):
                     await act(trial)
                 desk = trial
             except LongtaleError:
-                whole = False
+                whole = whole and not shows
         return desk, whole

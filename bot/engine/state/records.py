@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.domain.errors import LongtaleError
-from bot.domain.people import EVERYONE
+from bot.domain.people import GM, Viewer
 from bot.domain.state import File, Pin, Sort, Tracker
 from bot.domain.words import fold
 from bot.engine.state.desk import Desk, bounded, tidy_name
@@ -57,9 +57,13 @@ async def add_pin(desk: Desk, fact: str) -> tuple[Pin, int]:
     """The pin, which may be an old one that says the same, and how many there are now."""
     fact = sound_fact(fact)
     # Whose pins are counted must not depend on who is pinning, or the count would tell of private ones.
-    pins = await entities.current(desk.sql, desk.viewer if desk.audience else EVERYONE, Pin, Sort.PIN)
-    for each in pins:
-        if fold(each.text.rstrip(".!")) == fold(fact.rstrip(".!")) and each.audience in (None, desk.audience):
+    pins = await entities.current(desk.sql, Viewer(desk.audience), Pin, Sort.PIN)
+    # The GM does not make a whispered pin public by pinning it again.
+    known = (
+        await entities.current(desk.sql, GM, Pin, Sort.PIN) if desk.take_key and not desk.audience else pins
+    )
+    for each in known:
+        if fold(each.text.rstrip(".!")) == fold(fact.rstrip(".!")):
             return each, len(pins)
     if len(pins) >= PIN_LIMIT:
         raise LongtaleError(

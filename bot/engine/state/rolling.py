@@ -9,7 +9,7 @@ from bot.domain.state import Sheet
 from bot.domain.story import Check, Move, MoveKind, Turn
 from bot.domain.words import fold
 from bot.engine.permissions import require
-from bot.engine.state import dice, notation
+from bot.engine.state import dice, notation, secrecy
 from bot.engine.state.characters import find_in, owners_of
 from bot.engine.state.desk import existing
 from bot.engine.table import moves
@@ -36,7 +36,7 @@ async def roll(table: Table, person: Person, typed: str, character: str | None =
         sheet = await find_in(sql, person, character) if character else await character_of(sql, person.id)
         if sheet:
             require(person, table.campaign, f"roll for {sheet.name}", owners=owners_of(sheet))
-        formula = notation.parse(typed, sheet)
+        formula = _public_formula(typed, sheet)
         if table.branch.status is not Status.PLAYING:
             return Rolled(sheet.name if sheet else person.name, dice.throw(formula, table.house.random))
         latest = await turns.latest(sql, EVERYONE)
@@ -51,6 +51,19 @@ async def roll(table: Table, person: Person, typed: str, character: str | None =
             rolled = Rolled(move.speaker, thrown, move)
     table.narrator.nudge()
     return rolled
+
+
+def _public_formula(typed: str, sheet: Sheet | None) -> notation.Formula:
+    """The whole table sees a roll, with the name of its sheet and of each stat in it."""
+    try:
+        formula = notation.parse(typed, sheet)
+    except LongtaleError:  # nor may a refusal list what is private
+        formula = notation.parse(typed, secrecy.as_known_to(sheet, None) if sheet else None)
+    if (sheet and sheet.secret) or any(each.audience for each in formula.stats):
+        raise LongtaleError(
+            "Everyone sees a roll, and that one would show a secret. Ask the GM to roll it with `/whisper`."
+        )
+    return formula
 
 
 async def roll_check(
@@ -112,9 +125,11 @@ async def _unrolled(sql: Sql, turn: Turn | None) -> list[Check]:
 def _answers(formula: notation.Formula, check: Check, sheet: Sheet) -> bool:
     if check.character_id != sheet.id:
         return False
-    if formula.label:
-        return fold(formula.label) == fold(check.label)
     try:
-        return formula.code == notation.parse(check.dice, sheet).code
+        asked = notation.parse(check.dice, secrecy.as_known_to(sheet, None))
     except LongtaleError:  # the stat that it names has left the sheet
         return False
+    if formula.label:
+        # The check is rolled with the GM's dice, which would ignore an advantage that they lack.
+        return fold(formula.label) == fold(check.label) and formula.keeps <= asked.keeps
+    return formula.code == asked.code

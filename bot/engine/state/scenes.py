@@ -32,7 +32,7 @@ async def set_fight(desk: Desk, fighters: Sequence[Sheet], up: Sheet | None, *, 
     """
     scene = await entities.scene(desk.sql)
     if not fighters:
-        fallen = [each for each in await sheets_of(desk.sql, desk.viewer, scene.order) if each.down]
+        fallen = [each for each in await sheets_of(desk.sql, EVERYONE, scene.order) if each.down]
         fallen = [each for each in fallen if each.kind is Sort.NPC]
         for sheet in fallen:
             await desk.save(sheet, replace(sheet, done=True))

@@ -1,20 +1,24 @@
-"""Making sheets, and finding the one that a name means."""
+"""Making sheets, and finding the one that a change is meant for."""
 
 from dataclasses import replace
 from hashlib import blake2b
 
+from rapidfuzz import fuzz
+
 from bot.domain.errors import LongtaleError
-from bot.domain.people import GM, Viewer
+from bot.domain.people import EVERYONE, GM, Viewer
 from bot.domain.state import SHEETS, Entry, Section, Sheet, Sort
-from bot.domain.words import fold, words
-from bot.engine.state import entries
+from bot.domain.words import fold
+from bot.engine.state import entries, scenes, secrecy
 from bot.engine.state.desk import NAME_LIMIT, Desk, tidy_name
+from bot.engine.state.identifying import PLAYER, identify, players_named
 from bot.engine.table.seating import character_of, characters_of, others_names
 from bot.engine.text import clip
 from bot.store import entities, events, players
 from bot.store.database import Sql
 
 CHARACTER_LIMIT = 10
+_MOST_LISTED = 20
 _GIVEN = "joined play"
 _STARTER = (
     Entry(Section.RESOURCE, "HP", 12, 12),
@@ -41,7 +45,7 @@ async def add_character(desk: Desk, player_id: str, sheet: Sheet) -> Sheet:
     is_first = await entities.get(desk.sql, GM, first, Sheet) is None
     sheet = replace(
         sheet,
-        id=first if is_first else desk.new_id(),
+        id=first if is_first else desk.new_id(f"*{player_id}"),
         player_id=player_id,
         chosen=theirs[0].chosen + 1 if theirs else 0,
     )
@@ -56,7 +60,7 @@ async def free_name(desk: Desk, sheet: Sheet, name: str) -> str:
     """The name, if it would not pass the sheet off as someone else."""
     name = tidy_name(name)
     namesakes = await entities.named(desk.sql, desk.viewer, Sheet, [name], SHEETS)
-    if any(each.id != sheet.id and not each.done for each in namesakes):
+    if any(each.id != sheet.id and not each.done for each in secrecy.within_reach(desk, namesakes)):
         raise LongtaleError(f"There is already a sheet for {name}. Use that one, or another name.")
     if fold(name) in await others_names(desk.sql, sheet.player_id):
         raise LongtaleError(f"{name} is a player at this table. Use another name.")
@@ -65,7 +69,10 @@ async def free_name(desk: Desk, sheet: Sheet, name: str) -> str:
 
 async def rename(desk: Desk, sheet: Sheet, name: str) -> Sheet:
     renamed = replace(sheet, name=await free_name(desk, sheet, name))
+    listed = await scenes.sheets_of(desk.sql, EVERYONE, [sheet.name])
     await desk.save(sheet, renamed)
+    if all(each.id != sheet.id for each in listed):  # in the scene, that name is someone else's
+        return renamed
     scene = await entities.scene(desk.sql)
     present, order, (up,) = (
         tuple(renamed.name if each == sheet.name else each for each in names)
@@ -76,54 +83,60 @@ async def rename(desk: Desk, sheet: Sheet, name: str) -> Sheet:
 
 
 async def by_name(sql: Sql, viewer: Viewer, name: str) -> Sheet | None:
-    """A sheet's whole name, a player's, or a part that only one name in play has."""
-    exact = await entities.named(sql, viewer, Sheet, [name], SHEETS)
-    if exact and not exact[0].done:
-        return exact[0]
-    if (player_id := await player_named(sql, name)) and (own := await character_of(sql, player_id)):
-        return await entities.get(sql, viewer, own.id, Sheet)
-    partly = await entities.search(sql, viewer, Sheet, name, SHEETS, 20) if fold(name) else []
-    partly = [each for each in partly if not each.done and set(words(name)) <= set(words(each.name))]
-    if len(partly) > 1:
-        raise LongtaleError(
-            f"“{name}” could be {' or '.join(each.name for each in partly)}. Use the whole name."
-        )
-    return next(iter([*partly, *exact]), None)
+    """A sheet's whole name, a part of it, or its player's. If that could mean two, the error asks which."""
+    someone = await identify(sql, viewer, name)
+    return someone.sheet if someone else None
 
 
 async def player_named(sql: Sql, name: str) -> str | None:
-    seated = await players.names(sql)
-    return next((player_id for player_id, theirs in seated.items() if fold(theirs) == fold(name)), None)
+    found = await players_named(sql, name)
+    if len(found) > 1:
+        raise LongtaleError(f"Two players are called “{name}”. One of them must make their own sheet.")
+    return next(iter(found), None)
 
 
 async def meant_by_gm(desk: Desk, name: str) -> Sheet | None:
-    """A player who has only ever typed is given a sheet the first time that the GM needs one."""
-    if fold(name) in desk.meant and (
-        known := await entities.get(desk.sql, GM, desk.meant[fold(name)], Sheet)
-    ):
+    """A change that is made again means the same sheet or player, whatever they are called by now."""
+    meant = desk.meant.get(fold(name), "")
+    if meant and (known := await entities.get(desk.sql, GM, meant, Sheet)):
         return known
-    sheet = await by_name(desk.sql, desk.viewer, name)
-    if (sheet is None or sheet.done) and (player_id := await player_named(desk.sql, name)):
-        # It is logged as the player's own, so that a redo does not take it away with their edits.
-        theirs = replace(desk, take_key=None, player_id=player_id, audience=None, reason=_GIVEN, guarded=())
-        called = clip((await players.names(desk.sql))[player_id], NAME_LIMIT)
-        sheet = await add_character(theirs, player_id, starter(called))
-        desk.touched[sheet.id] = (sheet, sheet)
-    if sheet:
-        desk.means(name, sheet)
+    if not meant.startswith(PLAYER):
+        viewer = Viewer(desk.audience, sees_hidden=True) if desk.audience else desk.viewer
+        someone = await identify(desk.sql, viewer, name, for_gm=True)
+        if someone is None or not someone.id:
+            return None
+        meant = desk.meant[fold(name)] = someone.id
+        if someone.sheet:
+            return await desk.get(meant, Sheet)
+    return await sheet_of_player(desk, meant.removeprefix(PLAYER))
+
+
+async def sheet_of_player(desk: Desk, player_id: str) -> Sheet:
+    """A player who has only ever typed is given a sheet the first time that the GM needs one."""
+    if own := await character_of(desk.sql, player_id):
+        return await desk.get(own.id, Sheet)
+    nickname = (await players.names(desk.sql)).get(player_id)
+    if nickname is None:
+        raise LongtaleError("That player is no longer at the table.")
+    # It is logged as the player's own, so that a redo does not take it away with their edits.
+    theirs = replace(
+        desk, viewer=EVERYONE, take_key=None, player_id=player_id, audience=None, reason=_GIVEN, guarded=()
+    )
+    called = clip(nickname, NAME_LIMIT)
+    if any(not each.done for each in await entities.named(desk.sql, EVERYONE, Sheet, [called], SHEETS)):
+        called = f"{clip(nickname, NAME_LIMIT - 9)} (player)"
+    sheet = await add_character(theirs, player_id, starter(called))
+    desk.touched[sheet.id] = (sheet, sheet)
     return sheet
 
 
 async def required_by_gm(desk: Desk, name: str) -> Sheet:
     sheet = await meant_by_gm(desk, name)
     if sheet is None:
-        known = [
-            each.name
-            for each in await entities.page(desk.sql, desk.viewer, Sheet, SHEETS, 20)
-            if not each.done
-        ]
-        listed = f" There are sheets for {', '.join(known)}." if known else ""
-        raise LongtaleError(f"Nobody called “{name}” has a sheet.{listed} Make one with new_sheet.")
+        in_play = secrecy.within_reach(desk, await entities.current(desk.sql, desk.viewer, Sheet, *SHEETS))
+        known = sorted((each.name for each in in_play), key=lambda each: -fuzz.WRatio(fold(name), fold(each)))
+        listed = f" There are sheets for {', '.join(known[:_MOST_LISTED])}." if known else ""
+        raise LongtaleError(f"Nobody called “{name}” has a sheet.{listed} For someone new, use new_sheet.")
     if sheet.done and sheet.player_id:
         raise LongtaleError(f"{sheet.name} has retired from play.")
     return sheet

@@ -82,8 +82,12 @@ def in_full(entity: Entity) -> str:
     if not isinstance(entity, Sheet):
         return f"{title}: {one_line(entity.text)}" if entity.text else title
     sections = {name: entity.section(section) for section, name in SECTION_TITLES.items()}
-    lines = [f"{name}: {', '.join(map(entry_line, found))}" for name, found in sections.items() if found]
+    lines = [f"{name}: {', '.join(map(_marked_line, found))}" for name, found in sections.items() if found]
     return "\n".join([title, *lines, *([f"Notes: {one_line(entity.text)}"] if entity.text else [])])
+
+
+def _marked_line(entry: Entry) -> str:
+    return f"{entry_line(entry)} (private)" if entry.audience else entry_line(entry)
 
 
 def scene_lines(scene: Scene) -> list[str]:

@@ -4,11 +4,11 @@ from pydantic import BaseModel, Field
 
 from bot.domain.campaign import Pace
 from bot.domain.errors import LongtaleError
-from bot.domain.state import Sheet
+from bot.domain.state import Entry, Sheet
 from bot.domain.story import Check, MoveKind
 from bot.domain.words import fold
 from bot.engine.narration.tools import Draft, Tool
-from bot.engine.state import dice, notation, sheets
+from bot.engine.state import dice, namesakes, notation, secrecy, sheets
 from bot.engine.state.desk import Desk, tidy_name
 from bot.engine.table.guidance import is_absent
 from bot.engine.text import clip, escape, one_line
@@ -35,23 +35,34 @@ class _Ask(BaseModel):
 async def _roll(draft: Draft, asked: _Roll) -> str:
     rolled = draft.rolled.copy()
 
-    async def act(desk: Desk) -> tuple[str, str, dice.Roll]:
+    async def act(desk: Desk) -> tuple[str, str, dice.Roll, bool]:
         sheet = await sheets.meant_by_gm(desk, asked.who)
-        name = sheet.name if sheet else tidy_name(asked.who)
-        formula = notation.parse(asked.dice, sheet)
+        name = sheet.name if sheet else tidy_name(namesakes.untagged(asked.who)[0])
+        label = clip(one_line(asked.label), notation.LABEL_LIMIT)
+        formula = notation.parse(notation.heeding(asked.dice, label, sheet), sheet)
         if asked.difficulty is not None:
             _point_to_own_roll(draft, sheet)
         roller = dice.roller_of(sheet, name)
         random = await dice.fate(desk.sql, draft.state.after, draft.audience, roller, rolled[roller])
-        label = clip(one_line(asked.label), notation.LABEL_LIMIT)
-        shown = not (asked.hidden or (sheet and sheet.audience not in (None, draft.audience)))
-        return roller, name * shown, dice.throw(formula, random, label=label, difficulty=asked.difficulty)
+        roll = dice.throw(formula, random, label=label, difficulty=asked.difficulty)
+        if sheet is None:
+            return roller, name, roll, await secrecy.is_unheard_of(desk, name)
+        return roller, name, roll, _would_tell(sheet, draft.audience, formula, roll.line)
 
-    roller, name, roll = await draft.state.do(act)
+    roller, name, roll, is_secret = await draft.state.do(act)
     draft.rolled[roller] += 1
-    if name:
+    if not (asked.hidden or is_secret):
         draft.rolls.append(f"🎲 {name}, {roll.line}")
-    return escape(roll.line)
+    unseen = " (The table is not shown this roll, since it would give a secret away.)"
+    return escape(roll.line) + (unseen if is_secret and not asked.hidden else "")
+
+
+def _would_tell(sheet: Sheet, audience: str | None, formula: notation.Formula, *texts: str) -> bool:
+    """Whether a roll would give away a private sheet or line, by its name or by its part in the total."""
+    used: list[Sheet | Entry] = [sheet, *formula.stats]
+    return any(secrecy.is_kept_from(each, audience) for each in used) or secrecy.names_a_private_line(
+        sheet, audience, *texts
+    )
 
 
 async def _ask(draft: Draft, asked: _Ask) -> str:
@@ -69,14 +80,20 @@ async def _ask(draft: Draft, asked: _Ask) -> str:
             raise LongtaleError(f"{sheet.name} is yours, so use roll.")
         if await is_absent(desk.sql, sheet, draft.moves):
             raise LongtaleError(f"{sheet.name}'s player is absent, so ask nothing of them.")
-        # A trial, so that the button cannot turn out to be one that refuses.
-        dice.throw(notation.parse(asked.dice, sheet), desk.table.house.random)
         label, stakes = (
             tidy_name(asked.label, "The label", notation.LABEL_LIMIT),
             tidy_name(asked.stakes, "The stakes", 300),
         )
+        typed = one_line(notation.heeding(asked.dice, label, sheet))
+        if _would_tell(sheet, None, notation.parse(typed, sheet), typed, label, stakes):
+            raise LongtaleError(
+                f"Everyone sees a check, and this one tells of a private line of {sheet.name}'s sheet. "
+                "Leave that out, or use roll."
+            )
+        # A trial, so that the button cannot turn out to be one that refuses.
+        dice.throw(notation.parse(typed, secrecy.as_known_to(sheet, None)), desk.table.house.random)
         _point_to_own_roll(draft, sheet)
-        return Check(sheet.id, sheet.name, label, one_line(asked.dice), asked.difficulty, stakes)
+        return Check(sheet.id, sheet.name, label, typed, asked.difficulty, stakes)
 
     check = await draft.state.do(act)
     if all(

@@ -1,6 +1,5 @@
 """The GM makes and changes sheets, and runs fights."""
 
-import re
 from dataclasses import replace
 from typing import Literal
 
@@ -11,9 +10,11 @@ from bot.domain.errors import LongtaleError
 from bot.domain.state import Entry, Section, Sheet, Sort
 from bot.domain.words import fold
 from bot.engine.narration.tools import Draft, Tool
-from bot.engine.state import entries, scenes, sheets
+from bot.engine.state import entries, scenes, secrecy, sheets, stat_names
 from bot.engine.state.changes import differences
 from bot.engine.state.desk import Desk
+from bot.engine.state.identifying import PLAYER
+from bot.engine.state.stat_values import raised
 from bot.engine.table.guidance import require_unharmed
 from bot.engine.table.seating import character_of
 from bot.engine.text import escape
@@ -53,8 +54,8 @@ class _Fight(BaseModel):
 
 async def _change_sheet(draft: Draft, asked: _Changes) -> str:
     async def act(desk: Desk) -> str:
-        desk.reason = asked.reason
-        old = new = await sheets.required_by_gm(desk, asked.who)
+        sheet = await sheets.required_by_gm(desk, asked.who)
+        old = new = secrecy.as_known_to(sheet, desk.audience) if desk.audience else sheet
         try:
             for change in asked.changes:
                 new = _apply(desk, new, change)
@@ -63,9 +64,15 @@ async def _change_sheet(draft: Draft, asked: _Changes) -> str:
         await require_unharmed(desk.sql, old, new, draft.moves)
         if new.done and not new.down:
             new = replace(new, done=False)
+        desk.reason = "" if secrecy.names_a_private_line(sheet, desk.audience, asked.reason) else asked.reason
         await desk.save(old, new)
         fallen = " They are at 0 and down." if new.down and not (old.down or new.dead) else ""
-        return f"{new.name}: {' · '.join(differences(old, new)) or 'no change'}.{fallen}"
+        said, shown = (
+            differences(old, new),
+            differences(*(secrecy.as_known_to(each, desk.audience) for each in (old, new))),
+        )
+        changes = " · ".join(each if each in shown else f"{each} (private)" for each in said)
+        return f"{new.name}: {changes or 'no change'}.{fallen}"
 
     return escape(await draft.state.do(act))
 
@@ -77,19 +84,19 @@ def _apply(desk: Desk, sheet: Sheet, change: Change) -> Sheet:
     if change.what == "condition" and fold(name) in _DEAD:
         return _die(desk, sheet) if by >= 0 else replace(sheet, dead=False)
     section = Section.RESOURCE if change.what == "maximum" else Section(change.what)
-    # Gold is gold whether the GM thinks of it as money or as an item.
-    kin = (section, Section.MONEY, Section.ITEM) if section in (Section.MONEY, Section.ITEM) else (section,)
-    held = entries.find(sheet, name, *kin)
-    if held is None and section is Section.RESOURCE and Entry(section, name).is_health:
-        held = sheet.health
+    held = _line_meant(desk, sheet, name, section)
+    if held is None and change.what == "resource" and (stat := _line_meant(desk, sheet, name, Section.STAT)):
+        held, section = stat, Section.STAT  # Sanity 55, typed with no maximum
     makes = bool(change.value) if section is Section.STAT else by >= 0 and change.what != "resource"
     if held is None and not makes:
         raise entries.lacks(sheet, name, section)
-    entry = held or Entry(section, name, audience=desk.audience)
+    # Under whichever heading the GM puts a secret, it is the same secret.
+    namesake = _line_meant(desk, sheet, name, *Section)
+    entry = held or Entry(section, name, audience=desk.audience or (namesake.audience if namesake else None))
     if section is Section.CONDITION:
         return entries.put(sheet, entry) if by >= 0 else entries.remove(sheet, [entry.key])
     if section is Section.STAT:
-        return entries.put(sheet, replace(entry, text=change.value or _raised(entry, by)))
+        return entries.put(sheet, replace(entry, text=change.value or raised(entry, by)))
     if by == 0:
         raise LongtaleError(f"Say how much {name} is gained or lost in `by`.")
     if change.what == "maximum":
@@ -100,10 +107,14 @@ def _apply(desk: Desk, sheet: Sheet, change: Change) -> Sheet:
     return entries.add_to(sheet, entry, by)
 
 
-def _raised(stat: Entry, by: int) -> str:
-    if not re.fullmatch(r"[+-]?[0-9]{1,12}", stat.text):
-        raise LongtaleError(f"{stat.name} is “{stat.text}”, which cannot be added to. Give its new value.")
-    return f"{int(stat.text) + by:{'+' if stat.text[0] in '+-' else ''}}"
+def _line_meant(desk: Desk, sheet: Sheet, name: str, *sections: Section) -> Entry | None:
+    """Of a private line and a public one with one name, the one that is as private as the turn."""
+    if sections in ((Section.MONEY,), (Section.ITEM,)):  # gold is gold, whichever the GM thinks it
+        sections += (Section.MONEY, Section.ITEM)
+    found = entries.namesakes(sheet, name, *sections)
+    if not found and Section.RESOURCE in sections and stat_names.is_health(name):
+        return sheet.health
+    return min(found, key=lambda each: each.audience != desk.audience, default=None)
 
 
 def _die(desk: Desk, sheet: Sheet) -> Sheet:
@@ -123,7 +134,11 @@ def _die(desk: Desk, sheet: Sheet) -> Sheet:
 async def _new_sheet(draft: Draft, asked: _NewSheet) -> str:
     lines = [
         Entry(Section.RESOURCE, "HP", asked.hp, asked.hp),
-        *(Entry(Section.STAT, each.name, text=each.value) for each in asked.stats if fold(each.name) != "hp"),
+        *(
+            Entry(Section.STAT, each.name, text=each.value)
+            for each in asked.stats
+            if not stat_names.is_hp(each.name)
+        ),
     ]
 
     async def act(desk: Desk) -> str:
@@ -138,14 +153,15 @@ async def _new_sheet(draft: Draft, asked: _NewSheet) -> str:
 
 
 async def _first_character(desk: Desk, asked: _NewSheet, lines: list[Entry]) -> str:
-    player_id = await sheets.player_named(desk.sql, asked.player)
+    player_id = desk.meant.get(PLAYER) or await sheets.player_named(desk.sql, asked.player)
     if player_id is None:
         raise LongtaleError(f"No player is called “{asked.player}”.")
+    desk.meant[PLAYER] = player_id
     own = await character_of(desk.sql, player_id)
     if own and not await sheets.is_untouched(desk.sql, own):
         raise LongtaleError(f"{asked.player} already plays {own.name}. Use change_sheet.")
     desk.reason = "drawn up by the GM"
-    sheet = await sheets.rename(desk, await sheets.required_by_gm(desk, asked.player), asked.name)
+    sheet = await sheets.rename(desk, await sheets.sheet_of_player(desk, player_id), asked.name)
     await desk.save(sheet, entries.put(sheet, *lines))
     desk.touched[sheet.id] = (None, desk.touched[sheet.id][1])
     return sheet.name

@@ -10,14 +10,16 @@ from bot.domain.people import EVERYONE
 from bot.domain.state import FILES, SORTS, Entity, File, Sort, Tracker
 from bot.domain.words import fold
 from bot.engine.narration.tools import Draft, Tool
-from bot.engine.state import records, scenes
+from bot.engine.state import namesakes, records, scenes, secrecy
 from bot.engine.state.desk import Desk
-from bot.engine.state.wording import headline, in_full
+from bot.engine.state.wording import headline, in_full, marks
 from bot.engine.text import escape
 from bot.store import entities
+from bot.store.entities import E
 
 _MATCHES = 10
 _PAGE_LENGTH = 5000
+_NEW, _NEW_SECRET = "new", "new secret"  # what a name meant, if nothing had it
 
 
 class _Scene(BaseModel):
@@ -87,8 +89,7 @@ async def _track(draft: Draft, asked: _Track) -> str:
             new = replace(new, maximum=size, value=min(max(new.value + asked.by, 0), size))
         elif kind is Sort.STANDING:
             new = replace(new, value=new.value + asked.by)
-        await desk.save(old, new := records.sound_tracker(new))
-        return new
+        return await _keep(desk, asked, old, records.sound_tracker(new))
 
     tracker = await draft.state.do(act)
     is_full = kind is Sort.CLOCK and tracker.value == tracker.maximum and not tracker.done
@@ -98,38 +99,67 @@ async def _track(draft: Draft, asked: _Track) -> str:
 async def _tracker_meant(desk: Desk, kind: Sort, asked: _Track) -> Tracker | None:
     """Two people can each owe "a favour", and a debt that was settled can be run up again."""
     if fold(asked.name) in desk.meant:
-        return await desk.named(asked.name, Tracker, kind)
+        return await _meant_before(desk, asked.name, Tracker, kind)
+    name, tag = namesakes.untagged(asked.name)
     found = [
         each
-        for each in await entities.named(desk.sql, desk.viewer, Tracker, [asked.name], [kind])
+        for each in await entities.named(desk.sql, desk.viewer, Tracker, [name], [kind])
         if fold(asked.owed_by or each.owed_by) == fold(each.owed_by)
         and fold(asked.owed_to or each.owed_to) == fold(each.owed_to)
         and (not each.done or asked.done is not None or kind is Sort.STANDING)
     ]
-    if kind is Sort.PROMISE and len(found) > 1 and not found[1].done:
-        raise LongtaleError(f"That could be {' or '.join(map(headline, found))}. Give owed_by and owed_to.")
-    if found:
-        desk.means(asked.name, found[0])
-    return next(iter(found), None)
+    debts = dict.fromkeys(headline(each) for each in secrecy.within_reach(desk, found) if not each.done)
+    if kind is Sort.PROMISE and len(debts) > 1 and not tag:
+        raise LongtaleError(f"That could be {' or '.join(debts)}. Give owed_by and owed_to.")
+    return secrecy.one_meant(desk, asked.name, found, asked.hidden)
 
 
 async def _file(draft: Draft, asked: _File) -> str:
     async def act(desk: Desk) -> File:
-        old = await desk.named(asked.name, File, *FILES)
-        if old:
-            desk.means(asked.name, old)
-            if old.locked:
-                raise LongtaleError(f"The host has locked the file on {old.name}. It stands as written.")
-        elif not asked.text.strip():
+        if fold(asked.name) in desk.meant:
+            old = await _meant_before(desk, asked.name, File, *FILES)
+        else:
+            found = await entities.named(
+                desk.sql, desk.viewer, File, namesakes.untagged(asked.name)[:1], FILES
+            )
+            old = secrecy.one_meant(desk, asked.name, found, asked.hidden)
+        if old and old.locked:
+            raise LongtaleError(f"The host has locked the file on {old.name}. It stands as written.")
+        if not (old or asked.text.strip()):
             raise LongtaleError(f"There is no file on “{asked.name}” yet, so it needs some text.")
         new = old or File(id=desk.new_id(), kind=Sort(asked.kind), name=asked.name, audience=desk.audience)
         hidden = new.hidden if asked.hidden is None else asked.hidden
         new = replace(new, text=asked.text or new.text, aliases=(*new.aliases, *asked.aliases), hidden=hidden)
-        await desk.save(old, new := records.sound_file(new))
-        return new
+        return await _keep(desk, asked, old, records.sound_file(new))
 
     file = await draft.state.do(act)
-    return escape(f"Filed under {file.name}{', hidden' if file.hidden else ''}.")
+    return escape(f"Filed under {', '.join([file.name, *marks(file)])}.")
+
+
+async def _meant_before(desk: Desk, name: str, shape: type[E], *kinds: Sort) -> E | None:
+    """For a change that is made again. A secret that it made is made anew, whatever has its name by now."""
+    if desk.meant[fold(name)] == _NEW_SECRET:
+        return None
+    if desk.meant[fold(name)] == _NEW:
+        found = await entities.named(desk.sql, EVERYONE, shape, [name], kinds)
+        # Someone has added it meanwhile, unless it is another debt of the same thing.
+        same = [each for each in found if fold(each.name) == fold(name) and each.kind is not Sort.PROMISE]
+        return next((each for each in same if not each.done), None)
+    return await desk.named(name, shape, *kinds)
+
+
+async def _keep(desk: Desk, asked: _Track | _File, old: E | None, new: E) -> E:
+    if fold(asked.name) not in desk.meant:
+        if asked.hidden is None:
+            await secrecy.require_said_if_secret(
+                desk, old, new, by_tag=bool(namesakes.untagged(asked.name)[1])
+            )
+        if old:
+            desk.means(asked.name, old)
+        else:
+            desk.meant[fold(asked.name)] = _NEW_SECRET if new.secret else _NEW
+    await desk.save(old, new)
+    return new
 
 
 async def _pin(draft: Draft, asked: _Pin) -> str:
@@ -139,7 +169,9 @@ async def _pin(draft: Draft, asked: _Pin) -> str:
 
 async def _look_up(draft: Draft, asked: _LookUp) -> str:
     async def act(desk: Desk) -> list[Entity]:
-        found = await entities.named(desk.sql, desk.viewer, Entity, [asked.name])
+        found = await entities.named(
+            desk.sql, desk.viewer, Entity, [asked.name, namesakes.untagged(asked.name)[0]]
+        )
         if not found and (kind := fold(asked.name).removesuffix("s")) in SORTS:
             return await entities.page(desk.sql, desk.viewer, Entity, [Sort(kind)], -1)
         found = found or await entities.search(desk.sql, desk.viewer, Entity, asked.name, SORTS, _MATCHES)

@@ -1,0 +1,59 @@
+"""Telling apart things that answer to one name. Nothing is guessed: whoever gave the name is asked which."""
+
+import re
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+from bot.domain.errors import LongtaleError
+from bot.domain.state import Entity, File
+from bot.domain.words import fold, words
+from bot.engine.text import clip
+
+_TAGGED = re.compile(r"(.+?) ?#([0-9a-f]{6})", re.S)
+_MOST_LISTED = 10
+
+
+class Choice(NamedTuple):
+    id: str
+    name: str
+    about: str
+
+
+def tag_of(entity_id: str) -> str:
+    return blake2b(entity_id.encode(), digest_size=3).hexdigest()
+
+
+def untagged(name: str) -> tuple[str, str]:
+    """`Wren #3fa2c1` as the name and its tag, which is empty if there is none."""
+    tagged = _TAGGED.fullmatch(name.strip())
+    return (tagged[1], tagged[2]) if tagged else (name, "")
+
+
+def which(name: str, choices: Sequence[Choice]) -> LongtaleError:
+    """The question. A choice whose own name would not settle it is given a tag."""
+    taken = [fold(name), *(fold(each.name) for each in choices)]
+    listed = [
+        f"“{each.name}{f' #{tag_of(each.id)}' if taken.count(fold(each.name)) > 1 else ''}” ({each.about})"
+        for each in choices[:_MOST_LISTED]
+    ]
+    more = ", or others" if len(choices) > _MOST_LISTED else ""
+    return LongtaleError(
+        f"“{clip(name, 80)}” could be {' or '.join(listed)}{more}. Give the name as it is quoted here."
+    )
+
+
+def unknown_tag(name: str) -> LongtaleError:
+    return LongtaleError(f"Nothing has the tag in “{clip(name, 100)}”. Give the name alone.")
+
+
+def names_of(thing: Entity) -> set[str]:
+    """Its name and aliases, folded."""
+    return {fold(each) for each in (thing.name, *(thing.aliases if isinstance(thing, File) else ()))}
+
+
+def is_part_of(part: str, name: str) -> bool:
+    """`Mira` is part of `Mira Vale`, but `Mira's wolf` is someone else."""
+    wanted = set(words(part))
+    own = fold(name) if "'" in wanted else re.sub(r"^.* ' s (?=\S)", "", fold(name))
+    return bool(wanted) and wanted <= set(own.split(" "))

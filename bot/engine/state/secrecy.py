@@ -1,0 +1,103 @@
+"""Keeping what is hidden or whispered out of what code shows the table."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from bot.domain.errors import LongtaleError
+from bot.domain.state import FILES, SHEETS, TRACKERS, Entity, Entry, File, Sheet
+from bot.domain.words import fold
+from bot.engine.matching import KeyIndex
+from bot.engine.state import namesakes
+from bot.engine.state.desk import Desk
+from bot.engine.state.wording import headline, marks
+from bot.engine.text import clip, one_line
+from bot.store import entities
+from bot.store.entities import E
+
+
+def is_kept_from(thing: Entity | Entry, audience: str | None) -> bool:
+    """Whether it is a secret from those who read a turn: one player, or with no audience, everyone."""
+    return thing.audience not in (None, audience) or (isinstance(thing, Entity) and thing.hidden)
+
+
+def as_known_to(sheet: Sheet, audience: str | None) -> Sheet:
+    lines = {key: each for key, each in sheet.entries.items() if not is_kept_from(each, audience)}
+    return replace(sheet, entries=lines)
+
+
+def names_a_private_line(sheet: Sheet, audience: str | None, *texts: str) -> bool:
+    known = {fold(each.name) for each in as_known_to(sheet, audience).entries.values()}
+    private = [each.name for each in sheet.entries.values() if each.audience and fold(each.name) not in known]
+    return bool(KeyIndex((name, name) for name in private).find("\n".join(texts)))
+
+
+def within_reach(desk: Desk, things: Iterable[E]) -> list[E]:
+    """One player's private turn leaves alone what is private to another."""
+    return [each for each in things if not desk.audience or each.audience in (None, desk.audience)]
+
+
+async def is_unheard_of(desk: Desk, name: str) -> bool:
+    """Whether the name is that of a secret, and of nothing that this turn's readers know."""
+    things = await entities.named(desk.sql, desk.viewer, Entity, [name])
+    if not things or not all(is_kept_from(each, desk.audience) for each in things):
+        return False
+    return fold(name) not in map(fold, (await entities.scene(desk.sql)).present)
+
+
+def one_meant(desk: Desk, asked: str, found: Sequence[E], hidden: bool | None) -> E | None:
+    """The file or tracker that the GM means, of those that answer to a name, the likeliest first.
+
+    Anyone can give a public thing the name of a secret one, so between those the GM must choose.
+    """
+    name, tag = namesakes.untagged(asked)
+    found = within_reach(desk, found)
+    if tag:
+        found = [each for each in found if namesakes.tag_of(each.id) == tag]
+        if not found:
+            raise namesakes.unknown_tag(asked)
+    elif desk.audience:  # words can go only into what is private
+        found = [each for each in found if each.audience] or found
+    if hidden is not None:
+        found = [each for each in found if (each.hidden if hidden else not each.secret)] or found
+    # Among equals in secrecy, an open thing outranks a finished one, and its own name another's alias.
+    ranks = {each.id: (each.done, fold(each.name) != fold(name)) for each in found}
+    best = [
+        each
+        for each in found
+        if ranks[each.id] == min(ranks[other.id] for other in found if _secrecy(other) == _secrecy(each))
+    ]
+    if len(best) > 1 and not (all(each.done for each in best) and len(set(map(_secrecy, best))) == 1):
+        raise namesakes.which(name, [namesakes.Choice(each.id, each.name, _about(each)) for each in best])
+    return next(iter(best), None)
+
+
+async def require_said_if_secret(desk: Desk, old: Entity | None, new: Entity, *, by_tag: bool) -> None:
+    """For a GM that left `hidden` out: what it writes in public must not be a secret under another heading."""
+    if new.secret or desk.audience:
+        return
+    given = namesakes.names_of(new) - (namesakes.names_of(old) if old else set())
+    kinds = (*FILES, *TRACKERS, *SHEETS)
+    alike = await entities.named(desk.sql, desk.viewer, Entity, given, kinds) if given else []
+    if not by_tag and (old is None or (isinstance(old, File) and old.text != new.text)):
+        alike += [
+            each
+            for each in await entities.secret(desk.sql, desk.viewer, Entity, [new.kind])
+            if not namesakes.names_of(each) & namesakes.names_of(old or new) or old is None
+            if namesakes.is_part_of(new.name, each.name) or namesakes.is_part_of(each.name, new.name)
+            if isinstance(each, File) or not each.audience  # a whisper's notes have its speaker's name
+        ]
+    if secret := next((each for each in alike if each.secret), None):
+        raise LongtaleError(
+            f"Everyone could read that, and “{secret.name}” is a secret ({_about(secret)}). To change the "
+            "secret, give its name and kind. Otherwise call again with hidden true or false."
+        )
+
+
+def _secrecy(thing: Entity) -> tuple[bool, str | None]:
+    return thing.hidden, thing.audience
+
+
+def _about(thing: Entity) -> str:
+    said = "; ".join([thing.kind, *(marks(thing) if thing.secret else ["public", *marks(thing)])])
+    more = one_line(thing.text) if headline(thing) == thing.name else headline(thing)
+    return f"{said}: {clip(more, 80)}" if more else said

@@ -1,0 +1,163 @@
+"""What a typed value means for a line of a sheet: a pool, a count to add to, a modifier or plain text."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from bot.domain.errors import LongtaleError
+from bot.domain.state import Entry, Section, Sheet
+from bot.engine.state import entries
+from bot.engine.state import stat_names as names
+from bot.engine.state.desk import bounded
+from bot.engine.state.stat_lines import Stat
+from bot.engine.text import clip
+
+NUMBER = r"(?:[0-9]{1,3}(?:[,.'’][0-9]{3}){1,4}(?![0-9])|[0-9]{1,15})"
+
+_NOTE = r"\.?(?P<note>(?:[ ,;(\[]|\+(?=[0-9]+ ?temp))(?! ?/).*)?"
+_POOL = re.compile(
+    rf"(?P<count>{NUMBER})(?: ?(?:/|of|out of) ?|,? \(?(?:of|max(?:imum)?):? )(?!00)(?P<maximum>{NUMBER})\)?{_NOTE}",
+    re.I,
+)
+_AMOUNT = re.compile(rf"(?:(?P<sign>[-+]) ?|(?P<part>max|current) )?(?P<count>{NUMBER}){_NOTE}", re.I)
+_SUM = re.compile(rf"({NUMBER}) ?([-+]) ?({NUMBER})")
+_COUNT = re.compile(rf"(?P<sign>[-+]?)(?P<count>{NUMBER})(?P<unit>%| \D+)?")
+_TEMPORARY = re.compile(
+    r"\+? ?([0-9]{1,9}) ?temp\w*(?: hp| hit points)?|temp\w*(?: hp)?:? ?\+?([0-9]{1,9})", re.I
+)
+_HIT_DICE = re.compile(r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9d]+)*", re.I)
+_SCORE = re.compile(
+    r"(?P<score>[0-9]{1,2}) ?\(? ?(?P<mod>[-+] ?[0-9]{1,2}) ?\)?(?: (?P<save>[-+][0-9]{1,2}))?"
+)
+_MODIFIER_FIRST = re.compile(r"([-+][0-9]{1,2}) \(?([0-9]{1,2})\)?")
+_PART = re.compile(r"(?:(max|current)(?:imum|\.)? )?(.+?)(?: (max)(?:imum)?)?", re.I)
+_HIGHEST_SCORE = 30  # above it, an ability is a percentage and has no modifier
+
+
+def number(digits: str) -> int:
+    return int(re.sub("[^0-9]", "", digits))
+
+
+def with_parts_joined(stats: Sequence[Stat]) -> list[Stat]:
+    """`Max HP 20` and `Current HP 9` are one pool."""
+    rest: list[Stat] = []
+    parts: dict[str, str] = {}
+    for stat in stats:
+        named = _PART.fullmatch(stat.name)
+        if named and (named[1] or named[3]) and names.is_hp(named[2]) and re.fullmatch(NUMBER, stat.value):
+            parts[(named[1] or named[3]).lower()] = stat.value
+        else:
+            rest.append(stat)
+    plainly = [each.value for each in rest if names.is_hp(each.name) and re.fullmatch(NUMBER, each.value)]
+    if "max" in parts and (count := parts.get("current") or next(iter(plainly), None)):
+        return [*(each for each in rest if not names.is_hp(each.name)), Stat("HP", f"{count}/{parts['max']}")]
+    return [*rest, *(Stat("HP", f"{part} {value}") for part, value in parts.items())]
+
+
+def stat_entries(sheet: Sheet, name: str, value: str, kept: Collection[str]) -> list[Entry]:
+    """The lines that a name and a value in the box of stats stand for.
+
+    A line whose key is not `kept` has been typed over, so `Armour 1` can become `Armour +2`.
+    """
+    short, _, spelt = name.removesuffix(")").partition(" (")
+    name = short if spelt and names.synonyms(short) == names.synonyms(spelt) else name  # HP (Hit Points)
+    stat, pool = (entries.find(sheet, name, each) for each in (Section.STAT, Section.RESOURCE))
+    is_pool = _POOL.fullmatch(value) and not names.is_fraction(name)
+    amount = _AMOUNT.fullmatch(value)
+    # Vitality +2 is a modifier, unless the sheet has a pool of it.
+    is_health = names.is_health(name) and amount and not amount["sign"]
+    if is_pool or is_health or names.is_hp(name) or (pool and not stat and amount):
+        return resource_entries(sheet, name, value, afresh=names.is_health(name))
+    if names.is_money(name, surely=True) and not stat and re.fullmatch(NUMBER, value):
+        return [Entry(Section.MONEY, name, number(value))]
+    return text_entries(stat if stat and (stat.key in kept or names.is_count(name)) else None, name, value)
+
+
+def is_pool(name: str, value: str) -> bool:
+    return names.is_health(name) or (_POOL.fullmatch(value) is not None and not names.is_fraction(name))
+
+
+def resource_entries(sheet: Sheet, name: str, value: str, *, afresh: bool = False) -> list[Entry]:
+    """The pool, and a line for any note after it. A lone number is its maximum too, if it is set `afresh`."""
+    held = entries.find(sheet, name, Section.RESOURCE)
+    found = _POOL.fullmatch(value) or _AMOUNT.fullmatch(_worked_out(value))
+    if found is None:
+        raise LongtaleError(
+            f"{name} takes a whole number, not “{clip(value, 30)}”: `9` to set it, `-3` or `+3` to change it, "
+            "or `9/12` for the maximum too."
+        )
+    said, count = found.groupdict(), number(found["count"])
+    note = (found["note"] or "").strip(" ,;.")
+    note = note[1:-1].strip() if re.fullmatch(r"[(\[][^()]*[)\]]", note) else note
+    part = "max" if note.lower() in ("max", "maximum") else (said.get("part") or "").lower()
+    if said.get("maximum"):
+        maximum = number(said["maximum"])
+    elif said["sign"]:
+        if held is None:
+            raise entries.lacks(sheet, name, Section.RESOURCE)
+        changed = entries.add_to(sheet, held, count * (-1 if said["sign"] == "-" else 1))
+        count, maximum = changed.entries[held.key].count, held.maximum
+    elif held and part == "max":
+        count, maximum = (count if held.count >= held.maximum else min(held.count, count)), count
+    else:
+        maximum = held.maximum if held and (part or not (afresh or _HIT_DICE.fullmatch(note))) else count
+    return [Entry(Section.RESOURCE, name, count, maximum), *([] if part else _noted(name, note))]
+
+
+def _noted(name: str, note: str) -> list[Entry]:
+    if not note or names.synonyms(note) == names.synonyms(name):
+        return []
+    if names.is_health(name) and (temporary := _TEMPORARY.fullmatch(note)):
+        points = int(temporary[1] or temporary[2])
+        return [Entry(Section.RESOURCE, "Temp HP", points, points)] if points else []
+    is_dice = names.is_health(name) and _HIT_DICE.fullmatch(note)
+    return [Entry(Section.STAT, "Hit dice" if is_dice else f"{clip(name, 70)} note", text=note)]
+
+
+def text_entries(held: Entry | None, name: str, value: str) -> list[Entry]:
+    """The stat with this value. A signed number is added to a count, and sets anything else."""
+    if names.is_ability(name):
+        turned = _MODIFIER_FIRST.fullmatch(value)
+        if score := _SCORE.fullmatch(f"{turned[2]} {turned[1]}" if turned else value):
+            modifier = score["mod"].replace(" ", "")
+            saves = [Entry(Section.STAT, f"{name} save", text=score["save"])] if score["save"] else []
+            differing = [each for each in saves if each.text != modifier]
+            return [Entry(Section.STAT, name, text=f"{score['score']} ({modifier})"), *differing]
+    change = _COUNT.fullmatch(re.sub("^([-+]) ", r"\1", value))
+    unit = (change["unit"] or "").strip() if change else ""
+    stat = held or Entry(Section.STAT, name, text="0" if names.is_count(name) else "")
+    if change and change["sign"] and _is_count(stat) and (unit in stat.text or names.is_count(unit)):
+        by = number(change["count"]) * (-1 if change["sign"] == "-" else 1)
+        value = raised(replace(stat, text=stat.text.removeprefix("+")), by)
+    elif names.is_count(name):
+        value = _worked_out(value)
+    return [Entry(Section.STAT, name, text=value)]
+
+
+def raised(stat: Entry, by: int) -> str:
+    """The stat's value with this added, written as it was: `1,300`, `+3` or `65%`."""
+    now = _COUNT.fullmatch(stat.text)
+    if now is None:
+        raise LongtaleError(f"{stat.name} is “{stat.text}”, which cannot be added to. Give its new value.")
+    total = bounded(number(now["count"]) * (-1 if now["sign"] == "-" else 1) + bounded(by))
+    if total < 0 and names.is_count(stat.name):
+        raise LongtaleError(f"{stat.name} is only {stat.text}, and cannot go down by {-by:,}.")
+    mark = re.search("[^0-9]|$", now["count"])
+    assert mark is not None
+    return f"{total:{'+' if now['sign'] else ''},}".replace(",", mark[0]) + (now["unit"] or "")
+
+
+def _is_count(stat: Entry) -> bool:
+    now = _COUNT.fullmatch(stat.text)
+    if names.is_count(stat.name) and stat.text[:1].isdigit():
+        return True
+    if now is None or (now["sign"] and not names.is_count(stat.name)):
+        return False
+    return not names.is_modifier(stat.name) or now["unit"] == "%" or number(now["count"]) > _HIGHEST_SCORE
+
+
+def _worked_out(value: str) -> str:
+    """`300+100`, typed onto the end of a line in the form."""
+    if (typed := _SUM.fullmatch(value)) is None:
+        return value
+    return str(max(number(typed[1]) + number(typed[3]) * (-1 if typed[2] == "-" else 1), 0))
