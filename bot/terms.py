@@ -6,7 +6,12 @@ from bot.domain.terms import Terms
 from bot.settings import Settings
 
 # Whoever plays at the terminal pays the bill, so only the spending caps apply to them.
-AT_THE_TERMINAL: dict[str, object] = {"plans": {}, "metered_models": {}, "allowed_servers": []}
+AT_THE_TERMINAL: dict[str, object] = {
+    "plans": {},
+    "metered_models": {},
+    "allowed_servers": [],
+    "actions_per_minute": 0,
+}
 
 
 def terms_of(settings: Settings) -> Terms:

@@ -40,7 +40,7 @@ async def admit(interaction: Interaction, name: str, table: Table | None = None)
     if name == "safety_save" and table:
         # Any onlooker may keep a topic out, but its words go into the prompt.
         await party.require_not_removed(table, str(interaction.user.id))
-        _count_request(table, person_of(interaction.user))
+        game.house.floodgate.change(server_id, str(interaction.user.id), game.house.clock())
     # A control that is no table's is an admin's.
     if names & _IN_ANY_CHANNEL or not (table or name.startswith("/")):
         return

@@ -1,7 +1,7 @@
 """The GM's change to a number as an amount, so that it can be made again on top of another number."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,8 +43,13 @@ def moved_value(base: int | None, amount: Amount, segments: int | None) -> int |
     return (value if segments is None else min(max(value, 0), segments)) or None
 
 
-def moved_line(base: Line | None, amount: Amount, last: Line | None) -> Line | None:
-    """A sheet's line, moved within its bounds. `last` is what the same change made of it before."""
+def moved_line(
+    base: Line | None, amount: Amount, last: Line | None, is_open_ended: Callable[[str], bool]
+) -> Line | None:
+    """A sheet's line, moved within its bounds. `last` is what the same change made of it before.
+
+    `is_open_ended` says by its name whether a resource can pass its maximum, as experience does.
+    """
     line = dict(last or base or {})
     if not line or (base is None and max(amount.count, amount.maximum) <= 0):
         return None
@@ -53,16 +58,15 @@ def moved_line(base: Line | None, amount: Amount, last: Line | None) -> Line | N
         if (number := _number(base)) is not None:
             line["text"] = f"{number + amount.count:{'+' if base['text'][0] in '+-' else ''}}"
         return line
-    count, maximum = (
-        max(base.get("count", 0) + amount.count, 0),
-        max(base.get("maximum", 0) + amount.maximum, 0),
-    )
-    if line["section"] == Section.RESOURCE:
-        count = min(count, max(maximum, base.get("count", 0)))
-    if (line["section"] == Section.ITEM and not count) or (
-        line["section"] == Section.RESOURCE and not (base or maximum)
-    ):
+    count = max(base.get("count", 0) + amount.count, 0)
+    maximum = max(base.get("maximum", 0) + amount.maximum, 0)
+    if line["section"] == Section.ITEM and not count:
         return None
+    if line["section"] == Section.RESOURCE:
+        if not (base or maximum):
+            return None
+        if not is_open_ended(line["name"]):
+            count = min(count, max(maximum, base.get("count", 0)))
     line |= {"count": count, "maximum": maximum}
     return {name: value for name, value in line.items() if value != 0}
 

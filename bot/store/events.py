@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import astuple
 from itertools import groupby
@@ -146,7 +146,7 @@ async def repeat(sql: Sql, events: Sequence[Event]) -> None:
     await _settle(sql, events)
 
 
-async def redo_amounts(sql: Sql, changed: Collection[Event]) -> None:
+async def redo_amounts(sql: Sql, changed: Collection[Event], is_open_ended: Callable[[str], bool]) -> None:
     """After a rewind of these events, work out again where the GM's later gains and losses leave each number."""
     rows = await sql.all(
         """SELECT events.id, entity, field FROM json_each(?) CROSS JOIN events
@@ -164,7 +164,11 @@ async def redo_amounts(sql: Sql, changed: Collection[Event]) -> None:
             (Sort.CLOCK, event_id),
         )
         base, last, amount = _load(before), _load(after), Amount(count, maximum)
-        now = moved_value(base, amount, segments) if field == "value" else moved_line(base, amount, last)
+        now = (
+            moved_value(base, amount, segments)
+            if field == "value"
+            else moved_line(base, amount, last, is_open_ended)
+        )
         if now != last:
             await sql.run("UPDATE events SET after = ? WHERE id = ?", (_dump(now), event_id))
             await _settle(sql, [Event(entity, field, base, now, 0, None, None, id=event_id)])

@@ -7,13 +7,14 @@ import threading
 import pytest
 
 from bot.app import open_game
-from bot.domain.errors import CapReached, NotAllowed
+from bot.domain.errors import CapReached, LongtaleError, NotAllowed
 from bot.domain.people import Person
 from bot.domain.shards import Shards
 from bot.domain.story import Post
 from bot.engine import administering
 from bot.engine.narration.question import ask_gm
 from bot.engine.rewind import amending, latest
+from bot.engine.state import correcting
 from bot.engine.table import hosting, moves, party, whispers
 from bot.store import meta
 from tests.admin.helpers import OPUS, PLANS, balance, grant, shown, spend
@@ -166,6 +167,16 @@ async def test_a_slowed_player_holds_up_nobody_and_cannot_ride_on_others_turns_t
     game.table.narrator.nudge()
     await game.table.idle()
     assert await game.waiting() == []
+
+
+@pytest.mark.settings(actions_per_minute=2)
+async def test_a_players_changes_by_hand_are_limited_apart_from_their_moves(game):
+    for n in range(2):
+        await correcting.remember(game.table, BEN, f"Fact {n}.")
+    with pytest.raises(LongtaleError, match="Try again in 60 seconds"):
+        await correcting.remember(game.table, BEN, "One too many.")
+    await game.play("I knock.", by=BEN)
+    assert "Fact 1." in game.prompt and "too many" not in game.prompt
 
 
 async def test_whoever_may_not_play_can_delete_their_move_but_not_reword_it(game):

@@ -117,3 +117,15 @@ async def test_a_redo_outlives_what_interrupts_it_but_not_a_safety_pause(game, b
     await between(game)
     await game.table.idle()
     assert (await game.turns())[-1].narration == stands
+
+
+async def test_experience_passes_its_mark_in_every_take(game):
+    await characters.create(game.table, ANA, "Mira")
+    await characters.set_field(game.table, ANA, "Experience", "250/300")
+
+    def gain(by):
+        return [change("Mira", ("resource", "Experience", by))]
+
+    await take_whisper_retake(game, gain(100), gain(10), gain(200))
+    await flip(game, 0)
+    assert await count_of(game, "Mira", "resource:experience") == 360

@@ -18,17 +18,21 @@ class _Pace:
     told_at: float = -math.inf
 
 
+_Paces = OrderedDict[tuple[str, str], _Pace]  # by server and player, the longest quiet first
+
+
 class Floodgate:
     """A limit of 0 lets everything through. Players are known by server and id.
 
-    Two things are counted against it: what a player does, and how often the GM begins to write for them. The second
-    holds whatever set the GM off, be it an edit, an undo or a button.
+    Three things are each held to it: a player's moves and requests, their changes to sheets and the world, and how
+    often the GM begins to write for them. The last holds whatever set the GM off, be it an edit, an undo or a button.
     """
 
     def __init__(self, limit: int = 0) -> None:
         self.limit = limit
-        self._paces: OrderedDict[tuple[str, str], _Pace] = OrderedDict()
-        self._begun: OrderedDict[tuple[str, str], _Pace] = OrderedDict()
+        self._paces: _Paces = OrderedDict()
+        self._changes: _Paces = OrderedDict()
+        self._begun: _Paces = OrderedDict()
 
     def move(self, server_id: str, player_id: str, now: float) -> str | None:
         """Count a move, which is never refused. Returns what to tell a player who has just been slowed."""
@@ -45,14 +49,11 @@ class Floodgate:
 
     def request(self, server_id: str, player_id: str, now: float) -> None:
         """Count a request that calls a model at once, or refuse it."""
-        if not self.limit:
-            return
-        if wait := _until_fewer_than(self.limit, self._paces.get((server_id, player_id)), now):
-            raise LongtaleError(
-                f"You are going faster than the GM may: {self.limit:,} a minute for each player. "
-                f"Try again in {plural(math.ceil(wait), 'second')}."
-            )
-        self._count(self._paces, (server_id, player_id), now)
+        self._count_or_refuse(self._paces, (server_id, player_id), now)
+
+    def change(self, server_id: str, player_id: str, now: float) -> None:
+        """Count a change by hand to what the GM reads, or refuse it."""
+        self._count_or_refuse(self._changes, (server_id, player_id), now)
 
     def begin(self, server_id: str, player_ids: Iterable[str], now: float) -> None:
         """Count that the GM begins to write for these players, whether or not a turn comes of it."""
@@ -69,7 +70,17 @@ class Floodgate:
         slowed = min(self.wait(server_id, player_id, now), _until_fewer_than(1, begun, now))
         return max(slowed, _until_fewer_than(self.limit, begun, now))
 
-    def _count(self, paces: OrderedDict[tuple[str, str], _Pace], key: tuple[str, str], now: float) -> _Pace:
+    def _count_or_refuse(self, paces: _Paces, key: tuple[str, str], now: float) -> None:
+        if not self.limit:
+            return
+        if wait := _until_fewer_than(self.limit, paces.get(key), now):
+            raise LongtaleError(
+                f"You are going faster than the GM may: {self.limit:,} a minute for each player. "
+                f"Try again in {plural(math.ceil(wait), 'second')}."
+            )
+        self._count(paces, key, now)
+
+    def _count(self, paces: _Paces, key: tuple[str, str], now: float) -> _Pace:
         while paces and not _left_of_window(next(iter(paces.values())).times[-1], now):
             paces.popitem(last=False)
         pace = paces.setdefault(key, _Pace(deque(maxlen=self.limit + 1)))

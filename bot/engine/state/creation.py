@@ -82,7 +82,8 @@ async def draft(table: Table, person: Person, name: str, description: str) -> Sh
         sheet = copied_out(description)
     sheet = replace(sheet, name=name or sheet.name or clip(one_line(person.name), NAME_LIMIT))
     async with table.db.write() as sql:
-        await meta.put(sql, _shelf(person), asked | {"sheet": fields_of(sheet)})
+        if await meta.get(sql, _shelf(person)):  # or they were erased while it was drawn up
+            await meta.put(sql, _shelf(person), asked | {"sheet": fields_of(sheet)})
     return sheet
 
 

@@ -10,7 +10,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Person, Viewer
 from bot.domain.state import ENTRY, Entity, Event, Section, Sheet, Sort, entity_of, entry_of, fields_of
 from bot.domain.words import fold
-from bot.engine.permissions import require
+from bot.engine.permissions import may, require
 from bot.engine.table.party import admit_to_edit
 from bot.engine.table.seating import seat
 from bot.engine.table.table import Table
@@ -158,6 +158,10 @@ async def by_hand(
     viewer = viewer_for(table, person, spoiled=spoiled)
     async with table.db.write() as sql:
         await admit_to_edit(table, sql, person)
+        if not may(
+            person, table.campaign
+        ):  # a host prepares much at a sitting, and could import it all anyway
+            table.house.floodgate.change(table.server.id, person.id, table.house.clock())
         await seat(sql, person)
         yield Desk(table, sql, viewer, await turns.last_number(sql, GM), player_id=person.id, reason=reason)
     table.nudge_chores()

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from bot.domain.people import EVERYONE, Viewer
 from bot.domain.state import ENTRY, SCENE_ID, Entity, Event, Sort, entry_of
 from bot.engine.state.changes import field_title
+from bot.engine.state.stat_names import is_count
 from bot.engine.state.wording import entry_line, headline
 from bot.engine.text import clip
 from bot.store import entities, events
@@ -21,7 +22,7 @@ async def take_back(sql: Sql, take_key: str) -> list[str]:
     made = await events.of_take(sql, take_key, live=True)
     conflicts = await _conflicts(sql, made, going=True)
     await events.set_live(sql, made, live=False)
-    await events.redo_amounts(sql, made)
+    await events.redo_amounts(sql, made, is_count)
     return conflicts
 
 
@@ -29,7 +30,7 @@ async def put_back(sql: Sql, take_key: str) -> list[str]:
     """Make again the changes of a take of the latest turn, once the current take has been taken back."""
     made = await events.of_take(sql, take_key, live=False)
     await events.set_live(sql, made, live=True)
-    await events.redo_amounts(sql, made)
+    await events.redo_amounts(sql, made, is_count)
     return await _conflicts(sql, made, going=False)
 
 
@@ -72,7 +73,7 @@ async def lift_whispers(sql: Sql, turn: int) -> list[Event]:
 async def lower_whispers(sql: Sql, lifted: Sequence[Event]) -> None:
     """Make again what `lift_whispers` took off."""
     await events.repeat(sql, lifted)
-    await events.redo_amounts(sql, lifted)
+    await events.redo_amounts(sql, lifted, is_count)
 
 
 def _is_private_line(event: Event) -> bool:
@@ -83,7 +84,7 @@ def _is_private_line(event: Event) -> bool:
 
 async def _remove(sql: Sql, gone: Sequence[Event]) -> None:
     await events.delete(sql, gone)
-    await events.redo_amounts(sql, gone)
+    await events.redo_amounts(sql, gone, is_count)
 
 
 async def _conflicts(sql: Sql, made: Sequence[Event], *, going: bool) -> list[str]:
