@@ -1,9 +1,10 @@
 """Prose: where sentences end, how long it is, and how it goes into a prompt as text and nothing more."""
 
 import re
-import unicodedata
+from collections.abc import Iterator
 
 from bot.domain.errors import LongtaleError
+from bot.domain.words import normalized
 
 _SENTENCE_END = re.compile(
     r"""(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\bMrs)[.!?…؟।]["'”’»)\]*_~|]*(?=\s|$)"""
@@ -37,7 +38,7 @@ def quote(element: str, text: str, /, **attributes: str | int) -> str:
 
 def tidy(text: str) -> str:
     """The same text however it was typed or pasted, without the control codes a terminal would obey."""
-    return _UNPRINTABLE.sub("", unicodedata.normalize("NFC", text)).strip()
+    return normalized("NFC", _UNPRINTABLE.sub("", text)).strip()
 
 
 def within(text: str, limit: int, what: str) -> str:
@@ -60,6 +61,19 @@ def whole_sentences(text: str) -> str:
     """Up to the last sentence end, which may be nothing."""
     ends = sentence_ends(text)
     return text[: ends[-1]] if ends else ""
+
+
+def pieces(text: str, limit: int) -> Iterator[str]:
+    """Divide a text into parts of at most `limit` characters, between sentences or words where it can."""
+    start = 0
+    while start < len(text):
+        piece = text[start : start + limit]
+        if start + limit < len(text):
+            ends = (whole_sentences(piece), piece.rpartition(" ")[0], piece)
+            piece = next(each for each in ends if len(each) > limit // 2)
+        start += len(piece)
+        if piece.strip():
+            yield piece.strip()
 
 
 def word_count(text: str) -> int:

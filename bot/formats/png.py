@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 
 from bot.domain.errors import LongtaleError
-from bot.formats.reading import DOCUMENT_LIMIT, at_most, no_larger
+from bot.formats.reading import DOCUMENT_LIMIT, at_most, no_bomb, no_larger, room_to_unpack
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 CHUNK_LIMIT = 100_000
@@ -53,6 +53,7 @@ def _text(kind: bytes, rest: bytes) -> bytes:
 
 
 def _inflated(packed: bytes) -> bytes:
-    text = zlib.decompressobj().decompress(packed, DOCUMENT_LIMIT + 1)
+    text = zlib.decompressobj().decompress(packed, min(DOCUMENT_LIMIT, room_to_unpack(len(packed))) + 1)
     no_larger(len(text), DOCUMENT_LIMIT, "A PNG's text, once unpacked,")
+    no_bomb(len(packed), len(text))
     return text

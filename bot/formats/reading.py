@@ -17,12 +17,16 @@ Lines = Iterable[tuple[int, Any]]  # values with their line numbers
 MB = 2**20
 SIZE_LIMIT = 256 * MB  # of any file, and of what a gzip file unpacks to
 DOCUMENT_LIMIT = 64 * MB  # of one JSON document, or one line of JSON Lines
+INFLATION_LIMIT = 50  # times its packed size, for what unpacks to more than:
+SMALL_FILE = 4 * MB
 VALUE_LIMIT = 3_000_000  # in one document
 DEPTH_LIMIT = 64
 ENTRY_LIMIT = 20_000  # cards or files
 LINE_LIMIT = 500_000  # turns or messages
 _GZIP = b"\x1f\x8b"
 _CONTAINERS = (dict, list)
+# The parser holds the interpreter's lock until it calls Python, so it is given something to call.
+_DECODER = json.JSONDecoder(strict=False, object_hook=lambda fields: fields)
 
 
 class NotJson(LongtaleError):
@@ -39,13 +43,29 @@ def no_larger(size: int, limit: int, what: str) -> None:
         raise LongtaleError(f"{what} can be {limit // MB:,} MB at most.")
 
 
+def room_to_unpack(packed_size: int) -> int:
+    """The most that so many bytes may unpack to, so that a small upload cannot become a large job."""
+    return max(SMALL_FILE, INFLATION_LIMIT * packed_size)
+
+
+def no_bomb(packed_size: int, size: int) -> None:
+    """Refuse what unpacks to more than it has room for."""
+    if size > room_to_unpack(packed_size):
+        raise LongtaleError(
+            f"That file unpacks to over {INFLATION_LIMIT} times its size, which is the limit. "
+            "Unpack it and import what is inside."
+        )
+
+
 def unpacked(data: bytes) -> bytes:
+    size = len(data)
     if data.startswith(_GZIP):
         try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(SIZE_LIMIT + 1)
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(min(SIZE_LIMIT, room_to_unpack(size)) + 1)
         except (OSError, EOFError, zlib.error):
             raise LongtaleError("That gzip file is damaged or cut short.") from None
     no_larger(len(data), SIZE_LIMIT, "A file, once unpacked,")
+    no_bomb(size, len(data))
     return data
 
 
@@ -66,7 +86,7 @@ def parse_json(text: str, line: int | None = None) -> Any:
     # Tiny values take thirty times their size in memory, so they are counted before they are made.
     at_most(opened + text.count(","), VALUE_LIMIT, "JSON values")
     try:
-        value = json.loads(text, strict=False)
+        value = _DECODER.decode(text)
     except RecursionError:
         raise _too_deep() from None
     except json.JSONDecodeError as error:

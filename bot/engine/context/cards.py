@@ -61,7 +61,7 @@ async def add_cards(house: House, sql: Sql, new: Sequence[Card]) -> list[Card]:
 
 async def save_card(table: Table, person: Person, card: Card) -> Card:
     require(person, table.campaign, "change the cards")
-    card = checked(card)
+    card = await asyncio.to_thread(checked, card)  # its patterns are compiled
     async with table.db.write() as sql:
         if not card.id:
             return (await add_cards(table.house, sql, [card]))[0]

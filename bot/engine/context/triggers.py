@@ -1,6 +1,5 @@
 """Whether a scene triggers a card."""
 
-import math
 import re
 import time
 from collections.abc import Sequence
@@ -12,9 +11,13 @@ from bot.domain.errors import LongtaleError
 from bot.engine.text import clip
 
 _FLAGS = {"i": regex.IGNORECASE, "m": regex.MULTILINE, "s": regex.DOTALL}
-_COUNTED = re.compile(r"\{(\d+)")
-# Counted repeats are unrolled when compiled, and nested ones multiply.
-_MOST_REPEATS = 10_000
+_INLINE_FLAGS = re.compile(r"\(\?([a-zA-Z01-]+)[:)]")
+_REPEAT = re.compile(r"\+|\{(?=(\d+))")
+# The verbose flag allows spaces and comments anywhere, even between the digits of a count.
+_VERBOSE_REPEAT = re.compile(r"\+|\{(?=((?:[\d\s]|#.*)+))")
+# In characters of a pattern once it is unrolled, each of which compiles to 1.5 KB at most.
+_LARGEST = 12_000
+_LARGEST_CACHED = 500
 _SECONDS_A_PATTERN = 0.02
 _SECONDS_FOR_PATTERNS = 0.25
 
@@ -24,12 +27,34 @@ def compiled(key: str) -> "regex.Pattern[str] | None":
     if not (written := pattern_of(key)):
         return None
     source, flags = written
-    if math.prod(max(int(least), 1) for least in _COUNTED.findall(source)) > _MOST_REPEATS:
+    size = _unrolled_size(source)
+    if size > _LARGEST:
         raise LongtaleError(f"The key {clip(key, 60)} repeats too many times.")
+    options = sum(_FLAGS.get(flag, 0) for flag in set(flags))
     try:
-        return regex.compile(source, sum(_FLAGS.get(flag, 0) for flag in set(flags)))
-    except (regex.error, RecursionError, ValueError) as error:
+        return regex.compile(source, options, cache_pattern=size <= _LARGEST_CACHED)
+    except (regex.error, RecursionError, ValueError, OverflowError) as error:
         raise LongtaleError(f"The key {clip(key, 60)} is not a valid regular expression: {error}.") from None
+
+
+def _unrolled_size(source: str) -> int:
+    """An upper bound on how large a pattern compiles.
+
+    Whatever must match n times is copied n + 1 times, so even `+` doubles a group, and nested groups multiply.
+    Every repeated group is taken to hold the whole pattern, which needs no parser that could be misled.
+    """
+    inline = "".join(_INLINE_FLAGS.findall(source))
+    verbose = "x" in inline
+    size, copies = len(source), 1
+    for repeat in (_VERBOSE_REPEAT if verbose else _REPEAT).finditer(source):
+        least = int(re.sub(r"#.*|\s", "", repeat[1] or "") or 1)
+        before = source[: repeat.start()]
+        if before.endswith(")") or (verbose and before[-1:].isspace()):
+            copies *= least + 1
+        else:
+            size += least
+    # Full case folding spells a set out as the hundred or so strings that its letters can fold to.
+    return size * copies * (40 if "f" in inline or "V1" in inline else 1)
 
 
 class Scene:

@@ -21,7 +21,7 @@ from bot.engine.importing.bundle import Bundle, Report
 from bot.engine.importing.turns import clean
 from bot.engine.state.records import ALIAS_LIMIT, FILE_LIMIT, TITLE_LIMIT, sound_file
 from bot.engine.table.hosting import FIELD_LIMIT, FIELD_TITLES
-from bot.engine.text import clip, one_line, whole_sentences
+from bot.engine.text import clip, one_line, pieces
 from bot.store import cards, entities, events, scenario, turns
 from bot.store.database import Sql
 
@@ -47,7 +47,7 @@ def fit(bundle: Bundle) -> None:
     bundle.texts = {field: text for field, text in bundle.texts.items() if text}
     for field, text in bundle.texts.items():
         if len(text) > FIELD_LIMIT:
-            bundle.texts[field] = next(_pieces(text, FIELD_LIMIT))
+            bundle.texts[field] = next(pieces(text, FIELD_LIMIT))
             name = f"{bundle.title}: {FIELD_TITLES[field]}"
             bundle.files.append(File(id="", kind=Sort.LORE, name=name, text=text, hidden=True))
             bundle.remarks[f"{FIELD_TITLES[field]} was cut to fit, and is kept whole in hidden files"] += 1
@@ -96,31 +96,19 @@ def _usable(key: str, bundle: Bundle) -> bool:
 
 def _fit_file(file: File, bundle: Bundle) -> list[File]:
     """A long one becomes several, which all answer to its name."""
-    pieces = list(_pieces(clean(file.text), FILE_LIMIT)) or [""]
+    parts = list(pieces(clean(file.text), FILE_LIMIT)) or [""]
     name = clip(one_line(file.name), TITLE_LIMIT - len(" (20000)"))
     aliases = tuple(clip(one_line(each), TITLE_LIMIT) for each in file.aliases[: ALIAS_LIMIT - 1])
     if name != one_line(file.name):
         bundle.remarks["Long names were shortened"] += 1
     if len(aliases) < len(file.aliases):
         bundle.leave_out(f"A file's aliases after the first {len(aliases)}")
-    if len(pieces) > 1:
+    if len(parts) > 1:
         bundle.remarks[f"Texts over {FILE_LIMIT:,} characters were divided among several files"] += 1
     return [
         sound_file(replace(file, name=name if fold(name) else "Notes", text=piece, aliases=aliases))
-        for piece in pieces
+        for piece in parts
     ]
-
-
-def _pieces(text: str, limit: int) -> Iterator[str]:
-    start = 0
-    while start < len(text):
-        piece = text[start : start + limit]
-        if start + limit < len(text):
-            ends = (whole_sentences(piece), piece.rpartition(" ")[0], piece)
-            piece = next(each for each in ends if len(each) > limit // 2)
-        start += len(piece)
-        if piece.strip():
-            yield piece.strip()
 
 
 async def add_cards(house: House, sql: Sql, bundle: Bundle, report: Report) -> None:
