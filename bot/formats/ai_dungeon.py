@@ -1,8 +1,9 @@
 """AI Dungeon's story cards, and the World Info that came before them."""
 
+import re
 from typing import Any
 
-from bot.domain.cards import Card
+from bot.domain.cards import Card, pattern_of
 from bot.domain.errors import LongtaleError
 from bot.engine.importing.bundle import Bundle
 from bot.formats.reading import ENTRY_LIMIT, at_most
@@ -27,21 +28,36 @@ def read_story_cards(entries: list[Any]) -> Bundle:
         text = entry.text("value", "entry")
         if entry.text("description") not in ("", text):
             bundle.leave_out("Notes on cards, which AI Dungeon's model does not read either")
-        # There a key matches inside longer words, and writers pad it with spaces to stop that.
-        written = fields.get("keys")
-        padded = isinstance(written, str) and any(
-            key != key.strip() for key in written.split(",") if key.strip()
-        )
+        keys, padded = _keys(entry)
         bundle.cards.append(
             Card(
                 name=entry.text("title", "name"),
                 text=text,
-                keys=entry.keys("keys"),
+                keys=keys,
                 hidden=any([entry.flag("hidden"), not entry.flag("isNotHidden", default=True)]),
                 whole_words=padded,
             )
         )
         if not padded:
-            bundle.remarks["As in AI Dungeon, keys with no space around them match inside longer words"] += 1
+            bundle.remarks["As in AI Dungeon, keys with no space after them match inside longer words"] += 1
         entry.report_rest(_FEATURES, bundle)
     return bundle
+
+
+def _keys(entry: Record) -> tuple[tuple[str, ...], bool]:
+    """A card's keys, and whether they are all whole words.
+
+    In AI Dungeon a key matches inside longer words, and writers pad it with spaces to stop that. The space after
+    a comma is only how lists are written. Where a card has keys of both sorts, the padded ones become patterns.
+    """
+    written, keys = entry.peek("keys"), entry.keys("keys")
+    parts = [part for part in written.split(",") if part.strip()] if isinstance(written, str) else []
+    # A blank at the very end may be a slip, unless the list also opens with one.
+    if parts and not parts[0].startswith(" ") and not any(part.endswith(" ") for part in parts[:-1]):
+        parts[-1] = parts[-1].rstrip() if len(parts) > 1 else parts[-1]
+    padded = {part.strip() for part in parts if part.endswith(" ")}
+    if padded.issuperset(keys):
+        return keys, bool(keys)
+    return tuple(
+        rf"/(?<!\w){re.escape(key)}(?!\w)/i" if key in padded and not pattern_of(key) else key for key in keys
+    ), False

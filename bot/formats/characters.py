@@ -29,7 +29,8 @@ _FEATURES: Features = {
 }
 
 
-def read_character(fields: dict[str, Any]) -> Bundle:
+def read_character(fields: dict[str, Any], filename: str = "") -> Bundle:
+    """A card with no name of its own takes `filename`, which has no ending."""
     version = {"chara_card_v2": 2, "chara_card_v3": 3}.get(str(fields.get("spec")), 1)
     bundle = Bundle(f"Character card V{version}")
     # Later cards repeat their fields at the top for older tools, and those copies can be stale.
@@ -37,6 +38,8 @@ def read_character(fields: dict[str, Any]) -> Bundle:
     card = outer.child("data") if "data" in fields else outer
     card.absorb("extensions")
     name = clip(one_line(card.text("name", "char_name")), _NAME_LIMIT)
+    if not name and (name := clip(one_line(filename.replace("_", " ")), _NAME_LIMIT)):
+        bundle.remarks["The card has no name, so the character is named after its file"] += 1
     if not name:
         raise LongtaleError('That character card has no "name".')
     nickname = clip(one_line(card.text("nickname")), _NAME_LIMIT)

@@ -1,28 +1,22 @@
-"""SillyTavern chats and logs of a Discord channel: JSON Lines with a message a line."""
+"""SillyTavern chats, and Chub's: JSON Lines with a message a line."""
 
-import re
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
-from typing import Any
 
 from bot.domain.campaign import Field
 from bot.engine.importing.bundle import Bundle
-from bot.engine.importing.posts import Said, channel_bundle, find_gm, turns_of
-from bot.engine.text import one_line
+from bot.engine.importing.posts import Said, turns_of
+from bot.engine.text import clip, one_line
+from bot.formats.channels import read_channel_log
+from bot.formats.dates import moment
+from bot.formats.macros import expand
 from bot.formats.reading import Lines
-from bot.formats.records import Features, Record, close_gaps
+from bot.formats.records import Features, Record
 
-_HUMANISED = re.compile(r"(\d{4})-(\d\d?)-(\d\d?) ?@(\d\d?)h ?(\d\d?)m ?(\d\d?)s")
-_DATES: tuple[Callable[[str], datetime], ...] = (
-    lambda text: datetime.fromtimestamp(float(text) / 1000, UTC),
-    datetime.fromisoformat,
-    lambda text: datetime.strptime(text.replace(" ", ""), "%B%d,%Y%I:%M%p"),
-    lambda text: datetime.strptime(text, "%Y-%m-%d %H:%M:%S"),
-)
-_YEAR_3000 = 32_503_680_000
-_HEADER: Features = dict.fromkeys(("user_name", "character_name", "create_date"))
+__all__ = ["read_channel_log", "read_tavern_chat"]
+
+_NAME_LIMIT = 80
+_NOBODY = ("unused", "you", "user")  # in a header
+_HEADER: Features = {"create_date": None}
 _METADATA: Features = {
     **dict.fromkeys(("integrity", "tainted", "chat_id_hash", "lastInContextMessageId", "main_chat")),
     "note_interval": ("Author's Note placement", 1),
@@ -50,16 +44,18 @@ def read_tavern_chat(lines: Lines) -> Bundle:
     bundle = Bundle("SillyTavern chat")
     story: list[tuple[Said, bool]] = []
     voices: list[str] = []  # of each post in the story, if it is a character's
+    character = player = ""
     for place, fields in lines:
         line = Record(fields, f"Line {place}")
         if "mes" not in fields and fields.keys() & {"user_name", "chat_metadata"}:
-            _read_header(line, bundle)
+            character, player = _read_header(line, bundle)
             continue
         bundle.messages += 1
         line.absorb("extra")
-        kind, name, text = line.text("type"), one_line(line.text("name")), line.text("mes")
+        kind, name = line.text("type"), _name(line, "name")
+        text = line.child("mes").text("message") if _is_chubs(line.peek("mes")) else line.text("mes")
         by_player, hidden = line.flag("is_user") and kind != "narrator", line.flag("is_system")
-        at = _moment(line.take("send_date"), bundle)
+        at = moment(line.take("send_date"), bundle)
         if (swipes := len(line.items("swipes"))) > 1:
             bundle.leave_out("Swipes that were not chosen", swipes - 1)
         line.report_rest(_MESSAGE, bundle)
@@ -69,8 +65,10 @@ def read_tavern_chat(lines: Lines) -> Bundle:
         elif not text:
             bundle.leave_out("Messages with no text")
         else:
-            story.append((Said("", name, text, at), not by_player))
             voices.append("" if by_player or kind == "narrator" else name)
+            character = voices[-1] or character
+            text = expand(text, character, bundle, player)
+            story.append((Said("", name, text, at), not by_player))
             if hidden:
                 bundle.remarks["Messages hidden from the model came in as ordinary story"] += 1
     if len(set(voices) - {""}) > 1:  # a group chat, in which "I" could be any of them
@@ -82,52 +80,23 @@ def read_tavern_chat(lines: Lines) -> Bundle:
     return bundle
 
 
-def _read_header(header: Record, bundle: Bundle) -> None:
+def _read_header(header: Record, bundle: Bundle) -> tuple[str, str]:
+    """Take the scenario from it, and return the names of the character and the player, where it has them."""
+    names = (_name(header, field) for field in ("character_name", "user_name"))
+    character, player = ("" if name.lower() in _NOBODY else name for name in names)
     metadata = header.child("chat_metadata")
     bundle.texts = {
-        Field.AUTHORS_NOTE: metadata.text("note_prompt"),
-        Field.PLOT_ESSENTIALS: metadata.text("scenario"),
+        Field.AUTHORS_NOTE: expand(metadata.text("note_prompt"), character, bundle, player),
+        Field.PLOT_ESSENTIALS: expand(metadata.text("scenario"), character, bundle, player),
     }
     header.report_rest(_HEADER, bundle)
     metadata.report_rest(_METADATA, bundle)
+    return character, player
 
 
-def _moment(written: Any, bundle: Bundle) -> float | None:
-    """A date with no zone is taken as UTC."""
-    if written is None:
-        return None
-    text = _HUMANISED.sub(r"\1-\2-\3 \4:\5:\6|", one_line(str(written))[:60]).partition("|")[0]
-    for read in _DATES:
-        with suppress(ValueError, OverflowError, OSError):
-            moment = read(text)
-            if 0 < (seconds := moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()) < _YEAR_3000:
-                return seconds
-    bundle.leave_out("Dates that could not be read")
-    return None
+def _is_chubs(message: object) -> bool:
+    return isinstance(message, dict) and "message" in message
 
 
-def read_channel_log(lines: Lines, gm: str | None) -> Bundle:
-    """{"second": 11.1, "author": 4, "bot": false, "content": "..."}, where `second` counts from the start."""
-    messages, unread = [], Bundle("")
-    for place, fields in lines:
-        line = Record(fields, f"Line {place}")
-        author = one_line(line.text("author"))
-        name = f"Player {author}" if author.isdigit() else author
-        at, by_bot = line.number("second"), line.flag("bot")
-        messages.append(
-            Said(f"imported:{author.casefold()}", name, close_gaps(line.text("content")), at, by_bot)
-        )
-        line.report_rest({}, unread)
-    chosen = find_gm(messages, gm)
-    bundle = channel_bundle(messages, {chosen.author_id})
-    # Seconds from the start tell an answer to a bot from a move, but they are not dates.
-    bundle.turns = [
-        replace(turn, at=None, actions=tuple(replace(each, at=None) for each in turn.actions))
-        for turn in bundle.turns
-    ]
-    bundle.left_out += unread.left_out
-    if not gm:
-        bundle.remarks[
-            f"{chosen.name} wrote the most and was taken for the GM. The gm option names another"
-        ] += 1
-    return bundle
+def _name(record: Record, field: str) -> str:
+    return clip(one_line(record.text(field)), _NAME_LIMIT)

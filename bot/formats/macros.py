@@ -6,11 +6,12 @@ from bot.engine.importing.bundle import Bundle
 
 _MACRO = re.compile(r"\{\{([^{}]*)\}\}|<(user|bot|char)>", re.IGNORECASE)
 _NAME = re.compile(r"\w+")
+_KOBOLD_ROLE = re.compile(r"\[(?:input|output|system)(?:_end)?\]")
 
 
-def expand(text: str, character: str, bundle: Bundle) -> str:
-    """`character` is the card's, or nothing for a lorebook that came alone."""
-    stand_ins = {"user": "the player", "char": character or "the narrator"}
+def expand(text: str, character: str, bundle: Bundle, player: str = "") -> str:
+    """Write the placeholders out. `character` and `player` are their names, where the file gives any."""
+    stand_ins = {"user": player or "the player", "char": character or "the narrator"}
     changed: dict[str, None] = {}
 
     def replace(macro: re.Match[str]) -> str:
@@ -21,6 +22,8 @@ def expand(text: str, character: str, bundle: Bundle) -> str:
             return stand_ins[who]
         if body.startswith("//"):
             bundle.leave_out("Comments in {{// macros}}")
+        elif _KOBOLD_ROLE.fullmatch(body):  # they mark whose turn it is
+            return macro[0]
         elif body not in ("original", "trim", "noop"):
             name = _NAME.match(body)
             bundle.leave_out(f"The {{{{{name[0] if name else ''}}}}} macro, which stays as written")

@@ -6,20 +6,23 @@ from typing import Any, NoReturn
 
 from bot.domain.errors import LongtaleError
 from bot.engine.importing.bundle import Bundle
-from bot.formats import png, scenario
+from bot.formats import kobold, png, scenario
 from bot.formats.ai_dungeon import read_story_cards
+from bot.formats.channels import OR_ADOPT, read_channel_log, read_exported_json, read_exported_text
 from bot.formats.characters import read_character
-from bot.formats.chats import read_channel_log, read_tavern_chat
+from bot.formats.chats import read_tavern_chat
 from bot.formats.notes import read_notes
 from bot.formats.novelai import read_lorebook
 from bot.formats.reading import Lines, NotJson, json_lines, parse_json, text_of, unpacked
 from bot.formats.records import Record
+from bot.formats.risu import read_risu_lorebook
 from bot.formats.tavern import read_world_info
 from bot.formats.transcript import read_turns
 
 KNOWN = (
     "Longtale reads SillyTavern World Info and chats, character cards, AI Dungeon story cards, NovelAI "
-    "lorebooks, transcripts, its own archives and scenarios, and notes in Markdown or plain text."
+    "and RisuAI lorebooks, KoboldAI stories, transcripts, logs of Discord channels, its own archives and "
+    "scenarios, and notes in Markdown or plain text."
 )
 _AS_TEXT = "Save it as plain text or Markdown."
 _AS_PNG = "A character card has to be the original PNG, or JSON."
@@ -30,9 +33,9 @@ _OTHER_FILES = {
     rb"(?s)RIFF....WEBP": f"a WebP picture. {_AS_PNG}",
     rb"GIF8[79]a": f"a GIF picture. {_AS_PNG}",
     rb"SQLite format 3\0": "a database. To move a campaign, export it as an archive.",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "a web page. If you saved a link, download the file itself.",
     rb"version https://git-lfs": "a Git LFS pointer. Download the file that it stands for.",
 }
+_WEB_PAGE = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)")
 _OPENS_JSON = re.compile(r"""\s*(\{\s*(["'}]|$)|\[\s*([{"]|\]\s*$|\[\s*[\[{"]|$))""")
 _FENCED = re.compile(r"```\w*\n(.*)\n```", re.DOTALL)
 _JSON_NAMES = (".json", ".jsonl", ".lorebook")
@@ -46,7 +49,7 @@ def read_bundle(data: bytes, filename: str = "", *, gm: str | None = None) -> Bu
     name = PurePath(filename.removesuffix(".gz"))
     data = unpacked(data)
     if data.startswith(png.SIGNATURE):
-        bundle = read_document(parse_json(text_of(png.embedded(data))))
+        bundle = read_document(parse_json(text_of(png.embedded(data))), filename=name.stem)
         bundle.leave_out("The picture")
     else:
         bundle = _read_text(data, name, gm)
@@ -55,6 +58,8 @@ def read_bundle(data: bytes, filename: str = "", *, gm: str | None = None) -> Bu
 
 
 def _read_text(data: bytes, name: PurePath, gm: str | None) -> Bundle:
+    if _WEB_PAGE.match(data[:1000]):
+        _refuse_web_page(data)
     for signature, what in _OTHER_FILES.items():
         if re.match(signature, data[:1000]):
             raise LongtaleError(f"That file is {what}")
@@ -64,23 +69,31 @@ def _read_text(data: bytes, name: PurePath, gm: str | None) -> Bundle:
     if (fenced := _FENCED.fullmatch(text.strip())) and _OPENS_JSON.match(fenced[1][:10_000]):
         text = "\n" + fenced[1]  # cards that a chat model wrote, pasted as they came
     if _OPENS_JSON.match(text[:10_000]):
-        return _read_json(text, gm)
+        return _read_json(text, gm, name.stem)
     if _BINARY.search(text):
         raise LongtaleError(f"That file is not text. {KNOWN}")
     if name.suffix.lower() in _JSON_NAMES and not re.search(r"^#{1,6} ", text, re.MULTILINE):
         return read_document(parse_json(text))
+    if log := read_exported_text(text, gm):
+        return log
     return read_notes(text, name.stem, needs_headings=name.suffix.lower() not in _NOTES_NAMES)
 
 
-def _read_json(text: str, gm: str | None) -> Bundle:
+def _refuse_web_page(data: bytes) -> NoReturn:
+    if b"chatlog__" in data:
+        raise LongtaleError(f"That web page is a Discord channel from DiscordChatExporter. {OR_ADOPT}")
+    raise LongtaleError("That file is a web page. If you saved a link, download the file itself.")
+
+
+def _read_json(text: str, gm: str | None, filename: str) -> Bundle:
     """It is JSON Lines if its first line is whole."""
     first, _, rest = text.strip().partition("\n")
     try:
         opening = parse_json(first)
     except NotJson:
-        return read_document(parse_json(text), gm)
+        return read_document(parse_json(text), gm, filename)
     if not rest:
-        return read_document(opening, gm)
+        return read_document(opening, gm, filename)
     return _read_lines(json_lines(text), opening, gm) or _unknown()
 
 
@@ -95,9 +108,12 @@ def _read_lines(lines: Lines, first: Any, gm: str | None) -> Bundle | None:
     return None
 
 
-def read_document(value: Any, gm: str | None = None) -> Bundle:
+def read_document(value: Any, gm: str | None = None, filename: str = "") -> Bundle:
+    """Tell which tool wrote a JSON value, and read it. `filename`, with no ending, names a nameless card."""
     if isinstance(value, list):
         first = value[0] if value else {"keys": ""}
+        if isinstance(first, dict) and "insertorder" in first:
+            return read_risu_lorebook(Record({"data": value}, "The book"))
         if isinstance(first, dict) and "content" in first and first.keys() & {"key", "keys"}:
             return read_world_info(Record({"entries": value}, "The book"))
         if isinstance(first, dict) and first.keys() & {"keys", "value", "entry"}:
@@ -116,8 +132,26 @@ def read_document(value: Any, gm: str | None = None) -> Bundle:
         return read_world_info(book)
     described = value.keys() & {"name", "char_name"} and value.keys() & _CHARACTER_FIELDS
     if spec.startswith("chara_card") or described:
-        return read_character(value)
+        return read_character(value, filename)
+    if value.get("type") == "risu":
+        return read_risu_lorebook(book)
+    if kobold.is_story(value):
+        return kobold.read_story(book)
+    if isinstance(messages := value.get("messages"), list) and (
+        "guild" in value or (messages and isinstance(messages[0], dict) and "author" in messages[0])
+    ):
+        return read_exported_json(book, gm)
+    if "actions" in value and not _is_turn(value):
+        _unknown()
     return _read_lines([(1, value)], value, gm) or _unknown()
+
+
+def _is_turn(fields: dict[str, Any]) -> bool:
+    """Other tools keep a whole story under "actions", which would all be taken for one turn's moves."""
+    actions = fields["actions"] if isinstance(fields["actions"], list) else []
+    named = {name for each in actions if isinstance(each, dict) for name in each}
+    is_bare = len(fields) == 1 and "type" not in named
+    return is_bare or "speaker" in named or bool(fields.keys() & {"turn", "narration"})
 
 
 def _unknown() -> NoReturn:

@@ -36,6 +36,10 @@ class Record:
         values = [self._unread.pop(name, None) for name in names]
         return next((value for value in values if value not in (None, "", [])), None)
 
+    def peek(self, name: str) -> Any:
+        """A field as it was written, which stays unread."""
+        return self._unread.get(name)
+
     def text(self, *names: str) -> str:
         return self._text(self.take(*names), names[0])
 

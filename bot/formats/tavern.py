@@ -79,10 +79,7 @@ def read_book(book: Record, bundle: Bundle, character: str = "") -> str:
 
 def _card(entry: Record, bundle: Bundle, character: str, *, in_card: bool) -> Card:
     entry.absorb("extensions")
-    text = entry.text("content")
-    decorators = set(_DECORATOR.findall(text))
-    for each in sorted(decorators - {"activate", "dont_activate"}):
-        bundle.leave_out(f"The @@{each} decorator")
+    text, decorators = without_decorators(entry.text("content"), bundle)
     keys, secondary = (
         tuple(expand(key, character, bundle) for key in entry.keys(*names))
         for names in (("key", "keys"), ("keysecondary", "secondary_keys"))
@@ -102,12 +99,12 @@ def _card(entry: Record, bundle: Bundle, character: str, *, in_card: bool) -> Ca
     if 0 < chance < 100:
         bundle.leave_out("Trigger probability")
     switched_off = [entry.flag("disable"), not entry.flag("enabled", default=True), chance <= 0]
-    name, comment = entry.text("name"), entry.text("comment")
+    name, comment = entry.text("name", "title"), entry.text("comment")
     if name and comment and name != comment:
         bundle.leave_out("Comments on entries")
     card = Card(
         name=name or comment,
-        text=expand(_DECORATOR.sub("", text), character, bundle),
+        text=expand(text, character, bundle),
         keys=keys,
         secondary=secondary,
         logic=_LOGIC[int(logic)],
@@ -119,6 +116,14 @@ def _card(entry: Record, bundle: Bundle, character: str, *, in_card: bool) -> Ca
     )
     entry.report_rest(_ENTRY, bundle)
     return card
+
+
+def without_decorators(text: str, bundle: Bundle) -> tuple[str, set[str]]:
+    """An entry's text less its @@ lines, and their names. All but the two that switch it on or off are reported."""
+    decorators = set(_DECORATOR.findall(text))
+    for each in sorted(decorators - {"activate", "dont_activate"}):
+        bundle.leave_out(f"The @@{each} decorator")
+    return _DECORATOR.sub("", text), decorators
 
 
 def _as_pattern(key: str, case_sensitive: bool) -> str:

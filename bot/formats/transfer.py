@@ -61,13 +61,23 @@ async def import_file(
     """All of the file or nothing. The caller nudges the chores."""
     await to.table()
     no_larger(len(file.data), SIZE_LIMIT, "A file")
-    if not file.data.startswith(archive.SIGNATURE):
+    if not _is_zip(file.data):
         return await import_bundle(
             to, await asyncio.to_thread(read_bundle, file.data, file.name, gm=gm), progress
         )
     async with _scratch() as folder:
         held = await asyncio.to_thread(archive.read_zip, file.data, folder)
         return await (restore(to, held) if isinstance(held, Snapshot) else import_bundle(to, held, progress))
+
+
+def _is_zip(data: bytes) -> bool:
+    """RisuAI puts a picture in front of a CHARX, so that the card shows as one. A zip is read from its end."""
+    if data.startswith(archive.SIGNATURE):
+        return True
+    try:
+        return zipfile.is_zipfile(io.BytesIO(data)) and b"card.json" in data
+    except zipfile.BadZipFile:
+        return False
 
 
 async def export_file(

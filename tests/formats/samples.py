@@ -8,8 +8,11 @@ import struct
 import zipfile
 import zlib
 
+from bot.domain.people import GM
+from bot.domain.state import FILES, File
 from bot.engine.importing.arrival import Destination
 from bot.formats import transfer
+from bot.store import entities
 from tests.support.engine import ANA
 from tests.support.model_server import prompt_text
 
@@ -161,3 +164,15 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
         for name, data in files.items():
             packed.writestr(name, data)
     return buffer.getvalue()
+
+
+async def files_of(table, viewer=GM):
+    async with table.db.read() as sql:
+        return await entities.current(sql, viewer, File, *FILES)
+
+
+def story(bundle):
+    """Each turn's moves, as "speaker: text", and then its narration."""
+    return [
+        [*(f"{each.speaker}: {each.text}" for each in turn.actions), turn.narration] for turn in bundle.turns
+    ]

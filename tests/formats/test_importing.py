@@ -8,11 +8,10 @@ from bot.cli import main
 from bot.domain.campaign import Field
 from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.people import GM
-from bot.domain.state import FILES, File
 from bot.engine.context.cards import save_card, try_cards
 from bot.engine.importing import arrival, backlog, lore
 from bot.engine.table import hosting
-from bot.store import cards, entities, folds, moving
+from bot.store import cards, folds, moving
 from tests.formats.samples import (
     CARD_V3,
     CHARACTER,
@@ -24,16 +23,12 @@ from tests.formats.samples import (
     as_json,
     as_lines,
     bring,
+    files_of,
     scribe,
 )
 from tests.support.engine import ANA, BEN
 
 LONG_STORY = as_lines({"narration": f"Day {day}. " + "The rain goes on. " * 8} for day in range(650))
-
-
-async def files_of(table):
-    async with table.db.read() as sql:
-        return await entities.current(sql, GM, File, *FILES)
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ def test_a_png_gives_its_newest_card_from_any_kind_of_text_chunk():
 
 def test_story_cards_of_today_and_of_2021():
     assert read(STORY_CARDS).cards == [
-        Card("Club", "Heavy.", ("Club", "cudgel")),
+        Card("Club", "Heavy.", ("Club", "cudgel"), whole_words=False),
         Card("Club", "A place to drink.", whole_words=False),
     ]
     (old,) = read([{"id": "0.1", "keys": "elf,elves", "entry": "Tall.", "hidden": True}]).cards

@@ -61,11 +61,17 @@ async def import_bundle(
             await lore.add_cards(house, sql, bundle, report)
             await lore.add_files(sql, to.person, bundle, report)
             report.turns = await add_turns(house, sql, ready)
-        if not begun and bundle.options:
-            await table.save_options(**bundle.options)
+        # What the table has chosen stays. A new one has only its server's defaults.
+        chosen = table.options.model_fields_set if found else set()
+        if not begun and (
+            unset := {name: each for name, each in bundle.options.items() if name not in chosen}
+        ):
+            await table.save_options(**unset)
     for name, value in bundle.options.items():
         if getattr(table.options, name) != value:
-            bundle.leave_out(f"The {name}, because the story has begun")
+            bundle.leave_out(
+                f"The {name}, because the {'story has begun' if begun else 'campaign has its own'}"
+            )
     if begun and report.turns:
         bundle.remarks["The turns come after those that were already played here"] = 1
     report.already_there += len(ready) - report.turns

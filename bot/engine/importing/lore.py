@@ -129,27 +129,30 @@ async def add_cards(house: House, sql: Sql, bundle: Bundle, report: Report) -> N
 
 
 async def add_files(sql: Sql, person: Person, bundle: Bundle, report: Report) -> None:
-    """A file's id follows from what was imported, so it is still known after the GM has rewritten it."""
+    """A file's id follows from what was imported, so it is still known after the GM has rewritten it.
+
+    A file is compared only with those that its readers can see. Otherwise a name such as "Wren (2)", or the count
+    of what was already there, would tell of a secret one.
+    """
     if not bundle.files:
         return
     here = await entities.every(sql, GM, File, FILES)
-    ids, texts = {each.id for each in here}, {(fold(each.name), each.text) for each in here}
-    taken = {name for name, _ in texts}
-    numbers: dict[str, Iterator[int]] = {}
+    ids = {each.id for each in here}
+    rivals = {False: _Names(), True: _Names()}  # by whether the file to be named is hidden
+    for each in here:
+        await _note(each, rivals)
     new: list[File] = []
-    for file in bundle.files:
+    # Those that players see are named first.
+    for file in sorted(bundle.files, key=lambda each: each.hidden):
         file_id = blake2b(f"{file.name}\n{file.text}".encode(), digest_size=8).hexdigest()
-        if file_id in ids or (fold(file.name), file.text) in texts:
+        if file_id in ids or (fold(file.name), file.text) in rivals[file.hidden].texts:
             report.already_there += 1
             continue
-        name = file.name
-        while fold(name) in taken:
-            name = f"{file.name} ({next(numbers.setdefault(fold(file.name), count(2)))})"
+        name = rivals[file.hidden].free(file.name)
         aliases = file.aliases if name == file.name else (file.name, *file.aliases)
         new.append(replace(file, id=file_id, name=name, aliases=aliases))
-        taken.add(fold(name))
         ids.add(file_id)
-        await asyncio.sleep(0)
+        await _note(new[-1], rivals)
     if len(here) + len(new) > MOST_FILES:
         raise LongtaleError(f"Imports can bring a campaign to {MOST_FILES:,} files at most.")
     last = await turns.last_number(sql, GM)
@@ -160,6 +163,30 @@ async def add_files(sql: Sql, person: Person, bundle: Bundle, report: Report) ->
     if new and bundle.present and not last and not scene.present:
         # A file enters the prompt when it is named, and nobody has said a word yet.
         await events.add(sql, [Event(scene.id, "present", None, bundle.present, 0, None, person.id, _REASON)])
+
+
+class _Names:
+    """The names that some files have taken, and the texts under them."""
+
+    def __init__(self) -> None:
+        self.taken: set[str] = set()
+        self.texts: set[tuple[str, str]] = set()
+        self._numbers: dict[str, Iterator[int]] = {}
+
+    def free(self, wanted: str) -> str:
+        """The name, with a number after it if it is taken."""
+        name = wanted
+        while fold(name) in self.taken:
+            name = f"{wanted} ({next(self._numbers.setdefault(fold(wanted), count(2)))})"
+        return name
+
+
+async def _note(file: File, rivals: dict[bool, _Names]) -> None:
+    for hidden, names in rivals.items():
+        if not file.audience and (hidden or not file.hidden):
+            names.taken.add(fold(file.name))
+            names.texts.add((fold(file.name), file.text))
+    await asyncio.sleep(0)
 
 
 def _births(things: Sequence[Entity], person: Person, turn: int) -> list[Event]:

@@ -9,7 +9,7 @@ from bot.domain.story import Post
 from bot.engine.importing.bundle import Bundle
 from bot.engine.importing.turns import Action, PastTurn
 from bot.engine.table.chatter import Overheard, in_character, is_command
-from bot.engine.text import one_line
+from bot.engine.text import clip, one_line
 
 # A turn goes into a prompt whole, so a long run of posts by one side becomes several.
 TURN_CHARACTERS = 6000
@@ -24,6 +24,7 @@ class Said:
     by_bot: bool = False
     post: Post | None = None
     has_files: bool = False
+    handle: str = ""  # the username, where `name` is a nickname
 
 
 def turns_of(story: Iterable[tuple[Said, bool]]) -> list[PastTurn]:
@@ -81,11 +82,13 @@ def find_gm(messages: Sequence[Said], named: str | None) -> Said:
     for said in messages:
         written[said.author_id] += 0 if said.by_bot else len(in_character(said.text))
     wanted = one_line(named or "").casefold()
+    spellings = {wanted, wanted.strip("<@!>")}  # Discord turns @name into <@id>
     ranked = [authors[author] for author, _ in written.most_common()]
     for each in ranked:
-        if not wanted or wanted in (each.name.casefold(), each.author_id.rpartition(":")[2].casefold()):
+        names = (each.name, each.handle, each.author_id.rpartition(":")[2])
+        if not wanted or spellings & {name.casefold() for name in names if name}:
             return each
-    known = ", ".join(each.name for each in ranked[:20])
+    known = ", ".join(clip(each.name, 40) for each in ranked[:20])
     raise LongtaleError(f"Nobody in that file is called {one_line(named or '')}. There are: {known}.")
 
 

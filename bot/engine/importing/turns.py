@@ -83,7 +83,7 @@ async def add_turns(house: House, sql: Sql, ready: Sequence[Measured]) -> int:
         )
     latest = await turns.latest(sql, GM)
     number = latest.number if latest else 0
-    if latest:
+    if latest and not latest.audience:
         new[0] = _what_follows(house, latest, new[0])
     numbered = []
     for each in new:
@@ -101,11 +101,11 @@ def _what_follows(house: House, latest: Turn, first: Measured) -> Measured:
     """A chat that was imported in the middle of a turn, and played on, has that turn again with more in it."""
     had, has = ([(move.speaker, move.text) for move in turn.moves] for turn in (latest, first.turn))
     goes_on = had == has if latest.narration else had == has[: len(had)]
-    told = f"{latest.narration}\n\n" if latest.narration else ""
+    told = latest.narration
     if not (latest.number == first.turn.number and goes_on and first.turn.narration.startswith(told)):
         return first
     turn = replace(
-        first.turn, moves=first.turn.moves[len(had) :], narration=first.turn.narration[len(told) :]
+        first.turn, moves=first.turn.moves[len(had) :], narration=first.turn.narration[len(told) :].lstrip()
     )
     return Measured(
         replace(turn, tokens=turn_tokens(house.count, turn)), house.measure(turn.narration), first.posts
