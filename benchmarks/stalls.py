@@ -20,6 +20,7 @@ from bot.domain.errors import LongtaleError
 from bot.engine.importing.arrival import Destination
 from bot.formats.reading import SMALL_FILE
 from bot.formats.transfer import Form, Parcel, export_file, import_file
+from bot.logs import start_logging
 from bot.settings import Settings
 
 UNITS = [
@@ -112,4 +113,5 @@ async def main(characters=80_000):
 
 
 if __name__ == "__main__":
+    start_logging("WARNING")
     asyncio.run(main(*map(int, sys.argv[1:2])))

@@ -19,8 +19,9 @@ from bot.formats.records import Features, Record, close_gaps
 
 OR_ADOPT = "Export it as JSON, or use `/campaign adopt` in the channel itself."
 _SNOWFLAKE = re.compile(r"[0-9]{17,20}")
-# A plain message, a reply and the answer to a command: the API's numbers, and the exporter's names.
-_SPOKEN = ("", "0", "19", "20", "23", "default", "reply", "chatinputcommand", "contextmenucommand", "message")
+# Discord's types of message. The exporter has names for some of them, and writes the number of the rest.
+_SPOKEN = ("0", "19", "20", "23")  # plain, a reply, and the answers to commands
+_NOTICES = ("Recipient", "Call", "Channel", "Guild", "Thread", "Poll")
 _MESSAGE: Features = {
     **dict.fromkeys(("id", "channel_id", "guild_id", "flags", "tts", "nonce", "position", "application_id")),
     **dict.fromkeys(("timestampEdited", "edited_timestamp", "callEndedTimestamp", "isPinned", "pinned")),
@@ -31,9 +32,8 @@ _MESSAGE: Features = {
     "reactions": ("Reactions",),
 }
 
-_COLUMNS = re.compile(
-    r'^[ "]*(?:AuthorID[ "]*[,;\t][ "]*)?Author[ "]*([,;\t])[ "]*Date[ "]*\1[ "]*Content\b', re.I | re.M
-)
+_COLUMNS = {"author", "date", "content"}
+_BESIDE_THEM = {"authorid", "attachments", "reactions"}
 _BANNER = re.compile(r"\s*={20,} *\nGuild: .*\nChannel: (?:.* / )?(.*)\n")
 _FOOTER = re.compile(r"^={20,} *\nExported .*\n={20,}", re.MULTILINE)
 _CLOCK = r"\d{1,2}[:.]\d\d"
@@ -59,7 +59,8 @@ def read_channel_log(lines: Lines, gm: str | None, place_name: str = "Line") -> 
         at_most(total := total + 1, LINE_LIMIT, "turns or messages")
         line = Record(fields, f"{place_name} {place}")
         dated = dated and "second" not in fields
-        if isinstance(line.peek("author"), dict) and line.text("type").lower() not in _SPOKEN:
+        kind = line.text("type")
+        if kind.startswith(_NOTICES) or (kind.isdigit() and kind not in _SPOKEN):
             unread.leave_out("Discord's own notices")
             continue
         messages.append(_said(line, messages[-1] if messages else None, unread))
@@ -89,7 +90,7 @@ def _said(line: Record, previous: Said | None, unread: Bundle) -> Said:
     written = line.take("author")
     author = Record(written if isinstance(written, dict) else {"name": written}, f'{line.where}: "author"')
     number, handle = author.text("id"), one_line(author.text("username", "name"))
-    name = one_line(author.text("nickname", "global_name", "display_name")) or handle or number
+    name = one_line(author.text("nickname", "global_name", "display_name")) or handle or number or "Player"
     by_bot = any([line.flag("bot"), author.flag("isBot", "bot")])
     # PluralKit and Tupperbox post for players through a webhook, which the exporter shows as a bot with no tag.
     by_webhook = line.take("webhook_id") or (by_bot and author.text("discriminator") == "0000")
@@ -122,8 +123,8 @@ def read_exported_json(export: Record, gm: str | None) -> Bundle:
 def read_exported_text(text: str, gm: str | None) -> Bundle | None:
     """DiscordChatExporter's CSV or plain text, or messages copied from Discord. None if it is none of them."""
     banner = _BANNER.match(text[:5000])
-    if columns := _COLUMNS.search(text[:1000]):
-        rows = list(_csv_rows(text[columns.start() :], columns[1]))
+    if table := _csv_table(text):
+        rows = list(_csv_rows(*table))
     else:
         rows = list(_text_rows(_FOOTER.sub("", text) if banner else text, anywhere=bool(banner)))
         authors = Counter(row["author"] for row in rows)
@@ -151,20 +152,38 @@ def _bots(rows: list[dict[str, str]]) -> set[str]:
     return {author for author, score in leaning.items() if score > 0 and _TAGGED.fullmatch(author)}
 
 
+def _csv_table(text: str) -> tuple[str, str] | None:
+    """The text from its header on, and its delimiter. A spreadsheet may have changed that, or the columns' order."""
+    for line in text[:1000].split("\n")[:5]:
+        for delimiter in ",;\t":
+            names = set(map(_column, line.split(delimiter)))
+            if names > _COLUMNS and names & _BESIDE_THEM and "|" not in line:
+                return text[text.index(line) :], delimiter
+    return None
+
+
+def _column(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).lower()
+
+
 def _csv_rows(text: str, delimiter: str) -> Iterator[dict[str, str]]:
     table = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        names = [name.strip().lower() for name in next(table)]
+        names = list(map(_column, next(table)))
         for cells in table:
             at_most(table.line_num, 4 * LINE_LIMIT, "lines")
             row = dict(zip(names, map(str.strip, cells), strict=False))
-            if "content" in row and row.get("author") and row.get("date", "").lower() != "date":
-                yield row
-            elif any(row.values()) and row.get("date", "").lower() != "date":
-                raise csv.Error("it is not a message")
+            if (
+                not any(row.values()) or _column(row.get("date", "")) == "date"
+            ):  # of exports joined end to end
+                continue
+            if not row.keys() >= _COLUMNS:
+                raise csv.Error("it has too few columns")
+            yield row | {"author": row["author"] or row.get("authorid", "")}
     except csv.Error as error:
         raise LongtaleError(
-            f"That CSV from DiscordChatExporter is damaged at row {table.line_num}: {error}. {OR_ADOPT}"
+            f"That CSV from DiscordChatExporter is damaged {table.line_num - 1:,} lines below its header: "
+            f"{error}. {OR_ADOPT}"
         ) from None
 
 
@@ -193,7 +212,7 @@ def _message(row: dict[str, str], is_bot: bool) -> dict[str, Any]:
     # A spreadsheet rounds ids to 1.23E+17, and then only names tell people apart.
     number = row["authorid"] if row.get("authorid", "").isdigit() else ""
     return {
-        "type": "Notice" if _NOTICE.fullmatch(row["content"]) else "Default",
+        "type": "ChannelNotice" if _NOTICE.fullmatch(row["content"]) else "Default",
         "author": {"id": number, "name": row["author"], "nickname": tagged and tagged[1], "isBot": is_bot},
         "timestamp": row["date"],
         "content": row["content"],

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.domain.campaign import Field
+from bot.domain.words import fold
 from bot.engine.importing.bundle import Bundle
 from bot.engine.importing.posts import Said, turns_of
 from bot.engine.text import clip, one_line
@@ -71,7 +72,9 @@ def read_tavern_chat(lines: Lines) -> Bundle:
             story.append((Said("", name, text, at), not by_player))
             if hidden:
                 bundle.remarks["Messages hidden from the model came in as ordinary story"] += 1
-    if len(set(voices) - {""}) > 1:  # a group chat, in which "I" could be any of them
+    if (
+        len({fold(voice) for voice in set(voices) if voice}) > 1
+    ):  # a group chat, in which "I" could be any of them
         story = [
             (replace(said, text=f"**{voice}:** {said.text}") if voice else said, by_gm)
             for (said, by_gm), voice in zip(story, voices, strict=True)

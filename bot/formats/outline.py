@@ -19,6 +19,7 @@ _FRONT_MATTER = re.compile(
     r"---[ \t]*\n((?:#.*\n|\n){0,5}[\w -]+:.*\n(?:.*\n){0,100}?)(?:---|\.\.\.)[ \t]*\n"
 )
 _LONGEST_FRONT_MATTER = 10_000
+_MOST_BRACKETS = 200
 # What a reader of the note is not shown. One that is never closed runs to the end, as it does in Obsidian.
 _COMMENT = re.compile(
     r"(?s:%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z))"
@@ -49,7 +50,8 @@ def split_front_matter(text: str) -> tuple[dict[str, Any] | None, str]:
     if not front:
         return None, text
     fields = None
-    if len(front[1]) <= _LONGEST_FRONT_MATTER:
+    # The parser takes quadratic time on open brackets.
+    if len(front[1]) <= _LONGEST_FRONT_MATTER and sum(map(front[1].count, "[{")) <= _MOST_BRACKETS:
         with suppress(yaml.YAMLError, RecursionError, ValueError, OverflowError):
             fields = yaml.load(front[1], yaml.BaseLoader)  # which makes only strings, lists and dictionaries
     named = {name.lower(): value for name, value in fields.items()} if isinstance(fields, dict) else {}

@@ -90,8 +90,7 @@ def parse_json(text: str, line: int | None = None) -> Any:
     except RecursionError:
         raise _too_deep() from None
     except json.JSONDecodeError as error:
-        cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "it is cut short" if cut else error.msg.removesuffix(" at")
+        cause = _cause(error)
         if line:
             raise NotJson(f"Line {line} is not valid JSON: {cause} (column {error.colno}).") from None
         raise NotJson(
@@ -102,6 +101,17 @@ def parse_json(text: str, line: int | None = None) -> Any:
     if opened > DEPTH_LIMIT:
         _check_depth(value)
     return value
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
+    if not after or error.msg.startswith("Unterminated"):
+        return "it is cut short"
+    if after.startswith(("//", "/*")):
+        return "JSON cannot have comments"
+    if before.endswith(",") and after.startswith(("]", "}")):
+        return "a comma has nothing after it"
+    return error.msg.removesuffix(" at")
 
 
 def json_lines(text: str) -> Lines:

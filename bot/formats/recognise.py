@@ -66,15 +66,15 @@ def _read_text(data: bytes, name: PurePath, gm: str | None) -> Bundle:
     text = text_of(data)
     if not text or text.isspace():
         raise LongtaleError("That file is empty.")
-    if (fenced := _FENCED.fullmatch(text.strip())) and _OPENS_JSON.match(fenced[1][:10_000]):
-        text = "\n" + fenced[1]  # cards that a chat model wrote, pasted as they came
-    if _OPENS_JSON.match(text[:10_000]):
-        return _read_json(text, gm, name.stem)
+    fenced = _FENCED.fullmatch(text.strip())
+    bare = "\n" + fenced[1] if fenced else text  # cards that a chat model wrote, pasted as they came
+    if _OPENS_JSON.match(bare[:10_000]):
+        return _read_json(bare, gm, name.stem)
     if _BINARY.search(text):
         raise LongtaleError(f"That file is not text. {KNOWN}")
     if name.suffix.lower() in _JSON_NAMES and not re.search(r"^#{1,6} ", text, re.MULTILINE):
         return read_document(parse_json(text))
-    if log := read_exported_text(text, gm):
+    if log := read_exported_text(bare, gm):
         return log
     return read_notes(text, name.stem, needs_headings=name.suffix.lower() not in _NOTES_NAMES)
 
@@ -133,7 +133,7 @@ def read_document(value: Any, gm: str | None = None, filename: str = "") -> Bund
     described = value.keys() & {"name", "char_name"} and value.keys() & _CHARACTER_FIELDS
     if spec.startswith("chara_card") or described:
         return read_character(value, filename)
-    if value.get("type") == "risu":
+    if str(value.get("type")).strip().lower() == "risu":
         return read_risu_lorebook(book)
     if kobold.is_story(value):
         return kobold.read_story(book)

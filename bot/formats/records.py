@@ -66,11 +66,14 @@ class Record:
         return tuple(dict.fromkeys(filter(None, (self._text(each, names[0]) for each in found))))
 
     def items(self, name: str) -> list[Any]:
-        """A list, or the values of an object that is keyed by id."""
+        """A list, or the values of an object that is keyed by id, in the ids' order if they are numbers."""
         value = self.take(name) or []
         if not isinstance(value, list | dict):
             raise self._wrong(name, "a list")
-        return list(value.values()) if isinstance(value, dict) else value
+        if isinstance(value, list):
+            return value
+        ids = sorted(value, key=lambda each: (len(each), each)) if all(map(str.isdigit, value)) else value
+        return [value[each] for each in ids]
 
     def child(self, name: str) -> "Record":
         return Record(self.take(name) or {}, f'{self.where}: "{name}"')

@@ -82,6 +82,7 @@ FORMS = {
     "api newest first": as_json(FROM_THE_API[::-1]),
     "csv": as_csv(),
     "csv from a spreadsheet": as_csv(";", dict.fromkeys(IDS, "1E+17")),
+    "csv in a code block": b"```csv\n" + as_csv().replace(b"AuthorID", b"Author Id") + b"```",
     "text": (
         f"{RULE}\nGuild: Club\nChannel: Games / the-pass\n{RULE}\n\n"
         + as_text("[02.01.2025 10:0{n}] {name} (pinned)", "\n\n{Reactions}\n👍 (2)\n\n")
@@ -127,7 +128,7 @@ def test_a_journal_with_dated_entries_is_notes():
     [
         (b'<!DOCTYPE html><div class="chatlog__message">', "DiscordChatExporter.*/campaign adopt"),
         (f"{RULE}\nGuild: Club\nChannel: x\n{RULE}\n".encode(), "DiscordChatExporter.*/campaign adopt"),
-        (as_csv() + b'1,Pip,2025,"cut', "damaged at row"),
+        (as_csv() + b'1,Pip,2025,"cut', "damaged 9 lines below"),
         (export_of([]), "no messages"),
     ],
     ids=["html", "empty text", "cut csv", "empty json"],

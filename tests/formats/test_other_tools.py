@@ -43,7 +43,10 @@ UNITED = {
 }
 
 
-@pytest.mark.parametrize("save", [OLD, UNITED], ids=["old", "united"])
+BACKWARDS = UNITED | {"actions": {"actions": dict(reversed(UNITED["actions"]["actions"].items()))}}
+
+
+@pytest.mark.parametrize("save", [OLD, UNITED, BACKWARDS], ids=["old", "united", "keys reordered"])
 def test_a_kobold_story(save):
     bundle = read_bundle(as_json(save))
     assert story(bundle) == [["Snow falls. The mule stops."], ["Player: You pull.", "It walks."]]

@@ -222,6 +222,8 @@ def test_a_file_reads_the_same_however_it_was_saved_or_named(data):
         (b" \n", "empty"),
         (as_json(WORLD_INFO, indent=1)[:200], "cut short"),
         (b'{\n"entries": {},,\n}', "line 2"),
+        (b'{"entries": [1, ]}', "comma"),
+        (b'{"entries": // none\n[]}', "cannot have comments"),
         (as_lines(CHAT) + b"{oops\n", "Line 7 is not valid JSON"),
         (b'{"name": "left-pad", "version": "1"}', "not of a kind"),
         (as_json({"entries": [{"key": ["a"], "content": {"a": 1}}]}), 'Entry 1: "content" should be text'),
@@ -248,6 +250,10 @@ def test_a_file_reads_the_same_however_it_was_saved_or_named(data):
 def test_a_wrong_or_broken_file_is_refused_with_its_cause(data, cause):
     with pytest.raises(LongtaleError, match=cause):
         read_bundle(data)
+
+
+def test_terminal_colours_are_dropped_whole():
+    assert read([{"keys": "a", "value": "\x1b[1;32mGreen\x1b[0m [1m]"}]).cards[0].text == "Green [1m]"
 
 
 def test_what_inflates_is_refused_at_the_limit(monkeypatch):
