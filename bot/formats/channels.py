@@ -173,9 +173,8 @@ def _csv_rows(text: str, delimiter: str) -> Iterator[dict[str, str]]:
         for cells in table:
             at_most(table.line_num, 4 * LINE_LIMIT, "lines")
             row = dict(zip(names, map(str.strip, cells), strict=False))
-            if (
-                not any(row.values()) or _column(row.get("date", "")) == "date"
-            ):  # of exports joined end to end
+            # Exports that were joined end to end have a header each.
+            if not any(row.values()) or _column(row.get("date", "")) == "date":
                 continue
             if not row.keys() >= _COLUMNS:
                 raise csv.Error("it has too few columns")

@@ -72,9 +72,8 @@ def read_tavern_chat(lines: Lines) -> Bundle:
             story.append((Said("", name, text, at), not by_player))
             if hidden:
                 bundle.remarks["Messages hidden from the model came in as ordinary story"] += 1
-    if (
-        len({fold(voice) for voice in set(voices) if voice}) > 1
-    ):  # a group chat, in which "I" could be any of them
+    # In a group chat, "I" could be any of them.
+    if len({fold(voice) for voice in set(voices) if voice}) > 1:
         story = [
             (replace(said, text=f"**{voice}:** {said.text}") if voice else said, by_gm)
             for (said, by_gm), voice in zip(story, voices, strict=True)

@@ -49,9 +49,8 @@ _UNNAMED = re.compile(
     r"(?:(?:my|new|the|world|campaign|session|setting|lore|notes?|untitled|readme|index|file|text|document"
     r"|message|\d) ?)*"
 )
-_COPY_MARK = re.compile(
-    r" [0-9a-f]{32}$| ?\(\d+\)$| (?:- )?copy$", re.IGNORECASE
-)  # from Notion, or a download
+# What Notion, a browser or a file manager adds to a name.
+_COPY_MARK = re.compile(r" [0-9a-f]{32}$| ?\(\d+\)$| (?:- )?copy$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,9 +81,8 @@ def read_notes(text: str, title: str, *, needs_headings: bool) -> Bundle:
         bundle.leave_out("Front matter")
     preamble, sections = outline(without_comments(text, bundle))
     is_plain = not any(each.level for each in sections)
-    if (
-        needs_headings and is_plain and len(sections) < 2 and not front
-    ):  # any table's first row looks like one
+    # Any table's first row looks like a heading.
+    if needs_headings and is_plain and len(sections) < 2 and not front:
         raise LongtaleError(
             "That file is in no format that Longtale knows. If it is notes, give it headings or name it .txt."
         )
