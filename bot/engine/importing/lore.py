@@ -21,7 +21,7 @@ from bot.engine.importing.bundle import Bundle, Report
 from bot.engine.importing.turns import clean
 from bot.engine.state.records import ALIAS_LIMIT, FILE_LIMIT, TITLE_LIMIT, sound_file
 from bot.engine.table.hosting import FIELD_LIMIT, FIELD_TITLES
-from bot.engine.text import clip, one_line, whole_sentences
+from bot.engine.text import clip, one_line, pieces
 from bot.store import cards, entities, events, scenario, turns
 from bot.store.database import Sql
 
@@ -47,7 +47,7 @@ def fit(bundle: Bundle) -> None:
     bundle.texts = {field: text for field, text in bundle.texts.items() if text}
     for field, text in bundle.texts.items():
         if len(text) > FIELD_LIMIT:
-            bundle.texts[field] = next(_pieces(text, FIELD_LIMIT))
+            bundle.texts[field] = next(pieces(text, FIELD_LIMIT))
             name = f"{bundle.title}: {FIELD_TITLES[field]}"
             bundle.files.append(File(id="", kind=Sort.LORE, name=name, text=text, hidden=True))
             bundle.remarks[f"{FIELD_TITLES[field]} was cut to fit, and is kept whole in hidden files"] += 1
@@ -96,31 +96,19 @@ def _usable(key: str, bundle: Bundle) -> bool:
 
 def _fit_file(file: File, bundle: Bundle) -> list[File]:
     """A long one becomes several, which all answer to its name."""
-    pieces = list(_pieces(clean(file.text), FILE_LIMIT)) or [""]
+    parts = list(pieces(clean(file.text), FILE_LIMIT)) or [""]
     name = clip(one_line(file.name), TITLE_LIMIT - len(" (20000)"))
     aliases = tuple(clip(one_line(each), TITLE_LIMIT) for each in file.aliases[: ALIAS_LIMIT - 1])
     if name != one_line(file.name):
         bundle.remarks["Long names were shortened"] += 1
     if len(aliases) < len(file.aliases):
         bundle.leave_out(f"A file's aliases after the first {len(aliases)}")
-    if len(pieces) > 1:
+    if len(parts) > 1:
         bundle.remarks[f"Texts over {FILE_LIMIT:,} characters were divided among several files"] += 1
     return [
         sound_file(replace(file, name=name if fold(name) else "Notes", text=piece, aliases=aliases))
-        for piece in pieces
+        for piece in parts
     ]
-
-
-def _pieces(text: str, limit: int) -> Iterator[str]:
-    start = 0
-    while start < len(text):
-        piece = text[start : start + limit]
-        if start + limit < len(text):
-            ends = (whole_sentences(piece), piece.rpartition(" ")[0], piece)
-            piece = next(each for each in ends if len(each) > limit // 2)
-        start += len(piece)
-        if piece.strip():
-            yield piece.strip()
 
 
 async def add_cards(house: House, sql: Sql, bundle: Bundle, report: Report) -> None:
@@ -141,27 +129,30 @@ async def add_cards(house: House, sql: Sql, bundle: Bundle, report: Report) -> N
 
 
 async def add_files(sql: Sql, person: Person, bundle: Bundle, report: Report) -> None:
-    """A file's id follows from what was imported, so it is still known after the GM has rewritten it."""
+    """A file's id follows from what was imported, so it is still known after the GM has rewritten it.
+
+    A file is compared only with those that its readers can see. Otherwise a name such as "Wren (2)", or the count
+    of what was already there, would tell of a secret one.
+    """
     if not bundle.files:
         return
     here = await entities.every(sql, GM, File, FILES)
-    ids, texts = {each.id for each in here}, {(fold(each.name), each.text) for each in here}
-    taken = {name for name, _ in texts}
-    numbers: dict[str, Iterator[int]] = {}
+    ids = {each.id for each in here}
+    rivals = {False: _Names(), True: _Names()}  # by whether the file to be named is hidden
+    for each in here:
+        await _note(each, rivals)
     new: list[File] = []
-    for file in bundle.files:
+    # Those that players see are named first.
+    for file in sorted(bundle.files, key=lambda each: each.hidden):
         file_id = blake2b(f"{file.name}\n{file.text}".encode(), digest_size=8).hexdigest()
-        if file_id in ids or (fold(file.name), file.text) in texts:
+        if file_id in ids or (fold(file.name), file.text) in rivals[file.hidden].texts:
             report.already_there += 1
             continue
-        name = file.name
-        while fold(name) in taken:
-            name = f"{file.name} ({next(numbers.setdefault(fold(file.name), count(2)))})"
+        name = rivals[file.hidden].free(file.name)
         aliases = file.aliases if name == file.name else (file.name, *file.aliases)
         new.append(replace(file, id=file_id, name=name, aliases=aliases))
-        taken.add(fold(name))
         ids.add(file_id)
-        await asyncio.sleep(0)
+        await _note(new[-1], rivals)
     if len(here) + len(new) > MOST_FILES:
         raise LongtaleError(f"Imports can bring a campaign to {MOST_FILES:,} files at most.")
     last = await turns.last_number(sql, GM)
@@ -172,6 +163,30 @@ async def add_files(sql: Sql, person: Person, bundle: Bundle, report: Report) ->
     if new and bundle.present and not last and not scene.present:
         # A file enters the prompt when it is named, and nobody has said a word yet.
         await events.add(sql, [Event(scene.id, "present", None, bundle.present, 0, None, person.id, _REASON)])
+
+
+class _Names:
+    """The names that some files have taken, and the texts under them."""
+
+    def __init__(self) -> None:
+        self.taken: set[str] = set()
+        self.texts: set[tuple[str, str]] = set()
+        self._numbers: dict[str, Iterator[int]] = {}
+
+    def free(self, wanted: str) -> str:
+        """The name, with a number after it if it is taken."""
+        name = wanted
+        while fold(name) in self.taken:
+            name = f"{wanted} ({next(self._numbers.setdefault(fold(wanted), count(2)))})"
+        return name
+
+
+async def _note(file: File, rivals: dict[bool, _Names]) -> None:
+    for hidden, names in rivals.items():
+        if not file.audience and (hidden or not file.hidden):
+            names.taken.add(fold(file.name))
+            names.texts.add((fold(file.name), file.text))
+    await asyncio.sleep(0)
 
 
 def _births(things: Sequence[Entity], person: Person, turn: int) -> list[Event]:
