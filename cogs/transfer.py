@@ -57,7 +57,7 @@ def alone_in(place_id: int | None, doing: str) -> Iterator[None]:
 
 @campaign.command(name="import", description="Bring in lore, a character card, a chat, notes or an archive")
 @app_commands.describe(
-    file="From SillyTavern, AI Dungeon, NovelAI or Longtale, or notes in Markdown or plain text",
+    file="From SillyTavern, AI Dungeon, NovelAI, KoboldAI, DiscordChatExporter or Longtale, or your notes",
     gm="In a channel's log, who was the GM",
     part2=_PART,
     part3=_PART,

@@ -1,9 +1,9 @@
 """Numbers as people type them into a form."""
 
 import re
-import unicodedata
 
 from bot.domain.errors import LongtaleError
+from bot.domain.words import normalized
 from bot.engine.text import clip, one_line
 
 _GROUPED = r"\d{1,3}(?:[,.' ]\d{3}){1,2}"
@@ -17,7 +17,7 @@ _DOLLARS = re.compile(
 
 
 def _plainly(text: str) -> str:
-    return one_line(unicodedata.normalize("NFKC", text)).casefold()
+    return one_line(normalized("NFKC", text)).casefold()
 
 
 def read_count(text: str) -> int:

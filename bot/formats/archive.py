@@ -18,7 +18,17 @@ from bot.domain.archive import Snapshot
 from bot.domain.campaign import Options
 from bot.domain.errors import LongtaleError
 from bot.engine.importing.bundle import Bundle
-from bot.formats.reading import DOCUMENT_LIMIT, MB, at_most, misfit, no_larger, parse_json, text_of
+from bot.formats.reading import (
+    DOCUMENT_LIMIT,
+    MB,
+    SMALL_FILE,
+    at_most,
+    misfit,
+    no_bomb,
+    no_larger,
+    parse_json,
+    text_of,
+)
 from bot.formats.recognise import KNOWN, read_document
 from bot.store import archives
 from bot.store.archives import Damaged
@@ -28,7 +38,7 @@ FORMAT = "longtale-archive"
 VERSION = 1  # of this layout. The tables have the version of the schema that they were written in.
 MANIFEST = "longtale.json"
 UNPACKED_LIMIT = 2048 * MB
-INFLATION_LIMIT = 100  # times the packed size, once past DOCUMENT_LIMIT
+INFLATION_LIMIT = 100  # times the packed size, once past SMALL_FILE
 MEMBER_LIMIT = 20_000
 BRANCH_LIMIT = 200
 ROWS_LIMIT = 20_000_000
@@ -71,7 +81,7 @@ def _blob(value: bytes) -> dict[str, str]:
     return {"base64": base64.b64encode(value).decode()}
 
 
-def read_zip(data: bytes, folder: Path) -> Snapshot | Bundle:
+def read_zip(data: bytes, folder: Path, filename: str = "") -> Snapshot | Bundle:
     """An archive, with its files made in `folder`, or a character card packed as CHARX."""
     at_most(data.count(_MEMBER), MEMBER_LIMIT, "files in its zip")
     with _unzipping(), zipfile.ZipFile(io.BytesIO(data)) as packed:
@@ -80,13 +90,13 @@ def read_zip(data: bytes, folder: Path) -> Snapshot | Bundle:
         if manifests := [name for name in names if name.rpartition("/")[2] == MANIFEST]:
             size = sum(each.file_size for each in packed.infolist())
             no_larger(size, UNPACKED_LIMIT, "An archive, once unpacked,")
-            if size > max(DOCUMENT_LIMIT, INFLATION_LIMIT * len(data)):
+            if size > max(SMALL_FILE, INFLATION_LIMIT * len(data)):
                 raise LongtaleError(
                     f"That archive unpacks to over {INFLATION_LIMIT} times its size, which is the limit."
                 )
             return _read_archive(packed, manifests[0].removesuffix(MANIFEST), folder)
         if "card.json" in names:
-            bundle = read_document(_document(packed, "card.json"))
+            bundle = read_document(_document(packed, "card.json"), filename=filename)
             if len(names) > 1:
                 bundle.leave_out("Files packed with the card", len(names) - 1)
             return bundle
@@ -118,9 +128,11 @@ def _open(packed: zipfile.ZipFile, name: str) -> IO[bytes]:
 
 
 def _document(packed: zipfile.ZipFile, name: str) -> Any:
-    no_larger(packed.getinfo(name).file_size, DOCUMENT_LIMIT, "A JSON document")
+    info = packed.getinfo(name)
+    no_larger(info.file_size, DOCUMENT_LIMIT, "A JSON document")
+    no_bomb(packed.start_dir, info.file_size)  # the size of all the members, since a header can claim any
     with _open(packed, name) as member:
-        return parse_json(text_of(member.read(DOCUMENT_LIMIT)))
+        return parse_json(text_of(member.read(info.file_size)))
 
 
 def _read_archive(packed: zipfile.ZipFile, root: str, folder: Path) -> Snapshot:

@@ -66,7 +66,7 @@ async def import_file(
             to, await asyncio.to_thread(read_bundle, file.data, file.name, gm=gm), progress
         )
     async with _scratch() as folder:
-        held = await asyncio.to_thread(archive.read_zip, file.data, folder)
+        held = await asyncio.to_thread(archive.read_zip, file.data, folder, Path(file.name).stem)
         return await (restore(to, held) if isinstance(held, Snapshot) else import_bundle(to, held, progress))
 
 

@@ -10,6 +10,8 @@ from bot.engine.state import correcting
 from bot.engine.table import hosting
 from bot.store import events
 from tests.formats.samples import as_json, bring, files_of
+from tests.state.helpers import file as write_file
+from tests.state.helpers import gm_calls
 from tests.support.engine import ANA, BEN
 
 NOTE = b"# Wren\nShe mends nets."
@@ -67,3 +69,10 @@ async def test_an_option_that_the_host_chose_stays_and_the_others_are_taken(game
     _, report = await bring(game, scenario(tone="grim", lethality="deadly"))
     assert (game.table.options.tone, game.table.options.lethality) == ("heroic", "deadly")
     assert list(report.not_carried_over) == ["The tone, because the campaign has its own"]
+
+
+async def test_the_gms_next_secret_does_not_land_on_an_imported_namesake(game):
+    await gm_calls(game, write_file("Wren", "She is the killer.", hidden=True))
+    await bring(game, NOTE)
+    await gm_calls(game, write_file("Wren", "She is the killer, and strikes tonight."))
+    assert [each.text for each in await files_of(game.table, EVERYONE)] == ["She mends nets."]

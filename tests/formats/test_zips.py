@@ -73,3 +73,11 @@ def test_an_export_over_the_limit_is_zipped_and_then_split():
     assert transfer.joined(parts[::-1]) == packed
     with pytest.raises(LongtaleError, match=r"Part \.002"):
         transfer.joined(parts[::2])
+
+
+async def test_a_charx_is_no_bomb_and_names_a_nameless_card(game):
+    with pytest.raises(LongtaleError, match="over 50 times its size"):
+        await bring(game, zipped({"card.json": b"[" + b"[]," * 1_450_000 + b"[]]"}))
+    card = CARD_V3 | {"data": {"first_mes": "Hm."}}
+    table, _ = await bring(game, zipped({"card.json": as_json(card)}), "Oren.charx", channel="11")
+    assert table.campaign.name == "Oren"

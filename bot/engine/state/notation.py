@@ -1,7 +1,6 @@
 """Dice as players type them, read into a form that the dice library cannot misread."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +8,7 @@ import regex
 
 from bot.domain.errors import LongtaleError
 from bot.domain.state import Entry, Section, Sheet
-from bot.domain.words import fold
+from bot.domain.words import fold, normalized
 from bot.engine.state import dice_labels as labels
 from bot.engine.state.dice_labels import EXAMPLES, LABEL_LIMIT
 from bot.engine.state.dice_terms import DICE_LIMIT, SIDES_LIMIT, WORD_END, Term, read_dice
@@ -53,7 +52,7 @@ def parse(typed: str, sheet: Sheet | None = None) -> Formula:
     """Names such as `dex` are read from the sheet. Whatever could be meant two ways is refused."""
     if len(typed) > LENGTH_LIMIT:
         raise LongtaleError(f"A roll can be {LENGTH_LIMIT} characters at most, and that is {len(typed):,}.")
-    text, comment = labels.split_comment(one_line(unicodedata.normalize("NFKC", typed)).strip("`"))
+    text, comment = labels.split_comment(one_line(normalized("NFKC", typed)).strip("`"))
     stats = {fold(each.name): each for each in sheet.section(Section.STAT)} if sheet else {}
     used: list[Entry] = []
     terms, edges, rest = _read(text.translate(_SIGNS).strip(), stats, used)
