@@ -37,10 +37,15 @@ def channel(channel_id, guild_id):
     return {**names, "type": 0, "position": 0, "permission_overwrites": []}
 
 
-def thread(thread_id, guild_id, archived):
-    state = {"archived": archived, "auto_archive_duration": 60, "archive_timestamp": LONG_AGO}
+def thread(thread_id, guild_id, archived, private=False, locked=False):
+    state = {
+        "archived": archived,
+        "locked": locked,
+        "auto_archive_duration": 60,
+        "archive_timestamp": LONG_AGO,
+    }
     counts = {"message_count": 0, "member_count": 0, "owner_id": "1", "parent_id": "2"}
-    return channel(thread_id, guild_id) | counts | {"type": 11, "thread_metadata": state}
+    return channel(thread_id, guild_id) | counts | {"type": 12 if private else 11, "thread_metadata": state}
 
 
 def guild(guild_id, channel_ids):

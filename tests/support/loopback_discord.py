@@ -1,7 +1,8 @@
 """Just enough of Discord, on loopback, for the real bot process to log in and play.
 
 It outlives the processes that connect to it, so a test can kill one and see what the next makes of
-the channel. For rules and permissions use simcord: here everyone may do everything.
+the channel. It keeps Discord's rules of time, size, visibility and private threads. For roles and
+permissions use simcord: here everyone has them all.
 """
 
 import itertools
@@ -9,6 +10,7 @@ import json
 import re
 import time
 import zlib
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -16,6 +18,7 @@ from aiohttp import web
 from discord.utils import time_snowflake
 
 from tests.support import discord_payloads as payloads
+from tests.support.discord_limits import UPLOAD_BYTES, commands_over_limits, over_limits
 from tests.support.loopback_gateway import LoopbackGateway
 
 GUILD = 700_000_000_000_000_001
@@ -23,6 +26,8 @@ CHANNEL = 800_000_000_000_000_001
 DIRECT = 600_000_000_000_000_001  # stands for every direct-message channel
 COMMAND, COMPONENT = 2, 3
 REPLY, DEFERRED_REPLY, DEFERRED_UPDATE, UPDATE = 4, 5, 6, 7
+EPHEMERAL, LOADING = 1 << 6, 1 << 7
+ACKNOWLEDGE_SECONDS, TOKEN_SECONDS, TYPING_SECONDS = 3, 15 * 60, 10
 
 
 @dataclass(eq=False)
@@ -56,6 +61,14 @@ class LoopbackDiscord(LoopbackGateway):
         super().__init__(channels or {CHANNEL: GUILD})
         self.token = "dummy.discord.token"
         self.archived = set()  # threads
+        self.locked = set()  # threads
+        self.manages_threads = False  # which lets the bot join a private one by itself
+        self.harmful_links = set()
+        self.automod_words = set()
+        self.slow_edits = {}  # by message id: the seconds that an edit is told to wait, as for an old message
+        self.typed = defaultdict(list)  # by channel: when the bot began to type
+        self.forms = []
+        self.broken = []  # each rule of time or size that the bot broke
         self.troubles = []
         self.watch = lambda request, done: None  # called before and after each request takes effect
         self.times = []  # when each request that counts towards the global limit came
@@ -66,15 +79,27 @@ class LoopbackDiscord(LoopbackGateway):
         self._messages = {}
         self._nonces = {}
         self._interactions = {}
+        self._made_at = {}  # by token
+        self._acknowledged = set()  # tokens
         self._originals = {}  # the message that each interaction's token edits
         self._players = {}
         self._ids = itertools.count(time_snowflake(datetime.now(UTC)))
 
     # What a test does, from any thread
 
-    def say(self, name, text, channel=CHANNEL):
-        """Post as a player. With no bot connected, the message only joins the history."""
-        return self._on_loop(self._post(channel, _player(name), {"content": text}))
+    def say(self, name, text, channel=CHANNEL, *, reply_to=None, bot=False):
+        """Post as a player, or as another bot. With no bot connected, the message only joins the history."""
+        more = {"mentions": [payloads.BOT] if f"<@{payloads.BOT_ID}>" in text else []}
+        if more["mentions"] and self.is_shut_out_of(channel):
+            self._on_loop(self._add_to(channel))
+        if reply_to:  # which pings its author, as a mention does
+            reference = {"message_id": reply_to["id"], "channel_id": reply_to["channel_id"]}
+            more = {"type": 19, "message_reference": reference, "mentions": [reply_to["author"]]}
+        return self._on_loop(self._post(channel, _player(name) | {"bot": bot}, {"content": text}, **more))
+
+    def skip(self, seconds):
+        """Date everything from now on that much later."""
+        self._ids = itertools.count(next(self._ids) + (int(seconds * 1000) << 22))
 
     def command(self, name, command, channel=CHANNEL, /, **options):
         self._on_loop(self._interact(name, channel, COMMAND, payloads.command_data(command, options)))
@@ -92,6 +117,12 @@ class LoopbackDiscord(LoopbackGateway):
     def bot_messages(self, channel=CHANNEL):
         return [each for each in self.messages(channel) if each["author"] == payloads.BOT]
 
+    def seen_by_all(self, channel=CHANNEL):
+        return [each for each in self.bot_messages(channel) if not each.get("flags", 0) & EPHEMERAL]
+
+    def is_typing(self, channel=CHANNEL):
+        return any(time.monotonic() - at < TYPING_SECONDS for at in self.typed[channel][-1:])
+
     def trouble(self, *arguments, **options):
         self.troubles.append(trouble := Trouble(*arguments, **options))
         return trouble
@@ -100,6 +131,10 @@ class LoopbackDiscord(LoopbackGateway):
         """As Discord does after a few minutes."""
         self._nonces.clear()
 
+    def remove_bot_from(self, thread):
+        self.joined.discard(thread)
+        self._on_loop(self._members_changed(thread, removed_member_ids=[str(payloads.BOT_ID)]))
+
     def delete_channel(self, channel):
         self._on_loop(self._dispatch("CHANNEL_DELETE", payloads.channel(channel, self.channels.pop(channel))))
 
@@ -107,11 +142,34 @@ class LoopbackDiscord(LoopbackGateway):
         event = payloads.interaction(
             next(self._ids), channel, self.channels[channel], _player(name), kind, data
         )
-        self._interactions[event["token"]] = event = event | more
+        self._interactions[event["token"]] = event = event | more | {"channel": self._described(channel)}
+        self._made_at[event["token"]] = time.monotonic()
         await self._dispatch("INTERACTION_CREATE", event)
 
-    async def _post(self, channel, author, fields):
-        message = payloads.message(next(self._ids), channel, self.channels[channel], author) | _shown(fields)
+    async def _add_to(self, thread):
+        self.joined.add(thread)
+        await self._dispatch("THREAD_CREATE", self._described(thread))
+        me = {
+            "id": str(thread),
+            "user_id": str(payloads.BOT_ID),
+            "join_timestamp": payloads.LONG_AGO,
+            "flags": 0,
+        }
+        await self._members_changed(thread, added_members=[me])
+
+    async def _members_changed(self, thread, **changes):
+        where = {"id": str(thread), "guild_id": str(self.channels[thread]), "member_count": 1}
+        await self._dispatch("THREAD_MEMBERS_UPDATE", where | changes)
+
+    def _described(self, channel):
+        if channel not in self.threads:
+            return payloads.channel(channel, self.channels[channel])
+        states = (channel in each for each in (self.archived, self.private, self.locked))
+        return payloads.thread(channel, self.channels[channel], *states)
+
+    async def _post(self, channel, author, fields, **more):
+        message = payloads.message(next(self._ids), channel, self.channels[channel], author)
+        message |= _shown(fields) | more
         self._messages[message["id"]] = message
         self._players[author["id"]] = author
         self.archived.discard(channel)
@@ -119,7 +177,9 @@ class LoopbackDiscord(LoopbackGateway):
         return message
 
     async def _change(self, message_id, fields):
-        self._messages[message_id] = message = self._find(message_id) | _shown(fields)
+        message = self._find(message_id)
+        flags = message.get("flags", 0) & EPHEMERAL  # who sees a message never changes
+        self._messages[message_id] = message = message | _shown(fields) | {"flags": flags}
         await self._dispatch("MESSAGE_UPDATE", message)
         return message
 
@@ -151,7 +211,8 @@ class LoopbackDiscord(LoopbackGateway):
                 _always(lambda: {"id": str(DIRECT), "type": 1, "recipients": []}),
             ),
             ("*", "/channels/{channel}/messages/pins/{message}", _always(lambda: None)),
-            ("POST", "/channels/{channel}/typing", _always(lambda: None)),
+            ("POST", "/channels/{channel}/typing", self._typing),
+            ("PUT", "/channels/{channel}/thread-members/@me", self._join),
             ("GET", "/channels/{channel}/messages", self._history),
             ("POST", "/channels/{channel}/messages", self._send),
             ("*", message, self._message),
@@ -169,7 +230,7 @@ class LoopbackDiscord(LoopbackGateway):
             known_token = request.match_info.get("token") in self._interactions
             if not known_token and request.headers.get("Authorization") != f"Bot {self.token}":
                 raise _error(web.HTTPUnauthorized, 0, "401: Unauthorized")
-            body = await request.json() if request.can_read_body else {}
+            body = await self._body(request)
             self.requests.append((request.method, request.path.removeprefix("/api")))
             if not known_token:
                 self.times.append(time.monotonic())
@@ -185,6 +246,9 @@ class LoopbackDiscord(LoopbackGateway):
             channel = int(request.match_info.get("channel", DIRECT))
             if channel != DIRECT and channel not in self.channels:
                 raise _error(web.HTTPNotFound, 10003, "Unknown Channel")
+            self._keep_rules(request, channel, body)
+            if request.method == "PATCH" and (wait := self.slow_edits.get(request.match_info.get("message"))):
+                return Trouble("", 429, 30046, retry_after=wait).response()
             self.watch(line, False)
             found = await answer(request, body)
             self.watch(line, True)
@@ -193,6 +257,50 @@ class LoopbackDiscord(LoopbackGateway):
             return web.Response(body=json.dumps(found).encode(), content_type="application/json")
 
         return handle
+
+    async def _body(self, request):
+        if request.content_type != "multipart/form-data":
+            return await request.json() if request.can_read_body else {}
+        if (size := request.content_length or 0) > UPLOAD_BYTES:
+            self._break(f"an upload of {size} bytes", web.HTTPBadRequest, 40005, "Request entity too large")
+        return json.loads((await request.post())["payload_json"])
+
+    def _keep_rules(self, request, channel, body):
+        if self.is_shut_out_of(channel) and not (self.manages_threads and "thread-members" in request.path):
+            raise _error(web.HTTPForbidden, 50001, "Missing Access")
+        if channel in self.locked and request.method != "GET":
+            raise _error(web.HTTPForbidden, 160005, "Thread is locked")
+        if (token := request.match_info.get("token")) in self._interactions:
+            self._keep_time(token, is_callback=request.path.endswith("/callback"))
+        is_sync = isinstance(body, list)
+        if over := commands_over_limits(body) if is_sync else over_limits(body.get("data") or body):
+            self._break("; ".join(over), web.HTTPBadRequest, 50035, "Invalid Form Body")
+        said = json.dumps(body, ensure_ascii=False)
+        if any(link in said for link in self.harmful_links):
+            raise _error(web.HTTPBadRequest, 240000, "Message blocked by harmful links filter")
+        if any(word in said for word in self.automod_words):
+            raise _error(web.HTTPBadRequest, 200000, "Message was blocked by automatic moderation")
+
+    def _keep_time(self, token, *, is_callback):
+        age, is_acknowledged = time.monotonic() - self._made_at[token], token in self._acknowledged
+        if is_callback and is_acknowledged:
+            self._break("acknowledged twice", web.HTTPBadRequest, 40060, "Already acknowledged")
+        if is_callback and age > ACKNOWLEDGE_SECONDS:
+            self._break(f"acknowledged after {age:.1f} s", web.HTTPNotFound, 10062, "Unknown interaction")
+        if not (is_callback or is_acknowledged):
+            self._break("followed up before acknowledging", web.HTTPNotFound, 10015, "Unknown Webhook")
+        if age > TOKEN_SECONDS:
+            self._break("used an expired token", web.HTTPUnauthorized, 50027, "Invalid Webhook Token")
+
+    def _break(self, rule, *error):
+        self.broken.append(rule)
+        raise _error(*error)
+
+    async def _typing(self, request, body):
+        self.typed[int(request.match_info["channel"])].append(time.monotonic())
+
+    async def _join(self, request, body):
+        await self._add_to(int(request.match_info["channel"]))
 
     async def _unknown(self, request, body):
         self.unknown.append((request.method, request.path))
@@ -207,9 +315,7 @@ class LoopbackDiscord(LoopbackGateway):
         channel = int(request.match_info["channel"])
         if body.get("archived") is False:
             self.archived.discard(channel)
-        if channel in self.threads:
-            return payloads.thread(channel, self.channels[channel], channel in self.archived)
-        return payloads.channel(channel, self.channels[channel])
+        return self._described(channel)
 
     async def _member(self, request, body):
         if request.match_info["user"] not in self._players:
@@ -255,19 +361,25 @@ class LoopbackDiscord(LoopbackGateway):
         token, kind, fields = request.match_info["token"], body["type"], body.get("data") or {}
         interaction = self._interactions[token]
         answer = {"interaction": {"id": interaction["id"], "type": interaction["type"]}}
+        self._acknowledged.add(token)
         if kind in (REPLY, DEFERRED_REPLY):
+            fields["flags"] = fields.get("flags", 0) | (LOADING if kind == DEFERRED_REPLY else 0)
             message = await self._post(int(interaction["channel_id"]), payloads.BOT, fields)
         elif kind in (UPDATE, DEFERRED_UPDATE):
             message = await self._change(interaction["message"]["id"], fields)
         else:
+            self.forms += [fields] if "custom_id" in fields else []
             return answer
         self._originals[token] = message["id"]
         answer["interaction"]["response_message_id"] = message["id"]
         return answer | {"resource": {"type": kind, "message": message}}
 
     async def _follow_up(self, request, body):
-        interaction = self._interactions[request.match_info["token"]]
-        return await self._post(int(interaction["channel_id"]), payloads.BOT, body)
+        token = request.match_info["token"]
+        original = self._messages.get(self._originals.get(token), {})
+        if original.get("flags", 0) & LOADING:  # it takes the place of "thinking", and its visibility
+            return await self._change(original["id"], body)
+        return await self._post(int(self._interactions[token]["channel_id"]), payloads.BOT, body)
 
 
 def _player(name):
@@ -276,8 +388,6 @@ def _player(name):
 
 def _shown(fields):
     blank = {"content": "", "embeds": [], "components": [], "flags": 0}
-    if len(fields.get("content") or "") > 2000:
-        raise _error(web.HTTPBadRequest, 50035, "Invalid Form Body")
     return {key: fields[key] or nothing for key, nothing in blank.items() if key in fields}
 
 

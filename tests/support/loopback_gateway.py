@@ -17,6 +17,8 @@ class LoopbackGateway(LoopbackServer):
     def __init__(self, channels):
         self.channels = channels  # each channel's guild
         self.threads = set()  # those of the channels that are threads
+        self.private = set()  # those of the threads that are private
+        self.joined = set()  # those of the private threads that the bot is in
         self.allows_message_content = True
         self.gateway_is_up = True
         self.logins = 0  # sessions that became ready
@@ -34,6 +36,9 @@ class LoopbackGateway(LoopbackServer):
         """End every session so that it cannot be resumed, as a long outage does."""
         for socket in list(self._sockets.values()):
             self._on_loop(socket.send_json({"op": INVALID_SESSION, "d": False}))
+
+    def is_shut_out_of(self, channel):
+        return channel in self.private - self.joined
 
     def _on_loop(self, work):
         return asyncio.run_coroutine_threadsafe(work, self.loop).result()
@@ -75,6 +80,8 @@ class LoopbackGateway(LoopbackServer):
     async def _dispatch(self, event, data):
         channel = int(data.get("channel_id", 0))
         times = 0 if channel in self.unheard else 2 if channel in self.stuttering else 1
+        if self.is_shut_out_of(channel) and event != "INTERACTION_CREATE":
+            return
         guild = int(data.get("guild_id") or data["id"])
         for shard, socket in list(self._sockets.items()) * times:
             if _holds(shard, guild):
