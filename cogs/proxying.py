@@ -29,7 +29,9 @@ async def hear_repost(table: Table, message: discord.Message) -> None:
         return
     text, to_gm = words_of(message)
     post, move = Post(str(message.channel.id), message.id), in_character(text)
-    original = await proxies.original_of(table, name, content, at) or await _saved_original(table, message)
+    original = await proxies.original_of(table, name, content, at)
+    if original is None or original.reposted:
+        original = await _saved_original(table, message) or original
     if original and original.content.strip() == content:
         move = original.move  # autoproxy: it may have been an answer to another bot
     person = original.person if original else await _member(message, await proxies.owner_of(table, name))
@@ -38,6 +40,7 @@ async def hear_repost(table: Table, message: discord.Message) -> None:
             if move and not (original and original.move and not original.reposted):  # or it has been counted
                 await admit_move(table, person, at)
             await proxies.take_repost(table, person, name, move, post, at, original, to_gm=to_gm)
+            proxies.note_repost(table, Original(message.id, person, content, at, move))
         except NotAllowed:
             await showing.skip_to(table, message.id)
     elif move and await proxies.should_ask(table, name, post):

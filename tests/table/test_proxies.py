@@ -121,3 +121,46 @@ async def test_avrae_is_noticed_once_and_a_copy_of_the_campaign_speaks_for_itsel
     await branch_here(room, post_saying(room, "The inn is dark."))
     assert await both_speak(room.channel, hook) == (1, 2)
     assert len(room.model.requests) == 1
+
+
+@pytest.mark.parametrize("pace", ["Live", "Manual"])
+@pytest.mark.parametrize(("wait", "order"), [(15, "post first"), (90, "deletion first"), (90, "restart")])
+async def test_a_reproxy_gives_the_same_move_another_speaker(room, hook, pace, wait, order):
+    for name in ("Mira", "Bram"):
+        await room.slash("sheet create", name=name, by=room.ben)
+    await set_pace(room, pace)
+    first = await proxy(room, hook, room.ben, "Mira", "I knock.")
+    await room.env.advance_time(wait)
+    if order == "restart":
+        go_deaf(room)
+    command = await room.play("pk;reproxy Bram", by=room.ben)
+    remove = room.bot.get_channel(room.channel.id).get_partial_message(first.id).delete
+    if order == "deletion first":
+        await remove()
+        await room.env.advance_time(25)
+    await hook.send("I knock.", username="Bram")
+    if order != "deletion first":
+        await remove()
+    await room.ben.delete(command)
+    await (room.restart() if order == "restart" else room.env.advance_time(30))
+    if pace == "Manual":
+        await room.play(room.bot.user.mention)
+    assert await moves_by_turn(room) == [["Bram: I knock."]]
+    assert len(room.model.requests) == 1
+
+
+async def test_the_same_words_proxied_again_are_another_move(room, hook):
+    for _ in range(2):
+        await proxy(room, hook, room.ben, "Mira", "I knock.")
+    await room.env.advance_time(30)
+    assert await moves_by_turn(room) == [["Mira (Ben): I knock."]] * 2
+
+
+@pytest.mark.parametrize("tagged", [" z: Stop.", "z: Stop.", " [Stop.]", " Stop. -z"])
+async def test_tags_may_follow_a_leading_mention(room, hook, tagged):
+    await set_pace(room, "Manual")
+    original = await room.play(room.ana.mention + tagged, by=room.cho)
+    await hook.send(f"{room.ana.mention} Stop.", username="Zed")
+    await room.cho.delete(original)
+    await room.play(room.bot.user.mention)
+    assert await moves_by_turn(room) == [["Zed (Cho): @Ana Stop."]]

@@ -1,8 +1,10 @@
 """PluralKit and Tupperbox delete a player's post and repost it under a character's name. The two are one move."""
 
+import re
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, Person
@@ -19,6 +21,9 @@ from bot.store import moves as stored_moves
 
 # Usually a second or two, but a busy proxy lags.
 WINDOW_SECONDS = 30
+# PluralKit's `reproxy` posts someone's last message again under another name, and deletes the first.
+_REPROXY = re.compile(r"pk[;!]\s*(reproxy|rp)\b", re.IGNORECASE)
+_REPROXY_UNSEEN_SECONDS = 600  # how long after a post it is looked for, where the command was not seen
 _LONGEST_TAG = 40
 _REMEMBERED = 50
 
@@ -42,6 +47,10 @@ class _Recent(deque[Original]):
         super().__init__(maxlen=_REMEMBERED)
 
 
+class _Reposts(_Recent):
+    """The proxy's own posts, which it may replace in their turn."""
+
+
 def recent(table: Table, message_id: int) -> Original | None:
     return next((each for each in table.keep(_Recent) if each.message_id == message_id), None)
 
@@ -57,7 +66,8 @@ async def note_post(table: Table, original: Original) -> None:
 
 
 async def note_deletion(table: Table, message_id: int) -> None:
-    if original := recent(table, message_id):
+    reposts = (each for each in table.keep(_Reposts) if each.message_id == message_id)
+    if original := recent(table, message_id) or next(reposts, None):
         original.deleted = True
         async with table.db.read() as sql:
             turn = await turns.by_message(sql, EVERYONE, message_id)
@@ -66,6 +76,12 @@ async def note_deletion(table: Table, message_id: int) -> None:
 
 def is_repost_of(content: str, original: str) -> bool:
     """A repost is the original less its tags. Tupperbox makes one of each tagged line."""
+    if content.startswith(("<", "@")) and content not in original:
+        # PluralKit looks for the tags after a leading mention, and keeps the mention.
+        mention = takewhile(lambda pair: pair[0] == pair[1], zip(content, original, strict=False))
+        shared = "".join(each for each, _ in mention)
+        skip = max(shared.rfind(" "), shared.rfind(">")) + 1
+        content, original = content[skip:].lstrip() or content, original[skip:]
     before, found, after = original.partition(content)
     tags = before.rpartition("\n")[2], after.partition("\n")[0]
     return bool(found) and all(len(each) <= _LONGEST_TAG for each in tags)
@@ -77,6 +93,10 @@ async def original_of(table: Table, name: str, content: str, at: float) -> Origi
         for each in table.keep(_Recent)
         if 0 <= at - each.at <= WINDOW_SECONDS and is_repost_of(content, each.content)
     ]
+    if all(each.reposted or _REPROXY.match(each.content) for each in found) and (
+        earlier := _reproxied(table, content, at)
+    ):
+        return earlier
     if not found:
         return None
     owner = await owner_of(table, name)
@@ -86,13 +106,32 @@ async def original_of(table: Table, name: str, content: str, at: float) -> Origi
     return min(theirs, key=lambda each: (each.reposted, len(each.content), each.at))
 
 
+def _reproxied(table: Table, content: str, at: float) -> Original | None:
+    """An earlier repost with this text, if its player has just asked for one to be made again."""
+    asking = {
+        each.person.id
+        for each in table.keep(_Recent)
+        if 0 <= at - each.at <= WINDOW_SECONDS and _REPROXY.match(each.content)
+    }
+    theirs = (each for each in reversed(table.keep(_Reposts)) if each.person.id in asking)
+    return next((each for each in theirs if each.content == content and not each.reposted), None)
+
+
 async def saved_originals(table: Table, text: str, at: float) -> list[Move]:
     """Moves from before a restart that this could be the repost of, if their messages turn out to be gone."""
     async with table.db.read() as sql:
-        found = await stored_moves.said_between(sql, EVERYONE, at - WINDOW_SECONDS, at)
+        found = await stored_moves.said_between(sql, EVERYONE, at - _REPROXY_UNSEEN_SECONDS, at)
     return [
-        move for move in found if move.post and move.kind is MoveKind.SAY and is_repost_of(text, move.text)
+        move
+        for move in found
+        if move.post
+        and move.kind is MoveKind.SAY
+        and (is_repost_of(text, move.text) if at - move.said_at <= WINDOW_SECONDS else text == move.text)
     ]
+
+
+def note_repost(table: Table, repost: Original) -> None:
+    table.keep(_Reposts).append(repost)
 
 
 async def owner_of(table: Table, name: str) -> str | None:
