@@ -14,6 +14,7 @@ from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, plural
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import Item, Press, control, option, text_field, view_of
+from cogs.ui.drawing import fitted
 from cogs.ui.world_panel import GO, Look, WorldSection
 
 _PER_PAGE = 15
@@ -30,7 +31,7 @@ async def _listing(
     table: Table, person: Person, page: int = 0, find: str = ""
 ) -> tuple[discord.Embed, list[Item]]:
     found, total = await cards.page_of_cards(table, person, find, page * _PER_PAGE, _PER_PAGE)
-    lines = [f"**{plain(clip(card.name, 50))}** · {plain(clip(_when(card), 70))}" for card in found]
+    lines = [f"**{fitted(card.name, 60)}** · {fitted(_when(card), 80)}" for card in found]
     empty = (
         "No card matches."
         if find
@@ -68,12 +69,10 @@ async def _list(press: Press, page: int = 0, find: str = "") -> None:
 
 async def _show(press: Press, card: Card) -> None:
     table = press.table
-    embed = discord.Embed(
-        title=plain(clip(card.name, 120)), description=clip(plain(card.text), 3500), colour=COLOUR
-    )
-    embed.add_field(name="Read when", value=clip(plain(_when(card)), 800))
+    embed = discord.Embed(title=fitted(card.name, 240), description=fitted(card.text, 3500), colour=COLOUR)
+    embed.add_field(name="Read when", value=fitted(_when(card), 800))
     if card.secondary:
-        embed.add_field(name=f"With {_LOGIC[card.logic]}", value=clip(plain(", ".join(card.secondary)), 800))
+        embed.add_field(name=f"With {_LOGIC[card.logic]}", value=fitted(", ".join(card.secondary), 800))
     embed.add_field(name="Priority", value=card.priority)
     items = [LIST.button(table, "All cards", "0,all,", row=1)]
     if may(press.person, table.campaign):

@@ -8,12 +8,13 @@ from bot.engine.narration import inspection
 from bot.engine.narration.inspection import Inspection
 from bot.engine.permissions import may
 from bot.engine.table.table import Table
-from bot.engine.text import clip, plural
+from bot.engine.text import plural
 from cogs.client import Interaction, Longtale, seat
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import Item, Press, control, option, view_of
+from cogs.ui.drawing import fitted
 from cogs.ui.meter import drawn
-from cogs.ui.splitting import split
+from cogs.ui.splitting import clipped, split
 
 _NAMED = (Kind.SUMMARY, Kind.CHAPTER, Kind.MEMORIES, Kind.TRIGGERED_CARDS, Kind.FILES)
 _SPOILED = "spoil"
@@ -80,7 +81,7 @@ def _overview(found: Inspection) -> discord.Embed:
     sections |= {"Looked up": list(turn.outcome.lookups), "Rolled and changed": list(turn.outcome.notes)}
     for name, lines in sections.items():
         if text := "\n".join(filter(None, lines)):
-            embed.add_field(name=name, value=clip(plain(text), 600), inline=False)
+            embed.add_field(name=name, value=fitted(text, 600), inline=False)
     if found.usages:
         read, cached = (
             sum(each.prompt for each in found.usages),
@@ -92,7 +93,7 @@ def _overview(found: Inspection) -> discord.Embed:
         )
         if found.credits:
             cost += f"\nThe host paid {plural(found.credits, 'credit')}"
-        embed.add_field(name="Cost", value=clip(cost, 400), inline=False)
+        embed.add_field(name="Cost", value=clipped(cost, 400), inline=False)
     return embed
 
 

@@ -1,8 +1,8 @@
-"""Hears a table's channel, and reads what was said while the bot was away."""
+"""Hears a table's channel, and reads what was said while the bot was away or was not let read it."""
 
 import asyncio
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
 
 import discord
@@ -10,50 +10,36 @@ import structlog
 from discord.ext import commands
 
 from bot.domain.campaign import Status
-from bot.domain.errors import LongtaleError, NotAllowed, StorageError
-from bot.domain.people import Person
-from bot.domain.story import Post
-from bot.engine.narration.question import ask_gm
-from bot.engine.permissions import require_channel
-from bot.engine.rewind.amending import edit_move
-from bot.engine.table import moves, pacing, party, proxies, showing
-from bot.engine.table.chatter import Overheard, in_character, is_aside
+from bot.domain.errors import LongtaleError
+from bot.engine.table import pacing, showing
 from bot.engine.table.table import Table
 from bot.engine.worker import Worker
-from cogs import gate
-from cogs.client import Longtale, person_of
-from cogs.proxying import hear_repost
+from cogs.access import may_read
+from cogs.client import Longtale
+from cogs.hearing import SPOKEN, answer_question, complain, hear, hear_edit, hear_missed
 from cogs.stage import ChannelStage
-from cogs.ui import cut_off
-from cogs.ui.answers import notice_text, small
-from cogs.ui.newcomer import greeting
+from cogs.ui import cut_off, private_line
+from cogs.ui.answers import plain
 from cogs.ui.posting import UNREACHABLE, may_pass
-from cogs.ui.reading import in_turn, is_avrae_roll, is_proxied, words_of
-from cogs.ui.splitting import split
+from cogs.ui.reading import in_turn, is_proxied
 
 log = structlog.get_logger()
 
-_SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
 _TABLES_WOKEN_AT_ONCE = 4
 RETRY_SECONDS = 15
+_SHUT_OUT_RETRY_SECONDS = 300  # as a rule, Discord says when a permission changes
 _REREAD = 50  # messages looked at again, for edits made while the bot was away
-_AVRAE = small("The GM cannot see Avrae's rolls. Use `/roll` for any that should count in the story.")
 
 
 @dataclass(slots=True)
 class _Ear:
-    overheard: Overheard = field(default_factory=Overheard)
-    caught_up: bool = False
+    caught_up: bool = False  # every message since the cursor has come as an event
+    has_gaps: bool = False  # before the cursor
     retry: Worker | None = None
 
 
-async def hear_edit(table: Table, message: discord.Message) -> None:
-    if message.edited_at and message.content and (is_proxied(message) or not message.author.bot):
-        try:
-            await edit_move(table, message.id, in_character(words_of(message)[0]))
-        except LongtaleError as error:
-            await _reply(message, notice_text(str(error)))
-        table.narrator.nudge()  # an edit can take a post out of the round
+class _ShutOut(Exception):
+    """The bot may not read the channel's history."""
 
 
 class Listening(commands.Cog):
@@ -86,6 +72,42 @@ class Listening(commands.Cog):
             table.keep(_Ear).caught_up = False
 
     @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        """One server can have an outage of its own."""
+        if self.bot.is_ready():
+            await self._lost_touch(guild.id, None)
+
+    @commands.Cog.listener()
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        if thread.is_private():
+            await self._lost_touch(thread.guild.id, thread.id)
+
+    @commands.Cog.listener()
+    async def on_thread_remove(self, thread: discord.Thread) -> None:
+        """The bot has been taken out of it."""
+        thread.me = None  # discord.py leaves that as it was
+        if thread.is_private() and (table := await self.bot.table_at(thread.guild.id, thread.id)):
+            table.keep(_Ear).caught_up = False
+
+    @commands.Cog.listener("on_guild_channel_update")
+    @commands.Cog.listener("on_guild_role_update")
+    @commands.Cog.listener("on_member_update")
+    async def on_permissions_update(
+        self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
+    ) -> None:
+        """No event comes from a channel that the bot may not see."""
+        if isinstance(changed, discord.Member) and changed != self.bot.user:
+            return
+        tables = await self._tables_of(changed.guild.id)
+        for table in tables:
+            if not may_read(self.bot, table.branch.channel_id, history=False):
+                table.keep(_Ear).caught_up = False
+        for table in tables:
+            ear = table.keep(_Ear)
+            if (ear.has_gaps or not ear.caught_up) and may_read(self.bot, table.branch.channel_id):
+                await self._wake_table(table)
+
+    @commands.Cog.listener()
     async def on_raw_typing(self, event: discord.RawTypingEvent) -> None:
         if event.user and not event.user.bot:
             with suppress(LongtaleError):
@@ -95,33 +117,45 @@ class Listening(commands.Cog):
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
         table = await self.bot.table_at(message.guild.id if message.guild else None, message.channel.id)
-        if table is None or message.type not in _SPOKEN:
+        if table is None or message.type not in SPOKEN:
             return
+        may_move = is_proxied(message) or not message.author.bot
         try:
             async with in_turn(table):
-                may_move = is_proxied(message) or not message.author.bot
                 if may_move and not await self._catch_up(table, before=message):
                     return  # it will be read in its turn, with the rest of the history
-                question = await self._hear(table, message)
+                question = await hear(self.bot, table, message)
             pacing.stopped_typing(table, str(message.author.id))
             if question:
-                await gate.admit_question(table, person_of(message.author))
-                await _reply(message, await ask_gm(table, person_of(message.author), question))
-        except LongtaleError as error:
-            await _reply(message, notice_text(str(error)))
+                await answer_question(self.bot, table, message, question)
+        except Exception as error:
+            if not may_move:
+                raise  # or two bots could complain to each other for ever
+            await complain(table, message, error)
 
     async def _gone(self, guild_id: int, channel_id: int) -> None:
         if table := await self.bot.table_at(guild_id, channel_id):
             await cut_off.channel_gone(self.bot, table)
 
+    async def _tables_of(self, guild_id: int) -> list[Table]:
+        try:
+            return list((await self.bot.game.server(str(guild_id))).tables.values())
+        except LongtaleError as error:
+            log.error("server not opened", server=guild_id, cause=str(error))
+            return []
+
+    async def _lost_touch(self, guild_id: int, channel_id: int | None) -> None:
+        """With that channel, or with all of the server's."""
+        every = await self._tables_of(guild_id)
+        tables = [each for each in every if channel_id is None or each.branch.channel_id == str(channel_id)]
+        for table in tables:
+            table.keep(_Ear).caught_up = False
+        for table in tables:
+            await self._wake_table(table)
+
     async def _wake(self, guild: discord.Guild) -> None:
         async with self._few:
-            tables = []
-            try:
-                tables = list((await self.bot.game.server(str(guild.id))).tables.values())
-            except LongtaleError as error:
-                log.error("server not opened", server=guild.id, cause=str(error))
-            for table in tables:
+            for table in await self._tables_of(guild.id):
                 await self._wake_table(table)
 
     async def _wake_table(self, table: Table) -> None:
@@ -138,20 +172,24 @@ class Listening(commands.Cog):
     async def _catch_up(self, table: Table, before: discord.Message | None = None) -> bool:
         """Must succeed before any new move is taken, which would carry the cursor past those that were missed."""
         ear, stage = table.keep(_Ear), table.stage
-        if ear.caught_up or not isinstance(stage, ChannelStage):
+        if (ear.caught_up and not ear.has_gaps) or not isinstance(stage, ChannelStage):
             return True
-        ear.caught_up = True  # first, as a new session may begin meanwhile
+        was_behind, ear.caught_up = not ear.caught_up, True  # first, as a new session may begin meanwhile
         try:
-            await stage.recover()
-            await self._read_back(table, before)
+            if was_behind:
+                await stage.recover()
+            await self._read_back(table, before, to_the_end=was_behind)
+        except (_ShutOut, discord.Forbidden):
+            ear.caught_up &= not was_behind
+            await self._read_later(table, before)
         except UNREACHABLE as error:
             log.warning("history not read", cause=type(error).__name__, **table.ids)
             if may_pass(error):
-                ear.caught_up = False
-                ear.retry = ear.retry or Worker("catching up", partial(self._wake_table, table))
-                ear.retry.nudge_in(RETRY_SECONDS)
-                return False
-            if isinstance(error, discord.NotFound) and error.code == cut_off.UNKNOWN_CHANNEL:
+                self._retry_in(table, RETRY_SECONDS)
+                if was_behind:
+                    ear.caught_up = False
+                    return False
+            elif isinstance(error, discord.NotFound) and error.code == cut_off.UNKNOWN_CHANNEL:
                 await cut_off.channel_gone(self.bot, table)
         except BaseException:
             ear.caught_up = False
@@ -160,99 +198,59 @@ class Listening(commands.Cog):
         table.nudge_chores()
         return True
 
-    async def _read_back(self, table: Table, before: discord.Message | None) -> None:
-        cursor = await showing.read_up_to(table)
+    async def _read_back(self, table: Table, before: discord.Message | None, *, to_the_end: bool) -> None:
+        cursor, unread = await showing.read_up_to(table), await showing.unread(table)
+        table.keep(_Ear).has_gaps = bool(unread.gaps)
         if not cursor or table.branch.status is not Status.PLAYING:
             return
+        if not may_read(self.bot, table.branch.channel_id):
+            raise _ShutOut  # Discord would answer that there are no messages
         channel_id = int(table.branch.channel_id)
         # An archived thread is not in the cache.
         channel = self.bot.get_channel(channel_id) or await self.bot.fetch_channel(channel_id)
         assert isinstance(channel, discord.abc.Messageable)
+
+        async def read(after: int, until: discord.abc.Snowflake | None) -> None:
+            async for message in channel.history(after=discord.Object(after), before=until, limit=None):
+                await hear_missed(self.bot, table, message)
+
         with pacing.reading_back(table):
             async for message in channel.history(before=discord.Object(cursor + 1), limit=_REREAD):
                 await hear_edit(table, message)
-            async for message in channel.history(after=discord.Object(cursor), before=before, limit=None):
-                await self._hear_missed(table, message)
+            for after, until in unread.gaps:
+                await read(after, discord.Object(until))
+                await showing.note_unread(table, unread := replace(unread, gaps=unread.gaps[1:]))
+            table.keep(_Ear).has_gaps = False
+            if to_the_end:
+                await read(cursor, before)
+        if unread.host_was_told:
+            await showing.note_unread(table, showing.Unread())
 
-    async def _hear_missed(self, table: Table, message: discord.Message) -> None:
-        if message.type not in _SPOKEN or not words_of(message)[0]:
-            return  # a bare mention leaves no record, so it may well have been answered
-        if message.guild and not message.author.bot and not isinstance(message.author, discord.Member):
-            # History comes without nicknames.
-            with suppress(discord.NotFound):
-                message.author = await message.guild.fetch_member(message.author.id)
-        try:
-            await self._hear(table, message)
-        except StorageError:
-            raise
-        except LongtaleError as error:  # one bad message must not keep the rest from being read
-            if not isinstance(error, NotAllowed):
-                await _reply(message, notice_text(str(error)))
-            await showing.skip_to(table, message.id)
+    async def _read_later(self, table: Table, before: discord.Message | None) -> None:
+        """Play goes on with the messages that still arrive, and the stretch that was missed is remembered."""
+        ear, unread, cursor = table.keep(_Ear), await showing.unread(table), await showing.read_up_to(table)
+        self._retry_in(table, _SHUT_OUT_RETRY_SECONDS)
+        if before and cursor and not ear.caught_up:
+            await showing.note_unread(
+                table, unread := replace(unread, gaps=[*unread.gaps, [cursor, before.id]])
+            )
+            ear.caught_up = ear.has_gaps = True
+        if not unread.host_was_told:
+            log.warning("history may not be read", **table.ids)
+            await showing.note_unread(table, replace(unread, host_was_told=True))
+            with suppress(*UNREACHABLE):
+                await private_line.direct(
+                    self.bot,
+                    table.campaign.host_id,
+                    f"Discord does not let me read the history of <#{table.branch.channel_id}>, so "
+                    f"**{plain(table.campaign.name)}** lacks any move made while I was away. I will read them "
+                    "once I may. `/campaign status` there names any permission I lack.",
+                )
 
-    async def _hear(self, table: Table, message: discord.Message) -> str | None:
-        """Returns what was put to the GM out of character, if anything."""
-        overheard, at = table.keep(_Ear).overheard, message.created_at.timestamp()
-        if message.author == self.bot.user:
-            overheard.gm_spoke()
-            return None
-        if not gate.is_played_in(table, message.channel):
-            await showing.skip_to(table, message.id)
-            if words_of(message)[1] and not message.author.bot:
-                require_channel(table.server.rules, gate.places_of(message.channel))
-            return None
-        is_playing = table.branch.status is Status.PLAYING
-        if is_proxied(message):
-            if is_playing:
-                await hear_repost(table, message)
-            return None
-        if message.author.bot:
-            overheard.other_bot_spoke(at)
-            if is_playing and is_avrae_roll(message) and await showing.first_time(table, "avrae"):
-                await _reply(message, _AVRAE)
-            return None
-        if (seen := proxies.recent(table, message.id)) and (seen.reposted or seen.deleted):
-            return None  # Discord has sent it again
-        text, to_gm = words_of(message)
-        person = person_of(message.author)
-        is_question = to_gm and is_aside(text)
-        if not (is_playing or to_gm):
-            return None
-        move = "" if is_question else overheard.sift(person.id, text, at)
-        await proxies.note_post(table, proxies.Original(message.id, person, message.content, at, move))
-        if move:
-            await _take_move(table, message, person, move, to_gm=to_gm)
-        elif to_gm and not text:
-            await gate.admit_move(table, person, at)
-            await moves.go_on(table, person)
-        return text if is_question else None
-
-
-async def _take_move(
-    table: Table, message: discord.Message, person: Person, text: str, *, to_gm: bool
-) -> None:
-    is_late = await party.is_late(table, person.id)
-    post, at = Post(str(message.channel.id), message.id), message.created_at.timestamp()
-    try:
-        await gate.admit_move(table, person, at)
-        urgent = to_gm and moves.mention_is_urgent(table)
-        await moves.submit(table, person, text, post=post, urgent=urgent, said_at=at)
-    except NotAllowed:
-        # Or a restart would read it again, perhaps after they have joined.
-        await showing.skip_to(table, message.id)
-        if to_gm:
-            raise
-        return
-    if is_late:
-        with suppress(*UNREACHABLE):
-            answering = message.to_reference(fail_if_not_exists=False)  # a proxy may have deleted it
-            await message.channel.send(reference=answering, **await greeting(table))
-
-
-async def _reply(message: discord.Message, text: str) -> None:
-    with suppress(*UNREACHABLE):
-        for piece in split(text):
-            await message.reply(piece)
+    def _retry_in(self, table: Table, seconds: float) -> None:
+        ear = table.keep(_Ear)
+        ear.retry = ear.retry or Worker("catching up", partial(self._wake_table, table))
+        ear.retry.nudge_in(seconds)
 
 
 async def setup(bot: Longtale) -> None:

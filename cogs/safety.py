@@ -1,7 +1,5 @@
 """`/safety`: anyone can pause the scene or keep a topic out, and nobody is told who."""
 
-from contextlib import suppress
-
 import discord
 from discord import app_commands
 
@@ -12,9 +10,10 @@ from bot.engine.table.safety import TOPIC_LIMIT
 from bot.engine.table.table import Table
 from bot.engine.text import clip
 from cogs.client import Interaction, Longtale, seat
+from cogs.stage import stage_of
 from cogs.ui.answers import COLOUR, answer, plain, small, update
 from cogs.ui.controls import Press, control, option, text_field, view_of
-from cogs.ui.posting import UNREACHABLE, channel_of
+from cogs.ui.splitting import clipped
 
 _ABOUT = (
     "**Pause the scene** stops play at once, and the GM steers away when it resumes.\n"
@@ -44,9 +43,7 @@ async def PAUSE(press: Press) -> None:
     if await safety.pause_scene(table):
         told = "The scene is paused. Nobody is told that it was you."
         # Not a follow-up: Discord shows who set one of those off.
-        with suppress(*UNREACHABLE):
-            channel = channel_of(press.interaction.client, table.branch.channel_id)
-            await channel.send(_PAUSED, view=view_of(RESUME.button(table, "Resume")))
+        await stage_of(table).say(_PAUSED, RESUME.button(table, "Resume"))
     await _redraw(press, told)
 
 
@@ -94,7 +91,7 @@ async def _panel(table: Table, person: Person) -> tuple[discord.Embed, discord.u
     if topics and may(person, table.campaign):
         choices = [option(topic, str(number)) for number, topic in topics.items()]
         items.append(ALLOW.select(table, "Take a topic off the list", choices))
-    return discord.Embed(title="Safety", description=clip(about, 4096), colour=COLOUR), view_of(*items)
+    return discord.Embed(title="Safety", description=clipped(about, 4096), colour=COLOUR), view_of(*items)
 
 
 async def setup(bot: Longtale) -> None:

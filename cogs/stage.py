@@ -1,6 +1,7 @@
 """A table played in a Discord channel."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -9,14 +10,16 @@ import discord
 import structlog
 
 from bot.domain.errors import StorageError
-from bot.domain.stage import Notice, NoticeKind
+from bot.domain.stage import Notice
 from bot.domain.story import Delivery, Move
 from bot.engine.table import showing
 from bot.engine.table.table import Table
 from bot.engine.worker import Worker
-from cogs.ui import cut_off, private_line, reply, round_card, standard_model, strays
-from cogs.ui.answers import notice_text
-from cogs.ui.controls import view_of
+from cogs.pacing import without_delay
+from cogs.ui import cut_off, private_line, reply, round_card, strays
+from cogs.ui.answers import small
+from cogs.ui.controls import Item, view_of
+from cogs.ui.notices import Notices, Untold
 from cogs.ui.pinned import PinnedBoard
 from cogs.ui.posting import (
     THREAD_ARCHIVED,
@@ -25,16 +28,20 @@ from cogs.ui.posting import (
     Posting,
     Strays,
     channel_of,
+    is_refusal,
     may_pass,
     message_of,
+    shuts_out,
 )
 from cogs.ui.preview import Preview
-from cogs.ui.splitting import split
+from cogs.ui.refusals import blocked_because
+from cogs.ui.typing_indicator import typing
 
 log = structlog.get_logger()
 
 SEEN = "👀"
 RETRY_SECONDS = (15, 30, 60, 300)
+_TRACKER = "tracker"
 
 
 class ChannelStage:
@@ -46,6 +53,9 @@ class ChannelStage:
         self._failures = 0
         self._will_retry = False
         self._host_was_told = False
+        self._refused: set[str] = set()  # replies, by turn, and the tracker: the table has been told of these
+        self._put_off: dict[str, float] = {}  # by turn: until when Discord will take no edit of its reply
+        self.notices = Notices(client, table)
         self._board = PinnedBoard(client, table)
         self._retry = Worker(f"delivery {table.server.id}/{table.branch.id}", self._sync_again)
 
@@ -58,38 +68,29 @@ class ChannelStage:
         if audience:
             yield lambda _: None
             return
-        async with self._syncing:
-            due = await showing.due(self._table)
-            if not due:
-                self._table.keep(Strays).possible = False
-            self._writing.add(turn_key)
-        # A preview would stand above a reply that is still to be posted.
-        is_behind = any(each.turn and not each.was_shown for each in due)
-        preview = None if is_behind else Preview(self._client, self._table, turn_key)
-        try:
+        async with typing(self._client, self._table), self._previewing(turn_key) as preview:
             yield preview.show if preview else lambda _: None
-        finally:
-            try:
-                if preview:
-                    await preview.close()
-            finally:
-                self._writing.discard(turn_key)
 
     async def sync(self) -> None:
         async with self._syncing:
             self._will_retry = False
-            is_told = await self._deliver_all()
-            await self._attempt("tracker not shown", self._board.sync)
+            if is_told := await self._round_up_strays():
+                is_told = await self._tell_story()
+                await self._mend()
+            await self._send_notices()
+            await self._show_tracker()
             if is_told:  # a round opens under the reply that it follows
                 await self._attempt("round not shown", partial(round_card.sync, self._client, self._table))
-            if self._will_retry:
-                self._retry.nudge_in(RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)])
+            self._retry_if_wanted()
             self._failures = self._failures + 1 if self._will_retry else 0
+            self._host_was_told &= self._will_retry
 
     async def recover(self) -> None:
         """At start-up: finish or remove what was cut off."""
         with suppress(*UNREACHABLE):
             await self._board.look_for()
+        async with self._syncing:
+            await self.notices.recover()
         await self.sync()
 
     async def deleted(self, message_ids: Collection[int]) -> None:
@@ -106,40 +107,102 @@ class ChannelStage:
         for move in moves:
             with suppress(*UNREACHABLE):
                 if move.post:
-                    await message_of(self._client, move.post).add_reaction(SEEN)
+                    async with without_delay():
+                        await message_of(self._client, move.post).add_reaction(SEEN)
 
     async def tell(self, notice: Notice) -> None:
-        failed = notice.kind is NoticeKind.FAILURE
-        text = f"{'⚠️ ' if failed else ''}{notice_text(notice.text)}"
-        if notice.audience:
-            again = [private_line.TRY_AGAIN.button(self._table, "Try again")] if failed else []
-            await private_line.send(self._client, self._table, notice.audience, text, *again)
-            return
-        remedies = [*standard_model.offer(self._table), reply.TRY_AGAIN.button(self._table, "Try again")]
-        view = view_of(*remedies) if failed else discord.utils.MISSING
-        *first, last = split(text)
-        try:
-            for piece in first:
-                await self.channel.send(piece)
-            await self.channel.send(last, view=view)
-        except UNREACHABLE as error:
-            self._warn("notice not delivered", error)
+        async with self._syncing:
+            await self.notices.add(notice)
+            await self._send_notices()
+            self._retry_if_wanted()
 
-    async def _deliver_all(self) -> bool:
-        """Returns whether every turn has been told."""
-        if not await self._round_up_strays():
-            return False
-        for delivery in await showing.due(self._table):
-            if delivery.turn_key in self._writing:
-                continue
+    async def say(self, text: str, *items: Item) -> None:
+        """Post text that is already fit for Discord: now, or as soon as Discord takes it."""
+        async with self._syncing:
+            self.notices.waiting.append(Untold(text, items=items))
+            await self._send_notices()
+            self._retry_if_wanted()
+
+    @asynccontextmanager
+    async def _previewing(self, turn_key: str) -> AsyncIterator[Preview | None]:
+        async with self._syncing:
+            due = await showing.due(self._table)
+            if not due:
+                self._table.keep(Strays).possible = False
+            self._writing.add(turn_key)
+        # A preview would stand above a reply that is still to be posted.
+        is_behind = any(_is_untold(each) and each.turn_key not in self._refused for each in due)
+        preview = None if is_behind else Preview(self._client, self._table, turn_key)
+        try:
+            yield preview
+        finally:
+            try:
+                if preview:
+                    await preview.close()
+            finally:
+                self._writing.discard(turn_key)
+
+    async def _due(self) -> list[Delivery]:
+        return [each for each in await showing.due(self._table) if each.turn_key not in self._writing]
+
+    async def _tell_story(self) -> bool:
+        """Post the replies that the table has not seen. False if one must wait, and those after it with it."""
+        for delivery in filter(_is_untold, await self._due()):
             error = await self._attempt("reply not delivered", partial(self._deliver, delivery))
-            if error and delivery.turn and not delivery.was_shown:
-                if isinstance(error, discord.Forbidden):
+            if not error:
+                self._refused.discard(delivery.turn_key)
+            elif is_refusal(error) or not isinstance(error, (*UNREACHABLE, StorageError)):
+                self._will_retry = True
+                remedy = "The story has it, and `/redo` tells the latest turn anew."
+                if delivery.turn and not delivery.turn.audience:
+                    self._say_refused(delivery.turn_key, "the GM's reply", error, remedy)
+            else:
+                if shuts_out(error):
                     await self._wait_for_permission()
-                if isinstance(error, (*UNREACHABLE, StorageError)):
-                    return False  # the story is told in order
-        self._host_was_told = False
+                return False
         return True
+
+    async def _mend(self) -> None:
+        """Edit and remove replies that were posted before. One that Discord puts off is left for later."""
+        now = time.monotonic()
+        self._put_off = {key: until for key, until in self._put_off.items() if until > now}
+        for delivery in await self._due():
+            if _is_untold(delivery):
+                continue
+            if delivery.turn and delivery.turn_key in self._put_off:
+                self._will_retry = True
+                continue
+            error = await self._attempt("reply not mended", partial(self._deliver, delivery))
+            if isinstance(error, discord.RateLimited):
+                self._put_off[delivery.turn_key] = time.monotonic() + error.retry_after
+                return  # the next could keep the table waiting as long again
+
+    async def _show_tracker(self) -> None:
+        error = await self._attempt("tracker not shown", self._board.sync)
+        if error and is_refusal(error):
+            self._say_refused(_TRACKER, "the tracker", error, "`/world` corrects what is in it.")
+            await self._send_notices()
+
+    def _say_refused(self, key: str, what: str, error: Exception, remedy: str) -> None:
+        if key not in self._refused:
+            self._refused.add(key)
+            why = blocked_because(error) or "the operator's log has the reason"
+            self.notices.waiting.append(Untold(f"⚠️ I could not post {what}: {why}.\n{small(remedy)}"))
+
+    async def _send_notices(self) -> None:
+        for untold in list(self.notices.waiting):
+            error = await self._attempt("notice not delivered", partial(self.notices.send, untold))
+            if error and (shuts_out(error) or is_refusal(error)):
+                await self._wait_for_permission()
+            if error and (shuts_out(error) or may_pass(error)):
+                break
+            if error and not (untold.failure and is_refusal(error)):
+                await self.notices.drop(untold)
+        self._will_retry |= bool(self.notices.waiting)
+
+    def _retry_if_wanted(self) -> None:
+        if self._will_retry:
+            self._retry.nudge_in(RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)])
 
     async def _round_up_strays(self) -> bool:
         """Returns whether it is safe to post. Where history may not be read, the nonces have to do."""
@@ -195,7 +258,8 @@ class ChannelStage:
         pieces = reply.pieces(turn) if turn and not turn.audience else []
         buttons = reply.buttons(self._table, delivery) if pieces else []
         posting = Posting(self._client, self._table, delivery.turn_key, delivery.version, delivery.posts)
-        await posting.show(pieces, view_of(*buttons) if buttons else None, afresh=not delivery.was_shown)
+        view = view_of(*buttons) if buttons else None
+        await posting.show(pieces, view, afresh=not delivery.was_shown, is_final=True)
         await showing.settle(self._table, delivery, has_buttons=bool(buttons))
 
     async def _sync_again(self) -> None:
@@ -205,3 +269,12 @@ class ChannelStage:
     def _warn(self, event: str, error: Exception) -> None:
         cause = f"{error.status} {error.text}" if isinstance(error, discord.HTTPException) else repr(error)
         log.warning(event, cause=cause, **self._table.ids)
+
+
+def stage_of(table: Table) -> ChannelStage:
+    assert isinstance(table.stage, ChannelStage)
+    return table.stage
+
+
+def _is_untold(delivery: Delivery) -> bool:
+    return bool(delivery.turn) and not delivery.was_shown

@@ -12,7 +12,7 @@ from bot.domain.errors import LongtaleError
 from bot.engine.memory.recap import catch_up, recap
 from bot.engine.memory.returning import sign_of_life
 from bot.engine.table.table import Table
-from bot.engine.text import clip, plural
+from bot.engine.text import plural
 from cogs.client import Interaction, Longtale
 from cogs.gate import is_played_in
 from cogs.recap import OPEN
@@ -20,6 +20,7 @@ from cogs.ui.answers import COLOUR, answer, plain, small
 from cogs.ui.controls import Press, control, view_of
 from cogs.ui.drawing import fitted
 from cogs.ui.posting import UNREACHABLE, channel_of
+from cogs.ui.splitting import clipped
 
 _OBJECTIVES_SHOWN = 6
 # Commands and controls after which a greeting by name would tell the table who had used them.
@@ -69,7 +70,7 @@ class Welcome(commands.Cog):
 async def _welcome(table: Table, last_played: float) -> discord.Embed:
     story = await recap(table)
     embed = discord.Embed(
-        title="Welcome back", description=clip(story.where_things_stood(), 2000), colour=COLOUR
+        title="Welcome back", description=clipped(story.where_things_stood(), 2000), colour=COLOUR
     )
     if lines := [f"- {fitted(each.name, 150)}" for each in story.objectives[-_OBJECTIVES_SHOWN:]]:
         embed.add_field(name="Open objectives", value="\n".join(lines))

@@ -11,12 +11,15 @@ from bot.domain.people import Person
 from bot.engine.table import whispers
 from bot.engine.table.table import Table
 from bot.engine.table.whispers import WHISPER_LIMIT
-from bot.engine.text import clip, one_line
+from bot.engine.text import one_line
 from cogs.client import Interaction, Longtale, seat
+from cogs.stage import stage_of
 from cogs.ui import private_line
-from cogs.ui.answers import COLOUR, answer, plain, small, update
+from cogs.ui.answers import COLOUR, answer, small, update
 from cogs.ui.controls import Press, control, view_of
+from cogs.ui.drawing import fitted
 from cogs.ui.posting import UNREACHABLE
+from cogs.ui.splitting import clipped
 
 _PROMISE = (
     "No other player can call this up, and nor can the host. The GM goes on knowing it and is told to keep it "
@@ -43,18 +46,17 @@ class Whisper(commands.Cog):
 
     @commands.Cog.listener()
     async def on_app_command_completion(self, interaction: Interaction, _: object) -> None:
-        """An answer that found no way to its player follows their next command."""
+        """An answer or a failure that found no way to its player follows their next command."""
         player_id = str(interaction.user.id)
         with suppress(LongtaleError, *UNREACHABLE):
             table = await interaction.client.table_at(interaction.guild_id, interaction.channel_id)
-            if (
-                table
-                and interaction.response.is_done()
-                and (late := await whispers.unheard(table, player_id))
-            ):
+            if not (table and interaction.response.is_done()):
+                return
+            if late := await whispers.unheard(table, player_id):
                 for turn in late:
                     await answer(interaction, private_line.exchange(turn))
                 await whispers.note_heard(table, player_id)
+            await stage_of(table).notices.follow(interaction)
 
 
 @control("whisper_page")
@@ -69,7 +71,7 @@ async def _page(table: Table, person: Person, back: int) -> tuple[discord.Embed,
     items = []
     if turn:
         back %= count
-        embed.description = clip(private_line.exchange(turn, WHISPER_LIMIT), 4096)
+        embed.description = clipped(private_line.exchange(turn, WHISPER_LIMIT), 4096)
         embed.set_footer(text=f"{count - back} of {count} · turn {turn.number:,}")
     if count > 1:
         items += [
@@ -77,8 +79,8 @@ async def _page(table: Table, person: Person, back: int) -> tuple[discord.Embed,
             PAGE.button(table, "Later", back - 1, disabled=not back),
         ]
     if waiting:
-        said = plain(one_line(" ".join(move.text for move in waiting)))
-        embed.add_field(name="Waiting for an answer", value=clip(said, 1000))
+        said = one_line(" ".join(move.text for move in waiting))
+        embed.add_field(name="Waiting for an answer", value=fitted(said, 1000))
         items.append(private_line.TRY_AGAIN.button(table, "Try again"))
     return embed, view_of(*items)
 

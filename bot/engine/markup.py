@@ -7,7 +7,17 @@ _MARK = re.compile(r"\\.|```\w{0,20}|`|\*{1,3}|_{1,3}|~~|\|\|", re.DOTALL)
 
 def close_markup(text: str) -> str:
     """For text that was cut or is still being written, so that a spoiler is never shown open."""
-    return text + closers(open_marks(text))
+    return close_marks(text, open_marks(text))
+
+
+def close_marks(text: str, marks: list[str]) -> str:
+    """The text with these marks closed. A backslash at its end is not let disarm them."""
+    return text + " " * bool(marks and ends_in_escape(text)) + closers(marks)
+
+
+def ends_in_escape(text: str) -> bool:
+    """Whether the last character is a backslash that would act on whatever came next."""
+    return (len(text) - len(text.rstrip("\\"))) % 2 == 1
 
 
 def open_marks(text: str) -> list[str]:

@@ -80,8 +80,17 @@ async def drop_post(sql: Sql, message_id: int) -> None:
     await sql.run("DELETE FROM posts WHERE message_id = ?", (message_id,))
 
 
+async def move_post(sql: Sql, post: Post, turn_key: str) -> None:
+    await sql.run("UPDATE posts SET turn_key = ? WHERE message_id = ?", (turn_key, post.message_id))
+
+
 async def is_post(sql: Sql, message_id: int) -> bool:
     return bool(await sql.value("SELECT 1 FROM posts WHERE message_id = ?", (message_id,)))
+
+
+async def forget_note(sql: Sql, name: str) -> None:
+    """Delete a value that a stage kept in `meta`."""
+    await sql.run("DELETE FROM meta WHERE name = ?", (name,))
 
 
 async def first_post(sql: Sql, number: int) -> Post | None:

@@ -1,16 +1,21 @@
 """Answering an interaction."""
 
 import re
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import discord
 
 from cogs.client import Interaction
+from cogs.ui.acknowledging import response_of
 from cogs.ui.controls import view_of
+from cogs.ui.refusals import despite_blocks
 from cogs.ui.splitting import split
 
 COLOUR = discord.Colour(0xC9A227)
-_MARKUP = re.compile(r"[\\*_~|`<\[]|^[ \t]*[#>-]", re.MULTILINE)
+_BREAKS = r"\n\r\v\f\x1c-\x1e\x85\u2028\u2029"  # all that `splitlines` parts lines at
+_MARKUP = re.compile(rf"[\\*_~|`<\[]|(?<![^{_BREAKS}])[^\S{_BREAKS}]*[#>-]")
 _COMMAND = re.compile(r"(`/[a-z :]+`|\b[A-Z]+(?:_[A-Z]+)+\b)")
 
 
@@ -34,17 +39,36 @@ async def answer(
 ) -> int | None:
     """Send a message, or several if the text is long, with embeds and views on the last.
 
-    Returns the message's id if it was the interaction's first response.
+    Returns the first message's id. `private` holds however the interaction was deferred.
     """
-    pieces: list[str | None] = [*split(text)] or [None]
-    first = None
+    pieces, ids = split(text) or [""], []
     for position, piece in enumerate(pieces, start=1):
         more = extras if position == len(pieces) else {}
-        if interaction.response.is_done():
-            await interaction.followup.send(piece or discord.utils.MISSING, ephemeral=private, **more)
-        else:
-            first = (await interaction.response.send_message(piece, ephemeral=private, **more)).message_id
-    return first
+        ids.append(await despite_blocks(partial(_send, interaction, private, more), piece))
+    return ids[0]
+
+
+async def _send(interaction: Interaction, private: bool, extras: dict[str, Any], text: str) -> int | None:
+    response = response_of(interaction)
+    async with response.responding:
+        if not response.is_done():
+            return (await response.send_message(text or None, ephemeral=private, **extras)).message_id
+        if response.is_thinking and response.thinks_privately == private:
+            changes = {name: value for name, value in extras.items() if name != "file"}
+            files = [extras["file"]] if "file" in extras else discord.utils.MISSING
+            filled = await interaction.edit_original_response(
+                content=text or None, attachments=files, **changes
+            )
+            response.is_thinking = False
+            return filled.id
+        if response.is_thinking:
+            # A follow-up would fill the placeholder, and be seen by whoever sees that.
+            await interaction.edit_original_response(content="…")
+            response.is_thinking = False
+            with suppress(discord.HTTPException):
+                await interaction.delete_original_response()
+        content = text or discord.utils.MISSING
+        return (await interaction.followup.send(content, ephemeral=private, wait=True, **extras)).id
 
 
 async def update(
@@ -55,9 +79,8 @@ async def update(
     view: discord.ui.View | None = None,
 ) -> None:
     """Replace the whole message whose component was used."""
-    edit = (
-        interaction.edit_original_response
-        if interaction.response.is_done()
-        else interaction.response.edit_message
-    )
-    await edit(content=text, embed=embed, view=view or view_of())
+    response = response_of(interaction)
+    async with response.responding:
+        edit = interaction.edit_original_response if response.is_done() else response.edit_message
+        await edit(content=text, embed=embed, view=view or view_of())
+        response.is_thinking = False

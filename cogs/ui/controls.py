@@ -6,6 +6,7 @@ from typing import Any
 
 import discord
 
+from bot.domain.campaign import Status
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.engine.house import House
@@ -18,6 +19,22 @@ Item = discord.ui.Item[Any]
 Owner = Table | None  # None for a control of the whole server
 _PREFIX = "lt"
 MAX_CHOICES = 25
+# Any other control works only while its branch is being played, and only in that channel.
+_OF_ANY_BRANCH = {"cancel", "delete_campaign", "switch_branch", "delete_branch", "really_delete_branch"}
+# These only read, and so go on working once a campaign has ended.
+_READING = {
+    "scene", "my_sheet", "sheet_page", "sheet_history", "cards", "card_open", "whisper_page",
+    "world", "world_go", "world_section", "world_open", "world_history",
+    "recap_open", "recap_page", "inspect_spoil", "inspect_part", "inspect_page",
+}  # fmt: skip
+
+
+class OutOfDate(LongtaleError):
+    """A control has outlived what it was for. `fields` is what was typed into it, if it was a form."""
+
+    def __init__(self, message: str, fields: dict[str, str]) -> None:
+        super().__init__(message)
+        self.fields = fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,23 +164,43 @@ def text_field(
     return discord.ui.Label(text=label, description=hint or None, component=entry)
 
 
+def is_ours(interaction: Interaction) -> bool:
+    """Whether it is the use of one of these components or forms."""
+    data: dict[str, Any] = dict(interaction.data or {})
+    return bool(data.get("custom_id", "").startswith(f"{_PREFIX}:"))
+
+
 async def dispatch(interaction: Interaction) -> None:
     """Run the handler of a component or form, if it is one of ours."""
     data: dict[str, Any] = dict(interaction.data or {})
-    if not data.get("custom_id", "").startswith(f"{_PREFIX}:"):
+    if not is_ours(interaction):
         return
     _, branch_id, name, argument = data["custom_id"].split(":", 3)
     server = await interaction.client.game.server(str(interaction.guild_id))
     table = server.tables.get(int(branch_id)) if branch_id else None
-    await admit(interaction, name, table)
     fields = dict(_fields(data.get("components", ())))
+    if branch_id and (why := _outlived(name, table, str(interaction.channel_id))):
+        raise OutOfDate(why, fields)
+    await admit(interaction, name, table)
     given = (person_of(interaction.user), argument, data.get("values", ()), fields)
     if table:
         await _handlers[name](Press(interaction, table, *given))
-    elif branch_id:
-        raise LongtaleError("That campaign has been deleted.")
     else:
         await _server_handlers[name](ServerPress(interaction, server, *given))
+
+
+def _outlived(name: str, table: Table | None, channel_id: str) -> str:
+    """Why a control that was made for that table no longer works in this channel, or nothing."""
+    if table is None:
+        return "That campaign has been deleted."
+    branch = table.branch
+    if name in _OF_ANY_BRANCH:
+        return ""
+    if branch.channel_id != channel_id or branch.status is Status.SHELVED:
+        return "That is from a branch that is no longer being played here. Open it again for the one that is."
+    if branch.status is Status.ENDED and name not in _READING:
+        return "That campaign has ended. Its host can reopen it with `/campaign resume`."
+    return ""
 
 
 def _fields(components: Iterable[dict[str, Any]]) -> Iterator[tuple[str, str]]:

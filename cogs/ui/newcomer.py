@@ -9,11 +9,11 @@ import discord
 from bot.engine.memory.recap import recap
 from bot.engine.table import party
 from bot.engine.table.table import Table
-from bot.engine.text import clip
 from cogs.client import Interaction
 from cogs.recap import OPEN
 from cogs.ui.answers import COLOUR, answer
 from cogs.ui.controls import view_of
+from cogs.ui.splitting import clipped
 
 _WORDS = 150
 
@@ -29,7 +29,7 @@ async def greeted_if_late(interaction: Interaction, table: Table) -> AsyncIterat
 
 async def greeting(table: Table) -> dict[str, Any]:
     """A message's embed and view."""
-    stood = clip((await recap(table)).where_things_stood(_WORDS), 2000)
+    stood = clipped((await recap(table)).where_things_stood(_WORDS), 2000)
     embed = discord.Embed(title="Welcome to the party", description=stood, colour=COLOUR)
     embed.set_footer(text="/sheet view shows or makes your character, and /help explains the rest")
     return {"embed": embed, "view": view_of(OPEN.button(table, "The story so far"))}

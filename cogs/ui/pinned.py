@@ -9,9 +9,18 @@ import discord
 from bot.domain.story import Post
 from bot.engine.state import world
 from bot.engine.table.table import Table
+from cogs.pacing import without_delay
 from cogs.ui.board import board_embed
 from cogs.ui.controls import view_of
-from cogs.ui.posting import CANNOT_BE_EDITED, UNREACHABLE, channel_of, digest, message_of
+from cogs.ui.posting import (
+    UNREACHABLE,
+    channel_of,
+    delete_at_once,
+    digest,
+    edit_at_once,
+    is_refusal,
+    message_of,
+)
 from cogs.ui.sheet_panel import MY_SHEET
 from cogs.ui.world_panel import WORLD
 
@@ -37,9 +46,10 @@ class PinnedBoard:
                 await world.note_posted(table, now)
             else:
                 await self._post(now, embed, view)
-        except discord.Forbidden:
-            # Asking again every turn would not help; the next change tries again.
-            await world.note_posted(table, now)
+        except discord.HTTPException as error:
+            if isinstance(error, discord.Forbidden) or is_refusal(error):
+                # Asking again every turn would not help; the next change tries again.
+                await world.note_posted(table, now)
             raise
 
     async def was_among(self, deleted: Collection[int]) -> bool:
@@ -62,13 +72,7 @@ class PinnedBoard:
     async def _edit(self, now: world.Posted, embed: discord.Embed, view: discord.ui.View) -> bool:
         if now.message_id is None:
             return False
-        try:
-            await message_of(self._client, Post(now.channel_id, now.message_id)).edit(embed=embed, view=view)
-        except discord.HTTPException as error:
-            if error.code not in CANNOT_BE_EDITED:
-                raise
-            return False
-        return True
+        return await edit_at_once(self._client, Post(now.channel_id, now.message_id), embed=embed, view=view)
 
     async def _post(self, now: world.Posted, embed: discord.Embed, view: discord.ui.View) -> None:
         channel = channel_of(self._client, now.channel_id)
@@ -76,9 +80,10 @@ class PinnedBoard:
         await world.note_posted(self._table, replace(now, message_id=message.id))
         if now.message_id:
             with suppress(*UNREACHABLE):
-                await channel.get_partial_message(now.message_id).delete()
+                await delete_at_once(self._client, Post(now.channel_id, now.message_id))
         with suppress(*UNREACHABLE):  # unpinned, it still works, and `/campaign status` names the permission
-            await message.pin()
+            async with without_delay():
+                await message.pin()
 
 
 async def doubt(table: Table) -> None:

@@ -4,7 +4,9 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
+from typing import Any
 
 import aiohttp
 import discord
@@ -12,13 +14,17 @@ import discord
 from bot.domain.story import Post
 from bot.engine.table import showing
 from bot.engine.table.table import Table
+from cogs.pacing import without_delay
+from cogs.ui.refusals import blocked_because, despite_blocks
 
 # All that a request to Discord can end in, once discord.py's own retries are spent.
 UNREACHABLE = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 _UNKNOWN_MESSAGE = 10008
 THREAD_ARCHIVED = 50083
+_THREAD_LOCKED = 160005
 # Deleted; too many edits of an old message; another bot's; in an archived thread.
 CANNOT_BE_EDITED = (_UNKNOWN_MESSAGE, 30046, 50005, THREAD_ARCHIVED)
+_IF_BLOCKED = "The story has it all the same. **Redo** tells it anew, or the host can use Edit passage."
 
 
 Channel = discord.TextChannel | discord.PartialMessageable
@@ -27,6 +33,18 @@ Channel = discord.TextChannel | discord.PartialMessageable
 def may_pass(error: Exception) -> bool:
     """Whether the same request could well succeed later."""
     return not isinstance(error, discord.HTTPException) or error.status >= 429
+
+
+def shuts_out(error: Exception) -> bool:
+    """Whether the bot may post nothing in the channel until someone lets it."""
+    if not isinstance(error, discord.HTTPException) or blocked_because(error):
+        return False
+    return error.status == 403 or error.code in (THREAD_ARCHIVED, _THREAD_LOCKED)
+
+
+def is_refusal(error: Exception) -> bool:
+    """Whether it is this message that Discord will not take, so that others may still go."""
+    return not (may_pass(error) or shuts_out(error) or isinstance(error, discord.NotFound))
 
 
 def digest(*values: object) -> str:
@@ -44,6 +62,26 @@ def channel_of(client: discord.Client, channel_id: str) -> Channel:
 
 def message_of(client: discord.Client, post: Post) -> discord.PartialMessage:
     return channel_of(client, post.channel_id).get_partial_message(post.message_id)
+
+
+async def edit_at_once(client: discord.Client, post: Post, **changes: Any) -> bool:
+    """For a message that can be posted anew instead. False if it is gone, or Discord puts the edit off."""
+    try:
+        async with without_delay():
+            await message_of(client, post).edit(**changes)
+    except discord.RateLimited:
+        return False
+    except discord.HTTPException as error:
+        if error.code not in CANNOT_BE_EDITED:
+            raise
+        return False
+    return True
+
+
+async def delete_at_once(client: discord.Client, post: Post) -> None:
+    async with without_delay():
+        with suppress(discord.NotFound):
+            await message_of(client, post).delete()
 
 
 class Removing(set[int]):
@@ -69,23 +107,48 @@ class Posting:
         self._shown: dict[Post, str] = {}
         self._forgotten = 0
 
-    async def show(self, pieces: Sequence[str], view: discord.ui.View | None, *, afresh: bool = True) -> None:
-        """`view` goes on the last piece. Unless `afresh`, a reply whose messages are all gone stays gone."""
+    async def show(
+        self,
+        pieces: Sequence[str],
+        view: discord.ui.View | None,
+        *,
+        afresh: bool = True,
+        is_final: bool = False,
+    ) -> None:
+        """`view` goes on the last piece. Unless `afresh`, a message that someone removed stays gone.
+
+        A reply that `is_final` does not wait on Discord: what it blocks is marked, and if `afresh`, a message
+        whose edit it puts off is posted anew.
+        """
         position = 0
         while position < len(pieces) and (self._posts or afresh):
-            piece, own_view = pieces[position], view if position == len(pieces) - 1 else None
-            if position == len(self._posts):
-                await self._send(piece, own_view)
-            if await self._edit(self._posts[position], piece, own_view):
+            put = partial(self._put, position, view if position == len(pieces) - 1 else None)
+            try:
+                piece = pieces[position]
+                is_there = await (despite_blocks(put, piece, _IF_BLOCKED) if is_final else put(piece))
+            except discord.RateLimited:
+                if not (is_final and afresh and self._posts[position:]):
+                    raise
+                await self._discard(self._posts[position:])
+                continue
+            # A gap keeps its place, so that each message that is left goes on showing the same piece.
+            if is_there or (not afresh and len(self._posts) == len(pieces)):
                 position += 1
-        for post in self._posts[len(pieces) :]:
-            removing = self._table.keep(Removing)
-            removing.add(post.message_id)
-            # Forgotten last, so that a crash in between leaves nothing behind.
-            with suppress(discord.NotFound):
-                await message_of(self._client, post).delete()
-            await self._forget(post)
-            removing.discard(post.message_id)
+            else:
+                await self._forget(self._posts[position])
+        try:
+            for post in self._posts[len(pieces) :]:
+                await self._remove(post)
+        except discord.RateLimited:
+            if not (is_final and pieces):
+                raise
+            await self._discard(self._posts[len(pieces) :])
+
+    async def _put(self, position: int, view: discord.ui.View | None, text: str) -> bool:
+        """False if the message at that position is gone."""
+        if position == len(self._posts):
+            await self._send(text, view)
+        return await self._edit(self._posts[position], text, view)
 
     async def _send(self, piece: str, view: discord.ui.View | None) -> None:
         channel_id = self._table.branch.channel_id
@@ -96,8 +159,8 @@ class Posting:
             message = await channel.send(piece, view=view or discord.utils.MISSING, nonce=nonce)
             post = Post(channel_id, message.id)
             await showing.posted(self._table, self._key, post)
-        except BaseException:
-            self._table.keep(Strays).possible = True
+        except BaseException as error:
+            self._table.keep(Strays).possible |= not blocked_because(error)
             raise
         self._posts.append(post)
         self._shown[post] = message.content
@@ -105,14 +168,27 @@ class Posting:
     async def _edit(self, post: Post, piece: str, view: discord.ui.View | None) -> bool:
         if self._shown.get(post) != piece:
             try:
-                await message_of(self._client, post).edit(content=piece, view=view)
+                async with without_delay():
+                    await message_of(self._client, post).edit(content=piece, view=view)
             except discord.NotFound as error:
                 if error.code != _UNKNOWN_MESSAGE:
                     raise
-                await self._forget(post)
                 return False
             self._shown[post] = piece
         return True
+
+    async def _remove(self, post: Post) -> None:
+        removing = self._table.keep(Removing)
+        removing.add(post.message_id)
+        # Forgotten last, so that a crash in between leaves nothing behind.
+        await delete_at_once(self._client, post)
+        await self._forget(post)
+        removing.discard(post.message_id)
+
+    async def _discard(self, posts: Sequence[Post]) -> None:
+        await showing.discard(self._table, posts)
+        self._posts = [post for post in self._posts if post not in posts]
+        self._forgotten += len(posts)
 
     async def _forget(self, post: Post) -> None:
         await showing.unposted(self._table, post)

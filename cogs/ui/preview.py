@@ -1,6 +1,5 @@
 """A reply shown while it is still being written."""
 
-from contextlib import suppress
 from weakref import WeakSet
 
 import discord
@@ -10,7 +9,7 @@ from bot.engine.table import showing
 from bot.engine.table.table import Table
 from bot.engine.worker import Worker
 from cogs.client import Longtale
-from cogs.ui.posting import UNREACHABLE, Posting, channel_of
+from cogs.ui.posting import UNREACHABLE, Posting, is_refusal
 from cogs.ui.splitting import MESSAGE_LIMIT, split
 
 CARET = "▌"
@@ -20,7 +19,6 @@ _EDITS_A_SECOND = 10
 # The first message waits for a line of text, but not for long.
 _FIRST_LINE = 60
 _FIRST_WORDS_SECONDS = 0.5
-_TYPING_WHILE_FEWER_THAN = 20
 
 _open: "WeakSet[Preview]" = WeakSet()
 
@@ -33,11 +31,13 @@ class Preview:
         self._text = ""
         self._posting: Posting | None = None
         self._due = False
+        self._is_given_up = False
         self._worker = Worker(f"preview {turn_key}", self._step)
         _open.add(self)
-        self._worker.nudge()
 
     def show(self, text: str) -> None:
+        if self._is_given_up:
+            return
         had, self._text = len(self._text), text
         # With many tables writing, previews give way to the requests that must be made.
         crowding = len(_open) / _EDITS_A_SECOND
@@ -55,14 +55,14 @@ class Preview:
         await self._worker.close(grace=60)
 
     async def _step(self) -> None:
-        is_due, self._due = self._due, False
+        self._due = False
         if isinstance(self._client, Longtale) and not self._client.pace.has_room:
             return
-        with suppress(*UNREACHABLE):
-            if is_due:
-                await self._draw()
-            elif len(_open) < _TYPING_WHILE_FEWER_THAN:
-                await channel_of(self._client, self._table.branch.channel_id).typing()
+        try:
+            await self._draw()
+        except UNREACHABLE as error:
+            # Asking again would only be told to wait, or no, again.
+            self._is_given_up = isinstance(error, discord.RateLimited) or is_refusal(error)
 
     async def _draw(self) -> None:
         if self._posting is None:

@@ -16,6 +16,7 @@ from cogs.ui import reply
 from cogs.ui.answers import answer, plain, small
 from cogs.ui.controls import Item, Press, control, view_of
 from cogs.ui.posting import UNREACHABLE
+from cogs.ui.refusals import despite_blocks
 from cogs.ui.splitting import split
 
 
@@ -60,7 +61,7 @@ async def send(client: discord.Client, table: Table, player_id: str, text: str, 
 async def direct(client: discord.Client, person_id: str, text: str) -> None:
     channel = await client.create_dm(discord.Object(int(person_id)))
     for piece in split(text):
-        await channel.send(piece)
+        await despite_blocks(channel.send, piece)
 
 
 async def deliver(client: discord.Client, table: Table, turn: Turn, player_id: str) -> None:

@@ -32,13 +32,20 @@ def words_of(message: discord.Message) -> tuple[str, bool]:
         return text, False
     me = message.guild.me
     # The bot's own role has the same name, and Discord offers both when someone types it.
-    names = [user.display_name for user in message.mentions if user.id == me.id]
-    names += [role.name for role in message.role_mentions if role.tags and role.tags.bot_id == me.id]
-    # A repost can name the GM without Discord counting it as a mention.
-    names += [me.display_name] if is_proxied(message) and me.id in message.raw_mentions else []
-    for name in names:
+    names = [role.name for role in message.role_mentions if role.tags and role.tags.bot_id == me.id]
+    # By the text alone: a reply is listed among the mentions without naming anyone, and a repost may not be.
+    if me.id in message.raw_mentions:
+        names += {me.display_name, *(user.display_name for user in message.mentions if user.id == me.id)}
+    for name in sorted(names, key=len, reverse=True):
         text = re.sub(f"@{re.escape(name)}[,:]? ?", "", text)
     return text.strip(), bool(names)
+
+
+def is_for_another_bot(message: discord.Message) -> bool:
+    """Most bots take a mention of themselves as a command's prefix."""
+    me = message.guild.me.id if message.guild else None
+    others = (user.id for user in message.mentions if user.bot and user.id != me)
+    return any(message.content.startswith((f"<@{each}>", f"<@!{each}>")) for each in others)
 
 
 def is_proxied(message: discord.Message) -> bool:

@@ -7,10 +7,12 @@ from io import BytesIO
 import discord
 
 from bot.domain.errors import LongtaleError
+from cogs.client import Interaction
 from cogs.ui.answers import answer, notice_text
 from cogs.ui.controls import Press
+from cogs.ui.splitting import length
 
-_SHOWN_IN_PLACE = 1500
+_SHOWN_IN_PLACE = 1900
 
 
 @asynccontextmanager
@@ -18,9 +20,14 @@ async def keeping_text(press: Press) -> AsyncIterator[None]:
     try:
         yield
     except LongtaleError as error:
-        typed = "\n\n".join(text for text in press.fields.values() if text.strip())
-        said = f"{notice_text(str(error))}\nNothing was saved.{' This is what you typed:' if typed else ''}"
-        if len(typed) > _SHOWN_IN_PLACE or "`" in typed:
-            await answer(press.interaction, said, file=discord.File(BytesIO(typed.encode()), "typed.txt"))
-        else:
-            await answer(press.interaction, f"{said}\n```\n{typed}\n```" if typed else said)
+        await hand_back(press.interaction, error, press.fields)
+
+
+async def hand_back(interaction: Interaction, error: LongtaleError, fields: dict[str, str]) -> None:
+    typed = "\n\n".join(text for text in fields.values() if text.strip())
+    said = f"{notice_text(str(error))}\nNothing was saved.{' This is what you typed:' if typed else ''}"
+    # Cut into two messages, the block would gain or lose a line's end.
+    if length(said + typed) > _SHOWN_IN_PLACE or "`" in typed:
+        await answer(interaction, said, file=discord.File(BytesIO(typed.encode()), "typed.txt"))
+    else:
+        await answer(interaction, f"{said}\n```\n{typed}\n```" if typed else said)

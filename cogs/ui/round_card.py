@@ -13,7 +13,7 @@ from bot.engine.table.choices import deadline_words
 from bot.engine.table.table import Table
 from cogs.ui.answers import answer, plain, small
 from cogs.ui.controls import Press, control, view_of
-from cogs.ui.posting import CANNOT_BE_EDITED, channel_of, digest, message_of
+from cogs.ui.posting import UNREACHABLE, channel_of, delete_at_once, digest, edit_at_once
 
 _MOST_NAMED = 20
 
@@ -78,21 +78,14 @@ def _text(table: Table, now: Round) -> str:
 
 
 async def _edit(client: discord.Client, card: rounds.Card, text: str, view: discord.ui.View) -> bool:
-    try:
-        await message_of(client, Post(card.channel_id, card.message_id)).edit(
-            content=text, view=view, allowed_mentions=discord.AllowedMentions.none()
-        )
-    except discord.HTTPException as error:
-        if error.code not in CANNOT_BE_EDITED:
-            raise
-        return False
-    return True
+    post, nobody = Post(card.channel_id, card.message_id), discord.AllowedMentions.none()
+    return await edit_at_once(client, post, content=text, view=view, allowed_mentions=nobody)
 
 
 async def _remove(client: discord.Client, card: rounds.Card) -> None:
     # One that is left behind does no harm: its buttons say that the round is over.
-    with suppress(discord.HTTPException):
-        await message_of(client, Post(card.channel_id, card.message_id)).delete()
+    with suppress(*UNREACHABLE):
+        await delete_at_once(client, Post(card.channel_id, card.message_id))
 
 
 @control("round_pass")

@@ -8,10 +8,11 @@ from bot.engine.prompts import scenarios
 from bot.engine.state import creation
 from bot.engine.table import hosting, moves
 from bot.engine.table.table import Table
-from bot.engine.text import clip
 from cogs.ui.answers import COLOUR, plain, update
 from cogs.ui.controls import Press, control, option, text_field, view_of
+from cogs.ui.drawing import fitted
 from cogs.ui.newcomer import greeted_if_late
+from cogs.ui.retyping import keeping_text
 from cogs.ui.sheet_panel import DESCRIBE, ready_made_options, show_sheet
 
 _OWN = "own"
@@ -31,7 +32,7 @@ LETHALITIES = {
 async def card(table: Table) -> discord.Embed:
     options = table.options
     chosen = scenarios().get(options.scenario or "")
-    premise = plain(clip(await hosting.premise(table), 1500))
+    premise = fitted(await hosting.premise(table), 1500)
     about = f"**{chosen.title}**\n{chosen.pitch}" if chosen else premise
     embed = discord.Embed(
         title=plain(table.campaign.name),
@@ -88,8 +89,11 @@ async def SCENARIO(press: Press) -> None:
 
 @control("premise")
 async def PREMISE(press: Press) -> None:
-    await hosting.choose_scenario(press.table, press.person, None, press.fields["premise"])
-    await _redraw(press)
+    async with keeping_text(press):
+        require(press.person, press.table.campaign, "choose the scenario")
+        await hosting.require_unopened(press.table)  # it may have begun while the form was open
+        await hosting.choose_scenario(press.table, press.person, None, press.fields["premise"])
+        await _redraw(press)
 
 
 @control("setup_option")

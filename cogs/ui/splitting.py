@@ -1,10 +1,28 @@
-"""Cuts long text into messages at natural breaks, closing and reopening markup across each cut."""
+"""Cuts long text into messages at natural breaks, so that each part reads as it would have uncut."""
 
-from bot.engine.markup import closers, open_marks
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from bot.engine.markup import close_marks, ends_in_escape, open_marks
 from bot.engine.text import sentence_ends
 
 MESSAGE_LIMIT = 2000
 _ROOM_FOR_MARKS = 40
+_GAP = re.compile(r"\s*")
+# Markup only at the start of a line: a heading, a small line, a quotation or a list.
+_LINE_MARKUP = re.compile(r"[#>-]|\*\s")
+
+
+@dataclass(frozen=True, slots=True)
+class _Part:
+    """A stretch of the text, with the markup that is open at either end of it."""
+
+    start: int
+    end: int
+    lead: str
+    marks: list[str]
 
 
 def length(text: str) -> int:
@@ -13,20 +31,51 @@ def length(text: str) -> int:
 
 
 def split(text: str, limit: int = MESSAGE_LIMIT) -> list[str]:
-    pieces = []
-    text = text.strip()
-    while length(text) > limit:
-        cut = _cut(text, limit - _ROOM_FOR_MARKS)
-        head, rest = text[:cut].rstrip(), text[cut:].lstrip()
-        marks = [mark for mark in open_marks(head) if _closes_later(mark, rest)]
-        pieces.append(head + closers(marks))
-        text = _line_prefix(head, text[len(head) : len(text) - len(rest)]) + _openers(marks) + rest
-    return [*pieces, text] if text else pieces
+    return [close_marks(each.lead + text[each.start : each.end], each.marks) for each in _parts(text, limit)]
 
 
-def _closes_later(mark: str, rest: str) -> bool:
+def clipped(text: str, limit: int) -> str:
+    """Markdown within a limit, with no spoiler or escape cut open. For plain text there is `drawing.fitted`."""
+    return text if length(text) <= limit else f"{split(text, limit - 2)[0]} …"
+
+
+def without_pieces(text: str, gone: Collection[int], up_to: int) -> str:
+    """The text's first `up_to` characters, less those in the pieces that `split` puts at these positions."""
+    kept = []
+    for is_gone, run in groupby(enumerate(_parts(text, MESSAGE_LIMIT)), lambda each: each[0] in gone):
+        parts = [part for _, part in run if part.start < up_to]
+        if parts and not is_gone:
+            first, last = parts[0], parts[-1]
+            stretch = first.lead + text[first.start : min(last.end, up_to)]
+            kept.append(close_marks(stretch, last.marks if last.end < up_to else []))
+    return "\n\n".join(kept)
+
+
+def _parts(text: str, limit: int) -> Iterator[_Part]:
+    start, stop, lead = _after_gap(text, 0), len(text.rstrip()), ""
+    while length(window := lead + text[start : min(start + limit + 1, stop)]) > limit:
+        head = window[: max(_cut(window, limit - _ROOM_FOR_MARKS), len(lead) + 1)].rstrip()
+        end = start + len(head) - len(lead)
+        following = _after_gap(text, end)
+        gap = text[end:following]
+        marks = [mark for mark in open_marks(head) if _closes_later(mark, text, following)]
+        yield _Part(start, end, lead, marks)
+        start, lead = following, _line_prefix(head, gap) + _openers(marks)
+        if not (marks or gap.rstrip(" \t").endswith("\n")) and _LINE_MARKUP.match(text, start):
+            lead += "\\"  # it was in the middle of a line, where it meant nothing
+    if start < stop:
+        yield _Part(start, stop, lead, [])
+
+
+def _after_gap(text: str, position: int) -> int:
+    gap = _GAP.match(text, position)
+    return gap.end() if gap else position
+
+
+def _closes_later(mark: str, text: str, position: int) -> bool:
     """A stray asterisk is only an asterisk."""
-    return (mark[:3] if mark.startswith("```") else mark) in rest
+    closer = re.escape(mark[:3] if mark.startswith("```") else mark)
+    return re.compile(rf"{closer}(?<!\\{closer})").search(text, position) is not None
 
 
 def _openers(marks: list[str]) -> str:
@@ -48,4 +97,4 @@ def _cut(text: str, room: int) -> int:
     for cut in (window.rfind("\n\n"), window.rfind("\n"), sentence, window.rfind(" ")):
         if cut > room // 3:
             return cut
-    return room
+    return room - ends_in_escape(text[:room])

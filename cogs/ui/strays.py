@@ -1,7 +1,6 @@
 """Messages of a reply that reached Discord but not the store, as a crash or a lost answer leaves them."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import discord
 
@@ -9,7 +8,7 @@ from bot.domain.story import Delivery, Post
 from bot.engine.table import showing
 from bot.engine.table.table import Table
 from cogs.ui import reply
-from cogs.ui.posting import channel_of
+from cogs.ui.posting import channel_of, delete_at_once
 from cogs.ui.preview import CARET
 
 _MOST_SEARCHED = 2000
@@ -33,5 +32,4 @@ async def round_up(client: discord.Client, table: Table, due: Sequence[Delivery]
         if key := untold.pop(message.content, None):
             await showing.posted(table, key, Post(str(channel.id), message.id))
         elif previews and message.content.endswith(CARET):
-            with suppress(discord.NotFound):
-                await message.delete()
+            await delete_at_once(client, Post(str(channel.id), message.id))

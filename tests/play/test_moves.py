@@ -51,6 +51,7 @@ async def test_other_bots_and_asides_cost_nothing(room):
     await room.play("!cast fire")
     await room.play("Which one did you mean?", by=avrae)
     await room.play("2")
+    await room.play(f"{avrae.mention} roll 1d20")
     assert room.model.requests == await room.waiting() == []
 
     await room.play("I wave ((sorry, phone)) and sit.")

@@ -1,0 +1,1 @@
+from tests.ops.conftest import discord, start  # noqa: F401
