@@ -72,15 +72,21 @@ class Listening(commands.Cog):
             table.keep(_Ear).caught_up = False
 
     @commands.Cog.listener()
-    async def on_guild_available(self, guild: discord.Guild) -> None:
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
         """One server can have an outage of its own."""
+        for table in await self._tables_of(guild.id):
+            table.keep(_Ear).caught_up = False
+
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
         if self.bot.is_ready():
-            await self._lost_touch(guild.id, None)
+            await self._wake(guild)
 
     @commands.Cog.listener()
     async def on_thread_join(self, thread: discord.Thread) -> None:
-        if thread.is_private():
-            await self._lost_touch(thread.guild.id, thread.id)
+        if thread.is_private() and (table := await self.bot.table_at(thread.guild.id, thread.id)):
+            table.keep(_Ear).caught_up = False
+            await self._wake_table(table)
 
     @commands.Cog.listener()
     async def on_thread_remove(self, thread: discord.Thread) -> None:
@@ -143,15 +149,6 @@ class Listening(commands.Cog):
         except LongtaleError as error:
             log.error("server not opened", server=guild_id, cause=str(error))
             return []
-
-    async def _lost_touch(self, guild_id: int, channel_id: int | None) -> None:
-        """With that channel, or with all of the server's."""
-        every = await self._tables_of(guild_id)
-        tables = [each for each in every if channel_id is None or each.branch.channel_id == str(channel_id)]
-        for table in tables:
-            table.keep(_Ear).caught_up = False
-        for table in tables:
-            await self._wake_table(table)
 
     async def _wake(self, guild: discord.Guild) -> None:
         async with self._few:

@@ -24,6 +24,7 @@ class Response(discord.InteractionResponse[Longtale]):
         self.responding = asyncio.Lock()
         self.is_thinking = False  # a placeholder stands where the first answer will go
         self.thinks_privately = False
+        self.form_id = ""  # of the form that it opened
         self._watch = Worker(f"acknowledging {interaction.id}", self._defer_late)
 
     def watch(self) -> None:
@@ -45,6 +46,7 @@ class Response(discord.InteractionResponse[Longtale]):
         async with self.responding:
             if self.is_done():
                 raise LongtaleError("I was too busy to open that form in the time Discord allows. Try again.")
+            self.form_id = modal.custom_id
             return await super().send_modal(modal)
 
     async def _defer_late(self) -> None:

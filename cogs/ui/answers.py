@@ -54,8 +54,10 @@ async def _send(interaction: Interaction, private: bool, extras: dict[str, Any],
         if not response.is_done():
             return (await response.send_message(text or None, ephemeral=private, **extras)).message_id
         if response.is_thinking and response.thinks_privately == private:
-            changes = {name: value for name, value in extras.items() if name != "file"}
-            files = [extras["file"]] if "file" in extras else discord.utils.MISSING
+            changes = dict(extras)
+            files = (
+                [changes.pop("file")] if "file" in changes else changes.pop("files", discord.utils.MISSING)
+            )
             filled = await interaction.edit_original_response(
                 content=text or None, attachments=files, **changes
             )

@@ -10,10 +10,12 @@ from bot.domain.campaign import Status
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.engine.house import House
+from bot.engine.table import open_forms
 from bot.engine.table.table import Server, Table
 from bot.engine.text import clip
 from cogs.client import Interaction, person_of
 from cogs.gate import admit
+from cogs.ui.acknowledging import response_of
 
 Item = discord.ui.Item[Any]
 Owner = Table | None  # None for a control of the whole server
@@ -21,6 +23,10 @@ _PREFIX = "lt"
 MAX_CHOICES = 25
 # Any other control works only while its branch is being played, and only in that channel.
 _OF_ANY_BRANCH = {"cancel", "delete_campaign", "switch_branch", "delete_branch", "really_delete_branch"}
+# `/admin` opens a campaign's settings from anywhere.
+_FROM_ANY_CHANNEL = {
+    "setting_pick", "setting_choose", "setting_type", "edit_scenario", "save_scenario", "edit_rules", "save_rules",
+}  # fmt: skip
 # These only read, and so go on working once a campaign has ended.
 _READING = {
     "scene", "my_sheet", "sheet_page", "sheet_history", "cards", "card_open", "whisper_page",
@@ -178,15 +184,31 @@ async def dispatch(interaction: Interaction) -> None:
     _, branch_id, name, argument = data["custom_id"].split(":", 3)
     server = await interaction.client.game.server(str(interaction.guild_id))
     table = server.tables.get(int(branch_id)) if branch_id else None
+    await admit(interaction, name, table)
     fields = dict(_fields(data.get("components", ())))
     if branch_id and (why := _outlived(name, table, str(interaction.channel_id))):
         raise OutOfDate(why, fields)
-    await admit(interaction, name, table)
     given = (person_of(interaction.user), argument, data.get("values", ()), fields)
     if table:
-        await _handlers[name](Press(interaction, table, *given))
+        await _run(_handlers[name], Press(interaction, table, *given), data["custom_id"])
     else:
         await _server_handlers[name](ServerPress(interaction, server, *given))
+
+
+async def _run(handler: Handler, press: Press, custom_id: str) -> None:
+    table, person = press.table, press.person
+    if await open_forms.was_rewound(table, person, custom_id, _words_of(custom_id)):
+        raise OutOfDate(
+            "The story was taken back while that was open, so it is out of date. Open it again.", press.fields
+        )
+    await handler(press)
+    if form_id := response_of(press.interaction).form_id:
+        await open_forms.note_opened(table, person, form_id, _words_of(form_id))
+
+
+def _words_of(custom_id: str) -> list[str]:
+    """Of its argument."""
+    return custom_id.split(":")[3:]
 
 
 def _outlived(name: str, table: Table | None, channel_id: str) -> str:
@@ -196,7 +218,8 @@ def _outlived(name: str, table: Table | None, channel_id: str) -> str:
     branch = table.branch
     if name in _OF_ANY_BRANCH:
         return ""
-    if branch.channel_id != channel_id or branch.status is Status.SHELVED:
+    is_elsewhere = branch.channel_id != channel_id and name not in _FROM_ANY_CHANNEL
+    if is_elsewhere or branch.status is Status.SHELVED:
         return "That is from a branch that is no longer being played here. Open it again for the one that is."
     if branch.status is Status.ENDED and name not in _READING:
         return "That campaign has ended. Its host can reopen it with `/campaign resume`."

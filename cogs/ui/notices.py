@@ -74,7 +74,7 @@ class Notices:
             await self.drop(untold)
         elif await private_line.send(self._client, self._table, untold.audience, untold.text, *untold.items):
             await self.drop(untold)
-        elif untold.tries == _PRIVATE_TRIES:
+        elif untold.tries >= _PRIVATE_TRIES:
             self.waiting.remove(untold)
 
     async def follow(self, interaction: Interaction) -> None:

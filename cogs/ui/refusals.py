@@ -34,4 +34,4 @@ async def despite_blocks(put: Callable[[str], Awaitable[T]], text: str, remedy: 
         if error.code == _HARMFUL_LINK and _LINK.search(text):
             unlinked = clipped(_LINK.sub("(link)", text), MESSAGE_LIMIT - len(_UNLINKED))
             return await despite_blocks(put, unlinked + _UNLINKED, remedy)
-    return await put(f"⚠️ I cannot show what belongs here: {why}. {remedy}".strip())
+    return await put(f"⚠️ I cannot show what belongs here: {why}." + (f"\n-# {remedy}" if remedy else ""))

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from bot.engine.game import Game
-from tests.state.helpers import choose, press, shown, submit, text_of
-from tests.support.model_server import HttpError
+from tests.state.helpers import change, choose, count_of, press, shown, submit, text_of, thing
+from tests.support.model_server import Answer, HttpError
 from tests.table.helpers import branch_here, post_saying
 
 
@@ -79,6 +79,24 @@ async def test_panels_and_forms_of_a_shelved_branch_change_nothing_until_it_is_b
     assert (await press(room.ben, panel, "Edit")).modal
 
 
+@pytest.mark.parametrize("rewind", ["undo", "redo"])
+async def test_a_form_cannot_bring_back_what_a_rewind_took_away(room, rewind):
+    for name, member in (("Bram", room.ben), ("Sella", room.cho)):
+        await room.slash("sheet create", name=name, by=member)
+    await room.play("I jump.", Answer(calls=[change("Bram", ("resource", "HP", -5))]), "Ouch.")
+    hurt, unhurt = [
+        await press(each, await room.slash("sheet view", by=each), "Edit") for each in (room.ben, room.cho)
+    ]
+    await room.slash(rewind)
+    assert "Nothing was saved" in text_of(await submit(room.ben, hurt, notes="Fears heights."))
+    await submit(room.cho, unhurt, notes="Fears nothing.")
+    await submit(
+        room.ben, await press(room.ben, await room.slash("sheet view", by=room.ben), "Edit"), notes="Bold."
+    )
+    assert await count_of(room, "Bram", "resource:hp") == 12
+    assert [(await thing(room, name)).text for name in ("Bram", "Sella")] == ["Bold.", "Fears nothing."]
+
+
 async def test_an_ended_campaign_can_be_read_and_deleted_but_not_changed(room):
     await room.play("I knock.", "It opens.")
     form, reply = await room.slash("campaign edit"), room.posts[-1]
@@ -86,6 +104,14 @@ async def test_an_ended_campaign_can_be_read_and_deleted_but_not_changed(room):
     assert "has ended" in text_of(await submit(room.ana, form, plot_essentials="A flood."))
     assert "How things stand" in text_of(await room.ana.click(reply, label="Scene"))
     assert "deleted" in text_of(await press(room.ana, await room.slash("campaign delete"), "Delete for good"))
+
+
+async def test_an_admin_changes_a_campaigns_settings_from_another_channel(room):
+    home = await room.max.slash(room.guild.create_text_channel("staff"), "admin")
+    form = await press(room.max, await choose(room.max, home, "the-tavern"), "Edit the scenario")
+    await submit(room.max, form, plot_essentials="A flood.")
+    await room.play("I go in.")
+    assert "A flood." in room.prompt
 
 
 async def test_a_premise_sent_after_the_story_began_replaces_nothing(room):
