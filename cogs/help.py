@@ -31,7 +31,7 @@ _SECTIONS = {
         "`/whisper` makes a secret move. `/safety` pauses the scene or keeps a topic out, anonymously."
     ),
     "Out of character": (
-        "Start with `((`, `//` or `ooc:` and the GM does not hear it.\n"
+        "The GM does not hear `((an aside))`, or a post that starts with `//` or `ooc:`.\n"
         "`/gm` asks about the rules or the scene without moving the story."
     ),
     "Hosting": (

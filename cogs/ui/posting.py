@@ -129,8 +129,9 @@ class Posting:
             except discord.RateLimited:
                 if not (is_final and afresh and self._posts[position:]):
                     raise
-                await self._discard(self._posts[position:])
-                continue
+                if not (is_there := self._posts[position] in self._shown):  # or it was sent just now
+                    await self._discard(self._posts[position:])
+                    continue
             # A gap keeps its place, so that each message that is left goes on showing the same piece.
             if is_there or (not afresh and len(self._posts) == len(pieces)):
                 position += 1
