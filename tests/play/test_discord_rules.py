@@ -110,6 +110,7 @@ def test_private_and_locked_threads(start, discord, model):
         wait_for(bot, discord, "Kept until it is unlocked.", OTHER_THREAD)
     assert len(discord.direct) == 1
     assert "Traceback" not in bot.output
+    assert discord.broken == []
 
 
 def test_a_blocked_post_or_a_delayed_edit_holds_up_no_later_reply(start, discord, model):
@@ -142,6 +143,7 @@ def test_a_blocked_post_or_a_delayed_edit_holds_up_no_later_reply(start, discord
     told = [each["content"] for each in discord.seen_by_all() if each["content"]]
     assert told[2:] == ["Reply 0.", "Reply 1.", "Told again."]
     assert "Traceback" not in bot.output
+    assert discord.broken == []
 
 
 def test_a_reply_to_the_gm_is_not_a_mention(start, discord, model):

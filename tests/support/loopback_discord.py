@@ -18,8 +18,7 @@ from aiohttp import web
 from discord.utils import time_snowflake
 
 from tests.support import discord_payloads as payloads
-from tests.support.discord_limits import UPLOAD_BYTES, commands_over_limits, over_limits
-from tests.support.loopback_gateway import LoopbackGateway
+from tests.support.loopback_rules import LoopbackRules, api_error
 
 GUILD = 700_000_000_000_000_001
 CHANNEL = 800_000_000_000_000_001
@@ -27,7 +26,7 @@ DIRECT = 600_000_000_000_000_001  # stands for every direct-message channel
 COMMAND, COMPONENT = 2, 3
 REPLY, DEFERRED_REPLY, DEFERRED_UPDATE, UPDATE = 4, 5, 6, 7
 EPHEMERAL, LOADING = 1 << 6, 1 << 7
-ACKNOWLEDGE_SECONDS, TOKEN_SECONDS, TYPING_SECONDS = 3, 15 * 60, 10
+TYPING_SECONDS = 10
 
 
 @dataclass(eq=False)
@@ -56,19 +55,14 @@ class Trouble:
         )
 
 
-class LoopbackDiscord(LoopbackGateway):
+class LoopbackDiscord(LoopbackRules):
     def __init__(self, channels=None):
         super().__init__(channels or {CHANNEL: GUILD})
         self.token = "dummy.discord.token"
         self.archived = set()  # threads
-        self.locked = set()  # threads
-        self.manages_threads = False  # which lets the bot join a private one by itself
-        self.harmful_links = set()
-        self.automod_words = set()
         self.slow_edits = {}  # by message id: the seconds that an edit is told to wait, as for an old message
         self.typed = defaultdict(list)  # by channel: when the bot began to type
         self.forms = []
-        self.broken = []  # each rule of time or size that the bot broke
         self.troubles = []
         self.watch = lambda request, done: None  # called before and after each request takes effect
         self.times = []  # when each request that counts towards the global limit came
@@ -79,8 +73,6 @@ class LoopbackDiscord(LoopbackGateway):
         self._messages = {}
         self._nonces = {}
         self._interactions = {}
-        self._made_at = {}  # by token
-        self._acknowledged = set()  # tokens
         self._originals = {}  # the message that each interaction's token edits
         self._players = {}
         self._ids = itertools.count(time_snowflake(datetime.now(UTC)))
@@ -185,7 +177,7 @@ class LoopbackDiscord(LoopbackGateway):
 
     def _find(self, message_id):
         if message_id not in self._messages:
-            raise _error(web.HTTPNotFound, 10008, "Unknown Message")
+            raise api_error(web.HTTPNotFound, 10008, "Unknown Message")
         return self._messages[message_id]
 
     # The REST API
@@ -229,7 +221,7 @@ class LoopbackDiscord(LoopbackGateway):
         async def handle(request):
             known_token = request.match_info.get("token") in self._interactions
             if not known_token and request.headers.get("Authorization") != f"Bot {self.token}":
-                raise _error(web.HTTPUnauthorized, 0, "401: Unauthorized")
+                raise api_error(web.HTTPUnauthorized, 0, "401: Unauthorized")
             body = await self._body(request)
             self.requests.append((request.method, request.path.removeprefix("/api")))
             if not known_token:
@@ -245,7 +237,7 @@ class LoopbackDiscord(LoopbackGateway):
                 return trouble.response()
             channel = int(request.match_info.get("channel", DIRECT))
             if channel != DIRECT and channel not in self.channels:
-                raise _error(web.HTTPNotFound, 10003, "Unknown Channel")
+                raise api_error(web.HTTPNotFound, 10003, "Unknown Channel")
             self._keep_rules(request, channel, body)
             if request.method == "PATCH" and (wait := self.slow_edits.get(request.match_info.get("message"))):
                 return Trouble("", 429, 30046, retry_after=wait).response()
@@ -258,44 +250,6 @@ class LoopbackDiscord(LoopbackGateway):
 
         return handle
 
-    async def _body(self, request):
-        if request.content_type != "multipart/form-data":
-            return await request.json() if request.can_read_body else {}
-        if (size := request.content_length or 0) > UPLOAD_BYTES:
-            self._break(f"an upload of {size} bytes", web.HTTPBadRequest, 40005, "Request entity too large")
-        return json.loads((await request.post())["payload_json"])
-
-    def _keep_rules(self, request, channel, body):
-        if self.is_shut_out_of(channel) and not (self.manages_threads and "thread-members" in request.path):
-            raise _error(web.HTTPForbidden, 50001, "Missing Access")
-        if channel in self.locked and request.method != "GET":
-            raise _error(web.HTTPForbidden, 160005, "Thread is locked")
-        if (token := request.match_info.get("token")) in self._interactions:
-            self._keep_time(token, is_callback=request.path.endswith("/callback"))
-        is_sync = isinstance(body, list)
-        if over := commands_over_limits(body) if is_sync else over_limits(body.get("data") or body):
-            self._break("; ".join(over), web.HTTPBadRequest, 50035, "Invalid Form Body")
-        said = json.dumps(body, ensure_ascii=False)
-        if any(link in said for link in self.harmful_links):
-            raise _error(web.HTTPBadRequest, 240000, "Message blocked by harmful links filter")
-        if any(word in said for word in self.automod_words):
-            raise _error(web.HTTPBadRequest, 200000, "Message was blocked by automatic moderation")
-
-    def _keep_time(self, token, *, is_callback):
-        age, is_acknowledged = time.monotonic() - self._made_at[token], token in self._acknowledged
-        if is_callback and is_acknowledged:
-            self._break("acknowledged twice", web.HTTPBadRequest, 40060, "Already acknowledged")
-        if is_callback and age > ACKNOWLEDGE_SECONDS:
-            self._break(f"acknowledged after {age:.1f} s", web.HTTPNotFound, 10062, "Unknown interaction")
-        if not (is_callback or is_acknowledged):
-            self._break("followed up before acknowledging", web.HTTPNotFound, 10015, "Unknown Webhook")
-        if age > TOKEN_SECONDS:
-            self._break("used an expired token", web.HTTPUnauthorized, 50027, "Invalid Webhook Token")
-
-    def _break(self, rule, *error):
-        self.broken.append(rule)
-        raise _error(*error)
-
     async def _typing(self, request, body):
         self.typed[int(request.match_info["channel"])].append(time.monotonic())
 
@@ -304,7 +258,7 @@ class LoopbackDiscord(LoopbackGateway):
 
     async def _unknown(self, request, body):
         self.unknown.append((request.method, request.path))
-        raise _error(web.HTTPNotFound, 0, "404: Not Found")
+        raise api_error(web.HTTPNotFound, 0, "404: Not Found")
 
     async def _sync(self, request, body):
         ours = {"application_id": str(payloads.BOT_ID), "description": ""}
@@ -319,7 +273,7 @@ class LoopbackDiscord(LoopbackGateway):
 
     async def _member(self, request, body):
         if request.match_info["user"] not in self._players:
-            raise _error(web.HTTPNotFound, 10007, "Unknown Member")
+            raise api_error(web.HTTPNotFound, 10007, "Unknown Member")
         return payloads.member(self._players[request.match_info["user"]])
 
     async def _history(self, request, body):
@@ -348,7 +302,7 @@ class LoopbackDiscord(LoopbackGateway):
             self._originals.get(request.match_info["token"]) if named == "@original" else named
         )
         if request.method != "GET" and int(message["channel_id"]) in self.archived:
-            raise _error(web.HTTPBadRequest, 50083, "Thread is archived")
+            raise api_error(web.HTTPBadRequest, 50083, "Thread is archived")
         if request.method == "DELETE":
             del self._messages[message["id"]]
             await self._dispatch(
@@ -396,9 +350,3 @@ def _always(make):
         return make()
 
     return answer
-
-
-def _error(kind, code, message):
-    error = kind(text=json.dumps({"code": code, "message": message}))
-    error.headers["Content-Type"] = "application/json"  # discord.py reads no JSON if a charset follows
-    return error
