@@ -1,7 +1,8 @@
 """Just enough of Discord, on loopback, for the real bot process to log in and play.
 
 It outlives the processes that connect to it, so a test can kill one and see what the next makes of
-the channel. For rules and permissions use simcord: here everyone may do everything.
+the channel. It keeps Discord's rules of time, size, visibility and private threads. For roles and
+permissions use simcord: here everyone has them all.
 """
 
 import itertools
@@ -9,6 +10,7 @@ import json
 import re
 import time
 import zlib
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -16,13 +18,15 @@ from aiohttp import web
 from discord.utils import time_snowflake
 
 from tests.support import discord_payloads as payloads
-from tests.support.loopback_gateway import LoopbackGateway
+from tests.support.loopback_rules import LoopbackRules, api_error
 
 GUILD = 700_000_000_000_000_001
 CHANNEL = 800_000_000_000_000_001
 DIRECT = 600_000_000_000_000_001  # stands for every direct-message channel
 COMMAND, COMPONENT = 2, 3
 REPLY, DEFERRED_REPLY, DEFERRED_UPDATE, UPDATE = 4, 5, 6, 7
+EPHEMERAL, LOADING = 1 << 6, 1 << 7
+TYPING_SECONDS = 10
 
 
 @dataclass(eq=False)
@@ -51,11 +55,14 @@ class Trouble:
         )
 
 
-class LoopbackDiscord(LoopbackGateway):
+class LoopbackDiscord(LoopbackRules):
     def __init__(self, channels=None):
         super().__init__(channels or {CHANNEL: GUILD})
         self.token = "dummy.discord.token"
         self.archived = set()  # threads
+        self.slow_edits = {}  # by message id: the seconds that an edit is told to wait, as for an old message
+        self.typed = defaultdict(list)  # by channel: when the bot began to type
+        self.forms = []
         self.troubles = []
         self.watch = lambda request, done: None  # called before and after each request takes effect
         self.times = []  # when each request that counts towards the global limit came
@@ -72,9 +79,19 @@ class LoopbackDiscord(LoopbackGateway):
 
     # What a test does, from any thread
 
-    def say(self, name, text, channel=CHANNEL):
-        """Post as a player. With no bot connected, the message only joins the history."""
-        return self._on_loop(self._post(channel, _player(name), {"content": text}))
+    def say(self, name, text, channel=CHANNEL, *, reply_to=None, bot=False):
+        """Post as a player, or as another bot. With no bot connected, the message only joins the history."""
+        more = {"mentions": [payloads.BOT] if f"<@{payloads.BOT_ID}>" in text else []}
+        if more["mentions"] and self.is_shut_out_of(channel):
+            self._on_loop(self._add_to(channel))
+        if reply_to:  # which pings its author, as a mention does
+            reference = {"message_id": reply_to["id"], "channel_id": reply_to["channel_id"]}
+            more = {"type": 19, "message_reference": reference, "mentions": [reply_to["author"]]}
+        return self._on_loop(self._post(channel, _player(name) | {"bot": bot}, {"content": text}, **more))
+
+    def skip(self, seconds):
+        """Date everything from now on that much later."""
+        self._ids = itertools.count(next(self._ids) + (int(seconds * 1000) << 22))
 
     def command(self, name, command, channel=CHANNEL, /, **options):
         self._on_loop(self._interact(name, channel, COMMAND, payloads.command_data(command, options)))
@@ -92,6 +109,12 @@ class LoopbackDiscord(LoopbackGateway):
     def bot_messages(self, channel=CHANNEL):
         return [each for each in self.messages(channel) if each["author"] == payloads.BOT]
 
+    def seen_by_all(self, channel=CHANNEL):
+        return [each for each in self.bot_messages(channel) if not each.get("flags", 0) & EPHEMERAL]
+
+    def is_typing(self, channel=CHANNEL):
+        return any(time.monotonic() - at < TYPING_SECONDS for at in self.typed[channel][-1:])
+
     def trouble(self, *arguments, **options):
         self.troubles.append(trouble := Trouble(*arguments, **options))
         return trouble
@@ -100,6 +123,10 @@ class LoopbackDiscord(LoopbackGateway):
         """As Discord does after a few minutes."""
         self._nonces.clear()
 
+    def remove_bot_from(self, thread):
+        self.joined.discard(thread)
+        self._on_loop(self._members_changed(thread, removed_member_ids=[str(payloads.BOT_ID)]))
+
     def delete_channel(self, channel):
         self._on_loop(self._dispatch("CHANNEL_DELETE", payloads.channel(channel, self.channels.pop(channel))))
 
@@ -107,11 +134,34 @@ class LoopbackDiscord(LoopbackGateway):
         event = payloads.interaction(
             next(self._ids), channel, self.channels[channel], _player(name), kind, data
         )
-        self._interactions[event["token"]] = event = event | more
+        self._interactions[event["token"]] = event = event | more | {"channel": self._described(channel)}
+        self._made_at[event["token"]] = time.monotonic()
         await self._dispatch("INTERACTION_CREATE", event)
 
-    async def _post(self, channel, author, fields):
-        message = payloads.message(next(self._ids), channel, self.channels[channel], author) | _shown(fields)
+    async def _add_to(self, thread):
+        self.joined.add(thread)
+        await self._dispatch("THREAD_CREATE", self._described(thread))
+        me = {
+            "id": str(thread),
+            "user_id": str(payloads.BOT_ID),
+            "join_timestamp": payloads.LONG_AGO,
+            "flags": 0,
+        }
+        await self._members_changed(thread, added_members=[me])
+
+    async def _members_changed(self, thread, **changes):
+        where = {"id": str(thread), "guild_id": str(self.channels[thread]), "member_count": 1}
+        await self._dispatch("THREAD_MEMBERS_UPDATE", where | changes)
+
+    def _described(self, channel):
+        if channel not in self.threads:
+            return payloads.channel(channel, self.channels[channel])
+        states = (channel in each for each in (self.archived, self.private, self.locked))
+        return payloads.thread(channel, self.channels[channel], *states)
+
+    async def _post(self, channel, author, fields, **more):
+        message = payloads.message(next(self._ids), channel, self.channels[channel], author)
+        message |= _shown(fields) | more
         self._messages[message["id"]] = message
         self._players[author["id"]] = author
         self.archived.discard(channel)
@@ -119,13 +169,15 @@ class LoopbackDiscord(LoopbackGateway):
         return message
 
     async def _change(self, message_id, fields):
-        self._messages[message_id] = message = self._find(message_id) | _shown(fields)
+        message = self._find(message_id)
+        flags = message.get("flags", 0) & EPHEMERAL  # who sees a message never changes
+        self._messages[message_id] = message = message | _shown(fields) | {"flags": flags}
         await self._dispatch("MESSAGE_UPDATE", message)
         return message
 
     def _find(self, message_id):
         if message_id not in self._messages:
-            raise _error(web.HTTPNotFound, 10008, "Unknown Message")
+            raise api_error(web.HTTPNotFound, 10008, "Unknown Message")
         return self._messages[message_id]
 
     # The REST API
@@ -151,7 +203,8 @@ class LoopbackDiscord(LoopbackGateway):
                 _always(lambda: {"id": str(DIRECT), "type": 1, "recipients": []}),
             ),
             ("*", "/channels/{channel}/messages/pins/{message}", _always(lambda: None)),
-            ("POST", "/channels/{channel}/typing", _always(lambda: None)),
+            ("POST", "/channels/{channel}/typing", self._typing),
+            ("PUT", "/channels/{channel}/thread-members/@me", self._join),
             ("GET", "/channels/{channel}/messages", self._history),
             ("POST", "/channels/{channel}/messages", self._send),
             ("*", message, self._message),
@@ -168,8 +221,8 @@ class LoopbackDiscord(LoopbackGateway):
         async def handle(request):
             known_token = request.match_info.get("token") in self._interactions
             if not known_token and request.headers.get("Authorization") != f"Bot {self.token}":
-                raise _error(web.HTTPUnauthorized, 0, "401: Unauthorized")
-            body = await request.json() if request.can_read_body else {}
+                raise api_error(web.HTTPUnauthorized, 0, "401: Unauthorized")
+            body = await self._body(request)
             self.requests.append((request.method, request.path.removeprefix("/api")))
             if not known_token:
                 self.times.append(time.monotonic())
@@ -184,7 +237,10 @@ class LoopbackDiscord(LoopbackGateway):
                 return trouble.response()
             channel = int(request.match_info.get("channel", DIRECT))
             if channel != DIRECT and channel not in self.channels:
-                raise _error(web.HTTPNotFound, 10003, "Unknown Channel")
+                raise api_error(web.HTTPNotFound, 10003, "Unknown Channel")
+            self._keep_rules(request, channel, body)
+            if request.method == "PATCH" and (wait := self.slow_edits.get(request.match_info.get("message"))):
+                return Trouble("", 429, 30046, retry_after=wait).response()
             self.watch(line, False)
             found = await answer(request, body)
             self.watch(line, True)
@@ -194,9 +250,15 @@ class LoopbackDiscord(LoopbackGateway):
 
         return handle
 
+    async def _typing(self, request, body):
+        self.typed[int(request.match_info["channel"])].append(time.monotonic())
+
+    async def _join(self, request, body):
+        await self._add_to(int(request.match_info["channel"]))
+
     async def _unknown(self, request, body):
         self.unknown.append((request.method, request.path))
-        raise _error(web.HTTPNotFound, 0, "404: Not Found")
+        raise api_error(web.HTTPNotFound, 0, "404: Not Found")
 
     async def _sync(self, request, body):
         ours = {"application_id": str(payloads.BOT_ID), "description": ""}
@@ -207,13 +269,11 @@ class LoopbackDiscord(LoopbackGateway):
         channel = int(request.match_info["channel"])
         if body.get("archived") is False:
             self.archived.discard(channel)
-        if channel in self.threads:
-            return payloads.thread(channel, self.channels[channel], channel in self.archived)
-        return payloads.channel(channel, self.channels[channel])
+        return self._described(channel)
 
     async def _member(self, request, body):
         if request.match_info["user"] not in self._players:
-            raise _error(web.HTTPNotFound, 10007, "Unknown Member")
+            raise api_error(web.HTTPNotFound, 10007, "Unknown Member")
         return payloads.member(self._players[request.match_info["user"]])
 
     async def _history(self, request, body):
@@ -242,7 +302,7 @@ class LoopbackDiscord(LoopbackGateway):
             self._originals.get(request.match_info["token"]) if named == "@original" else named
         )
         if request.method != "GET" and int(message["channel_id"]) in self.archived:
-            raise _error(web.HTTPBadRequest, 50083, "Thread is archived")
+            raise api_error(web.HTTPBadRequest, 50083, "Thread is archived")
         if request.method == "DELETE":
             del self._messages[message["id"]]
             await self._dispatch(
@@ -255,19 +315,25 @@ class LoopbackDiscord(LoopbackGateway):
         token, kind, fields = request.match_info["token"], body["type"], body.get("data") or {}
         interaction = self._interactions[token]
         answer = {"interaction": {"id": interaction["id"], "type": interaction["type"]}}
+        self._acknowledged.add(token)
         if kind in (REPLY, DEFERRED_REPLY):
+            fields["flags"] = fields.get("flags", 0) | (LOADING if kind == DEFERRED_REPLY else 0)
             message = await self._post(int(interaction["channel_id"]), payloads.BOT, fields)
         elif kind in (UPDATE, DEFERRED_UPDATE):
             message = await self._change(interaction["message"]["id"], fields)
         else:
+            self.forms += [fields] if "custom_id" in fields else []
             return answer
         self._originals[token] = message["id"]
         answer["interaction"]["response_message_id"] = message["id"]
         return answer | {"resource": {"type": kind, "message": message}}
 
     async def _follow_up(self, request, body):
-        interaction = self._interactions[request.match_info["token"]]
-        return await self._post(int(interaction["channel_id"]), payloads.BOT, body)
+        token = request.match_info["token"]
+        original = self._messages.get(self._originals.get(token), {})
+        if original.get("flags", 0) & LOADING:  # it takes the place of "thinking", and its visibility
+            return await self._change(original["id"], body)
+        return await self._post(int(self._interactions[token]["channel_id"]), payloads.BOT, body)
 
 
 def _player(name):
@@ -276,8 +342,6 @@ def _player(name):
 
 def _shown(fields):
     blank = {"content": "", "embeds": [], "components": [], "flags": 0}
-    if len(fields.get("content") or "") > 2000:
-        raise _error(web.HTTPBadRequest, 50035, "Invalid Form Body")
     return {key: fields[key] or nothing for key, nothing in blank.items() if key in fields}
 
 
@@ -286,9 +350,3 @@ def _always(make):
         return make()
 
     return answer
-
-
-def _error(kind, code, message):
-    error = kind(text=json.dumps({"code": code, "message": message}))
-    error.headers["Content-Type"] = "application/json"  # discord.py reads no JSON if a charset follows
-    return error
