@@ -16,9 +16,10 @@ from bot.engine.table.table import Table
 from bot.engine.text import plural
 from cogs.campaign import CANCEL
 from cogs.client import Interaction, Longtale, seat
+from cogs.stage import stage_of
 from cogs.ui.answers import answer, plain, small, update
 from cogs.ui.controls import Press, control, view_of
-from cogs.ui.posting import UNREACHABLE, channel_of, message_of
+from cogs.ui.posting import UNREACHABLE, message_of
 
 _BULK_AGE = timedelta(days=13)
 _BULK_SIZE = 100
@@ -79,12 +80,11 @@ async def offer_choice(client: discord.Client, table: Table, numbers: Sequence[i
         f"<@{table.campaign.host_id}>, the messages of {plural(len(numbers), 'turn')} were purged. "
         "The story still has them."
     )
-    view = view_of(
+    await stage_of(table).say(
+        text,
         KEEP.button(table, "Keep the story", style=discord.ButtonStyle.primary),
         AFTER_PURGE.button(table, f"Delete from turn {first.number:,}…", first.key),
     )
-    with suppress(*UNREACHABLE):
-        await channel_of(client, table.branch.channel_id).send(text, view=view)
 
 
 @control("keep_purged")

@@ -179,7 +179,7 @@ async def SAVE_MOVE(press: Press) -> None:
         if move is None or move.post is None:
             raise LongtaleError("That move is no longer part of the story.")
         require(press.person, table.campaign, "edit that move", owners=[move.player_id])
-        await amending.edit_move(table, message_id, press.fields["text"])
+        await amending.edit_move(table, message_id, press.fields["text"], by=press.person)
         await answer(press.interaction, _EDITED)
         try:
             await _echo_again(

@@ -11,13 +11,13 @@ from bot.domain.people import Person
 from bot.domain.story import Post
 from bot.engine.narration.question import ask_gm
 from bot.engine.permissions import require_channel
-from bot.engine.rewind.amending import edit_move
+from bot.engine.rewind.amending import edit_move, move_at
 from bot.engine.table import moves, party, proxies, showing
 from bot.engine.table.chatter import Overheard, in_character, is_aside
 from bot.engine.table.table import Table
 from cogs import gate
 from cogs.client import person_of
-from cogs.proxying import hear_repost
+from cogs.proxying import hear_repost, member_of
 from cogs.stage import stage_of
 from cogs.ui.answers import notice_text, small
 from cogs.ui.newcomer import greeting
@@ -94,14 +94,22 @@ async def hear_missed(client: discord.Client, table: Table, message: discord.Mes
 
 
 async def hear_edit(table: Table, message: discord.Message) -> None:
-    if message.edited_at and message.content and (is_proxied(message) or not message.author.bot):
-        try:
-            await edit_move(table, message.id, in_character(words_of(message)[0]))
-        except NotAllowed:
-            return  # the message is theirs to edit, but the story no longer is
-        except LongtaleError as error:
-            await complain(table, message, error)
-        table.narrator.nudge()  # an edit can take a post out of the round
+    """Reword the move in an edited message, if its player may still play here."""
+    if not (message.edited_at and message.content and (is_proxied(message) or not message.author.bot)):
+        return
+    text, move = in_character(words_of(message)[0]), await move_at(table, message.id)
+    if move is None or move.text == text or (text and not gate.is_played_in(table, message.channel)):
+        return
+    by = None
+    if text and table.server.rules.player_roles:  # history and proxies' posts come without them
+        by = await member_of(message, move.player_id) or Person(move.player_id, move.speaker)
+    try:
+        await edit_move(table, message.id, text, by=by)
+    except NotAllowed:
+        return  # the message is theirs to edit, but the story no longer is
+    except LongtaleError as error:
+        await complain(table, message, error)
+    table.narrator.nudge()  # an edit can take a post out of the round
 
 
 async def answer_question(

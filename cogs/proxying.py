@@ -34,7 +34,7 @@ async def hear_repost(table: Table, message: discord.Message) -> None:
         original = await _saved_original(table, message) or original
     if original and original.content.strip() == content:
         move = original.move  # autoproxy: it may have been an answer to another bot
-    person = original.person if original else await _member(message, await proxies.owner_of(table, name))
+    person = original.person if original else await member_of(message, await proxies.owner_of(table, name))
     if person:
         try:
             if move and not (original and original.move and not original.reposted):  # or it has been counted
@@ -58,14 +58,15 @@ async def _saved_original(table: Table, repost: discord.Message) -> Original | N
         try:
             await repost.channel.fetch_message(move.post.message_id)
         except discord.NotFound:
-            if person := await _member(repost, move.player_id):
+            if person := await member_of(repost, move.player_id):
                 return Original(move.post.message_id, person, move.text, move.said_at, move.text)
         except UNREACHABLE:
             break
     return None
 
 
-async def _member(message: discord.Message, player_id: str | None) -> Person | None:
+async def member_of(message: discord.Message, player_id: str | None) -> Person | None:
+    """That player as they now are on the message's server, or None if they are not there."""
     if message.guild and player_id and player_id.isdecimal():
         with suppress(discord.NotFound):
             return person_of(await message.guild.fetch_member(int(player_id)))

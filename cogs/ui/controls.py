@@ -22,7 +22,14 @@ Owner = Table | None  # None for a control of the whole server
 _PREFIX = "lt"
 MAX_CHOICES = 25
 # Any other control works only while its branch is being played, and only in that channel.
-_OF_ANY_BRANCH = {"cancel", "delete_campaign", "switch_branch", "delete_branch", "really_delete_branch"}
+_OF_ANY_BRANCH = {
+    "agree_to_host",
+    "cancel",
+    "delete_campaign",
+    "switch_branch",
+    "delete_branch",
+    "really_delete_branch",
+}
 # `/admin` opens a campaign's settings from anywhere.
 _FROM_ANY_CHANNEL = {
     "setting_pick", "setting_choose", "setting_type", "edit_scenario", "save_scenario", "edit_rules", "save_rules",

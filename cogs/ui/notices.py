@@ -14,7 +14,7 @@ from bot.domain.stage import Notice, NoticeKind
 from bot.engine.table import showing
 from bot.engine.table.table import Table
 from cogs.client import Interaction
-from cogs.ui import private_line, reply, standard_model
+from cogs.ui import dropping, private_line, reply, standard_model
 from cogs.ui.answers import answer, notice_text
 from cogs.ui.controls import Item, view_of
 from cogs.ui.posting import channel_of, digest
@@ -30,7 +30,7 @@ def failure_buttons(table: Table, audience: str | None) -> list[Item]:
     """Under the notice that a turn, or that player's whisper, has failed."""
     if audience:
         return [private_line.TRY_AGAIN.button(table, "Try again")]
-    return [*standard_model.offer(table), reply.TRY_AGAIN.button(table, "Try again")]
+    return [*standard_model.offer(table), reply.TRY_AGAIN.button(table, "Try again"), dropping.button(table)]
 
 
 @dataclass(slots=True, eq=False)

@@ -193,6 +193,15 @@ async def test_whoever_may_not_play_can_delete_their_move_but_not_reword_it(game
     assert (await game.turns())[0].moves == ()
 
 
+async def test_an_edit_by_someone_without_the_role_is_not_taken_live_or_after_a_restart(room):
+    mine = await room.play("I knock.", by=room.ben)
+    admin = Person(str(room.max.id), "Max", manages_server=True)
+    await administering.set_rules(room.table.house, room.table.server, admin, player_roles=("7",))
+    await room.ben.edit(mine, "I burn it down.")
+    await room.restart()
+    assert (await room.turns())[0].moves[0].text == "I knock."
+
+
 async def test_a_removed_player_cannot_agree_to_a_redo(game):
     async with game.table.narrator.interrupted():
         for each in (BEN, CHO):

@@ -8,7 +8,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.story import Post
 from bot.engine.importing.bundle import Bundle
 from bot.engine.importing.turns import Action, PastTurn
-from bot.engine.table.chatter import Overheard, in_character, is_command
+from bot.engine.table.chatter import Overheard, in_character, is_command, is_link
 from bot.engine.text import clip, one_line
 
 # A turn goes into a prompt whole, so a long run of posts by one side becomes several.
@@ -95,6 +95,8 @@ def find_gm(messages: Sequence[Said], named: str | None) -> Said:
 def _why_not(text: str) -> str:
     if not text.strip():
         return "Messages with no text"
+    if is_link(text):
+        return "Messages of nothing but links"
     return (
         "Commands and answers to other bots"
         if is_command(text) or in_character(text)

@@ -57,7 +57,6 @@ async def next_turn(table: Table) -> float | None:
     waiting, delay = min(due, key=lambda each: (each[1], each[0][0].id), default=([], None))
     if delay != 0:
         return delay
-    await table.house.turnstile.pass_through()
     table.house.floodgate.begin(table.server.id, _movers(waiting), table.house.clock())
     try:
         await _play(table, waiting)
@@ -127,15 +126,15 @@ def in_players_words(table: Table, error: Exception) -> str:
 
 
 async def _play(table: Table, waiting: Sequence[Move]) -> None:
-    batch = await _one_turns_worth(table, waiting)
     is_live, audience = table.options.pace is Pace.LIVE, waiting[0].audience
-    may_wait = (
-        is_live and len(batch) == len(waiting) < MOST_WAITING and not any(move.urgent for move in waiting)
-    )
     key = table.house.new_key()
     away: Sequence[Player] = ()
     try:
         async with table.stage.writing(key, audience) as show:
+            await table.house.turnstile.pass_through()
+            batch = await _one_turns_worth(table, waiting)
+            is_pressing = len(batch) < len(waiting) or any(move.urgent for move in waiting)
+            may_wait = is_live and len(waiting) < MOST_WAITING and not is_pressing
             briefing, take = await tell_within_window(
                 lambda: brief(table, batch, may_wait=may_wait, audience=audience), show
             )
