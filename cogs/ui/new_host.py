@@ -13,9 +13,7 @@ async def announce(interaction: Interaction, table: Table) -> None:
     """Tell the table who its host now is, and ask for their agreement where hosts pay."""
     text = f"<@{table.campaign.host_id}> is now the host."
     if items := agreement(table):
-        text += "\n" + small(
-            "Its turns will use their plan and credits once they agree, and until then nobody's."
-        )
+        text += "\n" + small("The campaign uses their plan and credits only once they agree.")
     await answer(interaction, text, private=False, view=view_of(*items) if items else discord.utils.MISSING)
 
 
