@@ -69,7 +69,7 @@ def open_game(
         purse=Purse(storage, tariff),
         gathering=quiet_window(settings.gather_seconds),
         narrator=settings.narrator_model,
-        scribe=settings.scribe_model,
+        scribe=settings.scribe,
         embedder=open_embedder(settings.embedding_model),
         round_grace_seconds=settings.round_grace_seconds,
         welcome_back_seconds=settings.welcome_back_hours * 3600,

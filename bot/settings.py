@@ -27,8 +27,8 @@ from bot.domain.terms import Plan, PlanName
 from bot.env_file import check_env_file
 
 LIST_PRICES = {
-    "claude-sonnet-5-6": Price(2, 10),
-    "claude-opus-5-6": Price(4, 20),
+    "claude-sonnet-5-6": Price(2, 10, cache_read=0.05),
+    "claude-opus-5-6": Price(4, 20, cache_read=0.05),
     "claude-haiku-5-5": Price(0.10, 0.50, long_prompt_over=100_000, long_prompt_times=5),
 }
 ENV_FILE = Path(".env")
@@ -54,6 +54,7 @@ class Settings(BaseSettings):
 
     anthropic_api_key: SecretStr | None = Field(default=None, validation_alias="ANTHROPIC_API_KEY")
     anthropic_base_url: str | None = Field(default=None, validation_alias="ANTHROPIC_BASE_URL")
+    anthropic_workspace_id: str | None = Field(default=None, validation_alias="ANTHROPIC_WORKSPACE_ID")
     narrator_model: str = "claude-sonnet-5-6"
     scribe_model: str = "claude-haiku-5-5"
     local_model: str | None = None
@@ -92,6 +93,13 @@ class Settings(BaseSettings):
     def shards(self) -> Shards:
         count = self.shard_count or 1
         return Shards(count, tuple(sorted(set(self.shard_ids or range(count)))))
+
+    @property
+    def scribe(self) -> str:
+        """The scribe's model. A server of one's own has no Haiku, so there the narrator does both jobs."""
+        is_own = self.anthropic_base_url and not (self.anthropic_api_key or "claude" in self.narrator_model)
+        is_chosen = self.scribe_model != type(self).model_fields["scribe_model"].default
+        return self.narrator_model if is_own and not is_chosen else self.scribe_model
 
     @field_validator("shard_ids")
     @classmethod

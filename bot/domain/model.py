@@ -1,7 +1,7 @@
 """What the engine asks of a language model, free of any provider's types."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from enum import StrEnum
 from typing import Any, Literal, Protocol
 
@@ -19,6 +19,8 @@ class ModelInfo:
     window: int  # tokens of prompt and answer together
     billed: bool  # False for a model that runs on the operator's own machine
     uses_tools: bool = True  # False for a model too small to call them
+    caveat: str = ""  # what the operator should know of it
+    stated: "ModelInfo | None" = None  # as it was described before a refusal named this smaller window
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,9 @@ class Usage:
     def prompt(self) -> int:
         return self.input + self.cache_read + self.cache_write_5m + self.cache_write_1h
 
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
 
 NO_USAGE = Usage()
 
@@ -85,6 +90,7 @@ class Response:
     usage: Usage
     calls: tuple[ToolCall, ...] = ()
     blocks: tuple[Mapping[str, Any], ...] = ()  # the provider's own, sent back unchanged in a tool loop
+    lost_calls: bool = False  # it began or announced calls that cannot be run, so its prose cannot stand
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +99,7 @@ class Step:
 
     response: Response
     results: tuple[ToolResult, ...] = ()
+    note: str = ""  # said to the model after the results
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,15 +127,33 @@ class Fault(StrEnum):
 
 
 class ModelError(LongtaleError):
-    """A call failed. `usage` is what was billed all the same, and `window` the limit a server named."""
+    """A call failed. `usage` is what was billed all the same, and `window` the limit a server named.
+
+    The message is for players. `reason` is the server's own, which may tell of the operator's account.
+    """
 
     def __init__(
-        self, fault: Fault, message: str, usage: Usage = NO_USAGE, window: int | None = None
+        self,
+        fault: Fault,
+        message: str,
+        usage: Usage = NO_USAGE,
+        window: int | None = None,
+        *,
+        reason: str = "",
+        setting: str | None = None,
+        may_pass: bool = False,
     ) -> None:
         super().__init__(message)
         self.fault = fault
         self.usage = usage
         self.window = window
+        self.reason = reason
+        self.setting = setting  # the one to correct
+        self.may_pass = may_pass or fault is Fault.DROPPED  # the same request, sent again at once, may work
+
+    @property
+    def for_operator(self) -> str:
+        return f"{self} The reason given: {self.reason}" if self.reason else str(self)
 
 
 class Model(Protocol):

@@ -12,5 +12,11 @@ def open_model(settings: Settings) -> Model:
 
     key = settings.anthropic_api_key.get_secret_value().strip() if settings.anthropic_api_key else None
     if key or settings.anthropic_base_url:
-        return Claude(key, settings.anthropic_base_url, settings.stall_seconds, settings.model_window)
+        return Claude(
+            key,
+            settings.anthropic_base_url,
+            settings.stall_seconds,
+            settings.model_window,
+            settings.anthropic_workspace_id,
+        )
     return LocalModel(settings.local_model, settings.stall_seconds, settings.model_window)

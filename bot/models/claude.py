@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+from collections.abc import Callable
 from contextlib import aclosing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from urllib.parse import urlsplit
 
@@ -12,40 +13,47 @@ import httpx2
 import structlog
 
 from bot.domain.errors import SetupError
-from bot.domain.model import Fault, ModelError, ModelInfo, OnText, Request, Response
+from bot.domain.model import NO_USAGE, Fault, ModelError, ModelInfo, OnText, Request, Response
 from bot.models import faults
+from bot.models.catalogue import CLAUDE_WINDOW as CLAUDE_WINDOW
+from bot.models.catalogue import SMALL_WINDOW as SMALL_WINDOW
+from bot.models.catalogue import Known, read_entry
+from bot.models.characters import clean_json_text
+from bot.models.own_server import ask_server, found_in
 from bot.models.stream import read_answer
-from bot.models.wire import Abilities, request_body
+from bot.models.wire import Json, request_body
 
 log = structlog.get_logger()
 
 ANTHROPIC_ADDRESS = "https://api.anthropic.com"
-CLAUDE_WINDOW = 200_000
-# Ollama's smallest default. It cuts a longer prompt without a word, so guessing high would lose story.
-SMALL_WINDOW = 4096
 CONNECT_SECONDS = 10
 RETRIES = 2
 LONGEST_RETRY_WAIT = 20
 _KEPT_ALIVE_SECONDS = 30
 
 
-@dataclass(frozen=True, slots=True)
-class _Known:
-    info: ModelInfo
-    abilities: Abilities
-
-
 class Claude:
     def __init__(
-        self, key: str | None, address: str | None, stall_seconds: float, window: int | None = None
+        self,
+        key: str | None,
+        address: str | None,
+        stall_seconds: float,
+        window: int | None = None,
+        workspace: str | None = None,
+        *,
+        never_thinks: bool = False,
     ) -> None:
         if key and not (key.isascii() and key.isprintable()):
             raise SetupError("ANTHROPIC_API_KEY holds a character that no key has. Copy the key again.")
+        if workspace and not (workspace.isascii() and workspace.isprintable()):
+            raise SetupError(f"{faults.WORKSPACE} holds a character that no id has. Copy the id again.")
         self._key = key
+        self._headers = {"anthropic-workspace-id": workspace} if workspace else {}
         self._address = _checked(address or ANTHROPIC_ADDRESS)
         self._stall_seconds = stall_seconds
         self._window = window
-        self._known: dict[str, _Known] = {}
+        self._never_thinks = never_thinks
+        self._known: dict[str, Known] = {}
 
     @cached_property
     def _client(self) -> anthropic.AsyncAnthropic:
@@ -55,6 +63,7 @@ class Claude:
             api_key=self._key or "none",
             webhook_key="",
             base_url=self._address,
+            default_headers=self._headers,
             max_retries=RETRIES,
             timeout=anthropic.Timeout(self._stall_seconds, connect=CONNECT_SECONDS),
             open_telemetry=False,
@@ -72,78 +81,125 @@ class Claude:
 
     async def respond(self, request: Request, on_text: OnText | None = None) -> Response:
         known = await self._look_up(request.model)
-        try:
-            return await self._stream(request, known.abilities, on_text)
-        except ModelError as error:
-            log.warning("model call failed", model=request.model, fault=error.fault.value)
-            if error.window and error.window < known.info.window:
-                self._known[request.model] = replace(known, info=replace(known.info, window=error.window))
-            raise
+        # A listener has heard the spoilt answer, so only its caller can start afresh.
+        resends = RETRIES if request.answer_schema and not on_text else 0
+        wasted = NO_USAGE
+        while True:
+            body = request_body(request, known.abilities)
+            try:
+                response = await self._stream(body, known, on_text)
+                break
+            except ModelError as error:
+                error.usage = wasted = wasted + error.usage
+                if fewer := faults.without_refused(error, body, known.abilities):
+                    known.abilities = fewer
+                    self._log(
+                        log.warning, "going on without what the model refused", error, request.model, body
+                    )
+                elif error.may_pass and error.fault is Fault.MALFORMED and resends:
+                    resends -= 1
+                else:
+                    if error.window:
+                        known.overflowed(error.window)
+                    self._log(log.error, "model request failed", error, request.model, body)
+                    raise
+        known.took(response.usage.prompt)
+        text = clean_json_text(response.text) if request.answer_schema else response.text
+        return replace(response, text=text, usage=wasted + response.usage)
 
     async def close(self) -> None:
         if "_client" in vars(self):
             await self._client.close()
             del self._client
 
-    async def _stream(self, request: Request, abilities: Abilities, on_text: OnText | None) -> Response:
+    async def _stream(self, body: Json, known: Known, on_text: OnText | None) -> Response:
         # As bytes, or the SDK would first copy every block of the prompt.
-        body = json.dumps(request_body(request, abilities) | {"stream": True}).encode()
+        content = json.dumps(body | {"stream": True}).encode()
         try:
             async with self._opening_deadline():
                 response = await self._client.post(
-                    "/v1/messages", cast_to=httpx2.Response, content=body, stream=True
+                    "/v1/messages", cast_to=httpx2.Response, content=content, stream=True
                 )
         except anthropic.APIStatusError as error:
-            log.warning("model request rejected", status=error.status_code, request_id=error.request_id)
-            raise faults.explain(error, request.model) from None
+            raise _explained(error, body["model"]) from None
         except (TimeoutError, anthropic.APIConnectionError) as error:
             silent = isinstance(error, TimeoutError) or isinstance(error.__cause__, httpx2.ReadTimeout)
-            raise (faults.stalled() if silent else faults.unreachable()) from error
+            raise (faults.stalled() if silent else faults.unreachable(error)) from error
         async with aclosing(response):
-            return await read_answer(response, request.model, on_text, self._stall_seconds)
+            return await read_answer(response, body["model"], on_text, self._stall_seconds, known.habit)
 
     def _opening_deadline(self) -> asyncio.Timeout:
         """The SDK retries a timeout too, which would triple the wait on a silent server."""
         return asyncio.timeout(self._stall_seconds + RETRIES * LONGEST_RETRY_WAIT)
 
-    async def _look_up(self, name: str) -> _Known:
+    def _log(
+        self,
+        write: Callable[..., object],
+        event: str,
+        error: ModelError,
+        model: str,
+        body: Json | None = None,
+    ) -> None:
+        """Log the server's own reason, if it gave one, and leave it on the error in the same safe form."""
+        if error.reason:
+            prompt = json.dumps([body.get("system"), body["messages"]], ensure_ascii=False) if body else ""
+            error.reason = faults.fit_for_log(error.reason, self._key, prompt)
+            write(event, model=model, reason=error.reason)
+
+    async def _look_up(self, name: str) -> Known:
         if name in self._known:
             return self._known[name]
+        try:
+            entry = await self._catalogue_entry(name)
+        except ModelError as error:
+            if error.fault is not Fault.BUSY:
+                self._log(log.error, "model look-up failed", error, name)
+                raise
+            self._log(log.warning, "model look-up failed", error, name)
+            # Good for this call; ask again on the next.
+            known = read_entry(name, {}, None, billed=bool(self._key), window=self._window)
+            known.stated = replace(known.stated, caveat=f"{name} could not be checked. {error.for_operator}")
+            return known
+        is_described = "max_input_tokens" in entry or self._address == ANTHROPIC_ADDRESS
+        served = None if is_described else await ask_server(self._client, name, self._stall_seconds)
+        known = read_entry(name, entry, served, billed=bool(self._key), window=self._window)
+        known.habit.is_trusted |= self._never_thinks
+        return self._known.setdefault(name, known)
+
+    async def _catalogue_entry(self, name: str) -> Json:
+        """Empty from a server that keeps no catalogue."""
         try:
             async with self._opening_deadline():
                 found = await self._client.models.retrieve(name)
         except (TimeoutError, anthropic.APIConnectionError) as error:
-            raise faults.unreachable() from error
+            raise faults.unreachable(error) from error
         except anthropic.APIStatusError as error:
-            problem = faults.explain(error, name)
-            if error.status_code == 401 or self._is_unknown_model(error, name):
+            problem = _explained(error, name)
+            if problem.setting or (problem.fault is Fault.BUSY and error.status_code != 501):
                 raise problem from None
-            if problem.fault is Fault.BUSY and error.status_code != 501:
-                return self._read(name, None)  # good for this call; ask again on the next
-            found = None
+            if self._is_refusal(error, name):
+                problem.fault = Fault.ACCOUNT  # the request holds nothing else that could be at fault
+                raise problem from None
+            return {}
         except ValueError:  # not JSON
-            found = None
-        return self._known.setdefault(name, self._read(name, found))
+            return {}
+        return found.to_dict(warnings=False) if isinstance(found, anthropic.BaseModel) else {}
 
-    def _is_unknown_model(self, error: anthropic.APIStatusError, name: str) -> bool:
-        """A server with no list of models answers 404 as well, but does not name the model."""
-        said = str(faults.detail(error).get("message"))
-        names_it = name in said and f"/models/{name}" not in said
-        return error.status_code == 404 and (names_it or self._address == ANTHROPIC_ADDRESS)
+    def _is_refusal(self, error: anthropic.APIStatusError, name: str) -> bool:
+        """A server with no catalogue answers with an error as well, but not in Claude's form or of the model."""
+        if self._address == ANTHROPIC_ADDRESS:
+            return True
+        if error.status_code == 404:
+            said = str(faults.detail(error).get("message"))
+            return name in said and f"/models/{name}" not in said
+        return error.status_code in (400, 402, 403, 429) and found_in(error.body, "type") == "error"
 
-    def _read(self, name: str, found: object) -> _Known:
-        # Other servers answer in shapes of their own, so any field may be missing.
-        facts = found.to_dict(warnings=False) if isinstance(found, anthropic.BaseModel) else {}
-        billed = bool(self._key)
-        guess = CLAUDE_WINDOW if billed and name.startswith("claude-") else SMALL_WINDOW
-        window = self._window or _count(facts.get("max_input_tokens")) or guess
-        can = facts.get("capabilities")
-        abilities = Abilities(
-            low_effort=_dig(can, "effort", "low", "supported") is True,
-            schemas=_dig(can, "structured_outputs", "supported") is not False,
-            max_output=_count(facts.get("max_tokens")),
-        )
-        return _Known(ModelInfo(name, window, billed), abilities)
+
+def _explained(error: anthropic.APIStatusError, model: str) -> ModelError:
+    problem = faults.explain(error, model)
+    if error.request_id:
+        problem.reason += f" ({error.request_id})"
+    return problem
 
 
 async def _refuse_long_waits(response: httpx2.Response) -> None:
@@ -171,13 +227,3 @@ def _checked(address: str) -> str:
         raise SetupError("ANTHROPIC_BASE_URL must be an address such as http://localhost:11434.")
     # Guides for OpenAI clients give the address with /v1, which this SDK adds by itself.
     return address.rstrip("/").removesuffix("/v1")
-
-
-def _dig(value: object, *keys: str) -> object:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def _count(value: object) -> int | None:
-    return value if isinstance(value, int) and value > 0 else None

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 log = structlog.get_logger()
 
 DEFAULT_MODEL = "intfloat/e5-small-v2"
+EMBEDDING_PACKAGES = ("onnxruntime", "onnx", "tokenizers", "safetensors")
 RETRY_SECONDS = 1800
 _MOST_THREADS = 4
 _INDEXING_NICENESS = 5
@@ -90,7 +91,8 @@ class OnnxEmbedder:
         except Exception as error:  # onnxruntime's errors have no narrower base
             if not self._has_complained:
                 self._has_complained = True
-                log.error(
+                # An install without it has said so, and need not interrupt every game at the terminal.
+                (log.warning if isinstance(error, ModuleNotFoundError) else log.error)(
                     f"The embedding model {self.name} cannot be used: {error}. Play goes on with keyword search. "
                     "LONGTALE_EMBEDDING_MODEL can name another model, a folder, or none."
                 )

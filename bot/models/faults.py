@@ -1,11 +1,16 @@
-"""The API's errors in a player's words. A server's own message may quote the prompt, so none is repeated."""
+"""The API's errors in a player's words. The server's own go with them, for the operator alone."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from anthropic import APIStatusError
 
 from bot.domain.model import NO_USAGE, Fault, ModelError, Usage
+from bot.models.own_server import count_in
+from bot.models.wire import Abilities, Json
+
+KEY, WORKSPACE = "ANTHROPIC_API_KEY", "ANTHROPIC_WORKSPACE_ID"
 
 # An error in mid-stream arrives under status 200, so its type has to stand in for the status.
 _STATUS_OF_TYPE = {
@@ -19,35 +24,47 @@ _STATUS_OF_TYPE = {
     "rate_limit_error": 429,
 }
 _OVERFLOW = re.compile(r"prompt is too long|exceeds?\b.{0,30}\bcontext|context (size|length|window)", re.I)
-_LIMIT = re.compile(r"> (\d+)")
+_LIMIT = re.compile(r"> (\d{1,9})\b")
 _OUT_OF_CREDIT = re.compile(r"credit balance|usage limits?|spend(ing)? (limit|cap)", re.I)
+_WORKSPACE = re.compile(r"workspace[- ]id|scoped to a workspace|\bworkspace\b.{0,60}\bnot found", re.I)
+_GRAMMAR = re.compile(
+    r"\bgrammar\b|schema is too complex|too many (optional |strict )?(parameters|tools)", re.I
+)
+_THINKING = re.compile(r"\b(thinking|reasoning)\b", re.I)
+_NO_TOOLS = re.compile(r"not support tool|support tool use|tools param requires", re.I)
+_REASON_LIMIT = 500
+_LEAST_QUOTE = 16  # characters that a reason shares with the prompt
 
 
 def detail(error: APIStatusError) -> dict[str, Any]:
-    inner = error.body.get("error") if isinstance(error.body, dict) else None
+    inner = error.body.get("error", error.body) if isinstance(error.body, dict) else error.body
     return inner if isinstance(inner, dict) else {"message": inner or ""}
 
 
 def explain(error: APIStatusError, model: str, usage: Usage = NO_USAGE) -> ModelError:
     found = detail(error)
     kind, said = str(found.get("type")), str(found.get("message"))
+    reason = str(found.get("message") or found.get("detail") or f"error {error.status_code}")
     mid_stream = error.status_code == 200
     status = _STATUS_OF_TYPE.get(kind, 500) if mid_stream else error.status_code
 
     if status == 413 or (status == 400 and (kind == "exceed_context_size_error" or _OVERFLOW.search(said))):
         named = _LIMIT.search(said)
-        window = found.get("n_ctx") or (int(named[1]) if named else None)
-        return ModelError(
-            Fault.TOO_LONG, "There is more story than the model can read at once.", usage, window
-        )
+        window = count_in(found, "n_ctx") or (int(named[1]) if named else None)
+        message = "There is more story than the model can read at once."
+        return ModelError(Fault.TOO_LONG, message, usage, window, reason=reason)
 
-    fault = Fault.ACCOUNT
+    fault, setting = Fault.ACCOUNT, None
     if status == 401:
-        message = (
-            "The model's service did not accept the key. Whoever runs the bot should check ANTHROPIC_API_KEY."
-        )
+        setting = KEY
+        message = f"The model's service did not accept the key. Whoever runs the bot should check {KEY}."
     elif status == 402 or (status in (400, 429) and _OUT_OF_CREDIT.search(said)):
         message = "The Claude account is out of credit or at its limit. Whoever runs the bot can raise it."
+    elif status in (400, 403, 404) and _WORKSPACE.search(said):
+        setting = WORKSPACE
+        message = (
+            f"The bot's key needs a workspace that it may use. Whoever runs the bot should set {WORKSPACE}."
+        )
     elif status == 403:
         message = f"The bot's key may not use {model}. Whoever runs the bot should check its permissions."
     elif status == 404:
@@ -60,14 +77,50 @@ def explain(error: APIStatusError, model: str, usage: Usage = NO_USAGE) -> Model
     elif status < 500 and status not in (408, 409):
         fault, message = Fault.MALFORMED, f"The model's service rejected the request (error {status})."
     elif mid_stream:
-        return dropped(usage)
+        fault, message = Fault.DROPPED, str(dropped(usage))
     else:
         fault, message = Fault.BUSY, "The model's service is overloaded or down just now."
-    return ModelError(fault, message, usage)
+    return ModelError(fault, message, usage, reason=reason, setting=setting)
 
 
-def unreachable() -> ModelError:
-    return ModelError(Fault.UNREACHABLE, "The model's service cannot be reached.")
+def fit_for_log(reason: str, key: str | None, prompt: str = "") -> str:
+    """A server's reason on one short line, without the key or anything that it quotes of the prompt."""
+    text = (reason.replace(key, "…") if key else reason)[:_REASON_LIMIT]
+    kept = list(text)
+    for start in range(len(text) - _LEAST_QUOTE + 1):
+        if text[start : start + _LEAST_QUOTE] in prompt:
+            kept[start : start + _LEAST_QUOTE] = "…" * _LEAST_QUOTE
+    line = "".join(each if each.isprintable() else " " for each in kept)
+    return " ".join(re.sub("…+", "…", line).split())
+
+
+def without_refused(error: ModelError, body: Json, abilities: Abilities) -> Abilities | None:
+    """The abilities less the optional feature that this request was rejected for, if it was for one."""
+    if error.fault is not Fault.MALFORMED:
+        return None
+    if _GRAMMAR.search(error.reason):
+        if any(tool.get("strict") for tool in body.get("tools", ())):
+            return replace(abilities, strict_tools=False)
+        if "format" in body.get("output_config", ()):
+            return replace(abilities, schemas=False)
+    if "tools" in body and _NO_TOOLS.search(error.reason):
+        return replace(abilities, tools=False)
+    if "thinking" in body and _THINKING.search(error.reason):
+        return replace(abilities, thinking_off=False)
+    return None
+
+
+def retired(model: str) -> ModelError:
+    return ModelError(
+        Fault.ACCOUNT,
+        f"{model} has been retired. Whoever runs the bot should name a newer model where it is set: "
+        "LONGTALE_NARRATOR_MODEL, LONGTALE_SCRIBE_MODEL, LONGTALE_EXTRA_MODELS or LONGTALE_METERED_MODELS.",
+    )
+
+
+def unreachable(cause: BaseException | None = None) -> ModelError:
+    reason = str(cause.__cause__ or cause) if cause else ""
+    return ModelError(Fault.UNREACHABLE, "The model's service cannot be reached.", reason=reason)
 
 
 def stalled(usage: Usage = NO_USAGE) -> ModelError:
@@ -83,4 +136,4 @@ def refused(usage: Usage) -> ModelError:
 
 
 def garbled(usage: Usage) -> ModelError:
-    return ModelError(Fault.MALFORMED, "The model's answer came out garbled.", usage)
+    return ModelError(Fault.MALFORMED, "The model's answer came out garbled.", usage, may_pass=True)

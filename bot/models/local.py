@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from bot.domain.errors import SetupError
 from bot.domain.model import Fault, ModelError, ModelInfo, OnText, Request, Response
+from bot.models.catalogue import LEAST_WINDOW_FOR_TOOLS, toolless_caveat
 from bot.models.claude import Claude
 
 WINDOW = 8192
@@ -72,15 +73,23 @@ class LocalModel:
             from bot.models.llama import LlamaServer
         except ImportError as error:
             raise SetupError(
-                f"llama.cpp does not run on this machine ({error}). "
-                "Set ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL."
+                f"The embedded model does not run on this machine ({error}). "
+                "Set ANTHROPIC_API_KEY, or set ANTHROPIC_BASE_URL to a server such as Ollama."
             ) from error
 
         weights = find_weights(self._setting)
         server = LlamaServer(weights.path, self._window or (STARTER_WINDOW if weights.is_starter else WINDOW))
+        uses_tools = not weights.is_starter and server.window >= LEAST_WINDOW_FOR_TOOLS
+        info = ModelInfo(weights.name, server.window, billed=False, uses_tools=uses_tools)
         return _Loaded(
-            ModelInfo(weights.name, server.window, billed=False, uses_tools=not weights.is_starter),
-            Claude(server.key, server.address, self._stall_seconds, server.window),
+            replace(info, caveat=toolless_caveat(info, has_tools=not weights.is_starter)),
+            Claude(
+                server.key,
+                server.address,
+                self._stall_seconds,
+                server.window,
+                never_thinks=weights.is_starter,
+            ),
             server.stop,
         )
 

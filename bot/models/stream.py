@@ -6,13 +6,16 @@ The events are read as plain JSON. The SDK's typed ones cost several times the C
 import asyncio
 import json
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import anthropic
 import httpx2
 
 from bot.domain.model import OnText, Response, Stop, ToolCall, Usage
 from bot.models import faults
+from bot.models.characters import clean, clean_json
+from bot.models.own_server import count_in
+from bot.models.thoughts import ThinkingHabit, ThoughtFilter
 from bot.models.wire import Json
 
 # Claude's own ratio for English prose. It prices an answer whose final count never came.
@@ -43,6 +46,7 @@ class _Answer:
                 self.counts = dict(event["message"].get("usage") or {})
             case "content_block_start":
                 self.blocks.append(dict(event["content_block"]))
+                return str(self.blocks[-1].get("text") or "")
             case "content_block_delta":
                 block, delta = self.blocks[event["index"]], event["delta"]
                 for name in _GROWING:
@@ -57,34 +61,68 @@ class _Answer:
         return ""
 
     @property
-    def text(self) -> str:
-        return "".join(block.get("text", "") for block in self.blocks)
+    def has_calls(self) -> bool:
+        return any(block.get("type") == "tool_use" for block in self.blocks)
 
     @property
     def usage(self) -> Usage:
         counts = self.counts
-        output = counts.get("output_tokens") or 0
+        output = count_in(counts, "output_tokens") or 0
         if self.stop_reason is None:
             written = sum(
-                len(block.get(name) or "")
+                len(str(block.get(name) or ""))
                 for block in self.blocks
                 for name in ("text", "thinking", _ARGUMENTS)
             )
             output = max(output, math.ceil(written / CHARACTERS_PER_TOKEN))
-        for_an_hour = (counts.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0
+        for_an_hour = count_in(counts, "cache_creation", "ephemeral_1h_input_tokens") or 0
         return Usage(
-            input=counts.get("input_tokens") or 0,
+            input=count_in(counts, "input_tokens") or 0,
             output=output,
-            cache_read=counts.get("cache_read_input_tokens") or 0,
-            cache_write_5m=max(0, (counts.get("cache_creation_input_tokens") or 0) - for_an_hour),
+            cache_read=count_in(counts, "cache_read_input_tokens") or 0,
+            cache_write_5m=max(0, (count_in(counts, "cache_creation_input_tokens") or 0) - for_an_hour),
             cache_write_1h=for_an_hour,
         )
 
 
+class _Prose:
+    """Passes an answer's text on to the listener, cleaned and without thoughts."""
+
+    def __init__(self, on_text: OnText | None, habit: ThinkingHabit) -> None:
+        self._on_text = on_text
+        self._habit = habit
+        self._streams = habit.is_trusted
+        self._thoughts = ThoughtFilter()
+        self._half_pair = ""
+
+    def hear(self, piece: str) -> bool:
+        """False if the listener has heard enough."""
+        piece = self._half_pair + piece
+        self._half_pair = piece[-1] if "\ud800" <= piece[-1:] <= "\udbff" else ""
+        prose = self._thoughts.feed(clean(piece))
+        is_heard = self._streams and not self._thoughts.began_untagged
+        return self._on_text(prose) if prose and is_heard and self._on_text else True
+
+    def end(self, stop: Stop) -> str:
+        """The whole text, which outranks the pieces: a lone closing tag takes back what came before it."""
+        self._habit.note(self._thoughts, is_whole=stop is Stop.DONE)
+        if stop is Stop.LENGTH and self._habit.begins_untagged and not self._thoughts.began_untagged:
+            return ""  # it never got to the end of its thoughts
+        text = self._thoughts.prose
+        if text and self._on_text and not self._streams:
+            self._on_text(text)
+        return text
+
+
 async def read_answer(
-    response: httpx2.Response, model: str, on_text: OnText | None, stall_seconds: float
+    response: httpx2.Response,
+    model: str,
+    on_text: OnText | None,
+    stall_seconds: float,
+    habit: ThinkingHabit | None = None,
 ) -> Response:
     answer, events = _Answer(), anthropic.AsyncStream.raw_events(response)
+    prose = _Prose(on_text, habit or ThinkingHabit(is_trusted=True))
     clock = asyncio.get_running_loop().time
     deadline = clock() + stall_seconds
     while True:
@@ -92,48 +130,54 @@ async def read_answer(
             async with asyncio.timeout_at(deadline):
                 event = await anext(events, None)
             if event is None:
-                return _finish(answer)
+                finished = _finish(answer)
+                break
             if event.event == "ping" or not event.data:  # a server that sends only these has stalled too
                 continue
             if event.event == "error":
                 error = anthropic.APIStatusError("", response=response, body=event.json())
                 raise faults.explain(error, model, answer.usage)
-            prose = answer.take(event.json())
+            piece = answer.take(event.json())
         except (TimeoutError, httpx2.TimeoutException) as error:
             raise faults.stalled(answer.usage) from error
         except httpx2.RequestError as error:
             raise faults.dropped(answer.usage) from error
-        except (ValueError, LookupError, TypeError, AttributeError):  # whose message could quote the story
-            raise faults.garbled(answer.usage) from None
-        if prose and on_text and not on_text(prose):
-            return Response(answer.text, Stop.CLOSED, answer.usage)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise faults.garbled(answer.usage) from None  # as their messages could quote the story
+        if piece and not prose.hear(piece):
+            finished = Response("", Stop.CLOSED, answer.usage, lost_calls=answer.has_calls)
+            break
         deadline = clock() + stall_seconds
+    return replace(finished, text=prose.end(finished.stop))
 
 
 def _finish(answer: _Answer) -> Response:
+    """All of the response but its text."""
     usage = answer.usage
     if answer.stop_reason is None:
         raise faults.dropped(usage)
     if answer.stop_reason == "refusal":
         raise faults.refused(usage)
     stop = _STOPS.get(answer.stop_reason)
-    if stop is None:
+    if stop is None:  # schema_enforcement_failed among them
         raise faults.garbled(usage)
 
     # The answer as it may be sent back: the API rejects blank text, and a call that has no result.
     blocks, calls = [], []
     for block in answer.blocks:
         if block["type"] == "text":
-            blocks += [{"type": "text", "text": block["text"]}] if block["text"].strip() else []
+            text = clean(block["text"])
+            blocks += [{"type": "text", "text": text}] if text.strip() else []
         elif block["type"] != "tool_use":
             blocks.append(block)
         elif stop is Stop.TOOLS:  # after any other stop a call may have been cut short
             arguments = block.pop(_ARGUMENTS, "")
-            block["input"] = json.loads(arguments) if arguments else block["input"]
-            if not isinstance(block["input"], dict):
+            call = clean_json(block | {"input": json.loads(arguments) if arguments else block["input"]})
+            if not isinstance(call["input"], dict):
                 raise faults.garbled(usage)
-            blocks.append(block)
-            calls.append(ToolCall(block["id"], block["name"], block["input"]))
+            blocks.append(call)
+            calls.append(ToolCall(call["id"], call["name"], call["input"]))
+    lost_calls = not calls and (answer.has_calls or stop is Stop.TOOLS)
     if stop is Stop.TOOLS and not calls:
         stop = Stop.DONE
-    return Response(answer.text, stop, usage, tuple(calls), tuple(blocks))
+    return Response("", stop, usage, tuple(calls), tuple(blocks), lost_calls)

@@ -19,6 +19,10 @@ class Abilities:
     low_effort: bool = False
     schemas: bool = True
     max_output: int | None = None
+    strict_tools: bool = True
+    thinking_off: bool = False  # Claude refuses to be told so; other models think their tokens away if not
+    tools: bool = True
+    tool_choice: bool = True  # False for a server that ignores it
 
 
 def request_body(request: Request, abilities: Abilities) -> Json:
@@ -40,9 +44,11 @@ def request_body(request: Request, abilities: Abilities) -> Json:
         output["format"] = {"type": "json_schema", "schema": answer}
     if output:
         body["output_config"] = output
+    if abilities.thinking_off:
+        body["thinking"] = {"type": "disabled"}
 
-    if request.tools:
-        body["tools"] = tool_definitions(request.tools, answer, abilities.schemas)
+    if request.tools and abilities.tools and (request.may_call_tools or abilities.tool_choice):
+        body["tools"] = tool_definitions(request.tools, answer, abilities.schemas and abilities.strict_tools)
         if not request.may_call_tools:
             body["tool_choice"] = {"type": "none"}
     return body
@@ -57,7 +63,7 @@ def _messages(request: Request) -> list[Json]:
     stepped: list[Json] = []
     for step in request.steps:
         answer = [dict(block) for block in step.response.blocks]
-        results = [_result_block(result) for result in step.results]
+        results = [_result_block(result) for result in step.results] + _text_blocks([Block(step.note)], None)
         said += [("assistant", answer), ("user", results)]
         stepped += answer + results
     if cache:

@@ -1,6 +1,7 @@
 """What the Messages API refuses, from its documentation. Shares no code with the client it checks."""
 
 import hashlib
+import json
 import re
 
 from tests.support.api_prompt import (
@@ -47,6 +48,7 @@ def signature(before, thinking):
 
 def check(body, window, paused, thought_before):
     """`paused` has the fingerprints of paused answers; `thought_before` the calls that followed thinking."""
+    _check_json(body)
     _check_options(body)
     _check_blocks(body)
     _check_order(body, paused)
@@ -56,11 +58,19 @@ def check(body, window, paused, thought_before):
     require(size <= window, f"prompt is too long: {size} tokens > {window} maximum")
 
 
+def _check_json(body):
+    try:
+        json.dumps(body, ensure_ascii=False, allow_nan=False).encode()
+    except ValueError:  # half a surrogate pair, or NaN
+        raise Rejected("The request body is not valid JSON") from None
+
+
 def _check_options(body):
     require(body.keys() <= FIELDS, f"{sorted(body.keys() - FIELDS)}: not supported")
     require(body.get("model") and body.get("messages"), "model and messages are required")
     require(1 <= body.get("max_tokens", 0) <= MAX_OUTPUT, f"max_tokens: must be from 1 to {MAX_OUTPUT}")
-    require(body.get("thinking", {}).get("type", "adaptive") == "adaptive", "thinking: must be adaptive")
+    if body["model"].startswith("claude-"):
+        require(body.get("thinking", {}).get("type", "adaptive") == "adaptive", "thinking: must be adaptive")
     require(body.get("output_config", {}).keys() <= {"effort", "format"}, "output_config: unknown field")
     if "tool_choice" in body:
         require(body.get("tools"), "tool_choice: needs tools")

@@ -41,11 +41,12 @@ ERROR_TYPES = {
 @dataclass
 class Answer:
     text: str = ""
-    calls: Sequence[tuple[str, dict]] = ()
+    calls: Sequence[tuple[str, dict | str]] = ()  # a string is sent as the arguments' JSON, valid or not
     stop: str | None = None  # the API's stop_reason; by default tool_use or end_turn
     thinking: bool = False
     delay: float = 0.0  # between chunks of text
     gate: threading.Event | None = None  # awaited after the first chunk of text, or at the end if none
+    chunk: int | None = None  # characters in each chunk of text
 
 
 @dataclass
@@ -83,6 +84,9 @@ class ModelServer(LoopbackServer):
         self.window = 200_000
         self.cache_minimum = 1024
         self.lists_models = True  # False answers as llama.cpp does
+        self.workspace = None  # an id makes the key one that is not scoped, which must name this workspace
+        self.lifecycles = {}  # "deprecated" or "retired", by model
+        self.grammar_limit = None  # characters of strict schemas in one request
         self.requests = []
         self.rejected = []
         self.usages = []  # the prompt's counts, for each answer that began
@@ -94,6 +98,7 @@ class ModelServer(LoopbackServer):
         self._ids = itertools.count(1)
         self._paused = set()
         self._thought_before = {}
+        self._left_empty = set()
 
     def script(self, *answers):
         self._narrator_queue.extend(answers)
@@ -108,8 +113,22 @@ class ModelServer(LoopbackServer):
         sent = request.headers.get("x-api-key") or request.headers.get("authorization", "")
         if self.key and sent.removeprefix("Bearer ") != self.key:
             raise Rejected("invalid API key", 401)
+        if self.workspace and (named := request.headers.get("anthropic-workspace-id")) != self.workspace:
+            require(named, "anthropic-workspace-id is required when the API key is not scoped to a workspace")
+            require(named.startswith("wrkspc_"), "anthropic-workspace-id header must be a valid workspace ID")
+            raise Rejected(f"Workspace `{named}` not found.", 404)
         if self.lists_models and not re.match(r"claude-(sonnet|opus|haiku)-", model):
             raise Rejected(f"model: {model}", 404)
+
+    def _check(self, body):
+        if self.lifecycles.get(body["model"]) == "retired":
+            raise Rejected(f"model: {body['model']}", 404)
+        check(body, self.window, self._paused, self._thought_before)
+        strict = [tool["input_schema"] for tool in body.get("tools", ()) if tool.get("strict")]
+        strict += filter(None, [body.get("output_config", {}).get("format")])
+        if self.grammar_limit is not None:
+            size = sum(len(json.dumps(schema)) for schema in strict)
+            require(size <= self.grammar_limit, "The compiled grammar is too large.")
 
     def _reject(self, rejection):
         self.rejected.append(str(rejection))
@@ -127,7 +146,9 @@ class ModelServer(LoopbackServer):
         yes = {"supported": True}
         can = {"effort": {**yes, "low": yes}, "structured_outputs": yes}
         limits = {"max_input_tokens": self.window, "max_tokens": MAX_OUTPUT}
-        return web.json_response({"type": "model", "id": name, "capabilities": can, **limits})
+        life = {"lifecycle": self.lifecycles.get(name, "active")}
+        life["retires_at"] = None if life["lifecycle"] == "active" else "2027-03-01T00:00:00Z"
+        return web.json_response({"type": "model", "id": name, "capabilities": can, **limits, **life})
 
     async def _messages(self, request):
         if request.content_type != "application/json" or "anthropic-version" not in request.headers:
@@ -135,7 +156,7 @@ class ModelServer(LoopbackServer):
         body = await request.json()
         try:
             self._admit(request, body.get("model", ""))
-            check(body, self.window, self._paused, self._thought_before)
+            self._check(body)
             require(body.get("stream"), "this server only streams")
         except Rejected as rejection:
             return self._reject(rejection)
@@ -162,12 +183,18 @@ class ModelServer(LoopbackServer):
         return response
 
     def _next_answer(self, body):
+        blocks = prompt_blocks(body)
+        if self._left_empty and fingerprint(blocks) in self._left_empty:
+            return Answer()  # after tool results, the same request gets the same empty answer
         is_scribe = "haiku" in body["model"]
         queue = self._scribe_queue if is_scribe else self._narrator_queue
         answer = queue.popleft() if queue else self.scribe if is_scribe else self.narrator
         while callable(answer):
             answer = answer(body)
-        return Answer(answer) if isinstance(answer, str) else answer
+        answer = Answer(answer) if isinstance(answer, str) else answer
+        if answer == Answer() and blocks[-1][1]["type"] == "tool_result":
+            self._left_empty.add(fingerprint(blocks))
+        return answer
 
     def _content(self, body, answer):
         content = []
@@ -196,7 +223,7 @@ class ModelServer(LoopbackServer):
 
         content = self._content(body, answer)
         for index, block in enumerate(content):
-            opening, deltas = _in_pieces(block)
+            opening, deltas = _in_pieces(block, answer.chunk)
             yield {"type": "content_block_start", "index": index, "content_block": opening}
             for delta in deltas:
                 yield {"type": "content_block_delta", "index": index, "delta": delta}
@@ -219,21 +246,22 @@ class ModelServer(LoopbackServer):
             yield {"type": "message_stop"}
 
 
-def _in_pieces(block):
+def _in_pieces(block, chunk):
     if block["type"] == "thinking":
         return {**block, "thinking": "", "signature": ""}, [
             {"type": "thinking_delta", "thinking": block["thinking"]},
             {"type": "signature_delta", "signature": block["signature"]},
         ]
     if block["type"] == "text":
-        return {**block, "text": ""}, [{"type": "text_delta", "text": text} for text in _cut(block["text"])]
-    pieces = _cut(json.dumps(block["input"]))
+        pieces = _cut(block["text"], chunk)
+        return {**block, "text": ""}, [{"type": "text_delta", "text": text} for text in pieces]
+    pieces = _cut(block["input"] if isinstance(block["input"], str) else json.dumps(block["input"]))
     return {**block, "input": {}}, [{"type": "input_json_delta", "partial_json": text} for text in pieces]
 
 
-def _cut(text):
+def _cut(text, size=None):
     """Chunks end in mid-word, as real ones do. Long texts get longer chunks, to keep tests quick."""
-    size = max(16, len(text) // 60)
+    size = size or max(16, len(text) // 60)
     return [text[start : start + size] for start in range(0, len(text), size)]
 
 

@@ -1,0 +1,85 @@
+"""What is known of a model: from the API's catalogue, from its server, and from what it has refused."""
+
+import time
+from dataclasses import dataclass, replace
+
+from bot.domain.model import ModelInfo
+from bot.models import faults
+from bot.models.own_server import Served, count_in, found_in
+from bot.models.thoughts import ThinkingHabit
+from bot.models.wire import Abilities, Json
+
+CLAUDE_WINDOW = 200_000
+# Ollama's smallest default. It cuts a longer prompt without a word, so guessing high would lose story.
+SMALL_WINDOW = 4096
+# The GM's tools and their instructions take about half of this.
+LEAST_WINDOW_FOR_TOOLS = 8000
+# A server may be restarted with more room, so a limit that it named in a refusal is tried again.
+_NAMED_WINDOW_SECONDS = 600
+
+
+@dataclass(slots=True)
+class Known:
+    stated: ModelInfo
+    abilities: Abilities
+    habit: ThinkingHabit
+    _named_window: int = 0
+    _named_until: float = 0
+
+    @property
+    def info(self) -> ModelInfo:
+        stated = replace(self.stated, uses_tools=self.stated.uses_tools and self.abilities.tools)
+        if time.monotonic() >= self._named_until:
+            return stated
+        uses_tools = stated.uses_tools and self._named_window >= LEAST_WINDOW_FOR_TOOLS
+        return replace(stated, window=self._named_window, uses_tools=uses_tools, stated=stated)
+
+    def overflowed(self, window: int) -> None:
+        if window < self.stated.window:
+            self._named_window, self._named_until = window, time.monotonic() + _NAMED_WINDOW_SECONDS
+
+    def took(self, prompt_tokens: int) -> None:
+        if prompt_tokens > self._named_window:
+            self._named_until = 0
+
+
+def read_entry(name: str, entry: Json, served: Served | None, *, billed: bool, window: int | None) -> Known:
+    """`entry` is the catalogue's, with any field missing, and `window` the operator's. Raises if retired."""
+    if entry.get("lifecycle") == "retired":
+        raise faults.retired(name)
+    can = entry.get("capabilities")
+    is_claude = served is None and (isinstance(found_in(can, "thinking"), dict) or "claude" in name.lower())
+    told = served.window if served else count_in(entry, "max_input_tokens")
+    # A server that has less than the operator says would cut the prompt, or refuse it.
+    window = min(window, told) if window and told and served else window or told
+    guess = CLAUDE_WINDOW if billed and is_claude else SMALL_WINDOW
+    abilities = Abilities(
+        low_effort=found_in(can, "effort", "low", "supported") is True,
+        schemas=found_in(can, "structured_outputs", "supported") is not False,
+        max_output=count_in(entry, "max_tokens"),
+        thinking_off=not is_claude,
+        tools=served is None or served.has_tools,
+        tool_choice=served is None or served.obeys_tool_choice,
+    )
+    info = ModelInfo(name, window or guess, billed, (window or guess) >= LEAST_WINDOW_FOR_TOOLS)
+    caveat = _deprecation(name, entry) or toolless_caveat(info, has_tools=abilities.tools)
+    return Known(replace(info, caveat=caveat), abilities, ThinkingHabit(is_trusted=is_claude))
+
+
+def toolless_caveat(info: ModelInfo, *, has_tools: bool = True) -> str:
+    lost = "so the GM only narrates: it rolls no dice and keeps no sheets."
+    if not has_tools:
+        return f"{info.name} cannot call tools, {lost}"
+    if info.window >= LEAST_WINDOW_FOR_TOOLS:
+        return ""
+    return (
+        f"{info.name} is taken to have a window of {info.window:,} tokens, too few for tools, {lost} "
+        "Run it with 16384 (for Ollama, OLLAMA_CONTEXT_LENGTH), and if this figure stays, set LONGTALE_MODEL_WINDOW."
+    )
+
+
+def _deprecation(name: str, entry: Json) -> str:
+    if entry.get("lifecycle") != "deprecated":
+        return ""
+    when = f"on {str(entry['retires_at'])[:10]}" if entry.get("retires_at") else "in time"
+    return f"{name} is deprecated, and will be retired {when}. Choose a newer model before then."

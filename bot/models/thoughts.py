@@ -1,0 +1,62 @@
+"""Keeps the reasoning that some models write between `<think>` tags out of their answers."""
+
+import re
+from dataclasses import dataclass
+
+_TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
+_TAG_BEGUN = re.compile(r"</?(?:t(?:h(?:i(?:n(?:k(?:i(?:ng?)?)?)?)?)?)?)?\Z", re.IGNORECASE)
+_PLAIN_ANSWERS_UNTIL_TRUSTED = 3
+
+
+class ThoughtFilter:
+    """Parts one streamed answer's prose from its thoughts, wherever the pieces end."""
+
+    def __init__(self) -> None:
+        self.began_untagged = False  # a closing tag came with no opening one, so all before it was thought
+        self._prose: list[str] = []
+        self._undecided = ""
+        self._is_thinking = False
+
+    def feed(self, piece: str) -> str:
+        """Return the prose that the piece adds."""
+        text = self._undecided + piece
+        begun = _TAG_BEGUN.search(text)
+        self._undecided = begun[0] if begun else ""
+        text, at = text.removesuffix(self._undecided), 0
+        added: list[str] = []
+        for tag in _TAG.finditer(text):
+            if self._is_thinking:
+                pass
+            elif tag[1]:
+                self.began_untagged, self._prose, added = True, [], []
+            else:
+                added.append(text[at : tag.start()])
+            self._is_thinking, at = not tag[1], tag.end()
+        if not self._is_thinking:
+            added.append(text[at:])
+        self._prose += added
+        return "".join(added)
+
+    @property
+    def prose(self) -> str:
+        """All of it so far. A tag that was cut off is left out, and a last less-than sign is not."""
+        return "".join(self._prose) + ("<" if self._undecided == "<" and not self._is_thinking else "")
+
+
+@dataclass(slots=True)
+class ThinkingHabit:
+    """Whether a model's text can be shown as it streams.
+
+    Some chat templates write the opening tag themselves, so thoughts look like prose until they close.
+    """
+
+    is_trusted: bool
+    begins_untagged: bool = False
+    _plain_answers: int = 0
+
+    def note(self, answer: ThoughtFilter, *, is_whole: bool) -> None:
+        if answer.began_untagged:
+            self.is_trusted, self.begins_untagged = False, True
+        elif is_whole and not self.begins_untagged:
+            self._plain_answers += 1
+            self.is_trusted |= self._plain_answers >= _PLAIN_ANSWERS_UNTIL_TRUSTED
