@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.domain.campaign import Style
 from bot.domain.context import TITLES, Gauge, Kind, Part, Reading
@@ -55,6 +55,12 @@ class Package:
 async def assemble(table: Table, sources: Sources) -> Package:
     """Call with no database loan held."""
     ask, fitted = sources.ask, _fit(sources, sources.parts)
+    if not fitted.fits:
+        # What was learned from a server may trim a prompt but never bar one, or it could not be unlearned.
+        least = sum(part.tokens for part in fitted.parts) + sum(turn.tokens for turn in sources.turns[-1:])
+        stretched = replace(sources, budget=sources.budget.stretched_to(least))
+        if (refitted := _fit(stretched, sources.parts)).fits:
+            return _lay_out(stretched, refitted)
     if fitted.fits and (unread := _last_unread(sources, fitted)):
         about = ask.moves or [Move("", "", ask.about, 0, 0, 0)]
         recalled = await memories(table, about, viewer=ask.viewer, last=unread)

@@ -1,13 +1,14 @@
 """How many tokens a turn may read, and how the local count maps to the model's own."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.domain.campaign import Options, Style
 from bot.domain.model import ModelInfo
 from bot.domain.terms import LEAST_TOKENS
 from bot.engine.allowance import credits
 from bot.engine.allowance.plans import plan_of
+from bot.engine.context.overflows import overflows_of
 from bot.engine.table.table import Table
 from bot.store import meta
 from bot.store.database import Sql
@@ -16,6 +17,9 @@ SMALL_WINDOW = 16_384
 
 # Claude counts well above tiktoken, so a campaign starts cautious and learns from each answer.
 _FIRST_SCALE = 1.5
+_LOCAL_SCALE = 1.1
+# No tokenizer is further than this from the local one, so a figure beyond is a server's mistake.
+_LEAST_SCALE, _MOST_SCALE = 0.1, 4
 _MARGIN = 1.03
 _THINKING_ROOM = 4096
 _TOOL_CALL_ROOM = 300
@@ -27,11 +31,18 @@ class Budget:
     tokens: int  # the model's
     scale: float  # model tokens for each local one
     reserved: int  # model tokens kept for the rounds of a tool loop
+    ceiling: float = math.inf  # local tokens, after a server has refused more
+    plain_scale: float = _FIRST_SCALE  # what is assumed with nothing learned
 
     @property
     def room(self) -> int:
         """Local tokens that the prompt may take."""
-        return int((self.tokens - self.reserved) / (self.scale * _MARGIN))
+        return int(min((self.tokens - self.reserved) / (self.scale * _MARGIN), self.ceiling))
+
+    def stretched_to(self, local: int) -> "Budget":
+        """With room for that many local tokens, or as near as setting aside what was learned allows."""
+        needed = (self.tokens - self.reserved) / ((local + 1) * _MARGIN)
+        return replace(self, scale=min(self.scale, max(needed, self.plain_scale)), ceiling=local)
 
     def in_model_tokens(self, local: int) -> int:
         return math.ceil(local * self.scale)
@@ -70,16 +81,27 @@ def context_tokens(table: Table, model: ModelInfo) -> int:
 async def budget_for(sql: Sql, model: ModelInfo, table: Table) -> Budget:
     tokens = context_tokens(table, model)
     reserved = min(tokens // 10, _TOOL_LOOP_ROOM) if model.uses_tools else 0
-    return Budget(tokens, await scale_of(sql, model), reserved)
+    plain_scale = _LOCAL_SCALE if model.window <= SMALL_WINDOW else _first_scale(model)
+    return Budget(
+        tokens, await scale_of(sql, model), reserved, overflows_of(table, model).ceiling, plain_scale
+    )
 
 
 async def scale_of(sql: Sql, model: ModelInfo) -> float:
-    return float(await meta.get(sql, f"scale {model.name}", _FIRST_SCALE if model.billed else 1.1))
+    stored = await meta.get(sql, f"scale {model.name}")
+    is_sound = isinstance(stored, int | float) and _LEAST_SCALE <= stored <= _MOST_SCALE
+    return float(stored) if is_sound else _first_scale(model)
 
 
 async def calibrate(sql: Sql, model: ModelInfo, local: int, reported: float) -> None:
     """Rise at once and fall slowly: a count that is too low overflows, one too high only trims early."""
+    if not _LEAST_SCALE * local <= reported <= _MOST_SCALE * local:
+        return
     old = await scale_of(sql, model)
     # A local server leaves out what it had cached, so its figure is trusted only upward.
     seen = max(reported / local, 0.5 if model.billed else 1.0)
     await meta.put(sql, f"scale {model.name}", round(max(seen, 0.75 * old + 0.25 * seen), 4))
+
+
+def _first_scale(model: ModelInfo) -> float:
+    return _FIRST_SCALE if model.billed else _LOCAL_SCALE

@@ -68,14 +68,15 @@ async def brief(
     about: str = "",
     in_story: bool = True,
     rewind: Callable[[Sql], Awaitable[int]] | None = None,
+    model: ModelInfo | None = None,
 ) -> Briefing:
     """`direction` is markup. `rewind` puts the store back to a turn, for this reading only, and returns it."""
     again = partial(
         brief, table, moves, may_wait=may_wait, audience=audience, direction=direction, about=about,
-        in_story=in_story, rewind=rewind,
+        in_story=in_story, rewind=rewind, model=model,
     )  # fmt: skip
     house, narrator, rate = table.house, narrator_name(table), credits.rate_of(table)
-    model = await house.model.describe(narrator)
+    model = model or await house.model.describe(narrator)
     tools = TOOLS if model.uses_tools else ()
     viewer = Viewer(audience, sees_hidden=True)
     async with table.db.rehearse() if rewind else table.db.read() as sql:
@@ -103,6 +104,8 @@ async def brief(
         sources = await read_sources(table, sql, ask, state)
         pace = await turns.pace(sql, TURNS_CONSIDERED)
     price, package = house.purse.price(model), await assemble(table, sources)
+    if not package.fits and model.stated:  # only asking shows whether a window named in a refusal still holds
+        return await again(model=model.stated)
     cache = choose_cache(pace, house.clock(), price) if model.billed else None
     briefing = Briefing(narrator, model, tools, draft, package, cache, expects_tools(pace, price), rate)
     if briefing.price > credits.available(table) and context_tokens(table, model) < sources.budget.tokens:

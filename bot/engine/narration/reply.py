@@ -1,16 +1,20 @@
 """The prose of a reply as it streams in, held to its cap."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable
+
+import regex
 
 from bot.domain.model import CountTokens
 from bot.engine.markup import close_markup
+from bot.engine.narration.repeats import continued
 from bot.engine.text import sentence_ends, tidy, whole_sentences
 
 # Small lines under a reply are rolls and changes that code made, so prose may not look like one.
 _SMALL_LINE = re.compile(r"^([ \t>]*)(?:-#[ \t]*)+", re.MULTILINE)
-# How much prose past the cap is listened through, in case a tool call follows it.
-_DRAIN_CHARACTERS = 2000
+_SEEN = regex.compile(r"[^\s\p{C}\p{M}]")
+_MOST_CHARACTERS_A_TOKEN = 16
 
 
 def as_narration(text: str) -> str:
@@ -20,43 +24,55 @@ def as_narration(text: str) -> str:
 class Reply:
     def __init__(self, count: CountTokens, cap: int, show: Callable[[str], None]) -> None:
         self.text = ""
+        self.full = False  # the cap was passed
         self._count = count
         self._cap = cap
         self._show = show
         self._heard = ""
         self._kept = ""  # from finished rounds of the tool loop
-        self._patience: int | None = None  # characters still listened to, once the cap is passed
+        self._kept_is_full = False
         self._tools_may_follow = False
-
-    @property
-    def full(self) -> bool:
-        return self._patience is not None
 
     def begin_round(self, *, tools_may_follow: bool) -> None:
         """Also starts a broken round again, forgetting its words."""
-        self._heard, self._patience, self._tools_may_follow = "", None, tools_may_follow
-        self._set(self._kept)
-
-    def keep_round(self) -> None:
-        self._kept = self.text
+        self._heard, self._tools_may_follow = "", tools_may_follow
+        self._take("")
 
     def hear(self, piece: str) -> bool:
-        if self._patience is not None:
-            self._patience -= len(piece)
-            return self._patience > 0
-        self._heard += piece
-        text = as_narration(f"{self._kept}\n\n{self._heard}")
-        if self._fits(text):
-            self._set(text)
-            return True
-        self._set(self._cut(text))
-        self._patience = _DRAIN_CHARACTERS if self._tools_may_follow else 0
-        return self._tools_may_follow
+        """Prose past the cap is listened through if a call may follow it, or the call would be lost."""
+        if not self.full:
+            self._heard += piece
+            if not self._kept:
+                self._take(self._heard)
+            elif (settled := whole_sentences(self._heard)) and len(settled) >= len(self._heard) - len(piece):
+                self._take(settled)  # an unfinished sentence may yet turn out to be a repeat
+        return self._tools_may_follow or not self.full
+
+    def end_round(self, text: str, *, broke_off: bool = False) -> None:
+        """`text` is all of the round's prose, and outranks what was heard."""
+        self._take(text)
+        if broke_off:
+            self.broke_off()
+
+    def keep_round(self) -> None:
+        self._kept, self._kept_is_full = self.text, self.full
+
+    def discard(self) -> None:
+        """Forget the prose of every round."""
+        self._kept, self._kept_is_full = "", False
+        self._take("")
 
     def broke_off(self) -> None:
         """The model ran out of room in mid-sentence."""
         if self.text and not self.full:
             self._set(close_markup(whole_sentences(self.text) or f"{self.text}…"))
+
+    def _take(self, prose: str) -> None:
+        prose = as_narration(prose)[: self._cap * _MOST_CHARACTERS_A_TOKEN] if _SEEN.search(prose) else ""
+        text = self._kept if self._kept_is_full else continued(self._kept, prose)
+        fits = self._fits(text)
+        self.full = self._kept_is_full or not fits
+        self._set(text if fits else self._cut(text))
 
     def _set(self, text: str) -> None:
         if text != self.text:
@@ -68,9 +84,9 @@ class Reply:
         return len(text) <= 2 * self._cap or self._count(text) <= self._cap
 
     def _cut(self, text: str) -> str:
-        for end in reversed(sentence_ends(text)):
-            if self._fits(whole := close_markup(text[:end])):
-                return whole
-        while not self._fits(whole := close_markup(f"{text}…")):
-            text = text.rpartition(" ")[0] or text[: len(text) * 9 // 10]
-        return whole
+        ends = sentence_ends(text)
+        if fitting := bisect(ends, False, key=lambda end: not self._fits(close_markup(text[:end]))):
+            return close_markup(text[: ends[fitting - 1]])
+        end = bisect(range(len(text)), False, key=lambda end: not self._fits(close_markup(f"{text[:end]}…")))
+        text = text[: max(end - 1, 0)]
+        return close_markup(f"{text.rpartition(' ')[0] or text}…")

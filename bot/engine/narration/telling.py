@@ -1,21 +1,26 @@
 """One take: the model and its tools go round until there is a reply."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from bot.domain.model import Fault, ModelError, Request, Response, Step, Stop, ToolResult
+from bot.domain.model import NO_USAGE, Fault, ModelError, Request, Response, Step, Stop, ToolCall, ToolResult
 from bot.engine.allowance import credits
 from bot.engine.allowance.calls import call_model
 from bot.engine.context.budget import answer_tokens, calibrate
+from bot.engine.context.overflows import overflows_of
 from bot.engine.narration.briefing import Briefing
 from bot.engine.narration.reply import Reply
 from bot.engine.narration.tools import run_tool
+from bot.engine.prompts import directions
 from bot.engine.text import clip
 
 MAX_ROUNDS = 6
 _ATTEMPTS = 3
-_OVERFLOW_GUESS = 1.3
 _SHORT_RESULT_TOKENS = 150
+_UNSAID = Response("", Stop.DONE, NO_USAGE)
+# A server that cannot parse a model's call passes it on as prose.
+_CALL_AS_TEXT = re.compile(r"<tool_call>|<function_calls>|<function=|<invoke name=|\[TOOL_CALLS\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,59 +64,97 @@ async def _go_round(
         expects_tools=briefing.expects_tools,
     )
     size = package.reading.gauge.total
-    for rounds in range(1, MAX_ROUNDS + 1):
-        response = await _round(briefing, request, reply, purpose=purpose, take_key=key, size=size)
+    awaits_outcome = False  # the model has written nothing since it learned something
+    for rounds in range(1, MAX_ROUNDS + 2):  # one to spare, for a server that lets a barred call through
+        request, response = await _round(
+            briefing, request, reply, purpose=purpose, take_key=key, size=size,
+            takes_calls=may_call_tools, awaits_outcome=awaits_outcome,
+        )  # fmt: skip
         if response.stop not in (Stop.TOOLS, Stop.PAUSED):
-            break
-        if response.calls and not request.may_call_tools:  # not every server enforces it
-            break
-        results = [await run_tool(briefing.tools, draft, call) for call in response.calls]
+            return Take(key, reply.text, rounds)
+        results, brought_news = await _run_calls(briefing, response.calls)
         if draft.waits and not draft.acted:
             return Take(key, "", rounds)
-        reply.keep_round()
-        size = response.usage.prompt + response.usage.output
+        awaits_outcome = brought_news or (awaits_outcome and not response.text.strip())
+        size = max(response.usage.prompt, 0 if briefing.model.billed else size) + response.usage.output
         results, size = _within_budget(briefing, results, size)
+        # Prose may tell of a change that was refused, or leave no room for how a roll came out.
+        if reply.text and (any(each.is_error for each in results) or (brought_news and reply.full)):
+            reply.discard()
+            results[-1] = replace(results[-1], text=f"{results[-1].text} {directions()['discarded']}")
+        overran = bool(response.calls) and not request.may_call_tools
+        if overran and reply.text and not awaits_outcome:
+            return Take(key, reply.text, rounds)
+        reply.keep_round()
+        step = Step(response, tuple(results), directions()["no_more_calls"] if overran else "")
         request = replace(
             request,
-            steps=(*request.steps, Step(response, tuple(results))),
+            steps=(*request.steps, step),
             may_call_tools=may_call_tools and rounds + 1 < MAX_ROUNDS and size < package.budget.tokens,
         )
-    if not reply.text:
-        raise _nothing_said()
-    return Take(key, reply.text, rounds)
+    raise _nothing_said()
 
 
 async def _round(
-    briefing: Briefing, request: Request, reply: Reply, *, purpose: str, take_key: str, size: int
-) -> Response:
-    """Ask again if the stream breaks or the answer is empty: nothing of that round was acted on."""
-    table = briefing.draft.table
-    failure = _nothing_said()
+    briefing: Briefing,
+    request: Request,
+    reply: Reply,
+    *,
+    purpose: str,
+    take_key: str,
+    size: int,
+    takes_calls: bool,
+    awaits_outcome: bool,
+) -> tuple[Request, Response]:
+    """Ask until an answer can be used, and return it with the request that got it. No other is acted on."""
+    table, failure = briefing.draft.table, _nothing_said()
+    takes_calls = takes_calls and bool(request.tools)
     for _ in range(_ATTEMPTS):
-        reply.begin_round(tools_may_follow=bool(request.tools) and request.may_call_tools)
+        reply.begin_round(tools_may_follow=takes_calls)
         try:
             response = await call_model(
                 table, request, purpose=purpose, prompt_tokens=size, take_key=take_key, on_text=reply.hear
             )
         except ModelError as error:
             if error.fault is Fault.TOO_LONG:
-                await _learn(briefing, size * _OVERFLOW_GUESS)
-            if error.fault is not Fault.DROPPED:
+                overflows_of(table, briefing.model).refused(briefing.package.local_tokens)
+            if not error.may_pass:
                 raise
             failure = error
             continue
-        if not request.steps:
-            await _learn(briefing, response.usage.prompt)
-        if response.stop is Stop.LENGTH:
-            reply.broke_off()
-        if reply.text or response.stop in (Stop.TOOLS, Stop.PAUSED):
-            return response
+        await _learn(briefing, request, response)
+        reply.end_round(response.text, broke_off=response.stop is Stop.LENGTH)
+        if response.lost_calls or _CALL_AS_TEXT.search(response.text) or (response.calls and not takes_calls):
+            failure = ModelError(Fault.MALFORMED, "The model could not finish the changes that it began.")
+            note = "lost_calls" if takes_calls and request.may_call_tools else "no_more_calls"
+        elif response.stop in (Stop.TOOLS, Stop.PAUSED):
+            return request, response
+        elif not reply.text:
+            failure, note = _nothing_said(), "nothing_told"
+        elif awaits_outcome and not response.text.strip():
+            awaits_outcome, note = False, "outcome_untold"
+        else:
+            return request, response
+        # The same request would get the same answer.
+        request = replace(request, steps=(*request.steps, Step(_UNSAID, note=directions()[note])))
     raise failure
 
 
-async def _learn(briefing: Briefing, reported: float) -> None:
-    async with briefing.draft.table.db.write() as sql:
-        await calibrate(sql, briefing.model, briefing.package.local_tokens, reported)
+async def _run_calls(briefing: Briefing, calls: Sequence[ToolCall]) -> tuple[list[ToolResult], bool]:
+    """The results, and whether any told the model what it could not have known: a roll or a lookup."""
+    draft, rolled = briefing.draft, briefing.draft.rolled.total()
+    results = [await run_tool(briefing.tools, draft, call) for call in calls]
+    lookups = {tool.name for tool in briefing.tools if not tool.acts}
+    return results, draft.rolled.total() > rolled or any(call.name in lookups for call in calls)
+
+
+async def _learn(briefing: Briefing, request: Request, response: Response) -> None:
+    if request.steps:
+        return
+    table = briefing.draft.table
+    overflows_of(table, briefing.model).accepted()
+    async with table.db.write() as sql:
+        await calibrate(sql, briefing.model, briefing.package.local_tokens, response.usage.prompt)
 
 
 def _within_budget(

@@ -1,7 +1,7 @@
 """What a tool is, and the draft of a turn that tools work on."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -74,7 +74,7 @@ async def run_tool(tools: Sequence[Tool[Any]], draft: Draft, call: ToolCall) -> 
     if tool is None:
         return ToolResult(call.id, "There is no such tool.", is_error=True)
     try:
-        answer = await tool.run(draft, tool.arguments.model_validate(call.arguments))
+        answer = await tool.run(draft, tool.arguments.model_validate(_given(call.arguments)))
     except ValidationError as error:
         problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
         return ToolResult(call.id, escape(f"Nothing was done. {'; '.join(problems)}"), is_error=True)
@@ -82,6 +82,13 @@ async def run_tool(tools: Sequence[Tool[Any]], draft: Draft, call: ToolCall) -> 
         return ToolResult(call.id, escape(str(error)), is_error=True)
     draft.acted |= tool.acts
     return ToolResult(call.id, answer)
+
+
+def _given(value: Any) -> Any:
+    """The arguments without their nulls, which models write for what they mean to leave out."""
+    if isinstance(value, Mapping):
+        return {name: _given(each) for name, each in value.items() if each is not None}
+    return [_given(each) for each in value] if isinstance(value, list) else value
 
 
 class _Nothing(BaseModel):
