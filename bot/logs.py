@@ -2,11 +2,15 @@
 
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import structlog
 from structlog.typing import EventDict
 
 PROBLEMS = {"warning": 0, "error": 0}  # how many have been logged, for the metrics
+_is_muted = ContextVar("is_muted", default=False)
 
 
 def start_logging(level: str) -> None:
@@ -14,6 +18,7 @@ def start_logging(level: str) -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s [%(levelname)s] %(name)s: %(message)s")
     structlog.configure(
         processors=[
+            _drop_if_muted,
             structlog.processors.add_log_level,
             _count,
             structlog.processors.TimeStamper(fmt="iso"),
@@ -23,6 +28,22 @@ def start_logging(level: str) -> None:
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: structlog.PrintLogger(sys.stderr),
     )
+
+
+@contextmanager
+def muted() -> Iterator[None]:
+    """Log nothing from this task, for a check that prints its own findings."""
+    before = _is_muted.set(True)
+    try:
+        yield
+    finally:
+        _is_muted.reset(before)
+
+
+def _drop_if_muted(_: object, __: str, event: EventDict) -> EventDict:
+    if _is_muted.get():
+        raise structlog.DropEvent
+    return event
 
 
 def _count(_: object, __: str, event: EventDict) -> EventDict:

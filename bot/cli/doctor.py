@@ -5,14 +5,16 @@ import shutil
 import tempfile
 from collections.abc import AsyncIterator
 from enum import StrEnum
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from bot.cli import wizard
 from bot.domain.errors import LongtaleError
 from bot.domain.model import Fault, ModelError
 from bot.engine.text import plural
+from bot.logs import muted
 from bot.models import open_model
-from bot.models.embeddings import open_embedder
+from bot.models.embeddings import EMBEDDING_PACKAGES, open_embedder
 from bot.models.tokens import estimate, load_counter
 from bot.settings import LIST_PRICES, Settings
 from bot.store.checking import Findings, check_server
@@ -71,6 +73,8 @@ async def _discord(settings: Settings) -> Checks:
         yield Verdict.OK, "intent", "The bot may read messages."
     else:
         yield Verdict.FAIL, "intent", wizard.NO_INTENT
+    if wizard.is_open_to_strangers(application, settings):
+        yield Verdict.WARN, "public", wizard.PUBLIC_BOT
     left = f"{logins['remaining']} of today's {logins['total']} are left."
     if logins["remaining"] < logins["total"] / 2:
         yield Verdict.WARN, "logins", f"{left} Is the bot restarting over and over?"
@@ -90,19 +94,21 @@ async def _models(settings: Settings) -> Checks:
     try:
         for name in wizard.model_names(settings):
             try:
-                found = await model.describe(name)
-            except LongtaleError as error:
-                about_key = "ANTHROPIC_API_KEY" in str(error)
-                yield Verdict.FAIL, "key" if about_key else "model", str(error)
-                if about_key or not (isinstance(error, ModelError) and error.fault is Fault.ACCOUNT):
+                with muted():
+                    found = await model.describe(name)
+            except ModelError as error:
+                yield Verdict.FAIL, "key" if error.setting else "model", error.for_operator
+                if error.setting or error.fault is not Fault.ACCOUNT:
                     return  # the others would say the same
                 continue
             if found.name in answered:  # the embedded model answers to every name
                 continue
             answered.add(found.name)
+            if found.caveat:
+                yield Verdict.WARN, "model", found.caveat
             if found.billed and found.name not in LIST_PRICES | settings.prices:
                 yield Verdict.WARN, "model", f"{name} is not in LONGTALE_PRICES, so it counts as the dearest."
-            else:
+            elif not found.caveat:
                 yield Verdict.OK, "model", f"{found.name}, with a window of {found.window:,} tokens."
     finally:
         await model.close()
@@ -118,6 +124,8 @@ async def _helpers(settings: Settings) -> Checks:
     embedder = open_embedder(settings.embedding_model)
     if embedder is None:
         yield Verdict.OK, "search", "By keyword alone, as set."
+    elif lacking := [each for each in EMBEDDING_PACKAGES if not find_spec(each)]:
+        yield Verdict.WARN, "search", f"By keyword alone, since {lacking[0]} is not installed."
     elif await embedder.load():
         yield Verdict.OK, "search", f"{embedder.name} loads."
     else:

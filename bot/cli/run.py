@@ -10,16 +10,17 @@ from typing import TYPE_CHECKING
 from bot.app import create_bot
 from bot.cli import wizard
 from bot.domain.errors import SetupError
+from bot.engine.text import plural
 from bot.health import serve_health
 from bot.settings import Settings
 from bot.store.locks import claim
 from cogs.access import invite_url
 from cogs.client import Longtale
 
-if sys.platform == "win32":
-    from asyncio import run as run_loop
-else:
+try:
     from uvloop import run as run_loop
+except ImportError:  # it is only faster, and has no build for Windows
+    from asyncio import run as run_loop  # type: ignore[assignment]
 
 if TYPE_CHECKING:
     from bot.cli import Commands
@@ -76,6 +77,9 @@ async def _connect(bot: Longtale, settings: Settings, token: str) -> None:
         print(
             f"Invite {application.name} to a server with this link:\n{invite_url(application.id)}", flush=True
         )
+        if wizard.is_open_to_strangers(application, settings):
+            print(wizard.PUBLIC_BOT, flush=True)
+        _announce_connection(bot, application.name)
         # Before any table is listened to, as a local model may take minutes to download.
         await wizard.check_model(bot.game.model, settings)
         await _spare_the_logins(bot)
@@ -89,6 +93,21 @@ async def _connect(bot: Longtale, settings: Settings, token: str) -> None:
             if bot.ws is not None or error.__context__ is None:
                 raise
             raise SetupError(wizard.NO_DISCORD) from None
+
+
+def _announce_connection(bot: Longtale, name: str) -> None:
+    """Say when the bot is first ready, and what to do next."""
+
+    async def announce() -> None:
+        bot.remove_listener(announce, "on_ready")
+        servers = f" and in {plural(len(bot.guilds), 'server')}" if bot.guilds else ""
+        invite = "" if bot.guilds else "open the link above to add it to a server, then "
+        with suppress(OSError):
+            print(
+                f"{name} is connected{servers}. Next, {invite}type /campaign start in a channel.", flush=True
+            )
+
+    bot.add_listener(announce, "on_ready")
 
 
 async def _spare_the_logins(bot: Longtale) -> None:

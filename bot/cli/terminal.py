@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
+from bot.domain.model import ModelError
 from bot.domain.stage import Notice
 from bot.domain.story import Move
+from bot.engine.allowance.plans import narrator_of
 from bot.engine.table import showing
 from bot.engine.table.table import Table
 from bot.engine.text import sentence_ends
@@ -24,9 +26,14 @@ class TerminalStage:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._printed = ""  # of the reply being written
+        self._caveat = ""  # the last one said
 
     @asynccontextmanager
     async def writing(self, turn_key: str, audience: str | None) -> AsyncIterator[Callable[[str], None]]:
+        with suppress(ModelError):  # which the turn is about to meet, and report
+            if (caveat := (await narrator_of(self._table)).caveat) and caveat != self._caveat:
+                remark(caveat)
+                self._caveat = caveat
         # Printed text cannot be taken back, so a pipe is given only what has been committed.
         yield self._stream if sys.stdout.isatty() else lambda _: None
 

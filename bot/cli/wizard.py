@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from getpass import getpass
@@ -14,7 +15,9 @@ from pydantic import SecretStr
 
 from bot.domain.errors import SetupError
 from bot.domain.model import Fault, Model, ModelError
+from bot.logs import muted
 from bot.models import open_model
+from bot.models.faults import KEY, WORKSPACE
 from bot.settings import Settings, load_settings
 from bot.terms import terms_of
 
@@ -29,10 +32,30 @@ NO_INTENT = (
     f"The bot may not read messages yet. At {PORTAL}, under Bot, turn on Message Content Intent. "
     "To play through commands alone, set LONGTALE_MESSAGE_CONTENT=false instead."
 )
+NO_CERTIFICATE = (
+    "Python could not verify Discord's certificate. On macOS, open your Python's folder in Applications, "
+    "run Install Certificates.command, and try again. Elsewhere, check the clock, the system's CA certificates "
+    "and any proxy."
+)
+PUBLIC_BOT = (
+    "The bot is public, so anyone can invite it to a server and play at your cost. "
+    f"At {PORTAL}, set Installation > Install Link to None, then turn off Bot > Public Bot. "
+    "Or list your servers in LONGTALE_ALLOWED_SERVERS."
+)
+_PORTAL_STEPS = f"""
+At {PORTAL}:
+  1. Choose New Application, and name it.
+  2. Under Installation, set Install Link to None and save. Until then the bot cannot be made private.
+  3. Under Bot, turn off Public Bot, turn on Message Content Intent, and save.
+  4. On the same page, choose Reset Token and copy the token."""
 
 
 class Rejected(SetupError):
-    """The service was reached and said no, so another answer may do."""
+    """The service was reached and said no, so another answer may do. `setting` is the one at fault."""
+
+    def __init__(self, message: str, setting: str | None = None) -> None:
+        super().__init__(message)
+        self.setting = setting
 
 
 @contextmanager
@@ -48,6 +71,8 @@ def plain_discord_errors() -> Iterator[None]:
         raise SetupError(WRONG_TOKEN if error.code == 4004 else closed) from None
     except discord.HTTPException as error:
         raise SetupError(f"Discord answered with error {error.status}. Try again in a few minutes.") from None
+    except ssl.SSLCertVerificationError:
+        raise SetupError(NO_CERTIFICATE) from None
     except (aiohttp.ClientError, ConnectionError, TimeoutError, discord.GatewayNotFound):
         raise SetupError(NO_DISCORD) from None
 
@@ -69,20 +94,26 @@ def may_read_messages(application: discord.AppInfo) -> bool:
     return application.flags.gateway_message_content or application.flags.gateway_message_content_limited
 
 
+def is_open_to_strangers(application: discord.AppInfo, settings: Settings) -> bool:
+    return application.bot_public and not settings.allowed_servers
+
+
 def model_names(settings: Settings) -> list[str]:
     """Every model that a campaign may call."""
-    return list(dict.fromkeys([settings.narrator_model, settings.scribe_model, *terms_of(settings).models]))
+    return list(dict.fromkeys([settings.narrator_model, settings.scribe, *terms_of(settings).models]))
 
 
 async def check_model(model: Model, settings: Settings) -> None:
     """Raise for a wrong key or model. An outage only warns: it will pass without the operator."""
     try:
-        for name in model_names(settings):
-            await model.describe(name)
+        with muted():
+            caveats = [(await model.describe(name)).caveat for name in model_names(settings)]
     except ModelError as error:
         if error.fault is Fault.ACCOUNT:
-            raise Rejected(str(error)) from None
-        print(f"{error} Going on without checking the model's settings.", flush=True)
+            raise Rejected(error.for_operator, error.setting) from None
+        caveats = [f"{error.for_operator}\nGoing on without checking the model's settings."]
+    for caveat in dict.fromkeys(filter(None, caveats)):
+        print(caveat, flush=True)
 
 
 def set_up(settings: Settings) -> Settings:
@@ -90,9 +121,8 @@ def set_up(settings: Settings) -> Settings:
     print("Longtale is not set up yet. A few questions will do it; tokens and keys stay hidden as you paste.")
     try:
         answers = {"DISCORD_TOKEN": _ask_token(settings)}
-        if not settings.anthropic_api_key and (key := _ask_key(settings)):
-            answers["ANTHROPIC_API_KEY"] = key
-        billed = settings.anthropic_api_key or "ANTHROPIC_API_KEY" in answers
+        answers |= _check_given_key(settings) if settings.anthropic_api_key else _ask_key(settings)
+        billed = settings.anthropic_api_key or KEY in answers
         if billed and "monthly_usd" not in settings.model_fields_set:
             answers["LONGTALE_MONTHLY_USD"] = cap = _ask_cap(settings.server_monthly_usd)
             if "server_monthly_usd" not in settings.model_fields_set:
@@ -105,8 +135,7 @@ def set_up(settings: Settings) -> Settings:
 
 
 def _ask_token(settings: Settings) -> str:
-    print(f"\nAt {PORTAL}, choose New Application and open its Bot page.")
-    print("Turn on Message Content Intent, then choose Reset Token and copy the token.")
+    print(_PORTAL_STEPS)
     while True:
         try:
             token = usable_token(getpass("Discord token: "))
@@ -117,6 +146,8 @@ def _ask_token(settings: Settings) -> str:
         print(f"That is the token of {application.name}.")
         if settings.message_content and not may_read_messages(application):
             print(NO_INTENT)
+        if is_open_to_strangers(application, settings):
+            print(PUBLIC_BOT)
         return token
 
 
@@ -127,18 +158,44 @@ async def _application(token: str) -> discord.AppInfo:
             return client.application or await client.application_info()
 
 
-def _ask_key(settings: Settings) -> str:
+def _ask_key(settings: Settings) -> dict[str, str]:
     otherwise = "the server at ANTHROPIC_BASE_URL" if settings.anthropic_base_url else "a local model"
     print("\nClaude tells the best stories. Make a key at https://platform.claude.com, under API keys.")
     print(f"Or just press Enter to use {otherwise}, at no cost.")
     while key := getpass("Claude key: ").strip():
         try:
-            asyncio.run(_check_key(settings.model_copy(update={"anthropic_api_key": SecretStr(key)})))
+            return {KEY: key} | _ask_workspace(
+                settings.model_copy(update={"anthropic_api_key": SecretStr(key)})
+            )
         except SetupError as error:
             print(error)
-        else:
-            break
-    return key
+    return {}
+
+
+def _check_given_key(settings: Settings) -> dict[str, str]:
+    """A key that was set beforehand may still need a workspace. Any other fault stops the start that follows."""
+    try:
+        return _ask_workspace(settings)
+    except SetupError:
+        return {}
+
+
+def _ask_workspace(settings: Settings) -> dict[str, str]:
+    """Check the key, and ask for a workspace for as long as that is what the API refuses."""
+    answers: dict[str, str] = {}
+    while True:
+        try:
+            asyncio.run(_check_key(settings))
+            return answers
+        except Rejected as error:
+            if error.setting != WORKSPACE:
+                raise
+            print(error)
+        print("Copy the workspace's id from https://platform.claude.com, under Settings > Workspaces.")
+        if not (workspace := input("Workspace id (wrkspc_...): ").strip().strip("'\"")):
+            raise Rejected("Without one, use a key that is scoped to a workspace.")
+        answers = {WORKSPACE: workspace}
+        settings = settings.model_copy(update={"anthropic_workspace_id": workspace})
 
 
 async def _check_key(settings: Settings) -> None:

@@ -45,3 +45,11 @@ def test_commands(play, model):
     assert "Two doors." in out and "/recap" in out
     assert (status, err) == (1, "There is no /dance here. /help lists the commands.\n")
     assert len(model.requests) == 1
+
+
+@pytest.mark.parametrize("typed", ["I knock.\n", "/gm How many doors?\n"])
+def test_the_api_s_own_reason_is_shown(play, model, typed):
+    model.script(HttpError(400, message="Your credit balance is too low."))
+    assert "Your credit balance is too low." in play(typed)[2]
+    model.workspace = "wrkspc_01Tale"
+    assert "anthropic-workspace-id is required" in play(typed)[2]

@@ -1,6 +1,8 @@
 import os
+import ssl
 import stat
 
+import aiohttp
 import discord
 import pytest
 from dotenv import dotenv_values
@@ -8,6 +10,7 @@ from dotenv import dotenv_values
 from bot.cli import wizard
 from bot.domain.errors import SetupError
 from bot.settings import Settings
+from tests.support import discord_payloads
 from tests.support.bot_process import BotProcess
 from tests.support.loopback_discord import LoopbackDiscord
 from tests.support.model_server import ModelServer
@@ -52,7 +55,7 @@ def test_the_first_start_asks_checks_saves_and_connects(tmp_path, portal):
             bot.answer("Claude key: ", key)
         for cap in ("lots", "-5", "nan", "$7.50"):
             bot.answer("Monthly cap in US dollars [25]: ", cap)
-        bot.wait_until(lambda: portal.logins)
+        bot.wait_until(lambda: "is connected and in 1 server. Next, type /campaign start" in bot.output)
 
     assert "Discord did not accept" in bot.output
     assert "did not accept the key" in bot.output
@@ -83,3 +86,45 @@ def test_giving_up_saves_nothing(tmp_path, portal, type_in):
     with pytest.raises(SetupError, match="nothing was saved"):
         wizard.set_up(Settings())
     assert not (tmp_path / ".env").exists()
+
+
+@pytest.mark.parametrize("key_is_set", [False, True])
+def test_a_workspace_is_asked_for_when_the_api_asks(portal, type_in, model, monkeypatch, capsys, key_is_set):
+    model.workspace = "wrkspc_01Tale"
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", model.url)
+    if key_is_set:
+        monkeypatch.setenv("ANTHROPIC_API_KEY", model.key)
+    type_in(portal.token, *[model.key] * (not key_is_set), "Default", "wrkspc_other", " wrkspc_01Tale ", "")
+    assert wizard.set_up(Settings()).anthropic_workspace_id == "wrkspc_01Tale"
+    said = capsys.readouterr().out
+    assert all(reason in said for reason in model.rejected) and len(model.rejected) == 3
+
+
+def test_a_retired_model_does_not_pass(portal, type_in, model, monkeypatch, capsys):
+    model.lifecycles["claude-haiku-5-5"] = "retired"
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", model.url)
+    type_in(portal.token, model.key, "")
+    assert wizard.set_up(Settings()).anthropic_api_key is None
+    assert "claude-haiku-5-5 has been retired" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("is_public", "servers", "warns"), [(True, [], True), (True, [7], False), (False, [], False)]
+)
+def test_a_bot_that_strangers_can_use_is_warned_of(
+    portal, type_in, monkeypatch, capsys, is_public, servers, warns
+):
+    private = discord_payloads.application
+    monkeypatch.setattr(
+        discord_payloads, "application", lambda *given: private(*given) | {"bot_public": is_public}
+    )
+    type_in(portal.token, "")
+    wizard.set_up(Settings(allowed_servers=servers))
+    said = capsys.readouterr().out
+    assert ("The bot is public" in said) == warns
+    assert said.index("Install Link") < said.index("Public Bot") < said.index("Reset Token")
+
+
+def test_a_certificate_that_cannot_be_verified_names_the_cure():
+    with pytest.raises(SetupError, match=r"Install Certificates\.command"), wizard.plain_discord_errors():
+        raise aiohttp.ClientConnectorCertificateError(None, ssl.SSLCertVerificationError())
