@@ -8,6 +8,7 @@ python3 start.py test [ARGS]     run the tests
 
 import hashlib
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -18,6 +19,17 @@ VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / ("python.exe" if os.name == "nt" else "python")
 INSTALLED = VENV / "longtale-installed"
+PIP = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-input"]
+PIP += ["--constraint", "constraints.txt"]
+# Compiled packages that Longtale runs without, and what is lost where they have no wheel.
+OPTIONAL = {
+    ("onnxruntime", "onnx", "tokenizers", "safetensors"): (
+        "Search goes by keyword alone, so the GM finds an old turn less often when it is put in other words."
+    ),
+    ("xllamacpp",): "There is no embedded model. Use a Claude key, or a server such as Ollama.",
+    ("pystemmer",): "Indexing a story is slower, with the same results.",
+    **({} if os.name == "nt" else {("uvloop",): "A busy bot takes more CPU."}),
+}
 
 
 def set_up(for_tests: bool) -> None:
@@ -36,12 +48,49 @@ def set_up(for_tests: bool) -> None:
             "Could not make .venv. On Debian and Ubuntu, install the python3-venv package first.",
         )
     INSTALLED.unlink(missing_ok=True)
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-input"]
-    step(
-        [*pip, "--constraint", "constraints.txt", "--editable", ".[dev]" if for_tests else "."],
-        "Could not install the packages. pip's reason is above.",
+    if install(for_tests):
+        INSTALLED.write_text(" ".join(wanted))
+
+
+def install(for_tests: bool) -> bool:
+    """Return False if something optional is worth another try on the next start."""
+    import tomllib  # not in the Pythons that main turns away
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    listed = project["dependencies"] + (project["optional-dependencies"]["dev"] if for_tests else [])
+    needed = {re.split(r"[^\w.-]", each)[0]: each for each in listed}
+    # Without their markers, as pip knows better than those which wheels there are today.
+    optional = {
+        lost: [needed.pop(name).partition(";")[0] for name in names] for names, lost in OPTIONAL.items()
+    }
+    failure = "Could not install the packages. pip's reason is above."
+    step([*PIP, *needed.values()], failure)
+    step([*PIP, "--no-deps", "--editable", "."], failure)
+    settled = [install_optional(packages, lost) for lost, packages in optional.items()]
+    return all(settled)
+
+
+def install_optional(packages: list[str], lost: str) -> bool:
+    """Return False if they failed for another reason than that they have no wheel."""
+    tried = subprocess.run(
+        [*PIP, "--only-binary", ":all:", *packages],
+        cwd=ROOT,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
     )
-    INSTALLED.write_text(" ".join(wanted))
+    if not tried.returncode:
+        return True
+    lacking = re.search(r"(?:No matching distribution found for|Cannot install) ([\w.-]+)", tried.stderr)
+    if lacking and "Retrying" not in tried.stderr:  # which is how pip tells of a network that is down
+        print(
+            f"Going on without {lacking[1]}, which has no build for this Python and machine.", file=sys.stderr
+        )
+        print(f"  {lost}", file=sys.stderr)
+        return True
+    print(f"{tried.stderr.strip()}\nGoing on without that until the next start. {lost}", file=sys.stderr)
+    return False
 
 
 def step(command: list[str], failure: str) -> None:

@@ -5,9 +5,11 @@ import pytest
 from structlog.testing import capture_logs
 
 from bot.engine.memory.search.indexing import catch_up
-from bot.models import embeddings, encoder, hub
+from bot.models import embeddings, hub
 from bot.models.embeddings import OnnxEmbedder
 from tests.search.story import found, tell
+
+encoder = pytest.importorskip("bot.models.encoder", reason="onnxruntime has no wheel here")
 
 STORY = {
     3: "A fisherman repairs his roof while a boy skins a large snake.",

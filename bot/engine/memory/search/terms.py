@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 import regex
-from Stemmer import Stemmer
+import snowballstemmer
 
 from bot.domain.words import words
 
@@ -32,7 +32,7 @@ _FUNCTION_WORDS = """
 """
 STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
 
-_stemmer = Stemmer("english", 0)
+_stemmer = snowballstemmer.stemmer("english")  # compiled, if pystemmer is installed
 _stemming = threading.Lock()  # a stemmer keeps state between letters
 
 
