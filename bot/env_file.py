@@ -12,7 +12,7 @@ from bot.domain.errors import SetupError
 
 _PREFIX = "LONGTALE_"
 _NAME = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
-_SWALLOWED = re.compile(r"[\r\n]\s*(#|\w+\s*=)")
+_SWALLOWED = re.compile(r"[\r\n][^\S\r\n]*(#|\w+\s*=)")
 _ESCAPED = re.compile(r"""=\s*"[^"]*\\[abfnrtv]""")
 
 

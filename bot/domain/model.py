@@ -12,6 +12,9 @@ CountTokens = Callable[[str], int]
 # Receives each piece of prose as it streams, and returns False to have the stream closed there.
 OnText = Callable[[str], bool]
 
+# The GM's tools and their instructions take about half of this.
+LEAST_WINDOW_FOR_TOOLS = 8000
+
 
 @dataclass(frozen=True, slots=True)
 class ModelInfo:
@@ -19,8 +22,13 @@ class ModelInfo:
     window: int  # tokens of prompt and answer together
     billed: bool  # False for a model that runs on the operator's own machine
     uses_tools: bool = True  # False for a model too small to call them
+    accepts_tools: bool = True  # False where its server refuses them
     caveat: str = ""  # what the operator should know of it
     stated: "ModelInfo | None" = None  # as it was described before a refusal named this smaller window
+
+    @property
+    def narrates_with_tools(self) -> bool:
+        return self.uses_tools and self.accepts_tools and self.window >= LEAST_WINDOW_FOR_TOOLS
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +98,8 @@ class Response:
     usage: Usage
     calls: tuple[ToolCall, ...] = ()
     blocks: tuple[Mapping[str, Any], ...] = ()  # the provider's own, sent back unchanged in a tool loop
-    lost_calls: bool = False  # it began or announced calls that cannot be run, so its prose cannot stand
+    # The tools of calls that were begun but cannot be run, with an empty name for one that never came.
+    lost_calls: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,8 +12,6 @@ from bot.models.wire import Abilities, Json
 CLAUDE_WINDOW = 200_000
 # Ollama's smallest default. It cuts a longer prompt without a word, so guessing high would lose story.
 SMALL_WINDOW = 4096
-# The GM's tools and their instructions take about half of this.
-LEAST_WINDOW_FOR_TOOLS = 8000
 # A server may be restarted with more room, so a limit that it named in a refusal is tried again.
 _NAMED_WINDOW_SECONDS = 600
 
@@ -28,11 +26,10 @@ class Known:
 
     @property
     def info(self) -> ModelInfo:
-        stated = replace(self.stated, uses_tools=self.stated.uses_tools and self.abilities.tools)
+        stated = replace(self.stated, accepts_tools=self.abilities.tools)
         if time.monotonic() >= self._named_until:
             return stated
-        uses_tools = stated.uses_tools and self._named_window >= LEAST_WINDOW_FOR_TOOLS
-        return replace(stated, window=self._named_window, uses_tools=uses_tools, stated=stated)
+        return replace(stated, window=self._named_window, stated=stated)
 
     def overflowed(self, window: int) -> None:
         if window < self.stated.window:
@@ -61,16 +58,17 @@ def read_entry(name: str, entry: Json, served: Served | None, *, billed: bool, w
         tools=served is None or served.has_tools,
         tool_choice=served is None or served.obeys_tool_choice,
     )
-    info = ModelInfo(name, window or guess, billed, (window or guess) >= LEAST_WINDOW_FOR_TOOLS)
-    caveat = _deprecation(name, entry) or toolless_caveat(info, has_tools=abilities.tools)
-    return Known(replace(info, caveat=caveat), abilities, ThinkingHabit(is_trusted=is_claude))
+    info = ModelInfo(name, window or guess, billed, accepts_tools=abilities.tools)
+    caveat = _deprecation(name, entry) or toolless_caveat(info)
+    return Known(replace(info, caveat=caveat), abilities, ThinkingHabit(never_untagged=is_claude))
 
 
-def toolless_caveat(info: ModelInfo, *, has_tools: bool = True) -> str:
+def toolless_caveat(info: ModelInfo) -> str:
+    """What is lost with a model that is given no tools, and how to give it some."""
     lost = "so the GM only narrates: it rolls no dice and keeps no sheets."
-    if not has_tools:
+    if not (info.uses_tools and info.accepts_tools):
         return f"{info.name} cannot call tools, {lost}"
-    if info.window >= LEAST_WINDOW_FOR_TOOLS:
+    if info.narrates_with_tools:
         return ""
     return (
         f"{info.name} is taken to have a window of {info.window:,} tokens, too few for tools, {lost} "

@@ -163,7 +163,7 @@ class Claude:
         is_described = "max_input_tokens" in entry or self._address == ANTHROPIC_ADDRESS
         served = None if is_described else await ask_server(self._client, name, self._stall_seconds)
         known = read_entry(name, entry, served, billed=bool(self._key), window=self._window)
-        known.habit.is_trusted |= self._never_thinks
+        known.habit.never_untagged |= self._never_thinks
         return self._known.setdefault(name, known)
 
     async def _catalogue_entry(self, name: str) -> Json:

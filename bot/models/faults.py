@@ -33,6 +33,7 @@ _GRAMMAR = re.compile(
 _THINKING = re.compile(r"\b(thinking|reasoning)\b", re.I)
 _NO_TOOLS = re.compile(r"not support tool|support tool use|tools param requires", re.I)
 _REASON_LIMIT = 500
+_LEAST_KEY = 6  # a shorter one is a placeholder, and a part of ordinary words
 _LEAST_QUOTE = 16  # characters that a reason shares with the prompt
 
 
@@ -85,7 +86,7 @@ def explain(error: APIStatusError, model: str, usage: Usage = NO_USAGE) -> Model
 
 def fit_for_log(reason: str, key: str | None, prompt: str = "") -> str:
     """A server's reason on one short line, without the key or anything that it quotes of the prompt."""
-    text = (reason.replace(key, "…") if key else reason)[:_REASON_LIMIT]
+    text = (reason.replace(key, "…") if key and len(key) >= _LEAST_KEY else reason)[:_REASON_LIMIT]
     kept = list(text)
     for start in range(len(text) - _LEAST_QUOTE + 1):
         if text[start : start + _LEAST_QUOTE] in prompt:

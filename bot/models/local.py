@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from bot.domain.errors import SetupError
 from bot.domain.model import Fault, ModelError, ModelInfo, OnText, Request, Response
-from bot.models.catalogue import LEAST_WINDOW_FOR_TOOLS, toolless_caveat
+from bot.models.catalogue import toolless_caveat
 from bot.models.claude import Claude
 
 WINDOW = 8192
@@ -79,10 +79,9 @@ class LocalModel:
 
         weights = find_weights(self._setting)
         server = LlamaServer(weights.path, self._window or (STARTER_WINDOW if weights.is_starter else WINDOW))
-        uses_tools = not weights.is_starter and server.window >= LEAST_WINDOW_FOR_TOOLS
-        info = ModelInfo(weights.name, server.window, billed=False, uses_tools=uses_tools)
+        info = ModelInfo(weights.name, server.window, billed=False, uses_tools=not weights.is_starter)
         return _Loaded(
-            replace(info, caveat=toolless_caveat(info, has_tools=not weights.is_starter)),
+            replace(info, caveat=toolless_caveat(info)),
             Claude(
                 server.key,
                 server.address,

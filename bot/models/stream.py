@@ -61,8 +61,8 @@ class _Answer:
         return ""
 
     @property
-    def has_calls(self) -> bool:
-        return any(block.get("type") == "tool_use" for block in self.blocks)
+    def called(self) -> tuple[str, ...]:
+        return tuple(str(block.get("name")) for block in self.blocks if block.get("type") == "tool_use")
 
     @property
     def usage(self) -> Usage:
@@ -122,7 +122,7 @@ async def read_answer(
     habit: ThinkingHabit | None = None,
 ) -> Response:
     answer, events = _Answer(), anthropic.AsyncStream.raw_events(response)
-    prose = _Prose(on_text, habit or ThinkingHabit(is_trusted=True))
+    prose = _Prose(on_text, habit or ThinkingHabit(never_untagged=True))
     clock = asyncio.get_running_loop().time
     deadline = clock() + stall_seconds
     while True:
@@ -145,7 +145,7 @@ async def read_answer(
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise faults.garbled(answer.usage) from None  # as their messages could quote the story
         if piece and not prose.hear(piece):
-            finished = Response("", Stop.CLOSED, answer.usage, lost_calls=answer.has_calls)
+            finished = Response("", Stop.CLOSED, answer.usage, lost_calls=answer.called)
             break
         deadline = clock() + stall_seconds
     return replace(finished, text=prose.end(finished.stop))
@@ -177,7 +177,7 @@ def _finish(answer: _Answer) -> Response:
                 raise faults.garbled(usage)
             blocks.append(call)
             calls.append(ToolCall(call["id"], call["name"], call["input"]))
-    lost_calls = not calls and (answer.has_calls or stop is Stop.TOOLS)
+    lost_calls = () if calls else answer.called
     if stop is Stop.TOOLS and not calls:
-        stop = Stop.DONE
+        stop, lost_calls = Stop.DONE, ("",)
     return Response("", stop, usage, tuple(calls), tuple(blocks), lost_calls)

@@ -50,13 +50,16 @@ class ThinkingHabit:
     Some chat templates write the opening tag themselves, so thoughts look like prose until they close.
     """
 
-    is_trusted: bool
-    begins_untagged: bool = False
-    _plain_answers: int = 0
+    never_untagged: bool  # known beforehand, so that no answer that a player coaxes out can change it
+    begins_untagged: bool = False  # by its latest whole answer
+    _plain_answers: int = 0  # in a row
+
+    @property
+    def is_trusted(self) -> bool:
+        return self.never_untagged or self._plain_answers >= _PLAIN_ANSWERS_UNTIL_TRUSTED
 
     def note(self, answer: ThoughtFilter, *, is_whole: bool) -> None:
-        if answer.began_untagged:
-            self.is_trusted, self.begins_untagged = False, True
-        elif is_whole and not self.begins_untagged:
-            self._plain_answers += 1
-            self.is_trusted |= self._plain_answers >= _PLAIN_ANSWERS_UNTIL_TRUSTED
+        if answer.began_untagged and not self.never_untagged:
+            self.begins_untagged, self._plain_answers = True, 0
+        elif is_whole:
+            self.begins_untagged, self._plain_answers = False, self._plain_answers + 1

@@ -150,4 +150,4 @@ async def test_what_caching_saved_is_the_price_without_it_less_the_price_paid(ga
     month = await this_month(game.table.house, game.table.server, ANA)
     read = sum(each["cache_read_input_tokens"] for each in game.model.usages)
     written = sum(each["cache_creation_input_tokens"] for each in game.model.usages)
-    assert read and month.saved == pytest.approx((read * 0.9 - written * 0.25) * 2 / 1e6)
+    assert read and month.saved == pytest.approx((read * 0.95 - written * 0.25) * 2 / 1e6)

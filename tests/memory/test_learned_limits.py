@@ -6,8 +6,9 @@ from bot.domain.model import Usage
 from bot.engine.table import moves
 from bot.models import stream
 from bot.store import meta
+from tests.state.helpers import roll
 from tests.support.api_prompt import prompt_tokens
-from tests.support.model_server import HttpError
+from tests.support.model_server import Answer, HttpError
 
 
 @pytest.mark.parametrize(
@@ -42,6 +43,15 @@ async def test_a_limit_that_the_server_does_not_name_is_found_and_kept(game):
     for number in range(8):
         await game.play(f"I walk on, {number}.")
     assert (await game.waiting(), len(game.stage.notices)) == ([], failures)
+
+
+async def test_refusals_late_in_a_turn_cost_no_story_afterwards(game):
+    await game.play("I open the door.", "A heron stands there.")
+    await game.fill(3)
+    for number in range(4):
+        await game.play(f"I knock, {number}.", *[Answer(calls=[roll("Odo")]), HttpError(413)] * 2)
+    await game.play("I look.")
+    assert "heron" in game.prompt
 
 
 @pytest.mark.parametrize("stored", [2.9, 40, 0, float("nan"), "many"])

@@ -35,6 +35,8 @@ async def test_thoughts_are_neither_previewed_nor_stored(game, text):
 async def test_what_comes_before_a_lone_closing_tag_is_taken_back(game):
     await game.play("I look.", "The cook did it. " * 200 + "</think>The hall is dark.")
     assert (await game.turns())[0].narration == game.stage.streamed[-1] == "The hall is dark."
+    await game.play("I listen.", Answer("Rain falls. Then", stop="max_tokens"))
+    assert game.stage.streamed[-1] == "Rain falls."  # Claude is not taken for a model that always does this
 
 
 @pytest.mark.parametrize("nothing", ["<think>The cook did it.", "\u200b\n", "\ud83d\x00"])

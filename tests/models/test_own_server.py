@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from bot.engine.state import creation
 from bot.engine.table import hosting
 from bot.settings import Settings
 from tests.state.helpers import notes, roll
@@ -46,6 +47,14 @@ async def test_any_window_plays(window, key):
         await hosting.choose_scenario(game.table, ANA, "bell")
         await game.play("I knock.", "It opens.")
         assert list(game.stage.shown.values()) == ["It opens."], game.stage.notices
+
+
+async def test_a_window_too_small_for_tools_still_draws_up_a_character():
+    async with playing_on(OllamaServer()) as game:
+        game.model.script(
+            '<think>{}</think>{"name": "Mira", "stats": [], "money": [], "items": [], "notes": ""}'
+        )
+        assert (await creation.draft(game.table, ANA, "", "A thief.")).name == "Mira"
 
 
 async def test_a_model_that_has_no_tools_is_sent_none():

@@ -45,6 +45,7 @@ async def played(game):
 async def test_prose_whose_calls_were_not_carried_out_is_told_afresh(played, game, unfinished):
     assert await played(unfinished, "It misses.") == ("It misses.", 12)
     assert "discarded" in prompt_text(game.model.requests[-1]).splitlines()[-1]
+    assert not any("change_sheet" in each for each in game.stage.streamed)
 
 
 async def test_calls_that_are_always_cut_off_fail_the_turn(played, game):

@@ -51,6 +51,8 @@ class Budget:
 def answer_tokens(model: ModelInfo, options: Options) -> int:
     """A request's `max_tokens`. Thinking counts toward it, so it cannot be what caps a reply."""
     wanted = _THINKING_ROOM if model.billed else options.reply_tokens + _TOOL_CALL_ROOM
+    if model.narrates_with_tools:  # an opening's calls alone can take a thousand
+        wanted = max(wanted, min(model.window // 8, _THINKING_ROOM))
     return min(wanted, model.window // 4)
 
 
@@ -80,7 +82,7 @@ def context_tokens(table: Table, model: ModelInfo) -> int:
 
 async def budget_for(sql: Sql, model: ModelInfo, table: Table) -> Budget:
     tokens = context_tokens(table, model)
-    reserved = min(tokens // 10, _TOOL_LOOP_ROOM) if model.uses_tools else 0
+    reserved = min(tokens // 10, _TOOL_LOOP_ROOM) if model.narrates_with_tools else 0
     plain_scale = _LOCAL_SCALE if model.window <= SMALL_WINDOW else _first_scale(model)
     return Budget(
         tokens, await scale_of(sql, model), reserved, overflows_of(table, model).ceiling, plain_scale

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.domain.model import ModelInfo
 from bot.engine.table.table import Table
 
-_FIRST_CUT, _LATER_CUT, _REGROWTH = 0.75, 0.5, 1.05
+_FIRST_CUT, _LATER_CUT, _REGROWTH = 0.75, 0.5, 1.25
 
 
 @dataclass(slots=True)
@@ -29,8 +29,8 @@ class Overflows:
         self._trial = size * _LATER_CUT if self._is_retrying else min(self._trial, size * _FIRST_CUT)
         self._is_retrying = not self._is_retrying
 
-    def accepted(self) -> None:
-        self._proven = self._trial if self._is_retrying else self._proven * _REGROWTH
+    def accepted(self, size: int) -> None:
+        self._proven = max(self._trial, size) if self._is_retrying else self._proven * _REGROWTH
         self._trial, self._is_retrying = math.inf, False
 
 

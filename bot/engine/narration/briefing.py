@@ -77,7 +77,7 @@ async def brief(
     )  # fmt: skip
     house, narrator, rate = table.house, narrator_name(table), credits.rate_of(table)
     model = model or await house.model.describe(narrator)
-    tools = TOOLS if model.uses_tools else ()
+    tools = TOOLS if model.narrates_with_tools else ()
     viewer = Viewer(audience, sees_hidden=True)
     async with table.db.rehearse() if rewind else table.db.read() as sql:
         last = await rewind(sql) if rewind else await turns.last_number(sql, viewer)
@@ -116,9 +116,8 @@ async def brief(
 
 def _instructions(model: ModelInfo, options: Options, own_rules: str | None) -> str:
     rules = [quote("rules", own_rules)] if own_rules else []
-    if (
-        not model.uses_tools
-    ):  # it cannot roll or keep a sheet, so the shipped rules would only fill its window
+    if not model.narrates_with_tools:
+        # It cannot roll or keep a sheet, so the shipped rules would only fill its window.
         return "\n\n".join([prompt("narrator_small"), *rules])
     table = f"# This table\n\n{directions()[options.tone]} {directions()[options.lethality]}"
     return "\n\n".join(

@@ -13,6 +13,8 @@ from bot.engine.text import sentence_ends, tidy, whole_sentences
 
 # Small lines under a reply are rolls and changes that code made, so prose may not look like one.
 _SMALL_LINE = re.compile(r"^([ \t>]*)(?:-#[ \t]*)+", re.MULTILINE)
+# A server that cannot parse a model's call passes it on as prose, with any secret that it holds.
+CALL_AS_TEXT = re.compile(r"<tool_call>|<function_calls>|<function=|<invoke name=|\[TOOL_CALLS\]")
 _SEEN = regex.compile(r"[^\s\p{C}\p{M}]")
 _MOST_CHARACTERS_A_TOKEN = 16
 
@@ -44,8 +46,9 @@ class Reply:
             self._heard += piece
             if not self._kept:
                 self._take(self._heard)
-            elif (settled := whole_sentences(self._heard)) and len(settled) >= len(self._heard) - len(piece):
-                self._take(settled)  # an unfinished sentence may yet turn out to be a repeat
+            elif sentence_ends(self._heard[-len(piece) - 1 :]):
+                # An unfinished sentence may yet turn out to be a repeat.
+                self._take(whole_sentences(self._heard))
         return self._tools_may_follow or not self.full
 
     def end_round(self, text: str, *, broke_off: bool = False) -> None:
@@ -68,6 +71,7 @@ class Reply:
             self._set(close_markup(whole_sentences(self.text) or f"{self.text}…"))
 
     def _take(self, prose: str) -> None:
+        prose = CALL_AS_TEXT.split(prose, maxsplit=1)[0]
         prose = as_narration(prose)[: self._cap * _MOST_CHARACTERS_A_TOKEN] if _SEEN.search(prose) else ""
         text = self._kept if self._kept_is_full else continued(self._kept, prose)
         fits = self._fits(text)

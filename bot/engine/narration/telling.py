@@ -1,6 +1,5 @@
 """One take: the model and its tools go round until there is a reply."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,7 +9,7 @@ from bot.engine.allowance.calls import call_model
 from bot.engine.context.budget import answer_tokens, calibrate
 from bot.engine.context.overflows import overflows_of
 from bot.engine.narration.briefing import Briefing
-from bot.engine.narration.reply import Reply
+from bot.engine.narration.reply import CALL_AS_TEXT, Reply
 from bot.engine.narration.tools import run_tool
 from bot.engine.prompts import directions
 from bot.engine.text import clip
@@ -19,8 +18,6 @@ MAX_ROUNDS = 6
 _ATTEMPTS = 3
 _SHORT_RESULT_TOKENS = 150
 _UNSAID = Response("", Stop.DONE, NO_USAGE)
-# A server that cannot parse a model's call passes it on as prose.
-_CALL_AS_TEXT = re.compile(r"<tool_call>|<function_calls>|<function=|<invoke name=|\[TOOL_CALLS\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +39,7 @@ async def tell(
     key = table.house.new_key()
     with credits.held(table, key, min(briefing.price, credits.available(table))) as hold:
         take = await _go_round(briefing, key, show, purpose=purpose, may_call_tools=may_call_tools)
+        overflows_of(table, briefing.model).accepted(package.local_tokens)
         if rate and take.narration:
             price = rate.of(package.reading.gauge.total, table.house.count(take.narration))
             await credits.charge(table, hold, price, awaits_take=purpose == "turn")
@@ -122,9 +120,10 @@ async def _round(
                 raise
             failure = error
             continue
-        await _learn(briefing, request, response)
+        if not request.steps:
+            await _learn(briefing, response.usage.prompt)
         reply.end_round(response.text, broke_off=response.stop is Stop.LENGTH)
-        if response.lost_calls or _CALL_AS_TEXT.search(response.text) or (response.calls and not takes_calls):
+        if _has_lost_calls(request, response) or (response.calls and not takes_calls):
             failure = ModelError(Fault.MALFORMED, "The model could not finish the changes that it began.")
             note = "lost_calls" if takes_calls and request.may_call_tools else "no_more_calls"
         elif response.stop in (Stop.TOOLS, Stop.PAUSED):
@@ -140,6 +139,14 @@ async def _round(
     raise failure
 
 
+def _has_lost_calls(request: Request, response: Response) -> bool:
+    """Whether the prose may rest on a change that will not be made."""
+    known = {"", *(tool.name for tool in request.tools)}
+    # A cut-off call may have had others after it, so any counts. A finished answer shows all that were meant.
+    lost = [name for name in response.lost_calls if name in known or response.stop is not Stop.DONE]
+    return bool(lost or CALL_AS_TEXT.search(response.text))
+
+
 async def _run_calls(briefing: Briefing, calls: Sequence[ToolCall]) -> tuple[list[ToolResult], bool]:
     """The results, and whether any told the model what it could not have known: a roll or a lookup."""
     draft, rolled = briefing.draft, briefing.draft.rolled.total()
@@ -148,13 +155,9 @@ async def _run_calls(briefing: Briefing, calls: Sequence[ToolCall]) -> tuple[lis
     return results, draft.rolled.total() > rolled or any(call.name in lookups for call in calls)
 
 
-async def _learn(briefing: Briefing, request: Request, response: Response) -> None:
-    if request.steps:
-        return
-    table = briefing.draft.table
-    overflows_of(table, briefing.model).accepted()
-    async with table.db.write() as sql:
-        await calibrate(sql, briefing.model, briefing.package.local_tokens, response.usage.prompt)
+async def _learn(briefing: Briefing, reported: int) -> None:
+    async with briefing.draft.table.db.write() as sql:
+        await calibrate(sql, briefing.model, briefing.package.local_tokens, reported)
 
 
 def _within_budget(

@@ -18,7 +18,7 @@ _PLAIN_LETTERS = str.maketrans(
 _ALONE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _WHOLE_WORD = regex.compile(r"\p{Han}")
 # A capital that does not just start a sentence, or the script that Japanese keeps for foreign names.
-_NAME = regex.compile(r"\p{Lu}(?:(?<=[\p{Ll},] .)\w+|\w+(?= \p{Lu}\p{Ll}))|[\p{Katakana}ー]{2,}")
+_NAME = regex.compile(r"\p{Lu}(?:(?<=[\p{Ll},] .)\w+|\w{1,40}+(?= \p{Lu}\p{Ll}))|[\p{Katakana}ー]{2,}")
 _LONGEST_TERM = 40
 
 _FUNCTION_WORDS = """
