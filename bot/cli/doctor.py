@@ -90,14 +90,16 @@ async def _models(settings: Settings) -> Checks:
     except LongtaleError as error:
         yield Verdict.FAIL, "key", str(error)
         return
-    answered = set()
+    answered, complaints = set(), set()
     try:
         for name in wizard.model_names(settings):
             try:
                 with muted():
                     found = await model.describe(name)
             except ModelError as error:
-                yield Verdict.FAIL, "key" if error.setting else "model", error.for_operator
+                if str(error) not in complaints:
+                    yield Verdict.FAIL, "key" if error.setting else "model", error.for_operator
+                complaints.add(str(error))
                 if error.setting or error.fault is not Fault.ACCOUNT:
                     return  # the others would say the same
                 continue
