@@ -6,6 +6,7 @@ import pytest
 
 from bot.engine.state import creation
 from bot.engine.table import hosting
+from bot.models import claude
 from bot.settings import Settings
 from tests.state.helpers import notes, roll
 from tests.support.engine import ANA, engine_table
@@ -55,6 +56,15 @@ async def test_a_window_too_small_for_tools_still_draws_up_a_character():
             '<think>{}</think>{"name": "Mira", "stats": [], "money": [], "items": [], "notes": ""}'
         )
         assert (await creation.draft(game.table, ANA, "", "A thief.")).name == "Mira"
+
+
+@pytest.mark.parametrize(("chosen", "waits"), [({}, 900), ({"stall_seconds": 90}, 90)])
+async def test_a_server_is_given_minutes_to_read_unless_the_operator_says(monkeypatch, chosen, waits):
+    allowed, read = [], claude.read_answer
+    monkeypatch.setattr(claude, "read_answer", lambda *given: allowed.append(given[3]) or read(*given))
+    async with playing_on(PlainServer(), **chosen) as game:
+        await game.play("I knock.")
+    assert allowed == [waits]
 
 
 async def test_a_model_that_has_no_tools_is_sent_none():
