@@ -22,7 +22,7 @@ INSTALLED = VENV / "longtale-installed"
 PIP = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-input"]
 PIP += ["--constraint", "constraints.txt"]
 # Compiled packages that Longtale runs without, and what is lost where they have no wheel.
-OPTIONAL = {
+OPTIONAL: dict[tuple[str, ...], str] = {
     ("onnxruntime", "onnx", "tokenizers", "safetensors"): (
         "Search goes by keyword alone, so the GM finds an old turn less often when it is put in other words."
     ),
