@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 import regex
-from Stemmer import Stemmer
+import snowballstemmer
 
 from bot.domain.words import words
 
@@ -18,7 +18,7 @@ _PLAIN_LETTERS = str.maketrans(
 _ALONE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _WHOLE_WORD = regex.compile(r"\p{Han}")
 # A capital that does not just start a sentence, or the script that Japanese keeps for foreign names.
-_NAME = regex.compile(r"\p{Lu}(?:(?<=[\p{Ll},] .)\w+|\w+(?= \p{Lu}\p{Ll}))|[\p{Katakana}ー]{2,}")
+_NAME = regex.compile(r"\p{Lu}(?:(?<=[\p{Ll},] .)\w+|\w{1,40}+(?= \p{Lu}\p{Ll}))|[\p{Katakana}ー]{2,}")
 _LONGEST_TERM = 40
 
 _FUNCTION_WORDS = """
@@ -32,7 +32,7 @@ _FUNCTION_WORDS = """
 """
 STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
 
-_stemmer = Stemmer("english", 0)
+_stemmer = snowballstemmer.stemmer("english")  # compiled, if pystemmer is installed
 _stemming = threading.Lock()  # a stemmer keeps state between letters
 
 
