@@ -45,11 +45,12 @@ def create_bot(settings: Settings) -> "Longtale":
         requests_per_second=settings.discord_requests_per_second * shards.share,
         stop_seconds=settings.stop_seconds,
     )
-    # Processes do not talk to each other, so each keeps within its own part of the bot's cap.
+    # Processes may be on different machines, so each keeps within its own part of the bot's cap.
     settings = settings.model_copy(update={"monthly_usd": settings.monthly_usd * shards.share})
     bot.game = open_game(
         settings, lambda table: ChannelStage(bot, table), lambda: discord.utils.utcnow().timestamp(), shards
     )
+    bot.game.house.floodgate.limit = settings.actions_per_minute
     return bot
 
 
@@ -59,7 +60,11 @@ def open_game(
     clock: Callable[[], float] = time.time,
     shards: Shards = EVERY_SERVER,
 ) -> Game:
-    """Nothing is opened, fetched or loaded until it is used."""
+    """Nothing is opened, fetched or loaded until it is used.
+
+    The default flood limit is for Discord's players. A program that drives the game has none unless it sets one.
+    """
+    flood_limit = settings.actions_per_minute if "actions_per_minute" in settings.model_fields_set else 0
     storage = Storage(settings.data_dir, shards)
     tariff = Tariff(LIST_PRICES | settings.prices, settings.server_monthly_usd, settings.monthly_usd)
     house = House(
@@ -74,7 +79,7 @@ def open_game(
         round_grace_seconds=settings.round_grace_seconds,
         welcome_back_seconds=settings.welcome_back_hours * 3600,
         terms=terms_of(settings),
-        floodgate=Floodgate(settings.actions_per_minute),
+        floodgate=Floodgate(flood_limit),
         clock=clock,
     )
     return Game(house, stage)

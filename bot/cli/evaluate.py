@@ -96,7 +96,9 @@ async def _introduce(game: Game, scenes: int, limit: float) -> None:
     model = await game.model.describe(game.house.narrator)
     cost = f"spending at most ${limit:,.2f}" if model.billed else "at no cost"
     caveat = "\nIt cannot call tools, so it passes any check that only forbids a change or a roll."
-    say(f"Playing {plural(scenes, 'scene')} with {model.name}, {cost}.{'' if model.uses_tools else caveat}")
+    say(
+        f"Playing {plural(scenes, 'scene')} with {model.name}, {cost}.{'' if model.narrates_with_tools else caveat}"
+    )
 
 
 def _report(script: Script, verdict: Verdict, *, transcripts: bool) -> None:

@@ -14,6 +14,8 @@ OnText = Callable[[str], bool]
 
 # The GM's tools and their instructions take about half of this.
 LEAST_WINDOW_FOR_TOOLS = 8000
+# How often a model sends a request again by itself, when nobody is listening and the answer broke its schema.
+SCHEMA_RESENDS = 2
 
 
 @dataclass(frozen=True, slots=True)

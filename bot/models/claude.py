@@ -13,7 +13,7 @@ import httpx2
 import structlog
 
 from bot.domain.errors import SetupError
-from bot.domain.model import NO_USAGE, Fault, ModelError, ModelInfo, OnText, Request, Response
+from bot.domain.model import NO_USAGE, SCHEMA_RESENDS, Fault, ModelError, ModelInfo, OnText, Request, Response
 from bot.models import faults
 from bot.models.catalogue import CLAUDE_WINDOW as CLAUDE_WINDOW
 from bot.models.catalogue import SMALL_WINDOW as SMALL_WINDOW
@@ -82,7 +82,7 @@ class Claude:
     async def respond(self, request: Request, on_text: OnText | None = None) -> Response:
         known = await self._look_up(request.model)
         # A listener has heard the spoilt answer, so only its caller can start afresh.
-        resends = RETRIES if request.answer_schema and not on_text else 0
+        resends = SCHEMA_RESENDS if request.answer_schema and not on_text else 0
         wasted = NO_USAGE
         while True:
             body = request_body(request, known.abilities)

@@ -6,8 +6,9 @@ import threading
 
 import pytest
 
-from bot.app import open_game
+from bot.app import create_bot, open_game
 from bot.domain.errors import CapReached, LongtaleError, NotAllowed
+from bot.domain.model import ModelInfo
 from bot.domain.people import Person
 from bot.domain.shards import Shards
 from bot.domain.story import Post
@@ -16,6 +17,7 @@ from bot.engine.narration.question import ask_gm
 from bot.engine.rewind import amending, latest
 from bot.engine.state import correcting
 from bot.engine.table import hosting, moves, party, whispers
+from bot.settings import Settings
 from bot.store import meta
 from tests.admin.helpers import OPUS, PLANS, balance, grant, shown, spend
 from tests.state.helpers import press, submit
@@ -257,3 +259,14 @@ async def test_a_new_host_agrees_with_one_tap(room):
     assert "Only the campaign's host" in shown(await room.ana.click(offer, label="Agree to host"))
     await room.ben.click(offer, label="Agree to host")
     assert room.table.campaign.payer_id == str(room.ben.id) and labels(room.posts[-1]) == []
+
+
+def test_the_default_flood_limit_is_for_discord_alone():
+    settings = Settings(_env_file=None)
+    assert create_bot(settings).game.house.floodgate.limit == 12
+    assert open_game(settings, NotingStage).house.floodgate.limit == 0
+
+
+def test_a_model_with_no_price_is_charged_the_highest_rates(game):
+    price = game.table.house.purse.price(ModelInfo("claude-next", 200_000, billed=True))
+    assert (price.input, price.output, price.cache_read) == (4, 20, 0.1)

@@ -4,7 +4,7 @@ import asyncio
 
 import structlog
 
-from bot.domain.model import NO_USAGE, ModelError, OnText, Request, Response, Usage
+from bot.domain.model import NO_USAGE, SCHEMA_RESENDS, ModelError, OnText, Request, Response, Usage
 from bot.engine.table.table import Server, Table
 from bot.store import ledger
 
@@ -30,7 +30,8 @@ async def call_model(
         if request.cache
         else Usage(input=prompt_tokens, output=request.max_tokens)
     )
-    async with house.purse.reserve(server.id, campaign, price.of(worst), began):
+    tries = 1 + SCHEMA_RESENDS if request.answer_schema and not on_text else 1
+    async with house.purse.reserve(server.id, campaign, price.of(worst) * tries, began):
         # A call that is cancelled reports nothing, though its prompt is billed.
         usage = Usage(input=prompt_tokens)
         try:

@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 import structlog
@@ -61,7 +61,10 @@ class Purse:
         if not model.billed:
             return FREE
         prices = self._tariff.prices
-        return prices.get(model.name) or max(prices.values(), key=lambda price: price.output)
+        if model.name in prices:
+            return prices[model.name]
+        dearest = max(prices.values(), key=lambda price: price.output)
+        return replace(dearest, cache_read=max(price.cache_read for price in prices.values()))
 
     def caps(self, server_id: str, campaign: Campaign | None = None) -> list[Cap]:
         """The campaign's if one is given, the server's and the bot's, as of the last paid call or `open_month`."""
