@@ -30,7 +30,9 @@ def failure_buttons(table: Table, audience: str | None) -> list[Item]:
     """Under the notice that a turn, or that player's whisper, has failed."""
     if audience:
         return [private_line.TRY_AGAIN.button(table, "Try again")]
-    return [*standard_model.offer(table), reply.TRY_AGAIN.button(table, "Try again"), dropping.button(table)]
+    again = reply.TRY_AGAIN.button(table, "Try again")
+    # For want of credits, no move is to blame.
+    return [*offer, again] if (offer := standard_model.offer(table)) else [again, dropping.button(table)]
 
 
 @dataclass(slots=True, eq=False)

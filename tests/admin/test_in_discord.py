@@ -161,7 +161,7 @@ async def test_the_operator_gives_plans_and_credits_and_a_host_leaves_a_metered_
     await room.play("I knock.")
     notice = room.posts[-1]
     assert "2 credits: too few for a turn" in notice.content
-    assert labels(notice) == [f"Switch to {SONNET}", "Try again", "Drop a move…"]
+    assert labels(notice) == [f"Switch to {SONNET}", "Try again"]
     await room.ana.click(notice, label=f"Switch to {SONNET}")
     assert (len(await room.turns()), await balance(room.table)) == (1, 2)
 
