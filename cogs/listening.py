@@ -20,6 +20,7 @@ from cogs.hearing import SPOKEN, answer_question, complain, hear, hear_edit, hea
 from cogs.stage import ChannelStage
 from cogs.ui import cut_off, private_line
 from cogs.ui.answers import plain
+from cogs.ui.controls import branch_ids_in
 from cogs.ui.posting import UNREACHABLE, may_pass
 from cogs.ui.reading import in_turn, is_proxied
 
@@ -208,8 +209,15 @@ class Listening(commands.Cog):
         assert isinstance(channel, discord.abc.Messageable)
 
         async def read(after: int, until: discord.abc.Snowflake | None) -> None:
+            is_anothers = False
             async for message in channel.history(after=discord.Object(after), before=until, limit=None):
-                await hear_missed(self.bot, table, message)
+                # After a restore: from here on the channel was a campaign's that the backup does not have.
+                if message.author == self.bot.user and (played := branch_ids_in(message)):
+                    is_anothers = played.isdisjoint(table.server.tables)
+                if is_anothers:
+                    await showing.skip_to(table, message.id)
+                else:
+                    await hear_missed(self.bot, table, message)
 
         with pacing.reading_back(table):
             async for message in channel.history(before=discord.Object(cursor + 1), limit=_REREAD):
@@ -232,6 +240,13 @@ class Listening(commands.Cog):
                 table, unread := replace(unread, gaps=[*unread.gaps, [cursor, before.id]])
             )
             ear.caught_up = ear.has_gaps = True
+        elif cursor and not ear.caught_up and (newest := self._newest_message(table)) > cursor:
+            # Noted now, as a pause or a switch of branch would carry the cursor past it.
+            await showing.note_unread(
+                table, unread := replace(unread, gaps=[*unread.gaps, [cursor, newest + 1]])
+            )
+            await showing.skip_to(table, newest)
+            ear.has_gaps = True
         if not unread.host_was_told:
             log.warning("history may not be read", **table.ids)
             await showing.note_unread(table, replace(unread, host_was_told=True))
@@ -243,6 +258,10 @@ class Listening(commands.Cog):
                     f"**{plain(table.campaign.name)}** lacks any move made while I was away. I will read them "
                     "once I may. `/campaign status` there names any permission I lack.",
                 )
+
+    def _newest_message(self, table: Table) -> int:
+        """Discord tells its id even of a channel whose history the bot may not read."""
+        return getattr(self.bot.get_channel(int(table.branch.channel_id)), "last_message_id", None) or 0
 
     def _retry_in(self, table: Table, seconds: float) -> None:
         ear = table.keep(_Ear)

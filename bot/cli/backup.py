@@ -80,10 +80,12 @@ def _prune(made: Path, keep: int, live: Storage) -> None:
     for old, needed in pruning.still_needed([made, *sorted(others, reverse=True)], keep, live).items():
         if not needed:
             shutil.rmtree(old)
-        elif lost := [each for each in needed if live.shards.owns(each.server_id)]:
+            continue
+        pruning.cut_down(old, needed)
+        if lost := [each for each in needed if live.shards.owns(each.server_id)]:
             more = f", and {plural(len(lost) - 1, 'more file')}," if lost[1:] else ""
             print(
-                f"Kept {old}: newer backups lack {lost[0]}{more} which nobody is known to have deleted.",
+                f"Kept part of {old}: newer backups lack {lost[0]}{more} which nobody is known to have deleted.",
                 file=sys.stderr,
             )
 

@@ -151,6 +151,14 @@ class Scene(Entity):
 
 
 @dataclass(frozen=True, slots=True)
+class Amount:
+    """How far the GM meant to move a count, and a resource's maximum, whatever bound then stopped it."""
+
+    count: int
+    maximum: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class Event:
     """One field of one thing, assigned. Values are as `fields_of` gives them, and None is unset."""
 
@@ -165,6 +173,7 @@ class Event:
     hidden: bool = False
     audience: str | None = None
     id: int = 0
+    amount: Amount | None = None  # given as it is added; None sets the value outright
 
 
 _SHAPES: dict[Sort, TypeAdapter[Any]] = {

@@ -66,11 +66,14 @@ class Game:
         async with server.db.read() as sql:
             found, branches = await campaigns.load(sql)
             server.rules, server.accounts = await accounts.rules(sql), await accounts.load(sql)
+            highest = await campaigns.highest_branch_id(sql)
         server.campaigns = {campaign.id: campaign for campaign in found}
         server.tables = {branch.id: self.lay_table(server, branch) for branch in branches}
         for table in server.tables.values():
             with suppress(StorageError):  # one damaged story must not close the others
                 await credits.settle(table)
+        with suppress(StorageError):  # a full disk
+            used_ids.note_listed(storage, server.id, server.tables, highest)
         # A crash can come between striking a branch off the list and removing its file.
         left = set(branch_ids_on_disk(storage.root / server.id)) - server.tables.keys()
         for branch_id in left & used_ids.deleted(storage, server.id):
@@ -153,10 +156,14 @@ class Game:
     async def deleting(self, server: Server, tables: Sequence[Table]) -> AsyncIterator[Sql]:
         """A transaction in which to strike these branches off their server's list. Their files go once it commits."""
         storage = self.house.storage
-        async with server.db.write() as sql:
-            yield sql
-            for table in tables:
-                used_ids.note_deleted(storage, server.id, table.branch.id)
+        try:
+            async with server.db.write() as sql:
+                yield sql
+                for table in tables:
+                    used_ids.note_deleted(storage, server.id, table.branch.id)
+        except Exception:
+            used_ids.note_kept(storage, server.id, (table.branch.id for table in tables))
+            raise
         for table in tables:
             await self.clear_table(table)
         storage.sweep_drafts(server.id)

@@ -26,13 +26,18 @@ async def load(sql: Sql) -> tuple[list[Campaign], list[Branch]]:
     return campaigns, branches
 
 
+async def highest_branch_id(sql: Sql) -> int:
+    """Deleted branches included."""
+    return await sql.value("SELECT seq FROM sqlite_sequence WHERE name = 'branches'") or 0
+
+
 async def skip_ids(sql: Sql, used: int) -> None:
     """Have new campaigns and branches numbered above `used`, which an older copy of the file may not know of."""
     await sql.run(
         """INSERT INTO sqlite_sequence SELECT value, 0 FROM json_each('["campaigns", "branches"]')
            WHERE value NOT IN (SELECT name FROM sqlite_sequence)"""
     )
-    if await sql.value("SELECT seq FROM sqlite_sequence WHERE name = 'branches'") < used:
+    if await highest_branch_id(sql) < used:
         await sql.run("UPDATE sqlite_sequence SET seq = ?", (used,))
 
 

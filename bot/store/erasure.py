@@ -2,14 +2,15 @@
 
 import json
 import mmap
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bot.domain.context import Kind
 from bot.domain.errors import StorageError
-from bot.domain.state import Event
+from bot.domain.state import SCENE_ID, Event
 from bot.domain.story import Text
-from bot.store import events, meta, revisions, search_index
+from bot.store import events, meta, players, revisions, search_index
 from bot.store.database import Sql
 
 NOBODY = "0"  # stands for an erased player in the history of what they corrected
@@ -34,6 +35,7 @@ TABLES_KEPT = frozenset({
 # The fields of a tracker, a file, a sheet or the scene that hold a writer's words.
 _WORDED = ("name", "text", "aliases", "owed_by", "owed_to", "time", "place", "present")
 _NEEDED = ("name", "owed_by", "owed_to")
+_LISTS = ("aliases", "order", "present")
 _IMPORTED = "imported"  # the reason of what an import made, which is not its importer's writing
 _UNSCRUBBED = "unscrubbed"
 _WITHDRAWN = "A player's moves were erased, so this chapter is being written again."
@@ -79,7 +81,7 @@ async def remove_player(sql: Sql, player_id: str) -> tuple[int, list[int]]:
     )
     # A name that nobody has claimed may be theirs too, and is only asked about again.
     await sql.run("DELETE FROM proxies WHERE player_id = :id OR player_id IS NULL", values)
-    await sql.run("DELETE FROM players WHERE id = :id", values)
+    await players.erase(sql, player_id)
     await meta.put(sql, _UNSCRUBBED, True)
     return len(moves), changed
 
@@ -166,9 +168,11 @@ async def _remove_things(sql: Sql, player_id: str) -> None:
         ],
     )
     await sql.run("UPDATE events SET audience = ?, reason = '' WHERE audience = ?", (NOBODY, player_id))
+    names = {each.after for each in theirs if each.entity in owned and each.field == "name"}
+    await events.rewrite(sql, _without_names(await events.of_entity(sql, SCENE_ID), names))
     found = [_their_words(each, player_id) for each in await events.histories_touched_by(sql, player_id)]
     await events.delete(sql, [event for gone, _ in found for event in gone])
-    await events.empty(sql, [event for _, emptied in found for event in emptied])
+    await events.rewrite(sql, [event for _, rewritten in found for event in rewritten])
     await sql.run("UPDATE events SET player_id = ?, reason = '' WHERE player_id = ?", (NOBODY, player_id))
 
 
@@ -177,15 +181,42 @@ def _audience(value: object) -> object:
     return value.get("audience") if isinstance(value, dict) else None
 
 
+def _without_names(history: Sequence[Event], names: Collection[str]) -> list[Event]:
+    """Those events that list any of the names, with them taken out."""
+    changed = []
+    for each in history:
+        if each.field in _LISTS and each.after and any(name in names for name in each.after):
+            changed.append(replace(each, after=[name for name in each.after if name not in names] or None))
+        elif each.field == "up" and each.after and each.after in names:
+            changed.append(replace(each, after=None))
+    return changed
+
+
 def _their_words(history: Sequence[Event], player_id: str) -> tuple[list[Event], list[Event]]:
-    """Of one thing's events, those to delete, and those to empty because a secret would show again in their place."""
+    """Of one thing's events, those to delete, and those to rewrite."""
     theirs = [each for each in history if each.player_id == player_id and each.reason != _IMPORTED]
-    others_wrote = any(each.field == "text" and each.player_id != player_id for each in history)
-    if not others_wrote and any(each.field == "kind" and each.after for each in theirs):
+    ids = {each.id for each in theirs}
+    others = [each for each in history if each.id not in ids]
+    is_shared = any(each.field in (*_WORDED, "value") for each in others)
+    if not is_shared and any(each.field == "kind" and each.after for each in theirs):
         return list(history), []
-    worded = [each for each in theirs if each.field in _WORDED]
-    # A thing that others have written of keeps its first name, which is how they know it.
-    worded = [each for each in worded if each.before is not None or each.field not in _NEEDED]
-    secret = {each.field for each in history if each.hidden and each not in worded}
-    emptied = [each for each in worded if each.field in secret]
-    return [each for each in worded if each not in emptied], emptied
+    gone, rewritten = [], []
+    for each in theirs:
+        if each.field not in _WORDED:
+            continue
+        alike = [other for other in others if other.field == each.field]
+        is_first = each.field in _NEEDED and each.before is None
+        if is_first and not alike:
+            continue  # it is how others know the thing
+        if is_first or any(other.hidden for other in alike):  # or a secret would show again in its place
+            rewritten.append(replace(each, after="Unnamed" if each.field in _NEEDED else None))
+        else:
+            gone.append(each)
+    # A later list of aliases repeats theirs.
+    added = {
+        name
+        for each in theirs
+        if each.field == "aliases"
+        for name in {*(each.after or ())} - {*(each.before or ())}
+    }
+    return gone, [*rewritten, *_without_names(others, added)]

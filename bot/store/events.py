@@ -4,13 +4,12 @@ import json
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from itertools import groupby
 from typing import Any
 
-from bot.domain.amounts import Amount, amount_of, moved_line, moved_value
 from bot.domain.people import Viewer
-from bot.domain.state import Entity, Event, Sort, entity_of
+from bot.domain.state import Amount, Entity, Event, Sort, entity_of
 from bot.store import entities
 from bot.store.database import Row, Sql
 from bot.store.entities import E
@@ -50,7 +49,7 @@ async def add(sql: Sql, events: Sequence[Event]) -> None:
         [
             (each.turn, each.take_key, each.player_id, each.entity, each.field, _dump(each.before),
              _dump(each.after), each.reason, each.hidden, each.audience,
-             *(astuple(amount) if (amount := amount_of(each)) else (None, None)))
+             *(astuple(each.amount) if each.amount else (None, None)))
             for each in events
         ],
     )  # fmt: skip
@@ -112,11 +111,15 @@ async def histories_touched_by(sql: Sql, player_id: str) -> list[list[Event]]:
     return [list(history) for _, history in groupby(found, lambda each: each.entity)]
 
 
-async def empty(sql: Sql, events: Sequence[Event]) -> None:
-    """Have the events unset their fields, whatever they set them to. A name becomes "Unnamed"."""
-    await sql.run(
-        f"UPDATE events SET after = iif(field = 'name', json_quote('Unnamed'), NULL) WHERE {_THESE}",
-        _ids(events),
+async def of_entity(sql: Sql, entity_id: str) -> list[Event]:
+    """Live or not, oldest first."""
+    return await _select(sql, "entity = :entity ORDER BY id", entity=entity_id)
+
+
+async def rewrite(sql: Sql, events: Sequence[Event]) -> None:
+    """Store each event's `after` in place of the one that it had."""
+    await sql.many(
+        "UPDATE events SET after = ? WHERE id = ?", [(_dump(each.after), each.id) for each in events]
     )
     await _settle(sql, events)
 
@@ -146,8 +149,13 @@ async def repeat(sql: Sql, events: Sequence[Event]) -> None:
     await _settle(sql, events)
 
 
-async def redo_amounts(sql: Sql, changed: Collection[Event], is_open_ended: Callable[[str], bool]) -> None:
-    """After a rewind of these events, work out again where the GM's later gains and losses leave each number."""
+async def redo_amounts(
+    sql: Sql, changed: Collection[Event], moved: Callable[[Event, int | None], Any]
+) -> None:
+    """After a rewind of these events, work out again where the GM's later gains and losses leave each number.
+
+    `moved` gives an event's new `after`, and is told the size of a clock.
+    """
     rows = await sql.all(
         """SELECT events.id, entity, field FROM json_each(?) CROSS JOIN events
            ON entity = json_extract(value, '$.entity') AND field = json_extract(value, '$.field')
@@ -163,15 +171,19 @@ async def redo_amounts(sql: Sql, changed: Collection[Event], is_open_ended: Call
                FROM events WHERE id = ?""",
             (Sort.CLOCK, event_id),
         )
-        base, last, amount = _load(before), _load(after), Amount(count, maximum)
-        now = (
-            moved_value(base, amount, segments)
-            if field == "value"
-            else moved_line(base, amount, last, is_open_ended)
+        event = Event(
+            entity,
+            field,
+            _load(before),
+            _load(after),
+            0,
+            None,
+            None,
+            id=event_id,
+            amount=Amount(count, maximum),
         )
-        if now != last:
-            await sql.run("UPDATE events SET after = ? WHERE id = ?", (_dump(now), event_id))
-            await _settle(sql, [Event(entity, field, base, now, 0, None, None, id=event_id)])
+        if (now := moved(event, segments)) != event.after:
+            await rewrite(sql, [replace(event, after=now)])
 
 
 async def bring_back_to(sql: Sql, turn: int) -> None:

@@ -33,6 +33,7 @@ KEYS = {
     "edited": Scope.PLACE,
     "scale *": Scope.PLACE,
     "caps warned of": Scope.PLACE,
+    "removed *": Scope.PLACE,
     "unread": Scope.PLACE,
     "untold failure": Scope.PLACE,
     "untold failure *": Scope.PLAYER,

@@ -1,6 +1,9 @@
 """The people at a campaign's table, and the proxies that they post through."""
 
+from hashlib import blake2b
+
 from bot.domain.party import Player, Presence
+from bot.store import meta
 from bot.store.database import Row, Sql
 
 
@@ -36,6 +39,36 @@ async def seat(sql: Sql, player_id: str, name: str) -> None:
         "INSERT INTO players (id, name) VALUES (?, ?) ON CONFLICT DO UPDATE SET name = excluded.name",
         (player_id, name),
     )
+
+
+async def erase(sql: Sql, player_id: str) -> None:
+    """Forget a player. Of one who was removed a one-way mark stays, or erasure would be a way back in."""
+    if (
+        await sql.value("DELETE FROM players WHERE id = ? RETURNING presence", (player_id,))
+        == Presence.REMOVED
+    ):
+        await meta.put(sql, await _removal_mark(sql, player_id), True)
+
+
+async def is_removed(sql: Sql, player_id: str) -> bool:
+    """Whether the host has removed them, even if they have been erased since."""
+    player = await get(sql, player_id)
+    if player and player.presence is not Presence.WATCHING:
+        return player.presence is Presence.REMOVED
+    return bool(await meta.get(sql, await _removal_mark(sql, player_id)))
+
+
+async def lift_removal(sql: Sql, player_id: str) -> None:
+    """Let them join again."""
+    await sql.run("DELETE FROM meta WHERE name = ?", (await _removal_mark(sql, player_id),))
+    await sql.run(
+        "UPDATE players SET presence = 'watching' WHERE id = ? AND presence = 'removed'", (player_id,)
+    )
+
+
+async def _removal_mark(sql: Sql, player_id: str) -> str:
+    salted = f"{await meta.get(sql, 'secret')} {player_id}"
+    return f"removed {blake2b(salted.encode(), digest_size=8).hexdigest()}"
 
 
 async def set_presence(sql: Sql, player_id: str, presence: Presence) -> None:

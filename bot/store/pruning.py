@@ -1,7 +1,8 @@
 """Which old backups can go without taking the last copies of anything. All of it blocks."""
 
+import shutil
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -41,6 +42,17 @@ def still_needed(backups: Sequence[Path], keep: int, live: Storage) -> dict[Path
             ]
         copies.update(files)
     return needed
+
+
+def cut_down(backup: Path, needed: Collection[SavedFile]) -> None:
+    """Delete the rest of an old backup, so that what was erased since does not last with it."""
+    saved = Storage(backup)
+    for server_id in saved.server_ids():
+        folder = saved.root / server_id
+        if not (kept := {each.branch_id for each in needed if each.server_id == server_id}):
+            shutil.rmtree(folder)
+        for branch_id in set(branch_ids_on_disk(folder)) - kept:
+            branch_file(folder, branch_id).unlink()
 
 
 def _files_in(backup: Storage) -> Iterator[SavedFile]:

@@ -5,14 +5,15 @@ which is apart from the server's own so that it outlives that being lost, restor
 """
 
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
 from bot.domain.errors import StorageError
-from bot.store.folders import Storage, branch_ids_on_disk
+from bot.store.folders import Storage, branch_file, branch_ids_on_disk
 
 SERVER_ITSELF = 0  # stands for `server.db` among the deleted
+_MOST_UNRECORDED = 100_000
 _EPOCH = datetime(2026, 1, 1, tzinfo=UTC).timestamp()
 
 
@@ -33,7 +34,23 @@ def note_restoring(storage: Storage, server_id: str, restored: Iterable[int]) ->
     The clock stands in for the lost record: no server makes a branch every second.
     """
     note_used(storage, server_id, max(highest_used(storage, server_id), int(time.time() - _EPOCH)))
-    for branch_id in (SERVER_ITSELF, *restored):
+    note_kept(storage, server_id, (SERVER_ITSELF, *restored))
+
+
+def note_listed(storage: Storage, server_id: str, listed: Collection[int], highest: int) -> None:
+    """Bring the record up to date with `server.db`, whose ids go up to `highest`."""
+    # Earlier releases kept no record, and nor did their restores skip ids: what is missing there was deleted.
+    if not _folder(storage, server_id).exists() and highest < _MOST_UNRECORDED:
+        for branch_id in set(range(1, highest + 1)) - set(listed):
+            if not branch_file(storage.root / server_id, branch_id).exists():
+                note_deleted(storage, server_id, branch_id)
+    note_used(storage, server_id, highest)
+    note_kept(storage, server_id, listed)
+
+
+def note_kept(storage: Storage, server_id: str, branch_ids: Iterable[int]) -> None:
+    """Take back `note_deleted`, for a deletion that was not saved or has been undone."""
+    for branch_id in deleted(storage, server_id).intersection(branch_ids):
         (_folder(storage, server_id) / f"{branch_id}.deleted").unlink(missing_ok=True)
 
 

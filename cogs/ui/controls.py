@@ -183,6 +183,17 @@ def is_ours(interaction: Interaction) -> bool:
     return bool(data.get("custom_id", "").startswith(f"{_PREFIX}:"))
 
 
+def branch_ids_in(message: discord.Message) -> set[int]:
+    """The branches that the message's controls belong to."""
+    ids = (
+        getattr(each, "custom_id", None) or ""
+        for row in message.components
+        for each in getattr(row, "children", ())
+    )
+    owners = (each.split(":")[1] for each in ids if each.startswith(f"{_PREFIX}:"))
+    return {int(each) for each in owners if each}
+
+
 async def dispatch(interaction: Interaction) -> None:
     """Run the handler of a component or form, if it is one of ours."""
     data: dict[str, Any] = dict(interaction.data or {})

@@ -16,7 +16,7 @@ from bot.engine.table import proxies, whispers
 from bot.store import erasure, search_index
 from bot.store.migrate import scripts
 from tests.admin.test_erasure import ZED, on_disk
-from tests.state.helpers import change, count_of, file, gm_calls, thing
+from tests.state.helpers import change, count_of, enemy, fight, file, gm_calls, thing, track
 from tests.support.engine import ANA
 from tests.support.model_server import Answer
 
@@ -99,6 +99,27 @@ async def test_their_words_go_from_the_world_and_other_peoples_stay(game):
         "A clerk.",
         "",
     ]
+
+
+async def test_their_names_go_from_the_fight_and_from_under_other_peoples_changes(game):
+    table = game.table
+    await characters.create(table, ZED, "Quillon")
+    texts = {"name": "Xyzzy", "aliases": "the plugh", "text": "A ferryman."}
+    made = await correcting.add(table, ZED, Sort.PERSON, texts)
+    await correcting.add(table, ZED, Sort.CLOCK, {"name": "The tide", "value": "0", "maximum": "6"})
+    await correcting.edit(table, ANA, made.id, (await thing(game, "Xyzzy")).version, texts | {"name": "Odo"})
+    await gm_calls(
+        game, enemy("Ogre"), fight("Quillon", "Quillon", "Ogre"), file("Odo", "", "the eel man"),
+        track("clock", "The tide", by=2), by=ZED,
+    )  # fmt: skip
+    await erase(game)
+    assert on_disk(game, "xyzzy", "plugh") == set()
+    assert ((await thing(game, "Odo")).aliases, (await thing(game, "The tide")).value) == (
+        ("the eel man",),
+        2,
+    )
+    await game.play("We go on.")
+    assert "Quillon" not in str((await game.turns())[-1].outcome)
 
 
 async def test_what_their_whisper_did_to_anothers_numbers_stays_done(game):

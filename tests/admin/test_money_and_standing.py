@@ -13,8 +13,9 @@ from bot.domain.people import Person
 from bot.domain.shards import Shards
 from bot.domain.story import Post
 from bot.engine import administering
+from bot.engine.erasure import erase_on
 from bot.engine.narration.question import ask_gm
-from bot.engine.rewind import amending, latest
+from bot.engine.rewind import amending, branches, latest
 from bot.engine.state import correcting
 from bot.engine.table import hosting, moves, party, whispers
 from bot.settings import Settings
@@ -179,6 +180,32 @@ async def test_a_players_changes_by_hand_are_limited_apart_from_their_moves(game
         await correcting.remember(game.table, BEN, "One too many.")
     await game.play("I knock.", by=BEN)
     assert "Fact 1." in game.prompt and "too many" not in game.prompt
+
+
+@pytest.mark.settings(actions_per_minute=1)
+async def test_a_redo_or_an_edit_past_the_limit_is_refused_and_holds_up_nobody(game):
+    await game.play("One.", by=BEN, post=Post("10", 1))
+    await amending.edit_move(game.table, 1, "Two.")
+    with pytest.raises(LongtaleError, match="Try again"):
+        await amending.edit_move(game.table, 1, "Three.")
+    await latest.redo(game.table, BEN)
+    await game.play("Four.", by=CHO)
+    assert "The earlier reply stands" in game.stage.notices[0].text and await game.waiting() == []
+
+
+@pytest.mark.parametrize("way", ["erasure", "another branch"])
+async def test_a_removed_player_has_no_way_back_but_the_host(game, way):
+    await game.play("I knock.", by=BEN)
+    other = await branches.branch_from(game.game, game.table, ANA, (await game.turns())[0].key)
+    await party.remove(game.table, ANA, BEN.id)
+    if way == "erasure":
+        await erase_on(game.game, "1", BEN.id)
+    await branches.play_at(other, ANA, "10")
+    with pytest.raises(NotAllowed, match="removed"):
+        await moves.submit(other, BEN, "I am back.")
+    await party.add(other, ANA, BEN)
+    await branches.play_at(game.table, ANA, "10")
+    assert await game.play("I am back.", by=BEN)
 
 
 async def test_whoever_may_not_play_can_delete_their_move_but_not_reword_it(game):

@@ -15,11 +15,13 @@ NON_ANSWERS = [
     "N/A",
     "I'm sorry, but I can't help with that.",
     "I can’t summarise this story of Mira, Bram, Ysolde and Alderman Voss, as the poisoning of Aldous Crane is grim.",
+    "Here is the updated summary:",
+    "Unable to summarize this content.",
+    "Sure! Send me the story and I will get started.",
     "Es tut mir leid, aber dabei kann ich nicht helfen.",
     "申し訳ありませんが、お手伝いできません。",
 ]
 BESIDE_THE_POINT = [
-    "Here is the updated summary:",
     "Nothing new has happened.",
     "Valitettavasti en voi auttaa tässä asiassa.",
     "This request appears to involve content that goes against the guidelines. Is there something else to work on?",

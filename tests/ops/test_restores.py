@@ -16,6 +16,7 @@ from bot.store import campaigns, used_ids
 from bot.store.locks import Claimed, claim, restoring
 from tests.admin.helpers import balance, grant, spent
 from tests.support.engine import ANA, BEN
+from tests.table.helpers import moves_by_turn
 
 
 @pytest.mark.parametrize("loss", ["emptied", "deleted", "whole folder", "story"])
@@ -54,6 +55,37 @@ async def test_what_was_deleted_on_request_is_pruned(game, longtale, tmp_path):
     newest = (await longtale("backup", into, "--keep", 1))[1]
     assert list(into.iterdir()) == [Path(newest)]
     assert (await game.game.start("2", "20", BEN, "Back again")).branch.id == 2
+
+
+async def test_only_what_was_lost_is_kept_of_an_old_backup(game, longtale, tmp_path):
+    into = tmp_path / "backups"
+    await game.game.start("2", "20", BEN, "Lost")
+    old = into / (await longtale("backup", into))[1]
+    await game.game.close()
+    shutil.rmtree(game.settings.data_dir / "servers/2")
+    await longtale("backup", into, "--keep", 1)
+    assert [each.name for each in old.glob("servers/*")] == ["2"]
+
+
+async def test_a_folder_with_no_record_of_ids_gets_one(game):
+    storage = game.table.house.storage
+    await game.game.delete(await game.game.start("1", "11", ANA, "Other"), ANA)
+    shutil.rmtree(game.settings.data_dir / "ids")
+    await game.restart()
+    shutil.rmtree(storage.root)
+    assert (used_ids.highest_used(storage, "1"), used_ids.deleted(storage, "1")) == (2, {2})
+
+
+async def test_a_restored_campaign_takes_no_move_of_one_that_had_its_channel_since(room, longtale, tmp_path):
+    backup = (await longtale("backup", tmp_path / "backups"))[1]
+    await room.play("I knock.")
+    await room.slash("campaign end")
+    await room.slash("campaign start", by=room.cho)
+    await room.play("Another story begins.", by=room.cho)
+    await room.bot.game.close(grace=0)
+    await longtale("restore", backup)
+    await room.restart()
+    assert await moves_by_turn(room) == [["Ana: I knock."]]
 
 
 async def test_shards_and_data_folders_that_share_a_backup_folder_keep_their_own(

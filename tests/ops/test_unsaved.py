@@ -10,6 +10,7 @@ from bot.domain.people import Person
 from bot.engine import administering
 from bot.engine.rewind import branches, latest
 from bot.engine.table import hosting, safety
+from bot.store import used_ids
 from tests.support.engine import ANA, BEN
 
 MAX = Person("4", "Max", manages_server=True)
@@ -46,6 +47,7 @@ async def standing(game):
     await game.table.idle()
     server = game.table.server
     files = sorted(path.name for path in game.table.db.path.parent.glob("*.db"))
+    files += used_ids.deleted(game.table.house.storage, server.id)
     listed = [each.branch for each in server.tables.values()]
     return repr(
         (server.campaigns, server.rules, server.accounts.available(ANA.id), listed, files, await game.turns())

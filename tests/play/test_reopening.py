@@ -1,9 +1,9 @@
-"""A campaign whose channel was deleted goes on in another."""
+"""`/campaign resume`, in the same channel or in another after that was deleted."""
 
 from tests.admin.helpers import shown
 from tests.state.helpers import choose
 from tests.support.channel import labels
-from tests.table.helpers import go_deaf
+from tests.table.helpers import go_deaf, moves_by_turn
 
 
 async def lose_the_channel(room):
@@ -52,3 +52,16 @@ async def test_one_that_has_its_channel_stays_there_until_it_is_ended(room):
     room.channel = elsewhere
     await room.slash("campaign resume", name="The-Tavern")
     assert room.table.campaign.name == "the-tavern"
+
+
+async def test_moves_that_could_not_be_read_outlive_a_pause(room):
+    await room.play("I knock.")
+    go_deaf(room)
+    await room.play("I hide the key.", by=room.ben)
+    room.env.inject_error("GET", "/channels/*/messages", status=403, code=50001, times=None)
+    await room.restart()
+    await room.slash("campaign pause")
+    await room.slash("campaign resume")
+    room.env.backend.faults.clear()
+    await room.env.advance_time(600)
+    assert await moves_by_turn(room) == [["Ana: I knock."], ["Ben: I hide the key."]]

@@ -42,7 +42,16 @@ async def flip(game, number):
 
 @pytest.mark.parametrize(
     ("first", "whispered", "second", "with_first", "with_second"),
-    [(-5, -1, -5, 6, 6), (-5, -1, 0, 6, 11), (-5, 3, -8, 10, 7), (-5, 3, -1, 10, 12), (-2, -4, -11, 6, 0)],
+    [
+        (-5, -1, -5, 6, 6),
+        (-5, -1, 0, 6, 11),
+        (-5, 3, -8, 10, 7),
+        (-5, 3, -1, 10, 12),
+        (-2, -4, -11, 6, 0),
+        (-11, -5, 0, 0, 7),
+        (-1, 5, -7, 12, 10),
+        (1, 5, -7, 12, 10),
+    ],
 )
 async def test_hit_points(game, first, whispered, second, with_first, with_second):
     await take_whisper_retake(game, [hp(first)], [hp(whispered)], [hp(second)] if second else [])
@@ -50,7 +59,7 @@ async def test_hit_points(game, first, whispered, second, with_first, with_secon
         await flip(game, take)
         assert await count_of(game, "Bram", "resource:hp") == expected
     await latest.undo(game.table, BEN)
-    assert await count_of(game, "Bram", "resource:hp") == 12 + first
+    assert await count_of(game, "Bram", "resource:hp") == min(12 + first, 12)
 
 
 async def test_the_new_take_is_told_and_branched_as_if_the_whisper_were_still_to_come(game):
@@ -129,3 +138,25 @@ async def test_experience_passes_its_mark_in_every_take(game):
     await take_whisper_retake(game, gain(100), gain(10), gain(200))
     await flip(game, 0)
     assert await count_of(game, "Mira", "resource:experience") == 360
+
+
+@pytest.mark.parametrize(("whispered", "stands"), [((0, "11"), "11"), ((1,), "4")])
+async def test_a_stat_that_the_whisper_set_stays_set_and_one_that_it_raised_is_raised(
+    game, whispered, stands
+):
+    await characters.create(game.table, ANA, "Mira")
+    await game.play("We set out.", *answers([change("Mira", ("stat", "Renown", 0, "3"))]))
+    first = [change("Mira", ("stat", "Renown", 6))]
+    await take_whisper_retake(game, first, [change("Mira", ("stat", "Renown", *whispered))], [])
+    assert (await thing(game, "Mira")).entries["stat:renown"].text == stands
+    assert game.stage.notices[-1].audience == BEN.id and "told again" in game.stage.notices[-1].text
+
+
+async def test_the_table_is_told_truly_what_became_of_a_number_set_by_hand(game):
+    await characters.create(game.table, BEN, "Bram")
+    await game.play("I charge.", *answers([hp(-5)]), by=BEN)
+    await characters.set_field(game.table, BEN, "HP", "8")
+    game.model.script(*answers([hp(-5)]))
+    await latest.redo(game.table, ANA)
+    await game.table.idle()
+    assert "the new reply takes it up at HP 8/12" in game.stage.notices[-1].text

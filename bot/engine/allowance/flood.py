@@ -70,15 +70,22 @@ class Floodgate:
         slowed = min(self.wait(server_id, player_id, now), _until_fewer_than(1, begun, now))
         return max(slowed, _until_fewer_than(self.limit, begun, now))
 
+    def require_may_begin(self, server_id: str, player_id: str, now: float) -> None:
+        """Refuse what cannot wait for `wait_to_begin`."""
+        self._refuse_for(self.wait_to_begin(server_id, player_id, now))
+
     def _count_or_refuse(self, paces: _Paces, key: tuple[str, str], now: float) -> None:
         if not self.limit:
             return
-        if wait := _until_fewer_than(self.limit, paces.get(key), now):
+        self._refuse_for(_until_fewer_than(self.limit, paces.get(key), now))
+        self._count(paces, key, now)
+
+    def _refuse_for(self, wait: float) -> None:
+        if wait:
             raise LongtaleError(
                 f"You are going faster than the GM may: {self.limit:,} a minute for each player. "
                 f"Try again in {plural(math.ceil(wait), 'second')}."
             )
-        self._count(paces, key, now)
 
     def _count(self, paces: _Paces, key: tuple[str, str], now: float) -> _Pace:
         while paces and not _left_of_window(next(iter(paces.values())).times[-1], now):

@@ -3,6 +3,7 @@
 import regex
 
 from bot.domain.words import words
+from bot.engine.text import word_count
 
 # How models begin to decline, in the languages that they are most used in. A record is told in the third person.
 _DECLINING = regex.compile(
@@ -16,6 +17,13 @@ _DECLINING = regex.compile(
         |申し訳|すみません|(?:很|非常)?抱歉|对不起|對不起|我无法|죄송)""",
     regex.IGNORECASE | regex.VERBOSE,
 )
+# What is said to the asker, and so is no story: in a short text, a last colon or question, or talk of the task.
+_TO_THE_ASKER = regex.compile(
+    r"[:：?？]\W*$|\b(?:summari[sz]e|send me|(?:you|please) (?:provide|share|paste)|(?:help|assist) (?:you )?with"
+    r"|(?:this|your|that) (?:request|content)|here(?: is|['’]s) (?:the|a|your) (?:\w+ )?summary\W*$)",
+    regex.IGNORECASE,
+)
+_SHORT_WORDS = 60
 _LETTER = regex.compile(r"\p{L}")
 _LEAST_WORDS = 3
 _SHORTEST_TELLING_WORD = 4
@@ -41,11 +49,12 @@ def is_summary(text: str, replaces: str, material: str, words_asked: int) -> boo
     if is_refusal(text) or sum(map(has_letters, words(text))) < _LEAST_WORDS:
         return False
     new, old = _telling_words(text), _telling_words(replaces)
-    expected = min(len(old), words_asked // 2)
-    if len(new & old) >= expected * _LEAST_KEPT:
-        return True
     from_the_story = len(new & _telling_words(material))
-    return len(new) >= expected / 2 and from_the_story >= len(new) * _LEAST_FROM_THE_STORY
+    is_grounded = bool(new) and from_the_story >= len(new) * _LEAST_FROM_THE_STORY
+    if not is_grounded and word_count(text) < _SHORT_WORDS and _TO_THE_ASKER.search(text):
+        return False
+    expected = min(len(old), words_asked // 2)
+    return len(new & old) >= expected * _LEAST_KEPT or (is_grounded and len(new) >= expected / 2)
 
 
 def _telling_words(text: str) -> set[str]:

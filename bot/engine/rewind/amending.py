@@ -46,6 +46,8 @@ async def edit_move(table: Table, message_id: int, text: str, *, by: Person | No
                 await party.admit_to_edit(table, sql, by)
             elif why := await party.refusal(table, sql, move.player_id):
                 raise NotAllowed(why)
+            if (editor := by.id if by else move.player_id) != table.campaign.host_id:
+                table.house.floodgate.change(table.server.id, editor, table.house.clock())
             await moves.revise(sql, move, table.house.measure(text))
         else:
             await moves.remove(sql, [move])

@@ -12,6 +12,7 @@ from bot.engine.narration.turn import in_players_words, next_turn, save_take, te
 from bot.engine.prompts import directions
 from bot.engine.rewind.amending import retext
 from bot.engine.state.rewinding import lift_whispers, lower_whispers, take_back
+from bot.engine.table import whispers
 from bot.engine.table.table import Table
 from bot.engine.text import quote, tag
 from bot.store import rewinds, turns
@@ -35,8 +36,6 @@ async def narrate(table: Table) -> float | None:
         wanted.turn_key = None
     if wanted.turn_key is None:
         return await next_turn(table)
-    if wait := table.house.floodgate.wait_to_begin(table.server.id, wanted.by, table.house.clock()):
-        return wait
     try:
         said = await _retell(table, wanted)
     except Exception as error:
@@ -68,6 +67,8 @@ async def _retell(table: Table, wanted: Wanted) -> list[str]:
 
     direction = f"{quote('table_note', note)}\n{tag('direction', directions()['table_note'])}" if note else ""
     briefed = partial(brief, table, turn.moves, direction=direction, rewind=rewind)
+    # Refused rather than put off, since every later turn would wait behind it.
+    table.house.floodgate.require_may_begin(table.server.id, wanted.by, table.house.clock())
     table.house.floodgate.begin(table.server.id, [wanted.by], table.house.clock())
     try:
         async with table.stage.writing(key, None) as show:
@@ -77,11 +78,12 @@ async def _retell(table: Table, wanted: Wanted) -> list[str]:
                 if now is None or now.moves != turn.moves:
                     return []  # a move was edited while the GM wrote, so the next step tells it as it stands
                 lifted = await lift_whispers(sql, turn.number)
-                conflicts = await take_back(sql, turn.take_key)
+                conflicts = await take_back(sql, turn.take_key, briefing.draft.state.fields_changed)
                 await save_take(sql, briefing, take, turn, add)
                 await lower_whispers(sql, lifted)
             wanted.turn_key = None
     finally:
         await table.stage.sync()
     table.nudge_chores()
+    await whispers.tell_retold(table, {each.audience for each in lifted if each.audience})
     return conflicts

@@ -1,14 +1,26 @@
 """The one way to change state, for the GM and for people: save a thing, and what differs is logged."""
 
 import re
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from itertools import count
+from types import MappingProxyType
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Person, Viewer
-from bot.domain.state import ENTRY, Entity, Event, Section, Sheet, Sort, entity_of, entry_of, fields_of
+from bot.domain.state import (
+    ENTRY,
+    Amount,
+    Entity,
+    Event,
+    Section,
+    Sheet,
+    Sort,
+    entity_of,
+    entry_of,
+    fields_of,
+)
 from bot.domain.words import fold
 from bot.engine.permissions import may, require
 from bot.engine.table.party import admit_to_edit
@@ -26,6 +38,7 @@ _REASON_LENGTH = 200
 _COUNTED = ("value", *(f"{ENTRY}{each}:" for each in (Section.RESOURCE, Section.MONEY, Section.ITEM)))
 # What a private turn may change of something that everyone can read: none of it can carry its words.
 _WORDLESS = ("value", "done", "dead")
+_NO_AMOUNTS: Mapping[str, Amount] = MappingProxyType({})
 _FIGURES = re.compile(r"[-+d0-9 ()/]{0,12}")
 
 
@@ -69,13 +82,18 @@ class Desk:
         first = self.touched.get(entity.id, (entity,))[0]
         return first if isinstance(first, type(entity)) else None
 
-    async def save(self, old: Entity | None, new: Entity | None) -> None:
-        """With no `old` the thing is made, and with no `new` it is deleted."""
+    async def save(
+        self, old: Entity | None, new: Entity | None, amounts: Mapping[str, Amount] = _NO_AMOUNTS
+    ) -> None:
+        """With no `old` the thing is made, and with no `new` it is deleted.
+
+        `amounts` are the fields that the GM moved rather than set, which a rewind moves again.
+        """
         if isinstance(old, Sheet) and isinstance(new, Sheet):
             new = await self._beside_unseen_lines(old, new)
         made = [
             each
-            for each in self.events(old, new)
+            for each in self.events(old, new, amounts)
             if (each.entity, each.field) not in self.guarded or each.field.startswith(_COUNTED)
         ]
         if not made:
@@ -105,15 +123,18 @@ class Desk:
             del lines[key]
         return replace(new, entries=lines)
 
-    def events(self, old: Entity | None, new: Entity | None) -> list[Event]:
+    def events(
+        self, old: Entity | None, new: Entity | None, amounts: Mapping[str, Amount] = _NO_AMOUNTS
+    ) -> list[Event]:
         before, after = fields_of(old), fields_of(new)
         both = [each for each in (old, new) if each]
         reason = clip(one_line(self.reason), _REASON_LENGTH)
         hidden = any(each.hidden for each in both)
         made = []
-        for name in before | after:
+        for name in before | after | ({"value": None} if "value" in amounts else {}):
             values = before.get(name), after.get(name)
-            if values[0] != values[1]:
+            # A whisper's change that a bound stopped may yet count, if the turn before it is told again.
+            if values[0] != values[1] or (self.audience and name in amounts):
                 lines = [each.get("audience") for each in values if each and name.startswith(ENTRY)]
                 audience = next(
                     filter(None, [self.audience, *(each.audience for each in both), *lines]), None
@@ -129,6 +150,7 @@ class Desk:
                         reason,
                         hidden,
                         audience,
+                        amount=amounts.get(name),
                     )
                 )
         if any(each.audience for each in made):  # the reason for a private change is private too

@@ -37,6 +37,11 @@ class Pending:
     _acts: list[_Act] = field(default_factory=list)
     _tried: tuple[int, Desk] | None = None  # where the acts led, and from which newest event
 
+    @property
+    def fields_changed(self) -> set[tuple[str, str]]:
+        """Each entity and field that the acts so far would change."""
+        return {(each.entity, each.field) for each in self._tried[1].made} if self._tried else set()
+
     async def do(self, act: Callable[[Desk], Awaitable[T]]) -> T:
         """Run the act on state as this turn has left it, and keep it if it changed anything."""
         async with self.table.db.rehearse() as sql:

@@ -5,24 +5,24 @@ GM's change. The GM's own later gains and losses, as in a whisper, are made agai
 The conflicts that are returned say so, and name nothing hidden or private.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bot.domain.people import EVERYONE, Viewer
 from bot.domain.state import ENTRY, SCENE_ID, Entity, Event, Sort, entry_of
 from bot.engine.state.changes import field_title
-from bot.engine.state.stat_names import is_count
+from bot.engine.state.moving_again import moved_again
 from bot.engine.state.wording import entry_line, headline
 from bot.engine.text import clip
 from bot.store import entities, events
 from bot.store.database import Sql
 
 
-async def take_back(sql: Sql, take_key: str) -> list[str]:
-    """Undo a take's changes, keeping them for `put_back`."""
+async def take_back(sql: Sql, take_key: str, changing: Collection[tuple[str, str]] = ()) -> list[str]:
+    """Undo a take's changes, keeping them for `put_back`. `changing` are the fields that a new take then changes."""
     made = await events.of_take(sql, take_key, live=True)
-    conflicts = await _conflicts(sql, made, going=True)
+    conflicts = await _conflicts(sql, made, going=True, changing=changing)
     await events.set_live(sql, made, live=False)
-    await events.redo_amounts(sql, made, is_count)
+    await events.redo_amounts(sql, made, moved_again)
     return conflicts
 
 
@@ -30,7 +30,7 @@ async def put_back(sql: Sql, take_key: str) -> list[str]:
     """Make again the changes of a take of the latest turn, once the current take has been taken back."""
     made = await events.of_take(sql, take_key, live=False)
     await events.set_live(sql, made, live=True)
-    await events.redo_amounts(sql, made, is_count)
+    await events.redo_amounts(sql, made, moved_again)
     return await _conflicts(sql, made, going=False)
 
 
@@ -73,7 +73,7 @@ async def lift_whispers(sql: Sql, turn: int) -> list[Event]:
 async def lower_whispers(sql: Sql, lifted: Sequence[Event]) -> None:
     """Make again what `lift_whispers` took off."""
     await events.repeat(sql, lifted)
-    await events.redo_amounts(sql, lifted, is_count)
+    await events.redo_amounts(sql, lifted, moved_again)
 
 
 def _is_private_line(event: Event) -> bool:
@@ -84,10 +84,12 @@ def _is_private_line(event: Event) -> bool:
 
 async def _remove(sql: Sql, gone: Sequence[Event]) -> None:
     await events.delete(sql, gone)
-    await events.redo_amounts(sql, gone, is_count)
+    await events.redo_amounts(sql, gone, moved_again)
 
 
-async def _conflicts(sql: Sql, made: Sequence[Event], *, going: bool) -> list[str]:
+async def _conflicts(
+    sql: Sql, made: Sequence[Event], *, going: bool, changing: Collection[tuple[str, str]] = ()
+) -> list[str]:
     if not made:
         return []
     first = {(each.entity, each.field): each.id for each in reversed(made)}
@@ -108,8 +110,9 @@ async def _conflicts(sql: Sql, made: Sequence[Event], *, going: bool) -> list[st
         if thing.id in unmade:
             said.append(f"“{name}” came from a reply that is gone, so the edits made to it by hand went too.")
         else:
+            result = "the new reply takes it up" if (clash.entity, clash.field) in changing else "it stays"
             said.append(
-                f"{_subject(thing, name, clash)} was changed by hand since, so it stays {_value(clash)}."
+                f"{_subject(thing, name, clash)} was changed by hand since, so {result} {_value(clash)}."
             )
     return list(dict.fromkeys(said))
 

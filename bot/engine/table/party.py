@@ -1,8 +1,10 @@
 """Joining and leaving the party, and whose messages are moves."""
 
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.domain.errors import LongtaleError, NotAllowed
+from bot.domain.errors import DamagedFile, LongtaleError, NotAllowed
 from bot.domain.party import Player, Presence
 from bot.domain.people import EVERYONE, GM, Person
 from bot.engine.permissions import may, require, require_may_play
@@ -35,7 +37,7 @@ async def refusal(table: Table, sql: Sql, player_id: str) -> str:
     player = await players.get(sql, player_id)
     if player_id == table.campaign.host_id or (player and player.in_party):
         return ""
-    if player and player.presence is Presence.REMOVED:
+    if await players.is_removed(sql, player_id):
         return _REMOVED
     return "This table is closed. The host can add you in `/party`." if table.options.closed_table else ""
 
@@ -88,6 +90,7 @@ async def add(table: Table, person: Person, newcomer: Person) -> None:
         await seat(sql, newcomer)
         await players.set_presence(sql, newcomer.id, Presence.PLAYING)
     table.narrator.nudge()
+    await _on_every_branch(table, lambda sql: players.lift_removal(sql, newcomer.id))
 
 
 async def mark_away(table: Table, person: Person, player_id: str) -> Player:
@@ -104,7 +107,14 @@ async def remove(table: Table, person: Person, player_id: str) -> Player:
     require(person, table.campaign, "remove a player")
     if player_id == table.campaign.host_id:
         raise LongtaleError("The host cannot be removed. Hand the campaign over first.")
-    return await _step_out(table, player_id, Presence.REMOVED)
+    player = await _step_out(table, player_id, Presence.REMOVED)
+
+    async def remove_there(sql: Sql) -> None:
+        await players.seat(sql, player.id, player.name)
+        await _set_presence(sql, player.id, Presence.REMOVED)
+
+    await _on_every_branch(table, remove_there)
+    return player
 
 
 async def toggle_ping(table: Table, person: Person) -> bool:
@@ -128,11 +138,25 @@ async def member(sql: Sql, player_id: str) -> Player:
 async def _step_out(table: Table, player_id: str, presence: Presence) -> Player:
     async with table.db.write() as sql:
         player = await member(sql, player_id)
-        await players.set_presence(sql, player_id, presence)
-        if presence is Presence.REMOVED:
-            theirs = [move for move in await moves.pending(sql, GM) if move.player_id == player_id]
-            await moves.remove(sql, theirs)
-            if any(not move.audience for move in theirs):
-                await moves.release(sql)
+        await _set_presence(sql, player_id, presence)
     table.narrator.nudge()  # the round may have been waiting on them alone
     return player
+
+
+async def _set_presence(sql: Sql, player_id: str, presence: Presence) -> None:
+    await players.set_presence(sql, player_id, presence)
+    if presence is Presence.REMOVED:
+        theirs = [move for move in await moves.pending(sql, GM) if move.player_id == player_id]
+        await moves.remove(sql, theirs)
+        if any(not move.audience for move in theirs):
+            await moves.release(sql)
+
+
+async def _on_every_branch(table: Table, change: Callable[[Sql], Awaitable[None]]) -> None:
+    """For what is about the people and not the story. One damaged branch does not stand in its way."""
+    async with table.server.branching:
+        for branch in table.server.branches_of(table.campaign.id):
+            with suppress(DamagedFile):
+                async with branch.db.write() as sql:
+                    await change(sql)
+            branch.narrator.nudge()

@@ -1,7 +1,9 @@
 """Pausing a scene and keeping a topic out. Nothing here is given a person, so nothing can record one."""
 
+from contextlib import suppress
+
 from bot.domain.campaign import Status
-from bot.domain.errors import LongtaleError
+from bot.domain.errors import LongtaleError, StorageError
 from bot.domain.people import Person
 from bot.domain.words import fold
 from bot.engine.permissions import require
@@ -22,8 +24,9 @@ async def pause_scene(table: Table) -> bool:
     async with table.narrator.interrupted():
         was_playing = table.branch.status is Status.PLAYING
         await table.save_branch(status=Status.PAUSED)
-        async with table.db.write() as sql:
-            await meta.put(sql, _PAUSED, True)
+        with suppress(StorageError):  # the pause itself is saved, and must be announced
+            async with table.db.write() as sql:
+                await meta.put(sql, _PAUSED, True)
     await table.stage.sync()
     return was_playing
 

@@ -1,6 +1,6 @@
 """Private moves: the notes that they leave for the GM, and reading them again."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from textwrap import wrap
 
@@ -16,6 +16,7 @@ from bot.engine.table.moves import submit
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, within
 from bot.store import moves, players, turns
+from bot.store.erasure import NOBODY
 
 WHISPER_LIMIT = 1000
 _ANSWER_KEPT = 400
@@ -72,6 +73,16 @@ async def tell_undone(table: Table, whisperers: Sequence[str]) -> None:
     """Nothing in the channel would show them that the GM no longer knows."""
     text = "🤫 The story was taken back to before a whisper of yours, so that whisper never happened."
     for player_id in whisperers:
+        await table.stage.tell(Notice(NoticeKind.INFO, text, player_id))
+
+
+async def tell_retold(table: Table, whisperers: Collection[str]) -> None:
+    """Their whispers may have spent what the new take never gave, or hurt someone who is not in it."""
+    text = (
+        "🤫 The turn before your whisper was told again. What the whisper changed was done again on top, "
+        "as far as it still could be. If it no longer fits, `/undo` takes it back."
+    )
+    for player_id in set(whisperers) - {NOBODY}:
         await table.stage.tell(Notice(NoticeKind.INFO, text, player_id))
 
 

@@ -1,5 +1,6 @@
 """The GM makes and changes sheets, and runs fights."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import Literal
 
@@ -7,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from bot.domain.campaign import Lethality
 from bot.domain.errors import LongtaleError
-from bot.domain.state import Entry, Section, Sheet, Sort
+from bot.domain.state import ENTRY, Amount, Entry, Section, Sheet, Sort
 from bot.domain.words import fold
 from bot.engine.narration.tools import Draft, Tool
 from bot.engine.state import entries, scenes, secrecy, sheets, stat_names
@@ -19,6 +20,7 @@ from bot.engine.table.guidance import require_unharmed
 from bot.engine.table.seating import character_of
 from bot.engine.text import escape
 
+_Moved = defaultdict[str, list[Amount | None]]  # by a line's key; None where it was set outright
 _DEAD = {"dead", "deceased", "killed", "slain"}
 
 
@@ -56,16 +58,17 @@ async def _change_sheet(draft: Draft, asked: _Changes) -> str:
     async def act(desk: Desk) -> str:
         sheet = await sheets.required_by_gm(desk, asked.who)
         old = new = secrecy.as_known_to(sheet, desk.audience) if desk.audience else sheet
+        moved: _Moved = defaultdict(list)
         try:
             for change in asked.changes:
-                new = _apply(desk, new, change)
+                new = _apply(desk, new, change, moved)
         except LongtaleError as error:
             raise LongtaleError(f"{error} None of this call's changes were made.") from error
         await require_unharmed(desk.sql, old, new, draft.moves)
         if new.done and not new.down:
             new = replace(new, done=False)
         desk.reason = "" if secrecy.names_a_private_line(sheet, desk.audience, asked.reason) else asked.reason
-        await desk.save(old, new)
+        await desk.save(old, new, _amounts(old, new, moved))
         fallen = " They are at 0 and down." if new.down and not (old.down or new.dead) else ""
         said, shown = (
             differences(old, new),
@@ -77,7 +80,19 @@ async def _change_sheet(draft: Draft, asked: _Changes) -> str:
     return escape(await draft.state.do(act))
 
 
-def _apply(desk: Desk, sheet: Sheet, change: Change) -> Sheet:
+def _amounts(old: Sheet, new: Sheet, moved: _Moved) -> dict[str, Amount]:
+    """By field. A line that one call moves twice counts by where that left it, as a bound may have come between."""
+    amounts = {}
+    for key, (first, *more) in moved.items():
+        if first and not more:
+            amounts[ENTRY + key] = first
+        elif not key.startswith(Section.STAT):
+            was, now = (each.entries.get(key) or Entry(Section.ITEM, "") for each in (old, new))
+            amounts[ENTRY + key] = Amount(now.count - was.count, now.maximum - was.maximum)
+    return amounts
+
+
+def _apply(desk: Desk, sheet: Sheet, change: Change, moved: _Moved) -> Sheet:
     name, by = change.name, change.by
     if change.what == "note":
         return entries.with_notes(sheet, f"{sheet.text}\n{name}")
@@ -95,6 +110,8 @@ def _apply(desk: Desk, sheet: Sheet, change: Change) -> Sheet:
     entry = held or Entry(section, name, audience=desk.audience or (namesake.audience if namesake else None))
     if section is Section.CONDITION:
         return entries.put(sheet, entry) if by >= 0 else entries.remove(sheet, [entry.key])
+    amount = Amount(max(by, 0), by) if change.what == "maximum" else Amount(by)
+    moved[entry.key].append(None if section is Section.STAT and change.value else amount)
     if section is Section.STAT:
         return entries.put(sheet, replace(entry, text=change.value or raised(entry, by)))
     if by == 0:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE
-from bot.domain.state import FILES, SORTS, Entity, File, Sort, Tracker
+from bot.domain.state import FILES, SORTS, Amount, Entity, File, Sort, Tracker
 from bot.domain.words import fold
 from bot.engine.narration.tools import Draft, Tool
 from bot.engine.state import namesakes, records, scenes, secrecy
@@ -158,7 +158,8 @@ async def _keep(desk: Desk, asked: _Track | _File, old: E | None, new: E) -> E:
             desk.means(asked.name, old)
         else:
             desk.meant[fold(asked.name)] = _NEW_SECRET if new.secret else _NEW
-    await desk.save(old, new)
+    by = asked.by if isinstance(asked, _Track) and new.kind in (Sort.CLOCK, Sort.STANDING) else 0
+    await desk.save(old, new, {"value": Amount(by)} if by else {})
     return new
 
 
