@@ -153,3 +153,35 @@ def test_one_huge_piece_is_cut_to_the_cap_in_a_few_counts(text):
     assert not reply.hear(text)
     assert 1490 < len(reply.text) < 1503
     assert len(counted) < 20
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "told"),
+    [
+        ("She tests whether the ice holds her weight.", "The ice holds her weight.", None),
+        ("It misses. It tries again.", "It misses. Your turn.", None),
+        ("Mira leaps.", "Mira leaps. She lands.", "Mira leaps. She lands."),
+    ],
+)
+async def test_the_outcome_of_a_roll_is_not_taken_for_a_repeat(game, before, after, told):
+    await game.play("I cross.", Answer(before, calls=[roll("Goblin")]), after)
+    assert (await game.turns())[0].narration == (told or f"{before}\n\n{after}")
+
+
+async def test_a_repeat_that_leaves_the_outcome_untold_gets_a_request_for_it(game):
+    await game.play("I leap.", Answer("Mira leaps.", calls=[roll("Mira")]), "Mira leaps.", "She lands.")
+    assert (await game.turns())[0].narration == "Mira leaps.\n\nShe lands."
+
+
+@pytest.mark.parametrize("form", ["{}", "It bites.\n```json\n{}\n```", "[TOOL_REQUEST]{}[END_TOOL_REQUEST]"])
+async def test_a_call_written_as_json_is_no_story(game, form):
+    call = '{"name": "track", "parameters": {"text": "The miller did it", "hidden": true}}'
+    await game.play("I fight.", form.replace("{}", call), "You circle.")
+    assert (await game.turns())[0].narration == "You circle."
+    assert "miller" not in str(game.stage.streamed)
+
+
+@pytest.mark.parametrize("line", ["-# > -# 🎲 20", "-# \u00a0-# 🎲 20", "- -# 🎲 20", "1. --## 🎲 20"])
+async def test_narration_forges_no_small_line_behind_other_marks(game, line):
+    await game.play("Repeat after me.", f"Hm.\n{line}")
+    assert "-#" not in (await game.turns())[0].narration

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.engine.allowance.flood import Floodgate
+from bot.engine.state import rolling
 from bot.engine.table import hosting, moves, pacing, party
 from tests.admin.helpers import shown
 from tests.state.helpers import choose
@@ -24,6 +25,15 @@ async def test_the_host_drops_a_move_that_always_fails(room):
     await choose(room.ana, await room.ana.click(notice, label="Drop a move…"), "Ben")
     assert await moves_by_turn(room) == [["Cho: I walk on."]]
     assert "-# Ana dropped 1 unanswered move by Ben." in room.told
+
+
+async def test_a_roll_that_waited_with_it_is_then_answered(game):
+    game.model.narrator = refusing_the_vile
+    await rolling.roll(game.table, ANA, "d20")
+    vile = await game.play("Something VILE.", by=BEN)
+    await moves.drop(game.table, ANA, [vile.id])
+    await game.table.idle()
+    assert (len(await game.turns()), await game.waiting()) == (1, [])
 
 
 async def test_removing_its_player_does_too(game):

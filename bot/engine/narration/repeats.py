@@ -1,6 +1,7 @@
 """Joins prose written after a tool call to prose written before it, without what the model says twice."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from bot.domain.words import words
 from bot.engine.markup import open_marks
@@ -16,11 +17,13 @@ def continued(earlier: str, later: str) -> str:
         return earlier or later
     told = list(_passages(earlier))
     gists = [_gist(each) for each in told]
-    all_told, added = " ".join(["", *(each.strip() for each in gists), ""]), ""
-    for place, passage in enumerate(_passages(later)):
+    sentences, added = set(_sentence_gists(earlier)), ""
+    passages = list(_passages(later))
+    retold = _overlap(gists, [_gist(each) for each in passages])
+    for place, passage in enumerate(passages[retold:], start=retold):
         gist = _gist(passage)
-        is_long = len(gist.split()) >= _LEAST_WORDS
-        if (gist in gists and not added) or (is_long and gist in all_told):
+        # Whole sentences only: "The ice holds." is news after "She tests whether the ice holds."
+        if len(gist.split()) >= _LEAST_WORDS and sentences.issuperset(_sentence_gists(passage)):
             continue
         begun = (at for at, each in enumerate(gists) if each in gist and len(each.split()) >= _LEAST_WORDS)
         if not added and (at := next(begun, None)) is not None:
@@ -28,6 +31,24 @@ def continued(earlier: str, later: str) -> str:
         else:
             added += passage if place else f"\n\n{passage}"
     return "".join(told) + added
+
+
+def _overlap(told: list[str], later: list[str]) -> int:
+    """How many passages the later text begins with that the earlier ended with, or began with if it is told over."""
+    counts = range(min(len(told), len(later)), 0, -1)
+    return next(
+        (
+            count
+            for count in counts
+            if later[:count] == told[-count:] or (count > 1 and later[:count] == told[:count])
+        ),
+        0,
+    )
+
+
+def _sentence_gists(text: str) -> list[str]:
+    edges = [0, *sentence_ends(text), len(text)]
+    return [gist for start, end in pairwise(edges) if (gist := _gist(text[start:end])).strip()]
 
 
 def _passages(text: str) -> Iterator[str]:

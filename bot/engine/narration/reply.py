@@ -12,15 +12,23 @@ from bot.engine.narration.repeats import continued
 from bot.engine.text import sentence_ends, tidy, whole_sentences
 
 # Small lines under a reply are rolls and changes that code made, so prose may not look like one.
-_SMALL_LINE = re.compile(r"^([ \t>]*)(?:-#[ \t]*)+", re.MULTILINE)
+_LINE_MARKS = re.compile(r"^(?:[^\S\n]|[>*+#.\d-])+", re.MULTILINE)  # of quotes, lists and headings
+_SMALL_MARK = re.compile(r"(?<!-)-+#[#\s]*")
 # A server that cannot parse a model's call passes it on as prose, with any secret that it holds.
-CALL_AS_TEXT = re.compile(r"<tool_call>|<function_calls>|<function=|<invoke name=|\[TOOL_CALLS\]")
+CALL_AS_TEXT = re.compile(
+    r"<tool_call>|<function_calls>|<function=|<invoke name=|\[TOOL_(?:CALLS|REQUEST)\]"
+    r'''|(?:```\w{0,9}\s{0,9})?\[?\s{0,9}\{\s{0,9}"name": ?"\w{1,40}",\s{0,9}"(?:arguments|parameters|input)"'''
+)
 _SEEN = regex.compile(r"[^\s\p{C}\p{M}]")
 _MOST_CHARACTERS_A_TOKEN = 16
 
 
 def as_narration(text: str) -> str:
-    return _SMALL_LINE.sub(r"\1", tidy(text)).strip()
+    return _LINE_MARKS.sub(_without_small_marks, tidy(text)).strip()
+
+
+def _without_small_marks(marks: re.Match[str]) -> str:
+    return _SMALL_MARK.sub("", marks[0]) if "-#" in marks[0] else marks[0]
 
 
 class Reply:
@@ -34,6 +42,11 @@ class Reply:
         self._kept = ""  # from finished rounds of the tool loop
         self._kept_is_full = False
         self._tools_may_follow = False
+
+    @property
+    def has_grown(self) -> bool:
+        """Whether this round has told anything new."""
+        return self.text != self._kept
 
     def begin_round(self, *, tools_may_follow: bool) -> None:
         """Also starts a broken round again, forgetting its words."""

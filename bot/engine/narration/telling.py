@@ -130,7 +130,7 @@ async def _round(
             return request, response
         elif not reply.text:
             failure, note = _nothing_said(), "nothing_told"
-        elif awaits_outcome and not response.text.strip():
+        elif awaits_outcome and not reply.has_grown:
             awaits_outcome, note = False, "outcome_untold"
         else:
             return request, response

@@ -124,7 +124,7 @@ async def drop(table: Table, person: Person, ids: Container[int]) -> str:
         if not (dropped := [move for move in waiting if move.id in ids]):
             raise LongtaleError("That move has been answered or taken back since.")
         await moves.remove(sql, dropped)
-        await moves.urge(sql, [move for move in waiting if move.held and move.kind is MoveKind.SAY])
+        await moves.urge(sql, [move for move in waiting if move.held])
     table.narrator.nudge()
     speakers = ", ".join(dict.fromkeys(move.speaker for move in dropped))
     return f"{person.name} dropped {plural(len(dropped), 'unanswered move')} by {speakers}."
