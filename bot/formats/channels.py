@@ -20,7 +20,8 @@ from bot.formats.records import Features, Record, close_gaps
 OR_ADOPT = "Export it as JSON, or use `/campaign adopt` in the channel itself."
 _SNOWFLAKE = re.compile(r"[0-9]{17,20}")
 # Discord's types of message. The exporter has names for some of them, and writes the number of the rest.
-_SPOKEN = ("0", "19", "20", "23")  # plain, a reply, and the answers to commands
+_ANSWERS = ("20", "23")  # to commands
+_SPOKEN = ("0", "19", *_ANSWERS)  # 0 is plain, and 19 a reply
 _NOTICES = ("Recipient", "Call", "Channel", "Guild", "Thread", "Poll")
 _MESSAGE: Features = {
     **dict.fromkeys(("id", "channel_id", "guild_id", "flags", "tts", "nonce", "position", "application_id")),
@@ -63,7 +64,7 @@ def read_channel_log(lines: Lines, gm: str | None, place_name: str = "Line") -> 
         if kind.startswith(_NOTICES) or (kind.isdigit() and kind not in _SPOKEN):
             unread.leave_out("Discord's own notices")
             continue
-        messages.append(_said(line, messages[-1] if messages else None, unread))
+        messages.append(_said(line, kind, messages[-1] if messages else None, unread))
         line.report_rest(_MESSAGE, unread)
     if not messages:
         raise LongtaleError("That log of a Discord channel has no messages in it.")
@@ -86,7 +87,7 @@ def read_channel_log(lines: Lines, gm: str | None, place_name: str = "Line") -> 
     return bundle
 
 
-def _said(line: Record, previous: Said | None, unread: Bundle) -> Said:
+def _said(line: Record, kind: str, previous: Said | None, unread: Bundle) -> Said:
     written = line.take("author")
     author = Record(written if isinstance(written, dict) else {"name": written}, f'{line.where}: "author"')
     number, handle = author.text("id"), one_line(author.text("username", "name"))
@@ -94,8 +95,8 @@ def _said(line: Record, previous: Said | None, unread: Bundle) -> Said:
     by_bot = any([line.flag("bot"), author.flag("isBot", "bot")])
     # PluralKit and Tupperbox post for players through a webhook, which the exporter shows as a bot with no tag.
     by_webhook = line.take("webhook_id") or (by_bot and author.text("discriminator") == "0000")
-    answers = line.take("interaction", "interaction_metadata") or (previous and is_command(previous.text))
-    if by_webhook and not answers:
+    is_answer = bool(line.take("interaction", "interaction_metadata")) or kind in _ANSWERS
+    if by_webhook and not (is_answer or (previous and is_command(previous.text))):
         number, by_bot = "", False
     # A bot often narrates in an embed. A person's is only the preview of a link.
     embeds = [Record(each, line.where).text("description") for each in line.items("embeds") if by_bot]
@@ -109,6 +110,7 @@ def _said(line: Record, previous: Said | None, unread: Bundle) -> Said:
         by_bot,
         has_files=bool(line.take("attachments")),
         handle=handle,
+        is_answer=is_answer,
     )
 
 

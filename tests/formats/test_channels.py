@@ -136,3 +136,29 @@ def test_a_journal_with_dated_entries_is_notes():
 def test_what_cannot_be_read_is_refused_by_name(data, cause):
     with pytest.raises(LongtaleError, match=cause):
         read_bundle(data, "log.txt")
+
+
+def by_bot(name, text, **more):
+    return {"author": {"name": name, "isBot": True}, "content": text} | more
+
+
+RULES = "A creature that is grappled cannot move until it breaks free. " * 5
+COMMAND = {"author": "Pip", "content": "!rule grapple"}
+
+
+@pytest.mark.parametrize(
+    "noise",
+    [
+        [COMMAND, by_bot("Dicer", "Found it."), by_bot("Dicer", RULES)],
+        [COMMAND, by_bot("Dicer", "Which?"), {"author": "Pip", "content": "2"}, by_bot("Dicer", RULES)],
+        [by_bot("Dicer", RULES, interaction={"name": "rule"})],
+        [by_bot("Dicer", RULES, type="20")],
+        [by_bot("Dicer", f"```\n{RULES}\n```")],
+        [by_bot("Dicer", "Pip attacks with 1d20 (8) + 1, and misses.\n" * 5)],
+    ],
+    ids=["command", "menu", "slash command", "type", "code", "dice"],
+)
+def test_a_bot_that_narrates_is_taken_for_the_gm_and_a_dice_bot_is_not(noise):
+    told = "The rope snaps, and the current takes the boat."
+    log = [{"author": "Pip", "content": "I cast off."}, *noise, by_bot("Teller", told)]
+    assert story(read_bundle(as_lines(log))) == [["Pip: I cast off.", told]]

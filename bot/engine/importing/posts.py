@@ -1,5 +1,6 @@
 """Makes turns of what was said in a chat or a channel."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +14,11 @@ from bot.engine.text import clip, one_line
 
 # A turn goes into a prompt whole, so a long run of posts by one side becomes several.
 TURN_CHARACTERS = 6000
+_CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
+# Dice, a command, a mention or a link: a line with one is a bot's bookkeeping.
+_MECHANICS = re.compile(
+    r"\b\d{0,3}d\d|`|<[@#]|https?://|\broll(?:ed|s)?\b\W{0,5}(?:an? )?\W{0,3}\d", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +31,7 @@ class Said:
     post: Post | None = None
     has_files: bool = False
     handle: str = ""  # the username, where `name` is a nickname
+    is_answer: bool = False  # to a slash command
 
 
 def turns_of(story: Iterable[tuple[Said, bool]]) -> list[PastTurn]:
@@ -76,11 +83,9 @@ def channel_bundle(messages: Sequence[Said], gms: Collection[str]) -> Bundle:
 
 
 def find_gm(messages: Sequence[Said], named: str | None) -> Said:
-    """A message of the author with that id or name. With none given, of the person who wrote the most."""
+    """A message of the author with that id or name. With none given, of whoever wrote the most story."""
     authors = {said.author_id: said for said in messages}
-    written = Counter[str]()
-    for said in messages:
-        written[said.author_id] += 0 if said.by_bot else len(in_character(said.text))
+    written = _story_written(messages)
     wanted = one_line(named or "").casefold()
     spellings = {wanted, wanted.strip("<@!>")}  # Discord turns @name into <@id>
     ranked = [authors[author] for author, _ in written.most_common()]
@@ -90,6 +95,30 @@ def find_gm(messages: Sequence[Said], named: str | None) -> Said:
             return each
     known = ", ".join(clip(each.name, 40) for each in ranked[:20])
     raise LongtaleError(f"Nobody in that file is called {one_line(named or '')}. There are: {known}.")
+
+
+def _story_written(messages: Sequence[Said]) -> Counter[str]:
+    """Characters by author. A bot's count only if they are prose, and answer no command."""
+    written, overheard = Counter[str](), Overheard()
+    commanded, answerer = False, ""
+    for said in messages:
+        author, at = said.author_id, said.at or 0
+        if said.by_bot:
+            overheard.other_bot_spoke(at)
+            # The first bot to speak answers, in any number of messages. A second may be narrating the result.
+            answerer = answerer or (author if commanded and not said.is_answer else "")
+            written[author] += 0 if said.is_answer or author == answerer else _prose_length(said.text)
+        else:
+            text = in_character(said.text)
+            is_choice = not overheard.sift(author, said.text, at) and bool(text)
+            commanded, answerer = is_command(said.text) or is_choice, ""
+            written[author] += len(text)
+    return written
+
+
+def _prose_length(text: str) -> int:
+    lines = _CODE_BLOCK.sub("", in_character(text)).split("\n")
+    return sum(len(line) for line in lines if not _MECHANICS.search(line))
 
 
 def _why_not(text: str) -> str:
