@@ -8,14 +8,25 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from bot.domain.errors import LongtaleError
 from bot.domain.state import File, Sort
 from bot.domain.words import fold
-from bot.engine.importing.bundle import Bundle
+from bot.engine.importing.bundle import Bundle, listed
 from bot.engine.importing.turns import clean
-from bot.engine.text import one_line
+from bot.engine.text import clip, one_line
+from bot.formats.gm_only import is_marked_secret, with_secrets_apart
+from bot.formats.headings import (
+    GROUPS,
+    is_aspect,
+    is_general,
+    is_secret,
+    names_in,
+    names_in_title,
+    says_nothing,
+)
 from bot.formats.outline import Section, is_jotting, outline, plain_name, split_front_matter, without_comments
 from bot.formats.reading import MB, at_most, no_larger
 
@@ -23,31 +34,9 @@ NOTES_LIMIT = 8 * MB
 NOTES_LINE_LIMIT = 200_000
 # The title of a gazetteer should not bring all its entries into the prompt.
 _MOST_SHARING = 12
+_MOST_REPORTED = 8
 _ALIASES = re.compile(
     r"^[*_]*(?:alias(?:es)?|aka|also known as)[*_]*:[*_]*(.+)", re.IGNORECASE | re.MULTILINE
-)
-_GROUPS = {
-    **dict.fromkeys(("people", "characters", "npcs", "cast"), Sort.PERSON),
-    **dict.fromkeys(("places", "locations", "regions", "cities", "towns"), Sort.PLACE),
-    **dict.fromkeys(("items", "artifacts", "artefacts", "treasure"), Sort.ITEM),
-}
-_ASPECT_WORDS = """
-    ability about action additional alias ally appearance atmosphere attack attitude background backstory basic
-    behavior behaviour belief bio biography bond climate combat connection contact culture current debt demographic
-    desc description detail dislike dm economy enemy equipment fact family fear feature flaw friend gear general
-    geography gm goal government habit hidden history hook ideal idea info information intro introduction inventory
-    key knowledge layout like link location look lore manner mannerism misc miscellaneous motivation motive need note
-    notable occupation only origin other overview past personality physical plan plot population possession present
-    private profile quest quirk quote reference related relation relationship reputation role roleplay roleplaying
-    rumor rumour secret skill speech spoiler stat statistic status story strength summary tactic timeline tip
-    todo trait trivia voice want weakness what know also see block eye for he she they it his her their and of the s
-"""
-_ASPECTS = frozenset(_ASPECT_WORDS.split())
-_SECRET = re.compile(r"\b(?:secrets?|spoilers?|hidden|private|[gd]m)\b")
-# File names that say nothing of what is inside.
-_UNNAMED = re.compile(
-    r"(?:(?:my|new|the|world|campaign|session|setting|lore|notes?|untitled|readme|index|file|text|document"
-    r"|message|\d) ?)*"
 )
 # What Notion, a browser or a file manager adds to a name.
 _COPY_MARK = re.compile(r" [0-9a-f]{32}$| ?\(\d+\)$| (?:- )?copy$", re.IGNORECASE)
@@ -59,6 +48,7 @@ class _Subject:
 
     names: tuple[str, ...]  # none if nothing says
     is_declared: bool  # in front matter, which settles that the note is about nothing else
+    lends_names: bool = True  # to the files on other things in the note
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,8 +57,8 @@ class _Parent:
 
     name: str
     level: int
-    is_thing: bool
-    hidden: bool
+    is_group: bool
+    answers_to: list[str]  # nothing, if it is only an aspect of something
 
 
 def read_notes(text: str, title: str, *, needs_headings: bool) -> Bundle:
@@ -91,24 +81,46 @@ def read_notes(text: str, title: str, *, needs_headings: bool) -> Bundle:
             "No headings were found, so the notes are one file. A line like “# Name” starts one"
         ] += 1
     sections = list(_levelled(sections)) if is_plain else sections
-    heading = sections[0] if _has_title(sections) and (sections[0].level == 1 or not preamble) else None
-    subject = _subject(front or {}, heading.heading if heading else "", title)
-    own, others, bare = _divided(sections[1:] if heading else sections, subject, is_plain=is_plain)
-    if heading:
-        own.insert(0, heading.body or ("" if own or others or preamble else heading.heading))
-        bare.append(heading.heading)
-    if about := "\n\n".join(filter(None, [preamble, *own])):
+    stem = one_line(_COPY_MARK.sub("", title[:200].replace("_", " ")))  # Discord makes spaces underscores
+    titled = _has_title(sections, stem) and (sections[0].level == 1 or not preamble)
+    heading = sections[0].heading if titled else ""
+    subject = _subject(front or {}, heading, stem)
+    if not (is_plain or titled or subject.is_declared) and (not subject.names or _is_label(stem)):
+        sections = list(_nested(sections))
+    opening, *sections = with_secrets_apart([Section("", 0, 0, 0, preamble), *sections], is_plain=is_plain)
+    # The preamble's secrets may come before the title.
+    top = sections.pop(sections[0].heading != heading) if titled else opening
+    if _is_collection(sections) and not (subject.is_declared or (titled and top.body)):
+        subject = replace(subject, lends_names=False)
+    own, others, bare = _divided(sections, subject, is_plain=is_plain)
+    if titled:
+        own.insert(0, top.body or ("" if own or others or preamble else heading))
+        bare.append(heading)
+    if about := "\n\n".join(filter(None, [opening.body, *own])):
         name, *aliases = subject.names or (title or "Notes",)
         bundle.files.append(_file(name, about, aliases))
     bundle.files += others
+    if top.hidden or is_secret(stem) or is_marked_secret(front or {}) or any(map(is_secret, subject.names)):
+        bundle.files = [replace(each, hidden=True) for each in bundle.files]
     kept = {
         fold(name) for each in bundle.files for name in (*each.aliases, each.name, *each.name.split(": "))
     }
     if lost := sum(fold(name) not in kept for name in bare):
         bundle.leave_out("Headings with no text of their own", lost)
-    if hidden := sum(each.hidden for each in others):
-        bundle.remarks["Sections with a heading such as Secrets or GM only are hidden from players"] = hidden
+    _report_hidden(bundle)
     return bundle
+
+
+def _report_hidden(bundle: Bundle) -> None:
+    """By name, so that the host sees a wrong guess, such as a place called Secret Garden."""
+    names = list(dict.fromkeys(f"“{clip(each.name, 60)}”" for each in bundle.files if each.hidden))
+    if len(names) > _MOST_REPORTED:
+        names[_MOST_REPORTED:] = [f"{len(names) - _MOST_REPORTED:,} more"]
+    if names:
+        bundle.remarks[
+            f"Taken for secret and hidden from players: {listed(names)}. "
+            "To show one, open /world, press Spoil me, pick it and press Reveal"
+        ] = 1
 
 
 def _levelled(sections: list[Section]) -> Iterator[Section]:
@@ -116,25 +128,50 @@ def _levelled(sections: list[Section]) -> Iterator[Section]:
     titled = bool(sections) and sections[0].start == 0 and not sections[0].body
     titled = titled and any(each.body for each in sections) and not is_jotting(sections[0].heading)
     for place, each in enumerate(sections):
-        yield replace(each, level=1 if titled and not place else 3 if _is_aspect(each.heading) else 2)
+        yield replace(each, level=1 if titled and not place else 3 if is_aspect(each.heading) else 2)
 
 
-def _has_title(sections: list[Section]) -> bool:
-    """Whether the first heading is a name, with all the others under it."""
-    if not sections or not fold(name := sections[0].heading) or _is_aspect(name) or fold(name) in _GROUPS:
+def _nested(sections: list[Section]) -> Iterator[Section]:
+    """In a note with no subject, "# Looks" belongs to the "# Wren" before it, and takes its own headings along."""
+    outermost = min((each.level for each in sections), default=0)
+    follows_thing = is_moved = False
+    for each in sections:
+        if each.level == outermost:
+            is_moved = follows_thing and is_aspect(each.heading)
+            follows_thing = is_moved or not is_general(each.heading)
+        yield replace(each, level=each.level + is_moved)
+
+
+def _has_title(sections: list[Section], stem: str) -> bool:
+    """Whether the first heading is a name that all the others are about."""
+    if not sections or is_general(sections[0].heading):
         return False
     first, *rest = sections
-    return all(each.level > first.level for each in rest)
+    if all(each.level > first.level for each in rest):
+        return True
+    if any(each.level < first.level for each in rest):
+        return False
+    peers = [
+        fold(each.heading) for each in rest if each.level == first.level and fold(each.heading) not in GROUPS
+    ]
+    # Then comes "# Looks", and only once: a second would be someone else's.
+    is_one_subject = bool(peers) and is_aspect(peers[0]) and len(set(peers)) == len(peers)
+    in_stem = {fold(name) for name in names_in_title(stem)}
+    agrees = not in_stem or in_stem & {fold(name) for name in names_in_title(first.heading)}
+    return is_one_subject and bool(agrees or (first.level == 1 and _is_label(stem)))
 
 
-def _subject(front: dict[str, Any], heading: str, filename: str) -> _Subject:
+def _is_label(stem: str) -> bool:
+    """Beside a real title, a lower-case word such as "scratch" is more likely a label than a name."""
+    return stem.islower() and " " not in fold(stem)
+
+
+def _subject(front: dict[str, Any], heading: str, stem: str) -> _Subject:
     declared = [*_names(front.get("name"), "\n"), *_names(front.get("title"), "\n")]
     aliases = _names(front.get("aliases") or front.get("alias"), ",")
-    stem = one_line(_COPY_MARK.sub("", filename[:200].replace("_", " ")))  # Discord makes spaces underscores
-    says_nothing = len(stem) < 2 or _UNNAMED.fullmatch(fold(stem)) or fold(stem) in _GROUPS
-    # Beside a real title, a lower-case word such as "draft" is more likely a label than a name.
-    is_label = (declared or heading) and stem.islower() and " " not in fold(stem)
-    names = [*declared, heading, "" if says_nothing or is_label else stem, *aliases]
+    is_passed_over = says_nothing(stem) or ((declared or heading) and _is_label(stem))
+    titles = [*declared, heading, "" if is_passed_over else stem]
+    names = [*titles, *(name for each in titles for name in names_in_title(each)), *aliases]
     distinct = {fold(name): name for name in reversed(names) if fold(name)}.values()
     return _Subject(
         tuple(name for name in dict.fromkeys(names) if name in distinct), bool(front.get("name") or aliases)
@@ -153,54 +190,59 @@ def _divided(
 ) -> tuple[list[str], list[File], list[str]]:
     """The texts that are about the note's own subject, files for the rest, and the headings that have no text."""
     own, files, bare = [], [], []
-    uses, lent = Counter(fold(each.heading) for each in sections), Counter[str]()
-    is_collection = any(not each.body and fold(each.heading) in _GROUPS for each in sections)
-    shared = () if is_collection and not subject.is_declared else subject.names
+    uses = Counter(fold(each.heading) for each in sections)
+    lent_to = {False: Counter[str](), True: Counter[str]()}  # by whether the file is in a group
+    shared = subject.names if subject.lends_names else ()
     above: list[_Parent] = []
 
     def lend(*names: str) -> list[str]:
-        lent.update(names)
+        # A long list of items must leave the subject's names to the sections after it.
+        lent = lent_to[any(each.is_group for each in above)]
+        lent.update(set(names))
         return [name for name in names if lent[name] <= _MOST_SHARING]
 
     for section, following in zip(sections, [*sections[1:], None], strict=False):
         above = [each for each in above if each.level < section.level]
         name, body, path = section.heading, section.body, [each.name for each in above]
-        owners = [each.name for each in reversed(above) if each.is_thing]
-        kind = _GROUPS.get(fold(path[-1]), Sort.LORE) if path else Sort.LORE
-        is_general = _is_aspect(name) or fold(name) in _GROUPS or not fold(name)
+        owners = [each.answers_to for each in reversed(above) if each.answers_to]
+        kind = GROUPS.get(fold(path[-1]), Sort.LORE) if path else Sort.LORE
+        general, hidden = is_general(name), section.hidden
         # "Tithes" under each of ten towns is no name to find a file by.
         is_repeated = uses[fold(name)] > 1
-        is_aspect = kind is Sort.LORE and (is_general or (is_repeated if owners else subject.is_declared))
-        hidden = any(each.hidden for each in above) or (is_general and bool(_SECRET.search(fold(name))))
-        above.append(_Parent(name, section.level, not is_aspect, hidden))
+        is_part = kind is Sort.LORE and (general or (is_repeated if owners else subject.is_declared))
+        answers_to = [] if is_part else list(dict.fromkeys([name, *names_in(name)]))
+        above.append(_Parent(name, section.level, fold(name) in GROUPS, answers_to))
+        is_leaf = following is None or following.level <= section.level
+        if hidden and is_leaf and not (body or general):
+            body = name  # the heading is the secret
+        called = [each for owner in owners for each in owner]
         if not body:
-            is_leaf = following is None or following.level <= section.level
-            if is_leaf and (is_plain or is_jotting(name)) and not (is_general or hidden):
+            if is_leaf and (is_plain or is_jotting(name)) and not general:
                 own.append(name)  # a line of text that only looked like a heading
-            elif is_leaf or not is_aspect or fold(name) in _GROUPS:
+            elif is_leaf or not is_part or fold(name) in GROUPS:
                 bare.append(name)
-        elif not (is_aspect and (owners or subject.names)):
-            name = f"{path[-1]}: {name}" if path and is_repeated else name
-            files.append(_file(name or "Notes", body, lend(*owners, *shared), kind, hidden=hidden))
+        elif not (is_part and (owners or subject.names)):
+            is_qualified = bool(path) and is_repeated
+            aliases = [*([] if is_qualified else answers_to), *lend(*called, *shared)]
+            name = f"{path[-1]}: {name}" if is_qualified else name
+            files.append(_file(name or "Notes", body, aliases, kind, hidden=hidden))
         elif owners or hidden:
-            names = owners[:1] or list(subject.names)
-            files.append(
-                _file(f"{names[0]}: {name}", body, [*names, *lend(*owners[1:], *shared)], hidden=hidden)
-            )
+            names = owners[0] if owners else list(subject.names)
+            further = lend(*(each for each in (*called, *shared) if each not in names))
+            files.append(_file(f"{names[0]}: {name}", body, [*names, *further], hidden=hidden))
         else:
             label = ": ".join(filter(None, [*path, name]))
             own.append(f"{label}:\n{body}" if label else body)
     return own, files, bare
 
 
-def _is_aspect(heading: str) -> bool:
-    """Whether a heading is made of words such as Looks, History and Plot Hooks, which fit any subject."""
-    words = [word for word in fold(heading).split() if word.isalpha()]
-    if not words or words[0] == "the":  # The Key is a thing
-        return False
-    return all(
-        _ASPECTS & {word, word.removesuffix("s"), word.removesuffix("es"), word.replace("ies", "y")}
-        for word in words
+def _is_collection(sections: list[Section]) -> bool:
+    """Whether the note lists people or places, and has no Looks or History to show a subject of its own."""
+    written = [each for each in sections if not each.hidden]
+    outermost = min((each.level for each in written), default=0)
+    return not any(each.level == outermost and is_aspect(each.heading) for each in written) and any(
+        GROUPS.get(fold(each.heading)) in (Sort.PERSON, Sort.PLACE) and following.level > each.level
+        for each, following in pairwise(written)
     )
 
 
@@ -208,12 +250,12 @@ def _file(
     name: str, text: str, aliases: Iterable[str], kind: Sort = Sort.LORE, *, hidden: bool = False
 ) -> File:
     known_as = _ALIASES.search(text)
-    listed = map(one_line, known_as[1].split(",")) if known_as else ()
+    further = map(one_line, known_as[1].split(",")) if known_as else ()
     return File(
         id="",
         kind=kind,
         name=name,
         text=text,
-        aliases=tuple(dict.fromkeys(filter(None, (*aliases, *listed)))),
+        aliases=tuple(dict.fromkeys(each for each in (*aliases, *further) if each and each != name)),
         hidden=hidden,
     )

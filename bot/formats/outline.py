@@ -42,6 +42,7 @@ class Section:
     start: int  # the lines of the heading
     end: int
     body: str = ""
+    hidden: bool = False  # from players
 
 
 def split_front_matter(text: str) -> tuple[dict[str, Any] | None, str]:

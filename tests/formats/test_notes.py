@@ -111,3 +111,40 @@ def test_a_heading_in_sentence_case_is_still_a_heading():
 )
 def test_front_matter_that_names_nothing_does_not_stop_the_import(front):
     assert called_by("Tam", f"---\n{front}\n---\nTall.", "Tam.md") == "Tall."
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        *(
+            ("draft.md", f"# {title}\n## Looks\nTall.")
+            for title in ("Tam Reed (NPC)", "🐟 Tam Reed", "Tam Reed, the ferryman", "NPC: Tam Reed [dead]")
+        ),
+        ("draft.md", '# Tam "Oars" Reed the Ferryman\nTall.'),
+        *(
+            (f"{stem}.md", "## Looks\nTall.")
+            for stem in (
+                "NPC_-_Tam_Reed",
+                "Tam Reed notes",
+                "Notes on Tam Reed",
+                "npc-tam-reed-v2",
+                "TamReed",
+            )
+        ),
+        ("Tam Reed.md", "## Items\n\n## The flood\nTall."),
+        ("Tam Reed.md", "## Items\n### Oar\nTall."),
+        ("Tam Reed.md", "## Looks\nThin.\n## People\n### Wren\nA friend.\n## The flood\nTall."),
+        (
+            "Tam Reed.md",
+            "## Items\n" + "".join(f"### Oar {n}\nOak.\n" for n in range(20)) + "## Flood\nTall.",
+        ),
+        ("draft.md", "# Tam Reed\nHe rows.\n# Looks\nTall."),
+        ("scratch.md", "# Tam Reed\n# Looks\nThin.\n# The flood\nTall."),
+        ("notes.md", "# Wren\n# Looks\nShort.\n# Tam Reed (NPC)\n# Looks\n## Height\nTall."),
+        ("notes.md", "## Wren\nShort.\n## 2. Tam Reed, the ferryman\nTall."),
+    ],
+)
+def test_a_note_answers_to_the_name_within_its_title(name, text):
+    found = called_by("I look for Tam Reed.", text, name)
+    assert ("Tall." in found, "Short." in found) == (True, False)
+    assert called_by("The dead NPC looks at a draft of my notes.", text, name) == ""
