@@ -16,7 +16,10 @@ TITLES = {
 }
 
 _N = rf"(?P<count>{NUMBER})"
-_MEASURE = r"(?!(?:ft|feet|foot|m|metres?|meters?|lbs?|kg|inch|mm|gauge)\b)"
+_UNIT = r"(?:ft|feet|foot|m|metres?|meters?|lbs?|kg|inch|mm|gauge)\b"
+_MEASURE = f"(?!{_UNIT})"
+_LONE_COUNT = re.compile(rf"(?:[x×] ?|qty:? )?{_N}(?: ?[x×])?\.?", re.I)
+_LONE_MEASURE = re.compile(rf"{NUMBER} ?(?:{_UNIT}|days?|uses|charges|doses)\.?", re.I)
 _ITEMS = [
     re.compile(form, re.I)
     for form in (
@@ -58,10 +61,26 @@ def read_line(sheet: Sheet, section: Section, line: str) -> list[Entry]:
             row[-1] += f": {cell}"
         else:
             row.append(cell)
-    pieces = [piece.removeprefix("and ") for cell in row for piece in _pieces(section, cell)]
+    pieces = [piece.removeprefix("and ") for cell in row for piece in _rejoined(_pieces(section, cell))]
     if section is Section.MONEY:
         return [each for piece in pieces for each in _sums(piece, line)]
+    if lone := next(filter(_LONE_COUNT.fullmatch, pieces), None):
+        raise LongtaleError(f"“{clip(lone, 40)}” has no name. Write it as in `torch x3`.")
     return [_thing(section, piece) for piece in pieces]
+
+
+def _rejoined(pieces: list[str]) -> list[str]:
+    """What follows the comma of `Rations, 5` or `Rope, 50 ft` is no thing of its own."""
+    joined: list[str] = []
+    for piece in pieces:
+        count = _LONE_COUNT.fullmatch(piece)
+        if joined and count and not any(form.fullmatch(joined[-1]) for form in _ITEMS):
+            joined[-1] += f": {count['count']}"
+        elif joined and _LONE_MEASURE.fullmatch(piece):
+            joined[-1] += f" ({piece})"
+        else:
+            joined.append(piece)
+    return joined
 
 
 def _pieces(section: Section, cell: str) -> list[str]:

@@ -16,7 +16,7 @@ from bot.engine.allowance.calls import call_model
 from bot.engine.prompts import prompt
 from bot.engine.state import entries, sheets, typed
 from bot.engine.state.desk import NAME_LIMIT, Desk, by_hand, tidy_name
-from bot.engine.state.pasted import copied_out
+from bot.engine.state.pasted import copied_out, has_stats
 from bot.engine.table.party import admit_to_edit
 from bot.engine.table.safety import content_guidance
 from bot.engine.table.seating import characters_of
@@ -148,6 +148,8 @@ async def _drawn_up(table: Table, description: str, texts: dict[Field, str]) -> 
             _Written.model_validate_json(answer.text[answer.text.find("{") : answer.text.rfind("}") + 1])
         )
     except (ValidationError, LongtaleError) as error:
+        if has_stats(description):
+            return copied_out(description)
         raise LongtaleError(
             "The GM could not draw that up. What you wrote is kept, so try again, or use `/sheet create`."
         ) from error

@@ -1,4 +1,4 @@
-"""A sheet from a pasted description, for a model too small to write one."""
+"""A sheet from a pasted description, for a model that cannot write one."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -42,6 +42,13 @@ def copied_out(description: str) -> Sheet:
             sheet = typed.put_stats(sheet, [stat], pasted=True)
     name = called[0].value if called else _title(description) if stats else ""
     return entries.with_notes(replace(sheet, name=clip(name, NAME_LIMIT)), description)
+
+
+def has_stats(description: str) -> bool:
+    """Whether it is a sheet, and no sentence with a number in it: it has HP, or two of the usual stats."""
+    stats = with_parts_joined(read_stats(description.splitlines()[:_MOST_LINES]))
+    usual = [name for name, value in stats if names.is_usual(name) and is_figures(value.split(" ")[0])]
+    return len(usual) > 1 or any(names.is_health(each.name) for each in stats)
 
 
 def _has_usual_stat(line: str) -> bool:

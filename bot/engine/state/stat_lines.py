@@ -9,6 +9,7 @@ import regex
 
 from bot.domain.words import fold
 from bot.engine.state import stat_names as names
+from bot.engine.state.pools import as_fractions
 from bot.engine.text import one_line
 
 _MARKUP = re.compile(
@@ -43,6 +44,13 @@ _ONE_STAT = re.compile(
     r"|(.{1,200}?)([-+][0-9]+)|([^()]{1,200}) \(([-+]?[0-9]*d?[0-9][^()]*)\)"
 )
 _GLUED = re.compile(r"(?<![\w(])(?:([a-z]{2,3})([0-9]+)|([0-9]+)([a-z]{2,3}))\b", re.I)
+_DASHED = re.compile(r"\b([^\W\d]{1,30})([-–—])([0-9]{1,15})")
+_SLASHED = re.compile(
+    r"(?<=[0-9)%]) ?/ ?(?=([^\W\d]{2,20}(?: [^\W\d]{2,20})?):? ?[-+]?[0-9])"
+    r"|(?<=[^\W\d]{2}) ?/ ?(?=[-+]?[0-9]{1,9} ([^\W\d]{2,20}))"
+)
+_ROW_OVER_ROW = re.compile(r"([^\W\d]+(?: ?/ ?[^\W\d]+)++):? ([-+]?[0-9]+(?: ?/ ?[-+]?[0-9]+)++)")
+_WORST_MODIFIER = 5
 _NO_NAME = re.compile(
     r"[^\w]|[0-9]|(?:to|vs|per|at|of|or|and|with|for|from|in|on|by|x|plus)\b|(?:max|temp)\b(?! h[pi])", re.I
 )
@@ -66,8 +74,18 @@ def plain(line: str) -> str:
     """Without Markdown, bullets, full-width digits or the dashes that a phone puts for a minus."""
     line = re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), line)
     line = one_line(re.sub(r"(?<=\S) *\t\s*(?=\S)", " | ", line))
-    line = re.sub("[−–—](?=[0-9])|−", "-", line)
-    return one_line(_LEAD.sub("", _MARKUP.sub("", _LEAD.sub("", line)).strip()))
+    line = _LEAD.sub("", _MARKUP.sub("", _LEAD.sub("", line.replace("−", "-"))).strip())
+    line = re.sub(r"(?<=[^\W\d])[–—](?=[-+][0-9])", ": ", line)
+    return one_line(re.sub("[–—](?=[0-9])", "-", _DASHED.sub(_undashed, line)))
+
+
+def _undashed(dashed: re.Match[str]) -> str:
+    """The dash of `HP—20` or `STR-16` parts a name from its value. That of `DEX–1` is a minus."""
+    name, dash, digits = dashed.groups()
+    if names.is_modifier(name) and int(digits) <= _WORST_MODIFIER:
+        return dashed[0]
+    is_score = names.is_ability(name) or ("ac" in names.synonyms(name) and int(digits) > _WORST_MODIFIER)
+    return f"{name}: {digits}" if is_score or (dash != "-" and len(name) > 1) else dashed[0]
 
 
 def is_rule(line: str) -> bool:
@@ -148,6 +166,13 @@ def _over_values(line: str, below: Sequence[str]) -> tuple[list[Stat], int]:
 def _line(line: str) -> list[Stat]:
     """Nothing, unless all of it can be read."""
     line = _GLUED.sub(_unglued, re.sub(r"(?<=[^\W\d] )\+ (?=[0-9])", "+", _ICON.sub("", line)))
+    line = _SLASHED.sub(
+        _unslashed, as_fractions(re.sub(r"(?<=[0-9] ft)\.?/(?=[^\W\d]{3,20} [0-9])", ", ", line))
+    )
+    if rows := _ROW_OVER_ROW.fullmatch(line):  # STR/DEX 16/12
+        heads, values = (re.split(" ?/ ?", each) for each in rows.groups())
+        if len(heads) == len(values) and all(map(names.is_known, heads)):
+            return list(map(Stat, heads, values))
     row: list[str] = []
     for cell in cells(line):
         if row and is_figures(cell):
@@ -165,6 +190,11 @@ def _line(line: str) -> list[Stat]:
         else:
             return []
     return found
+
+
+def _unslashed(slash: re.Match[str]) -> str:
+    """`Str 16/Dex 12` and `16 Str/12 Dex`."""
+    return ", " if names.is_known(slash[1] or slash[2]) else slash[0]
 
 
 def _unglued(glued: re.Match[str]) -> str:

@@ -9,10 +9,12 @@ from bot.domain.state import Entry, Section, Sheet
 from bot.engine.state import entries
 from bot.engine.state import stat_names as names
 from bot.engine.state.desk import bounded
+from bot.engine.state.pools import as_fractions
 from bot.engine.state.stat_lines import Stat
 from bot.engine.text import clip
 
 NUMBER = r"(?:[0-9]{1,3}(?:[,.'’][0-9]{3}){1,4}(?![0-9])|[0-9]{1,15})"
+SIGN_WORDS = {"plus": "+", "add": "+", "gain": "+", "minus": "-", "lose": "-"}
 
 _NOTE = r"\.?(?P<note>(?:[ ,;(\[]|\+(?=[0-9]+ ?temp))(?! ?/).*)?"
 _POOL = re.compile(
@@ -23,14 +25,18 @@ _AMOUNT = re.compile(rf"(?:(?P<sign>[-+]) ?|(?P<part>max|current) )?(?P<count>{N
 _SUM = re.compile(rf"({NUMBER}) ?([-+]) ?({NUMBER})")
 _COUNT = re.compile(rf"(?P<sign>[-+]?)(?P<count>{NUMBER})(?P<unit>%| \D+)?")
 _TEMPORARY = re.compile(
-    r"\+? ?([0-9]{1,9}) ?temp\w*(?: hp| hit points)?|temp\w*(?: hp)?:? ?\+?([0-9]{1,9})", re.I
+    r"\+? ?([0-9]{1,9}) ?(?:temp\w*|thp)\.?(?: hp| hit points)?|temp\w*(?: hp)?:? ?\+?([0-9]{1,9})", re.I
 )
 _HIT_DICE = re.compile(r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9d]+)*", re.I)
 _SCORE = re.compile(
     r"(?P<score>[0-9]{1,2}) ?\(? ?(?P<mod>[-+] ?[0-9]{1,2}) ?\)?(?: (?P<save>[-+][0-9]{1,2}))?"
 )
 _MODIFIER_FIRST = re.compile(r"([-+][0-9]{1,2}) \(?([0-9]{1,2})\)?")
-_PART = re.compile(r"(?:(max|current)(?:imum|\.)? )?(.+?)(?: (max)(?:imum)?)?", re.I)
+_PART = re.compile(
+    r"(?:(max|current|total)(?:imum|\.)? )?(.+?)(?:,? \(?(max|current|total)(?:imum|\.)?\)?)?", re.I
+)
+_CHANGE = re.compile(rf"(?P<sign>[-+]|{'|'.join(SIGN_WORDS)}) ?(?P<count>{NUMBER})(?P<rest>.*)", re.I)
+_REMARK = re.compile(r"\.?$|[,;:!] |!| ?[(\[]| [-–—] (?![0-9])| (?:for|from|after|because)\b", re.I)
 _HIGHEST_SCORE = 30  # above it, an ability is a percentage and has no modifier
 
 
@@ -42,16 +48,22 @@ def with_parts_joined(stats: Sequence[Stat]) -> list[Stat]:
     """`Max HP 20` and `Current HP 9` are one pool."""
     rest: list[Stat] = []
     parts: dict[str, str] = {}
+    name = "HP"
     for stat in stats:
         named = _PART.fullmatch(stat.name)
-        if named and (named[1] or named[3]) and names.is_hp(named[2]) and re.fullmatch(NUMBER, stat.value):
-            parts[(named[1] or named[3]).lower()] = stat.value
+        part = (named[1] or named[3] or "").lower() if named and names.is_health(named[2]) else ""
+        if named and part and re.fullmatch(NUMBER, stat.value):
+            parts[part.replace("total", "max")] = stat.value
+            name = "HP" if names.is_hp(named[2]) else named[2]
         else:
-            rest.append(stat)
-    plainly = [each.value for each in rest if names.is_hp(each.name) and re.fullmatch(NUMBER, each.value)]
+            rest.append(
+                Stat(named[2], stat.value) if named and part and _POOL.fullmatch(stat.value) else stat
+            )
+    same = [each for each in rest if names.synonyms(each.name) == names.synonyms(name)]
+    plainly = [each.value for each in same if re.fullmatch(NUMBER, each.value)]
     if "max" in parts and (count := parts.get("current") or next(iter(plainly), None)):
-        return [*(each for each in rest if not names.is_hp(each.name)), Stat("HP", f"{count}/{parts['max']}")]
-    return [*rest, *(Stat("HP", f"{part} {value}") for part, value in parts.items())]
+        return [*(each for each in rest if each not in same), Stat(name, f"{count}/{parts['max']}")]
+    return [*rest, *(Stat(name, f"{part} {value}") for part, value in parts.items())]
 
 
 def stat_entries(sheet: Sheet, name: str, value: str, kept: Collection[str]) -> list[Entry]:
@@ -80,6 +92,11 @@ def is_pool(name: str, value: str) -> bool:
 def resource_entries(sheet: Sheet, name: str, value: str, *, afresh: bool = False) -> list[Entry]:
     """The pool, and a line for any note after it. A lone number is its maximum too, if it is set `afresh`."""
     held = entries.find(sheet, name, Section.RESOURCE)
+    value = as_fractions(value)
+    if names.is_health(name) and (temporary := _temporary(sheet, value)):
+        return [*([held] if held else []), temporary]  # in the form, the pool's line was typed over
+    if (glued := re.fullmatch(rf"([-+]?{NUMBER})(\D+)", value)) and names.is_usual(glued[2]):
+        value = f"{glued[1]} {glued[2].strip()}"
     found = _POOL.fullmatch(value) or _AMOUNT.fullmatch(_worked_out(value))
     if found is None:
         raise LongtaleError(
@@ -95,13 +112,38 @@ def resource_entries(sheet: Sheet, name: str, value: str, *, afresh: bool = Fals
     elif said["sign"]:
         if held is None:
             raise entries.lacks(sheet, name, Section.RESOURCE)
-        changed = entries.add_to(sheet, held, count * (-1 if said["sign"] == "-" else 1))
-        count, maximum = changed.entries[held.key].count, held.maximum
+        by = count * (-1 if said["sign"] == "-" else 1)
+        if re.fullmatch(r"(?:to )?max(?:imum)?(?: hp)?", note, re.I):
+            part, maximum = "max", held.maximum + by
+            count = min(held.count + max(by, 0), maximum)
+        elif afresh and -by > held.count:
+            raise LongtaleError(
+                f"“{name} {clip(value, 30)}” could be a loss or a new value. Write `{name} {count}` or "
+                f"`{name} 0/{held.maximum}`."
+            )
+        else:
+            count, maximum = entries.add_to(sheet, held, by).entries[held.key].count, held.maximum
+    elif re.fullmatch(NUMBER, note) and number(note) >= count:  # 9 (12)
+        maximum, note = number(note), ""
     elif held and part == "max":
         count, maximum = (count if held.count >= held.maximum else min(held.count, count)), count
     else:
         maximum = held.maximum if held and (part or not (afresh or _HIT_DICE.fullmatch(note))) else count
     return [Entry(Section.RESOURCE, name, count, maximum), *([] if part else _noted(name, note))]
+
+
+def _temporary(sheet: Sheet, value: str) -> Entry | None:
+    """`+5 temp` is a pool of its own, and no healing. `-3 temp` is taken from that pool."""
+    said = _TEMPORARY.fullmatch(re.sub(r"^-|[()]", "", value))
+    if said is None:
+        return None
+    points = int(said[1] or said[2])
+    if not value.startswith("-"):
+        return Entry(Section.RESOURCE, "Temp HP", points, points)
+    held = entries.find(sheet, "Temp HP", Section.RESOURCE)
+    if held is None:
+        raise entries.lacks(sheet, "Temp HP", Section.RESOURCE)
+    return entries.add_to(sheet, held, -points).entries[held.key]
 
 
 def _noted(name: str, note: str) -> list[Entry]:
@@ -123,15 +165,29 @@ def text_entries(held: Entry | None, name: str, value: str) -> list[Entry]:
             saves = [Entry(Section.STAT, f"{name} save", text=score["save"])] if score["save"] else []
             differing = [each for each in saves if each.text != modifier]
             return [Entry(Section.STAT, name, text=f"{score['score']} ({modifier})"), *differing]
-    change = _COUNT.fullmatch(re.sub("^([-+]) ", r"\1", value))
-    unit = (change["unit"] or "").strip() if change else ""
     stat = held or Entry(Section.STAT, name, text="0" if names.is_count(name) else "")
-    if change and change["sign"] and _is_count(stat) and (unit in stat.text or names.is_count(unit)):
-        by = number(change["count"]) * (-1 if change["sign"] == "-" else 1)
+    if _is_count(stat) and (by := _change(stat, value)) is not None:
         value = raised(replace(stat, text=stat.text.removeprefix("+")), by)
     elif names.is_count(name):
         value = _worked_out(value)
     return [Entry(Section.STAT, name, text=value)]
+
+
+def _change(stat: Entry, value: str) -> int | None:
+    """What `+100`, `+100XP` or `+100 for the goblins` adds to a count. Nothing, if it is a new value."""
+    change = _CHANGE.fullmatch(value)
+    if change is None:
+        return None
+    rest, surely = change["rest"], names.is_count(stat.name)
+    unit = re.sub(r"^ ?(%|[^\W\d]+)?.*", r"\1", rest)
+    is_unit = unit and (unit in stat.text or names.is_count(unit) or unit.lower() == stat.name.lower())
+    if is_unit or _REMARK.match(rest) or (surely and re.match(r" (?![kx]\b)[^\W\d]{2}", rest)):
+        return number(change["count"]) * (
+            -1 if SIGN_WORDS.get(change["sign"].lower(), change["sign"]) == "-" else 1
+        )
+    if surely:
+        raise LongtaleError(f"I cannot add “{clip(value, 30)}” to {stat.name}. Write a whole number: `+100`.")
+    return None
 
 
 def raised(stat: Entry, by: int) -> str:

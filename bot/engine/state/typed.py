@@ -109,6 +109,10 @@ def put_stats(sheet: Sheet, stats: Iterable[Stat], *, pasted: bool = False) -> S
 
 def set_line(sheet: Sheet, line: str) -> Sheet:
     """A whole line, as the terminal takes it, where nothing marks the end of a name."""
+    if dashed := re.fullmatch(r"\s*([^\W\d]{2,30})–([0-9]{1,15})\s*", line):
+        name, digits = dashed.groups()
+        if not names.is_modifier(name):
+            raise LongtaleError(f"Write `{name} {digits}` to set it, or `{name} -{digits}` to take from it.")
     line = plain(_within_limit([line])[0])
     field, _, value = line.partition(" ")
     prefix = re.match(r"(\w+):(?=[^\W\d])", line)
@@ -147,6 +151,8 @@ def _field_and_value(sheet: Sheet, line: str, read: Stat) -> tuple[str, str]:
     end = next(held, 0)
     if len(words) > 1 and re.fullmatch("[x×][0-9]+", words[-1], re.I):
         end = len(words) - 1
+    elif end and words[end].lower() in stat_values.SIGN_WORDS:
+        pass  # Experience plus 100
     elif read.name and (len(read.name.split()) > end or ":" in line or names.is_ability(read.name)):
         return read
     return " ".join(words[: end or 1]), " ".join(words[end or 1 :])
@@ -169,6 +175,8 @@ def set_field(sheet: Sheet, field: str, value: str) -> Sheet:
         if held is None:
             raise entries.lacks(sheet, name, *([section] if section else Section))
         return entries.remove(sheet, [held.key])
+    if not (held or section) and (part := stat_values.with_parts_joined([Stat(name, value)])[0]).name != name:
+        return put_stats(sheet, [part])  # Max HP
     entry = held or Entry(section or _likely_section(name, value), name)
     if entry.section in BOXES["stats"]:
         return _set_stat(sheet, entry, value)
