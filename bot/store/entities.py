@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
 from bot.domain.people import EVERYONE, Viewer
-from bot.domain.state import ENTRY, SCENE_ID, SORTS, Entity, Scene, Sort, entity_of, kind_of
+from bot.domain.state import ENTRY, SCENE_ID, SHEETS, SORTS, Entity, Scene, Sort, entity_of, kind_of
 from bot.domain.words import fold, words
 from bot.store.database import Sql
+from bot.store.mentions import like
 from bot.store.visibility import VISIBLE, eyes
 
 E = TypeVar("E", bound=Entity)
@@ -127,6 +128,31 @@ async def names_near(sql: Sql, viewer: Viewer, text: str, kinds: Sequence[Sort])
         eyes(viewer, words=json.dumps(list(set(words(text)))), kinds=json.dumps(kinds)),
     )
     return [(row[0], row[1]) for row in rows]
+
+
+async def mentioning(sql: Sql, viewer: Viewer, phrase: str, limit: int) -> list[Entity]:
+    """Those that may have the phrase in any field: the scene and sheets first, then the latest changed."""
+    return await _select(
+        sql,
+        viewer,
+        Entity,
+        f"fields LIKE :like ORDER BY {_KINDS} DESC, version DESC LIMIT :limit",
+        like=like(phrase),
+        kinds=json.dumps([Sort.SCENE, *SHEETS]),
+        limit=limit,
+    )
+
+
+async def private_lines(sql: Sql, but_for: str | None) -> list[tuple[str, str]]:
+    """The sheet's name and the line's, for every line that is private to anyone but this player."""
+    rows = await sql.all(
+        f"""SELECT json_extract(fields, '$.name'), json_extract(line.value, '$.name')
+            FROM (SELECT fields FROM entities WHERE {_KINDS} AND instr(fields, '"audience"')),
+                json_each(fields) AS line
+            WHERE CASE WHEN line.type = 'object' THEN json_extract(line.value, '$.audience') != :player END""",
+        {"kinds": json.dumps(SHEETS), "player": but_for or ""},
+    )
+    return [(row[0] or "", row[1]) for row in rows]
 
 
 async def assign(sql: Sql, assignments: Sequence[tuple[str, str, Any]]) -> None:

@@ -54,6 +54,7 @@ class Desk:
     player_id: str | None = None  # a person's
     audience: str | None = None
     reason: str = ""
+    narration: str = ""  # of the turn that is being committed, which is not stored yet
     guarded: Collection[tuple[str, str]] = ()  # entities' fields that were set by hand while the GM wrote
     meant: dict[str, str] = field(default_factory=dict)  # the id that each name was first taken to mean
     touched: dict[str, tuple[Entity | None, Entity | None]] = field(default_factory=dict)  # first and last

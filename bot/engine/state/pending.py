@@ -12,6 +12,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Viewer
 from bot.engine.state.changes import change_lines
 from bot.engine.state.desk import Desk
+from bot.engine.state.giveaways import names_a_secret
 from bot.engine.state.scenes import fight_line
 from bot.engine.table.table import Table
 from bot.store import events
@@ -27,6 +28,14 @@ class _Act(NamedTuple):
     shows: bool  # to the turn's audience
 
 
+class HeldBack(NamedTuple):
+    """A roll that named a secret. It is shown after all if the same turn brings that into the open."""
+
+    line: str
+    who: str
+    texts: tuple[str, ...]
+
+
 @dataclass(slots=True)
 class Pending:
     table: Table
@@ -34,6 +43,7 @@ class Pending:
     since: int  # the newest event that the GM's prompt reflects
     audience: str | None = None
     rewind: Callable[[Sql], Awaitable[int]] | None = None  # for a retelling: takes the last take back
+    held_back: list[HeldBack] = field(default_factory=list)
     _acts: list[_Act] = field(default_factory=list)
     _tried: tuple[int, Desk] | None = None  # where the acts led, and from which newest event
 
@@ -64,16 +74,21 @@ class Pending:
             self._acts.append(_Act(act, desk.meant, shows))
         return result
 
-    async def commit(self, sql: Sql, turn: int, take_key: str) -> list[str]:
+    async def commit(self, sql: Sql, turn: int, take_key: str, narration: str = "") -> list[str]:
         """Make the changes, and return the lines that tell the turn's audience of them."""
-        desk, whole = await self._replay(sql, turn, take_key)
-        lines = [*change_lines(desk.touched.values(), Viewer(self.audience)), await fight_line(sql)]
+        desk, whole = await self._replay(sql, turn, take_key, narration)
+        rolls = [
+            each.line for each in self.held_back if not await names_a_secret(desk, each.who, *each.texts)
+        ]
+        lines = [*rolls, *change_lines(desk.touched.values(), Viewer(self.audience)), await fight_line(sql)]
         return [line for line in (*lines, "" if whole else _OVERTAKEN) if line]
 
-    async def _replay(self, sql: Sql, turn: int, take_key: str) -> tuple[Desk, bool]:
+    async def _replay(self, sql: Sql, turn: int, take_key: str, narration: str = "") -> tuple[Desk, bool]:
         """The desk that the acts leave, and whether all that the table would see could still be done."""
         guarded = {(each.entity, each.field) for each in await events.by_hand(sql, self.since)}
-        desk = Desk(self.table, sql, GM, turn, take_key, audience=self.audience, guarded=guarded)
+        desk = Desk(
+            self.table, sql, GM, turn, take_key, audience=self.audience, narration=narration, guarded=guarded
+        )
         whole = True
         for act, meant, shows in self._acts:
             trial = replace(desk, reason="", meant=meant, touched=dict(desk.touched), made=list(desk.made))

@@ -7,6 +7,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, Viewer
 from bot.domain.state import SHEETS, Scene, Sheet, Sort
 from bot.engine.state.desk import Desk, tidy_name
+from bot.engine.state.giveaways import revealed
 from bot.engine.text import one_line, within
 from bot.store import entities
 from bot.store.database import Sql
@@ -39,6 +40,7 @@ async def set_fight(desk: Desk, fighters: Sequence[Sheet], up: Sheet | None, *, 
         present = tuple(name for name in scene.present if all(name != each.name for each in fallen))
         await desk.save(scene, replace(scene, present=present, order=(), up="", round=0))
         return
+    fighters = [await revealed(desk, each) for each in {each.id: each for each in fighters}.values()]
     for each in fighters:
         if each.secret or (each.kind is Sort.NPC and not each.health):
             raise LongtaleError(

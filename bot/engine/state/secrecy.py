@@ -6,7 +6,6 @@ from dataclasses import replace
 from bot.domain.errors import LongtaleError
 from bot.domain.state import FILES, SHEETS, TRACKERS, Entity, Entry, File, Sheet
 from bot.domain.words import fold
-from bot.engine.matching import KeyIndex
 from bot.engine.state import namesakes
 from bot.engine.state.desk import Desk
 from bot.engine.state.wording import headline, marks
@@ -25,23 +24,9 @@ def as_known_to(sheet: Sheet, audience: str | None) -> Sheet:
     return replace(sheet, entries=lines)
 
 
-def names_a_private_line(sheet: Sheet, audience: str | None, *texts: str) -> bool:
-    known = {fold(each.name) for each in as_known_to(sheet, audience).entries.values()}
-    private = [each.name for each in sheet.entries.values() if each.audience and fold(each.name) not in known]
-    return bool(KeyIndex((name, name) for name in private).find("\n".join(texts)))
-
-
 def within_reach(desk: Desk, things: Iterable[E]) -> list[E]:
     """One player's private turn leaves alone what is private to another."""
     return [each for each in things if not desk.audience or each.audience in (None, desk.audience)]
-
-
-async def is_unheard_of(desk: Desk, name: str) -> bool:
-    """Whether the name is that of a secret, and of nothing that this turn's readers know."""
-    things = await entities.named(desk.sql, desk.viewer, Entity, [name])
-    if not things or not all(is_kept_from(each, desk.audience) for each in things):
-        return False
-    return fold(name) not in map(fold, (await entities.scene(desk.sql)).present)
 
 
 def one_meant(desk: Desk, asked: str, found: Sequence[E], hidden: bool | None) -> E | None:

@@ -8,8 +8,9 @@ from bot.domain.state import Entry, Sheet
 from bot.domain.story import Check, MoveKind
 from bot.domain.words import fold
 from bot.engine.narration.tools import Draft, Tool
-from bot.engine.state import dice, namesakes, notation, secrecy, sheets
+from bot.engine.state import dice, giveaways, namesakes, notation, secrecy, sheets
 from bot.engine.state.desk import Desk, tidy_name
+from bot.engine.state.pending import HeldBack
 from bot.engine.table.guidance import is_absent
 from bot.engine.text import clip, escape, one_line
 
@@ -35,7 +36,7 @@ class _Ask(BaseModel):
 async def _roll(draft: Draft, asked: _Roll) -> str:
     rolled = draft.rolled.copy()
 
-    async def act(desk: Desk) -> tuple[str, str, dice.Roll, bool]:
+    async def act(desk: Desk) -> tuple[str, str, dice.Roll, bool, bool]:
         sheet = await sheets.meant_by_gm(desk, asked.who)
         name = sheet.name if sheet else tidy_name(namesakes.untagged(asked.who)[0])
         label = clip(one_line(asked.label), notation.LABEL_LIMIT)
@@ -45,24 +46,25 @@ async def _roll(draft: Draft, asked: _Roll) -> str:
         roller = dice.roller_of(sheet, name)
         random = await dice.fate(desk.sql, draft.state.after, draft.audience, roller, rolled[roller])
         roll = dice.throw(formula, random, label=label, difficulty=asked.difficulty)
-        if sheet is None:
-            return roller, name, roll, await secrecy.is_unheard_of(desk, name)
-        return roller, name, roll, _would_tell(sheet, draft.audience, formula, roll.line)
+        is_private = _uses_a_secret(sheet, draft.audience, formula)
+        tells = is_private or await giveaways.names_a_secret(desk, name, roll.label, roll.working)
+        return roller, name, roll, is_private, tells
 
-    roller, name, roll, is_secret = await draft.state.do(act)
+    roller, name, roll, is_private, is_secret = await draft.state.do(act)
     draft.rolled[roller] += 1
+    line = f"🎲 {name}, {roll.line}"
     if not (asked.hidden or is_secret):
-        draft.rolls.append(f"🎲 {name}, {roll.line}")
+        draft.rolls.append(line)
+    elif not (asked.hidden or is_private):
+        draft.state.held_back.append(HeldBack(line, name, (roll.label, roll.working)))
     unseen = " (The table is not shown this roll, since it would give a secret away.)"
     return escape(roll.line) + (unseen if is_secret and not asked.hidden else "")
 
 
-def _would_tell(sheet: Sheet, audience: str | None, formula: notation.Formula, *texts: str) -> bool:
-    """Whether a roll would give away a private sheet or line, by its name or by its part in the total."""
-    used: list[Sheet | Entry] = [sheet, *formula.stats]
-    return any(secrecy.is_kept_from(each, audience) for each in used) or secrecy.names_a_private_line(
-        sheet, audience, *texts
-    )
+def _uses_a_secret(sheet: Sheet | None, audience: str | None, formula: notation.Formula) -> bool:
+    """Whether a sheet or a line that is private to someone else has a part in the total."""
+    used: list[Sheet | Entry] = [sheet, *formula.stats] if sheet else []
+    return any(each.audience not in (None, audience) for each in used)
 
 
 async def _ask(draft: Draft, asked: _Ask) -> str:
@@ -85,9 +87,10 @@ async def _ask(draft: Draft, asked: _Ask) -> str:
             tidy_name(asked.stakes, "The stakes", 300),
         )
         typed = one_line(notation.heeding(asked.dice, label, sheet))
-        if _would_tell(sheet, None, notation.parse(typed, sheet), typed, label, stakes):
+        is_private = _uses_a_secret(sheet, None, notation.parse(typed, sheet))
+        if is_private or await giveaways.names_a_secret(desk, sheet.name, typed, label, stakes):
             raise LongtaleError(
-                f"Everyone sees a check, and this one tells of a private line of {sheet.name}'s sheet. "
+                "Everyone sees a check, and this one tells of something private or hidden. "
                 "Leave that out, or use roll."
             )
         # A trial, so that the button cannot turn out to be one that refuses.

@@ -11,7 +11,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.state import ENTRY, Amount, Entry, Section, Sheet, Sort
 from bot.domain.words import fold
 from bot.engine.narration.tools import Draft, Tool
-from bot.engine.state import entries, scenes, secrecy, sheets, stat_names
+from bot.engine.state import entries, giveaways, scenes, secrecy, sheets, stat_names
 from bot.engine.state.changes import differences
 from bot.engine.state.desk import Desk
 from bot.engine.state.identifying import PLAYER
@@ -57,6 +57,14 @@ class _Fight(BaseModel):
 async def _change_sheet(draft: Draft, asked: _Changes) -> str:
     async def act(desk: Desk) -> str:
         sheet = await sheets.required_by_gm(desk, asked.who)
+        if sheet.hidden and not await giveaways.names_a_secret(desk, sheet.name):
+            sheet = await giveaways.revealed(desk, sheet)
+        noted = [each.name for each in asked.changes if each.what == "note"]
+        if noted and not sheet.secret and await giveaways.names_a_secret(desk, sheet.name, *noted):
+            raise LongtaleError(
+                "Everyone can read a sheet's notes, and that one names a secret. Track it as a hidden note. "
+                "None of this call's changes were made."
+            )
         old = new = secrecy.as_known_to(sheet, desk.audience) if desk.audience else sheet
         moved: _Moved = defaultdict(list)
         try:
@@ -67,7 +75,8 @@ async def _change_sheet(draft: Draft, asked: _Changes) -> str:
         await require_unharmed(desk.sql, old, new, draft.moves)
         if new.done and not new.down:
             new = replace(new, done=False)
-        desk.reason = "" if secrecy.names_a_private_line(sheet, desk.audience, asked.reason) else asked.reason
+        tells = not sheet.secret and await giveaways.names_a_secret(desk, sheet.name, asked.reason)
+        desk.reason = "" if tells else asked.reason
         await desk.save(old, new, _amounts(old, new, moved))
         fallen = " They are at 0 and down." if new.down and not (old.down or new.dead) else ""
         said, shown = (
@@ -160,13 +169,15 @@ async def _new_sheet(draft: Draft, asked: _NewSheet) -> str:
 
     async def act(desk: Desk) -> str:
         if asked.player:
-            return await _first_character(desk, asked, lines)
+            return f"{await _first_character(desk, asked, lines)} has a sheet."
         sheet = Sheet(id=desk.new_id(), kind=Sort.NPC, audience=desk.audience)
         sheet = replace(entries.put(sheet, *lines), name=await sheets.free_name(desk, sheet, asked.name))
-        await desk.save(None, sheet)
-        return sheet.name
+        hidden = await giveaways.names_a_secret(desk, sheet.name)
+        await desk.save(None, replace(sheet, hidden=hidden))
+        until = " It is hidden, with their rolls, until they are in the scene or a fight."
+        return f"{sheet.name} has a sheet.{until if hidden else ''}"
 
-    return escape(f"{await draft.state.do(act)} has a sheet.")
+    return escape(await draft.state.do(act))
 
 
 async def _first_character(desk: Desk, asked: _NewSheet, lines: list[Entry]) -> str:

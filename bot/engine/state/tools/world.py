@@ -10,7 +10,7 @@ from bot.domain.people import EVERYONE
 from bot.domain.state import FILES, SORTS, Amount, Entity, File, Sort, Tracker
 from bot.domain.words import fold
 from bot.engine.narration.tools import Draft, Tool
-from bot.engine.state import namesakes, records, scenes, secrecy
+from bot.engine.state import giveaways, namesakes, records, scenes, secrecy
 from bot.engine.state.desk import Desk
 from bot.engine.state.wording import headline, in_full, marks
 from bot.engine.text import escape
@@ -64,6 +64,7 @@ async def _set_scene(draft: Draft, asked: _Scene) -> str:
         # Whoever was at the last place stays there, unless the GM says that they came along.
         present = [] if asked.present is None and moved else asked.present
         await desk.save(scene, scenes.with_setting(scene, asked.time, asked.place, present))
+        await giveaways.reveal_present(desk, present or ())
 
     await draft.state.do(act)
     return "Set."
