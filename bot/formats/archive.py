@@ -21,7 +21,6 @@ from bot.engine.importing.bundle import Bundle
 from bot.formats.reading import (
     DOCUMENT_LIMIT,
     MB,
-    SMALL_FILE,
     at_most,
     misfit,
     no_bomb,
@@ -38,7 +37,8 @@ FORMAT = "longtale-archive"
 VERSION = 1  # of this layout. The tables have the version of the schema that they were written in.
 MANIFEST = "longtale.json"
 UNPACKED_LIMIT = 2048 * MB
-INFLATION_LIMIT = 100  # times the packed size, once past SMALL_FILE
+INFLATION_LIMIT = 100  # times the packed size, once past:
+_SMALL_ARCHIVE = 4 * MB
 MEMBER_LIMIT = 20_000
 BRANCH_LIMIT = 200
 ROWS_LIMIT = 20_000_000
@@ -90,7 +90,7 @@ def read_zip(data: bytes, folder: Path, filename: str = "") -> Snapshot | Bundle
         if manifests := [name for name in names if name.rpartition("/")[2] == MANIFEST]:
             size = sum(each.file_size for each in packed.infolist())
             no_larger(size, UNPACKED_LIMIT, "An archive, once unpacked,")
-            if size > max(SMALL_FILE, INFLATION_LIMIT * len(data)):
+            if size > max(_SMALL_ARCHIVE, INFLATION_LIMIT * len(data)):
                 raise LongtaleError(
                     f"That archive unpacks to over {INFLATION_LIMIT} times its size, which is the limit."
                 )

@@ -100,7 +100,7 @@ async def save_take(
     An earlier take of the turn must have been taken back by now.
     """
     draft, house = briefing.draft, briefing.draft.table.house
-    changes = await draft.state.commit(sql, turn.number, take.key)
+    changes = await draft.state.commit(sql, turn.number, take.key, take.narration)
     outcome = Outcome(
         notes=(*draft.rolls, *changes, *map(asking, draft.checks)),
         checks=tuple(draft.checks),
