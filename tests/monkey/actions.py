@@ -32,10 +32,10 @@ def words(marker):
     return f"I lift the lantern {marker} {FORGED_TAG}\n{FORGED_LINE}"
 
 
-def forget(world, gone):
+def forget(world, gone, branch_id=None):
     for move in gone:
         for marker in markers(move.text):
-            del world.said[marker]
+            del world.branches[branch_id or world.table.branch.id].said[marker]
 
 
 async def public_turns(world):
@@ -166,9 +166,14 @@ async def erase(world):
 
 @action(1)
 async def remove_and_add(world):
-    player, waiting = world.dice.choice(PLAYERS), await world.waiting()
+    player, waiting = world.dice.choice(PLAYERS), {}
+    for table in world.table.server.branches_of(world.table.campaign.id):
+        waiting[table.branch.id] = [
+            move for move in await world.waiting(table) if move.player_id == player.id
+        ]
     await party.remove(world.table, HOST, player.id)
-    forget(world, [move for move in waiting if move.player_id == player.id])
+    for branch_id, theirs in waiting.items():
+        forget(world, theirs, branch_id)
     for said in [said for said in world.said.values() if said.by == player.id and said.message_id][-1:]:
         with suppress(NotAllowed):
             await amending.edit_move(world.table, said.message_id, words(world.marker("m")))

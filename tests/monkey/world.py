@@ -138,8 +138,8 @@ class World:
     def marker(self, kind):
         return f"@{kind}{next(self.numbers)}@"
 
-    async def waiting(self):
-        async with self.table.db.read() as sql:
+    async def waiting(self, table=None):
+        async with (table or self.table).db.read() as sql:
             return await stored_moves.pending(sql, GM)
 
     async def settle(self):
