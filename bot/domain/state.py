@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from bot.domain.words import fold
 
 SCENE_ID = "scene"
+IMPORTED = "imported"  # the reason of what an import made, which is not its importer's writing
 ENTRY = "entry:"  # begins the name of a field that is one line of a sheet
 TWIN = "*"  # in the key of a line, before its `twin`; a folded name has none
 _HEALTH = {"hp", "hit points", "health", "life", "vitality", "hit protection", "pv", "lp"}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.domain.context import Kind
 from bot.domain.errors import StorageError
-from bot.domain.state import SCENE_ID, Event
+from bot.domain.state import IMPORTED, SCENE_ID, Event
 from bot.domain.story import Text
 from bot.store import events, meta, players, revisions, search_index
 from bot.store.database import Sql
@@ -36,7 +36,6 @@ TABLES_KEPT = frozenset({
 _WORDED = ("name", "text", "aliases", "owed_by", "owed_to", "time", "place", "present")
 _NEEDED = ("name", "owed_by", "owed_to")
 _LISTS = ("aliases", "order", "present")
-_IMPORTED = "imported"  # the reason of what an import made, which is not its importer's writing
 _UNSCRUBBED = "unscrubbed"
 _WITHDRAWN = "A player's moves were erased, so this chapter is being written again."
 
@@ -194,7 +193,7 @@ def _without_names(history: Sequence[Event], names: Collection[str]) -> list[Eve
 
 def _their_words(history: Sequence[Event], player_id: str) -> tuple[list[Event], list[Event]]:
     """Of one thing's events, those to delete, and those to rewrite."""
-    theirs = [each for each in history if each.player_id == player_id and each.reason != _IMPORTED]
+    theirs = [each for each in history if each.player_id == player_id and each.reason != IMPORTED]
     ids = {each.id for each in theirs}
     others = [each for each in history if each.id not in ids]
     is_shared = any(each.field in (*_WORDED, "value") for each in others)

@@ -12,7 +12,7 @@ from bot.domain.campaign import Field
 from bot.domain.cards import Card, pattern_of
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Person
-from bot.domain.state import FILES, Entity, Event, File, Sort, fields_of
+from bot.domain.state import FILES, IMPORTED, Entity, Event, File, Sort, fields_of
 from bot.domain.words import fold
 from bot.engine.context import cards as card_rules
 from bot.engine.context.triggers import compiled
@@ -29,7 +29,6 @@ MOST_KEYS = 500_000  # in one import
 MOST_PATTERNS = 10_000
 COMPILING_SECONDS = 15
 MOST_FILES = 20_000  # in a campaign
-_REASON = "imported"
 _BATCH = 200
 
 
@@ -162,7 +161,9 @@ async def add_files(sql: Sql, person: Person, bundle: Bundle, report: Report) ->
     scene = await entities.scene(sql)
     if new and bundle.present and not last and not scene.present:
         # A file enters the prompt when it is named, and nobody has said a word yet.
-        await events.add(sql, [Event(scene.id, "present", None, bundle.present, 0, None, person.id, _REASON)])
+        await events.add(
+            sql, [Event(scene.id, "present", None, bundle.present, 0, None, person.id, IMPORTED)]
+        )
 
 
 class _Names:
@@ -191,7 +192,7 @@ async def _note(file: File, rivals: dict[bool, _Names]) -> None:
 
 def _births(things: Sequence[Entity], person: Person, turn: int) -> list[Event]:
     return [
-        Event(thing.id, field, None, value, turn, None, person.id, _REASON, thing.hidden)
+        Event(thing.id, field, None, value, turn, None, person.id, IMPORTED, thing.hidden)
         for thing in things
         for field, value in fields_of(thing).items()
     ]

@@ -55,17 +55,12 @@ async def lift_whispers(sql: Sql, turn: int) -> list[Event]:
     """
     later = await events.after_turn(sql, turn, live_only=True)
     born = {each.entity for each in later if each.field == "kind"}
-    by_hand = {(each.entity, each.field) for each in later if each.player_id}
+    staying = {(each.entity, each.field) for each in later if each.player_id or _is_private_line(each)}
     public = await entities.several(
         sql, Viewer(sees_hidden=True), {each.entity for each in later} - born, Entity
     )
     ids = {each.id for each in public}
-    private_lines = {(each.entity, each.field) for each in later if _is_private_line(each)}
-    lifted = [
-        each
-        for each in later
-        if each.entity in ids and (each.entity, each.field) not in by_hand | private_lines
-    ]
+    lifted = [each for each in later if each.entity in ids and (each.entity, each.field) not in staying]
     await events.set_live(sql, lifted, live=False)
     return lifted
 

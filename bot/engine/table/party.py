@@ -57,7 +57,7 @@ async def admit_to_edit(table: Table, sql: Sql, person: Person) -> None:
 async def require_not_removed(table: Table, player_id: str) -> None:
     """For what onlookers may do too."""
     async with table.db.read() as sql:
-        if await refusal(table, sql, player_id) == _REMOVED:
+        if player_id != table.campaign.host_id and await players.is_removed(sql, player_id):
             raise NotAllowed(_REMOVED)
 
 
