@@ -19,11 +19,11 @@ from discord.utils import snowflake_time
 
 from bot.app import open_game
 from bot.domain.people import GM
-from bot.engine.table.chatter import Overheard
+from bot.engine.party.move_filter import Overheard
 from bot.logs import start_logging
 from bot.settings import Settings
-from bot.store import moves, turns
-from cogs.ui.preview import CARET
+from bot.store.campaign import moves, turns
+from cogs.delivery.preview import CARET
 from tests.support import discord_payloads as payloads
 from tests.support.bot_process import BotProcess
 from tests.support.engine import NotingStage

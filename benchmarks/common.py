@@ -9,7 +9,7 @@ from statistics import quantiles
 from tempfile import TemporaryDirectory
 
 from bot.domain.people import Person
-from bot.engine.table import moves
+from bot.engine.party import moves
 from bot.formats.transcript import read_transcript
 from bot.logs import start_logging
 from bot.settings import Settings

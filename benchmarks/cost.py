@@ -16,11 +16,11 @@ from benchmarks.common import lifelike_server_scribe, real_turns, replay, scratc
 from bot.domain.model import Usage
 from bot.domain.people import Person
 from bot.domain.state import Sort, Tracker
-from bot.engine.state import creation, sheets
-from bot.engine.state.desk import by_hand
-from bot.engine.table import hosting
+from bot.engine.party import hosting
+from bot.engine.state.editor import by_hand
+from bot.engine.state.sheets import characters, creation
 from bot.settings import LIST_PRICES
-from bot.store import ledger
+from bot.store.server import ledger
 from tests.support.engine import ANA
 from tests.support.model_server import Answer, ModelServer
 
@@ -97,7 +97,7 @@ async def _lay_table(table, played, style):
     speakers = Counter(action.speaker for turn in played for action in turn.actions)
     for (name, _), sheet in zip(speakers.most_common(PARTY), cycle(creation.ready_made(table).values())):
         async with by_hand(table, Person(name, name)) as desk:
-            await sheets.add_character(desk, name, replace(sheet, name=name))
+            await characters.add_character(desk, name, replace(sheet, name=name))
     async with by_hand(table, ANA) as desk:
         for number, turn in enumerate(played[:TRACKERS]):
             text = turn.narration[:150]

@@ -14,12 +14,12 @@ from bot.domain.cards import Card
 from bot.domain.people import GM
 from bot.engine.context.cards import add_cards
 from bot.engine.context.trimming import gaps
-from bot.engine.memory.jobs import SUMMARY_WORDS
+from bot.engine.memory.scribe_jobs import SUMMARY_WORDS
 from bot.engine.narration.briefing import brief
-from bot.engine.rewind.amending import revise_reply
-from bot.engine.table import moves
+from bot.engine.party import moves
+from bot.engine.rewind.edits import revise_reply
 from bot.engine.text import word_count
-from bot.store import readings, turns
+from bot.store.campaign import prompt_log, turns
 from tests.support.engine import ANA
 from tests.support.scripted import ScriptedModel, text_of
 
@@ -52,7 +52,7 @@ async def play_through(story, style, budget):
             await replay(game, past)
             seconds.append(time.process_time() - began)
             async with game.table.db.read() as sql:
-                gauge, last = await readings.latest_gauge(sql), await turns.last_number(sql, GM)
+                gauge, last = await prompt_log.latest_gauge(sql), await turns.last_number(sql, GM)
             found, summary = gaps_in(prompts[-1], last - 1), await game.summary()
             prompts.clear()
             sizes.append(model.prompt_tokens)

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 from bot.cli.tables import LOCAL, local_game, local_person
 from bot.domain.errors import LongtaleError
-from bot.engine.importing.arrival import Destination
+from bot.engine.transfer.importing.importer import Destination
 from bot.formats.reading import SMALL_FILE
 from bot.formats.transfer import Form, Parcel, export_file, import_file
 from bot.logs import start_logging

@@ -15,8 +15,8 @@ from tempfile import TemporaryDirectory
 
 from bot.cli.tables import LOCAL, local_game, local_person
 from bot.domain.errors import LongtaleError
-from bot.engine.importing import backlog
-from bot.engine.importing.arrival import Destination
+from bot.engine.transfer.importing import chapter_backlog
+from bot.engine.transfer.importing.importer import Destination
 from bot.formats.reading import MB
 from bot.formats.transfer import Form, Parcel, export_file, import_file
 from bot.settings import Settings
@@ -58,7 +58,7 @@ async def main(transcript, keep=None):
                 return timed(f"import {name}", work)
 
             table, report = await bring("the transcript", transcript)
-            print(f"  {report.headline} {(await backlog.estimate(table, billed=True)).sentence}")
+            print(f"  {report.headline} {(await chapter_backlog.estimate(table, billed=True)).sentence}")
             for form in Form:
                 file, _ = await timed(f"export {form}", export_file(table, local_person(), form))
                 print(f"  {len(file.data) / MB:.1f} MB")

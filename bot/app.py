@@ -10,30 +10,30 @@ import structlog
 from bot.domain.money import Tariff
 from bot.domain.shards import EVERY_SERVER, Shards
 from bot.domain.stage import Stage
-from bot.engine.allowance.flood import Floodgate
-from bot.engine.allowance.purse import Purse
 from bot.engine.game import Game
-from bot.engine.house import House
+from bot.engine.limits.rate_limit import Floodgate
+from bot.engine.limits.spend_caps import Purse
 from bot.engine.table.gathering import quiet_window
+from bot.engine.table.house import House
 from bot.engine.table.table import Table
 from bot.logs import start_logging
 from bot.models import open_model
 from bot.models.embeddings import open_embedder
 from bot.models.tokens import load_counter
+from bot.operator_policy import terms_of
 from bot.settings import LIST_PRICES, Settings
-from bot.store.folders import Storage
-from bot.terms import terms_of
+from bot.store.sqlite.data_folder import Storage
 
 if TYPE_CHECKING:
-    from cogs.client import Longtale
+    from cogs.core.client import Longtale
 
 
 def create_bot(settings: Settings) -> "Longtale":
     # Imported here so that the terminal's commands do not wait for discord.py to load.
     import discord
 
-    from cogs.client import Longtale, ShardedLongtale
-    from cogs.stage import ChannelStage
+    from cogs.core.client import Longtale, ShardedLongtale
+    from cogs.delivery.stage import ChannelStage
 
     if not structlog.is_configured():
         start_logging(settings.log_level)

@@ -17,7 +17,7 @@ from bot.domain.errors import SetupError
 from bot.domain.model import NO_USAGE, Model, ModelError, ModelInfo, OnText, Request, Response
 from bot.domain.money import Price
 from bot.logs import PROBLEMS
-from cogs.client import Longtale
+from cogs.core.client import Longtale
 
 _LAG_SAMPLE_SECONDS = 0.25
 

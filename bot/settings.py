@@ -22,8 +22,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.domain.errors import SetupError
 from bot.domain.money import Price
+from bot.domain.policies import Plan, PlanName
 from bot.domain.shards import Shards
-from bot.domain.terms import Plan, PlanName
 from bot.env_file import check_env_file
 
 LIST_PRICES = {

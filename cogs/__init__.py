@@ -1,1 +1,7 @@
-"""Discord commands and listeners: parse, call the engine, render."""
+"""Discord commands and listeners: parse, call the engine, draw the result. Each feature has a folder."""
+
+from bot.compat.import_hook import install
+
+__all__ = ["core"]
+
+install()

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from playwright.async_api import BrowserType
 
 from bot.settings import Settings
-from bot.store import meta
+from bot.store.campaign import meta
 from tests.state.helpers import change, choose, roll, track
 from tests.support.channel import channel_table
 from tests.support.model_server import Answer, ModelServer

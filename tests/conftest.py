@@ -9,7 +9,7 @@ from hypothesis import settings as hypothesis
 from bot.app import create_bot
 from bot.cli import main
 from bot.settings import Settings
-from bot.store import meta
+from bot.store.campaign import meta
 from tests.support.channel import Room
 from tests.support.engine import engine_table
 from tests.support.model_server import ModelServer
@@ -49,7 +49,7 @@ def only_known_keys(monkeypatch):
     for name in ("put", "count_up"):
         monkeypatch.setattr(meta, name, checked(getattr(meta, name)))
     yield
-    assert not unknown, "Add these to KEYS, in bot/store/meta.py"
+    assert not unknown, "Add these to KEYS, in bot/store/campaign/meta.py"
 
 
 @pytest.fixture

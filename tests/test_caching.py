@@ -3,7 +3,7 @@ from itertools import accumulate
 import pytest
 
 from bot.domain.money import Price
-from bot.engine.allowance.caching import choose_cache, expects_tools
+from bot.engine.billing.prompt_cache import choose_cache, expects_tools
 from bot.engine.narration.question import ask_gm
 from tests.state.helpers import roll
 from tests.support.engine import ANA

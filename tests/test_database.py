@@ -2,7 +2,8 @@ import asyncio
 
 import pytest
 
-from bot.store import database, meta
+from bot.store.campaign import meta
+from bot.store.sqlite import database
 
 _COUNT = """SELECT count(*) FROM (
     WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n LIMIT ?) SELECT i FROM n)"""

@@ -7,7 +7,7 @@ import pytest
 
 from bot.cli import main
 from bot.cli.tables import local_game
-from bot.engine.evaluation.playing import QuietStage, judge
+from bot.engine.evaluation.runner import QuietStage, judge
 from bot.engine.evaluation.scripts import SCRIPTS
 from tests.state.helpers import change, enemy, roll, track
 from tests.support.model_server import Answer, prompt_text

@@ -1,13 +1,13 @@
 import asyncio
 from types import SimpleNamespace
 
-from bot.engine import turnstile
+from bot.engine.limits import load_gate
 
 
 async def test_turns_wait_in_order_while_the_loop_is_busy_but_not_for_ever(monkeypatch):
     clock = SimpleNamespace(now=0, perf_counter=lambda: clock.now)
-    monkeypatch.setattr(turnstile, "time", clock)
-    gate, begun = turnstile.Turnstile(), []
+    monkeypatch.setattr(load_gate, "time", clock)
+    gate, begun = load_gate.Turnstile(), []
 
     async def turn(name):
         await gate.pass_through()

@@ -10,10 +10,10 @@ import numpy as np
 from benchmarks.common import percentile, replay, scratch_game
 from benchmarks.memory import scripted
 from bot.domain.search import Embedding, unit
-from bot.engine.importing.turns import import_turns
-from bot.engine.state import characters
+from bot.engine.state.sheets import sheet_edits
+from bot.engine.transfer.importing.turns import import_turns
 from bot.models.embeddings import open_embedder
-from bot.store import meta
+from bot.store.campaign import meta
 from tests.support.engine import ANA
 
 
@@ -49,7 +49,7 @@ async def template(story, turns, folder):
             replace(each, number=number) for number, each in enumerate(islice(cycle(story), turns), start=1)
         ]
         await import_turns(game.table, past)
-        await characters.create(game.table, ANA, "Mira")
+        await sheet_edits.create(game.table, ANA, "Mira")
         async with game.table.db.write() as sql:
             await meta.put(sql, "scribe_held", False)
             await meta.put(sql, "welcomed", 2**40)

@@ -7,8 +7,8 @@ from pathlib import Path
 from bot.cli.progress import index_with_progress
 from bot.cli.tables import find_table, local_person
 from bot.engine.game import Game
-from bot.engine.importing.turns import PastTurn, import_turns
 from bot.engine.table.table import Table
+from bot.engine.transfer.importing.turns import PastTurn, import_turns
 from bot.formats.transcript import read_transcript
 
 

@@ -11,11 +11,11 @@ from benchmarks.recall.stock import Stock, fused
 from bot.domain.people import GM
 from bot.domain.search import Embedding
 from bot.domain.story import Move
-from bot.engine.importing.turns import PastTurn
-from bot.engine.memory import bank
-from bot.engine.memory.search.finding import search_with
+from bot.engine.memory import memory_bank
 from bot.engine.memory.search.ranking import KEYWORD_WEIGHTS, WEIGHTS, Signal, Weights
+from bot.engine.memory.search.turn_search import search_with
 from bot.engine.table.table import Table
+from bot.engine.transfer.importing.turns import PastTurn
 
 Found = Sequence[Sequence[int]]  # the turns returned for each query
 IDLE_MOVES = (Path(__file__).parent / "idle_moves.txt").read_text(encoding="utf-8").splitlines()
@@ -109,7 +109,7 @@ async def restraint(trial: Trial, name: str, turns: Sequence[PastTurn]) -> None:
 
     async def recalled(campaign: str, moves: Iterable[tuple[str, str]], last: int) -> list[int]:
         made = [Move(speaker, speaker, text, 0, 0, 0) for speaker, text in moves]
-        parts = await bank.memories(trial.tables[campaign], made, viewer=GM, last=last)
+        parts = await memory_bank.memories(trial.tables[campaign], made, viewer=GM, last=last)
         return [part.covers[0] for part in parts if part.covers]
 
     end = turns[-1].number

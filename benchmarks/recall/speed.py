@@ -12,8 +12,8 @@ from bot.cli.tables import find_table, local_person
 from bot.domain.people import GM
 from bot.domain.search import Floats
 from bot.engine.game import Game
-from bot.engine.memory.search.finding import search_with
 from bot.engine.memory.search.indexing import catch_up
+from bot.engine.memory.search.turn_search import search_with
 from bot.engine.table.table import Table
 
 SIZES = (10_000, 100_000)

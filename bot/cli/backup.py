@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 from bot.domain.errors import LongtaleError, StorageError
 from bot.engine.text import plural
 from bot.settings import Settings
-from bot.store import backups, pruning, used_ids
-from bot.store.checking import Findings, branch_ids, check, story_mark
-from bot.store.folders import SERVER_FILE, Storage, branch_file, branch_ids_on_disk
-from bot.store.locks import restoring, using
+from bot.store.maintenance import backups, pruning
+from bot.store.maintenance.integrity import Findings, branch_ids, check, story_mark
+from bot.store.server import used_ids
+from bot.store.sqlite.data_folder import SERVER_FILE, Storage, branch_file, branch_ids_on_disk
+from bot.store.sqlite.locks import restoring, using
 
 if TYPE_CHECKING:
     from bot.cli import Commands

@@ -10,9 +10,9 @@ from bot.cli.tables import find_table, local_game, local_person
 from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
-from bot.engine.importing import backlog
-from bot.engine.memory.folding import scribe_is_failing
+from bot.engine.memory.summarizer import scribe_is_failing
 from bot.engine.table.table import Table
+from bot.engine.transfer.importing import chapter_backlog
 from bot.settings import Settings
 
 if TYPE_CHECKING:
@@ -43,12 +43,12 @@ def how_to_confirm(campaign: str) -> str:
 async def write_chapters(arguments: argparse.Namespace, settings: Settings) -> None:
     async with local_game(settings) as game:
         table = await find_table(game, arguments.campaign)
-        if cost := await backlog.estimate(table, billed=is_billed(settings)):
+        if cost := await chapter_backlog.estimate(table, billed=is_billed(settings)):
             print(cost.sentence, flush=True)
             if not arguments.yes:
                 print(how_to_confirm(table.campaign.name))
                 return
-            await backlog.confirm(table, local_person())
+            await chapter_backlog.confirm(table, local_person())
         table.nudge_chores()
         await _watch(table)
         if scribe_is_failing(table):
@@ -60,18 +60,18 @@ async def write_chapters(arguments: argparse.Namespace, settings: Settings) -> N
 
 
 async def _watch(table: Table) -> None:
-    total = await backlog.turns_unfolded(table)
+    total = await chapter_backlog.turns_unfolded(table)
     working = asyncio.create_task(table.idle())
     with progress_bar("Writing", total) as bar:
         while not working.done():
             await asyncio.wait([working], timeout=2)
-            bar.update(total - await backlog.turns_unfolded(table) - bar.n)
+            bar.update(total - await chapter_backlog.turns_unfolded(table) - bar.n)
 
 
 async def during_play(table: Table, person: Person, answer: str) -> None:
     if answer.lower() in ("yes", "y"):
-        await backlog.confirm(table, person)
+        await chapter_backlog.confirm(table, person)
         say("The chapters and the summary are being written. Play on meanwhile.")
     else:
-        cost = await backlog.require_estimate(table, person)
+        cost = await chapter_backlog.require_estimate(table, person)
         say(f"{cost.sentence} Type `/chapters yes` to go ahead.")

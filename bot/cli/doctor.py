@@ -17,8 +17,8 @@ from bot.models import open_model
 from bot.models.embeddings import EMBEDDING_PACKAGES, open_embedder
 from bot.models.tokens import estimate, load_counter
 from bot.settings import LIST_PRICES, Settings
-from bot.store.checking import Findings, check_server
-from bot.store.folders import Storage
+from bot.store.maintenance.integrity import Findings, check_server
+from bot.store.sqlite.data_folder import Storage
 
 if TYPE_CHECKING:
     from bot.cli import Commands

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from bot.cli.tables import local_game
 from bot.cli.terminal import remark, say
 from bot.domain.errors import CapReached, LongtaleError
-from bot.engine.evaluation.playing import SERVER, QuietStage, Verdict, judge
 from bot.engine.evaluation.record import Record, Script
+from bot.engine.evaluation.runner import SERVER, QuietStage, Verdict, judge
 from bot.engine.evaluation.scripts import SCRIPTS
 from bot.engine.game import Game
 from bot.engine.text import plural

@@ -11,9 +11,9 @@ from bot.cli.chapters import how_to_confirm, is_billed
 from bot.cli.progress import index_with_progress, progress_bar
 from bot.cli.tables import LOCAL, local_game, local_person
 from bot.domain.errors import LongtaleError
-from bot.engine.importing import backlog
-from bot.engine.importing.arrival import Destination
 from bot.engine.text import one_line
+from bot.engine.transfer.importing import chapter_backlog
+from bot.engine.transfer.importing.importer import Destination
 from bot.formats import transfer
 from bot.formats.reading import SIZE_LIMIT, no_larger
 from bot.formats.recognise import KNOWN
@@ -47,7 +47,7 @@ async def import_file(arguments: argparse.Namespace, settings: Settings) -> None
 
             table, report = await transfer.import_file(to, file, gm=arguments.gm, progress=progress)
         await index_with_progress(table)
-        cost = await backlog.estimate(table, billed=is_billed(settings))
+        cost = await chapter_backlog.estimate(table, billed=is_billed(settings))
     if arguments.json:
         print(json.dumps(asdict(report) | {"estimate": cost and asdict(cost)}, ensure_ascii=False))
         return

@@ -13,9 +13,10 @@ from bot.cli.tables import DEFAULT_CAMPAIGN, find_table, local_game, local_perso
 from bot.cli.terminal import remark, say
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
+from bot.engine.party import hosting, moves
+from bot.engine.party.move_filter import in_character
 from bot.engine.prompts import scenarios
-from bot.engine.table import hosting, moves, showing
-from bot.engine.table.chatter import in_character
+from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from bot.settings import Settings
 
@@ -65,7 +66,7 @@ async def _take(table: Table, person: Person, line: str) -> None:
 
 async def _greet(table: Table, person: Person) -> None:
     say(f"{table.campaign.name}. Type what your character does; /help lists the commands.")
-    if latest := await showing.latest_turn(table):
+    if latest := await delivery_state.latest_turn(table):
         say(latest.narration)
         return
     keys = {str(number): key for number, key in enumerate(scenarios(), start=1)}

@@ -12,7 +12,7 @@ from bot.cli.tables import DEFAULT_CAMPAIGN, find_table, local_game
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM
 from bot.domain.search import Hit
-from bot.engine.memory.bank import MOST_MEMORIES, strong
+from bot.engine.memory.memory_bank import MOST_MEMORIES, strong
 from bot.engine.memory.search import search
 from bot.settings import Settings
 

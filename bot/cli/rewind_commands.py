@@ -2,17 +2,17 @@
 
 from bot.cli.terminal import say
 from bot.domain.people import Person
-from bot.engine.rewind import latest
-from bot.engine.table import moves
+from bot.engine.party import moves
+from bot.engine.rewind import undo_redo
 from bot.engine.table.table import Table
 
 
 async def redo(table: Table, person: Person, note: str) -> None:
-    await latest.redo(table, person, note)
+    await undo_redo.redo(table, person, note)
 
 
 async def undo(table: Table, person: Person, _: str) -> None:
-    done = await latest.undo(table, person)
+    done = await undo_redo.undo(table, person)
     say("\n".join([done.said, *done.conflicts]))
 
 

@@ -13,9 +13,9 @@ from bot.domain.errors import SetupError
 from bot.engine.text import plural
 from bot.health import serve_health
 from bot.settings import Settings
-from bot.store.locks import claim
-from cogs.access import invite_url
-from cogs.client import Longtale
+from bot.store.sqlite.locks import claim
+from cogs.core.bot_permissions import invite_url
+from cogs.core.client import Longtale
 
 try:
     from uvloop import run as run_loop

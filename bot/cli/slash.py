@@ -10,8 +10,9 @@ from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.engine.memory.recall import recall
+from bot.engine.narration import whispers
 from bot.engine.narration.question import ask_gm
-from bot.engine.table import moves, whispers
+from bot.engine.party import moves
 from bot.engine.table.table import Table
 
 

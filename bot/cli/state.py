@@ -4,11 +4,13 @@ from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person, Viewer
 from bot.domain.state import FILES, TRACKERS, Entity, Sort
-from bot.engine.state import characters, correcting, rolling, world
-from bot.engine.state.desk import viewer_for
-from bot.engine.state.wording import headline, in_full, scene_lines
+from bot.engine.state import player_rolls
+from bot.engine.state.editor import viewer_for
+from bot.engine.state.sheets import sheet_edits
+from bot.engine.state.world import world_edits, world_reads
 from bot.engine.table.table import Table
 from bot.engine.text import clip
+from bot.engine.wording.display import headline, in_full, scene_lines
 
 _LISTED = 100
 
@@ -17,11 +19,13 @@ async def sheet(table: Table, person: Person, rest: str) -> None:
     verb, _, words = rest.partition(" ")
     match verb.lower():
         case "create":
-            say(in_full(await characters.create(table, person, words)))
+            say(in_full(await sheet_edits.create(table, person, words)))
         case "set":
-            say(await characters.set_line(table, person, words))
+            say(await sheet_edits.set_line(table, person, words))
         case "history":
-            log = await world.history(table, Viewer(person.id), await characters.find(table, person, words))
+            log = await world_reads.history(
+                table, Viewer(person.id), await sheet_edits.find(table, person, words)
+            )
             say(
                 "\n".join(
                     f"Turn {each.turn}, {each.author}: {each.change}{f' ({each.reason})' * bool(each.reason)}"
@@ -29,24 +33,24 @@ async def sheet(table: Table, person: Person, rest: str) -> None:
                 )
             )
         case _:
-            say(in_full(await characters.find(table, person, words if verb.lower() == "view" else rest)))
+            say(in_full(await sheet_edits.find(table, person, words if verb.lower() == "view" else rest)))
 
 
 async def show_world(table: Table, person: Person, rest: str) -> None:
     verb, _, words = rest.partition(" ")
     viewer = viewer_for(table, person, spoiled=rest.lower() == "secrets")
-    pins = (await world.page(table, viewer, [Sort.PIN], 0, _LISTED)).things[::-1]
+    pins = (await world_reads.page(table, viewer, [Sort.PIN], 0, _LISTED)).things[::-1]
     if verb.lower() == "unpin":
         pin = {str(number): each for number, each in enumerate(pins, start=1)}.get(words.strip())
         if pin is None:
             raise LongtaleError("Give the number that /world shows beside the pin, as in /world unpin 2.")
-        await correcting.delete(table, person, pin.id)
+        await world_edits.delete(table, person, pin.id)
         say(f"Unpinned: {pin.text}")
     elif rest and not viewer.sees_hidden:
-        found = await world.search(table, viewer, rest, 10)
+        found = await world_reads.search(table, viewer, rest, 10)
         say("\n".join(map(in_full, found)) or f"No file or tracker has “{rest}” in its name.")
     else:
-        board = await world.board(table)
+        board = await world_reads.board(table)
         lines = [
             *scene_lines(board.scene),
             board.fight,
@@ -58,7 +62,7 @@ async def show_world(table: Table, person: Person, rest: str) -> None:
 
 
 async def _listing(table: Table, viewer: Viewer, title: str, kinds: tuple[Sort, ...]) -> list[str]:
-    page = await world.page(table, viewer, kinds, 0, _LISTED)
+    page = await world_reads.page(table, viewer, kinds, 0, _LISTED)
     more = [f"  and {page.total - _LISTED:,} more: /world NAME finds one"] if page.pages > 1 else []
     return [f"{title}:", *map(_brief, page.things), *more] if page.things else []
 
@@ -68,14 +72,16 @@ def _brief(thing: Entity) -> str:
 
 
 async def remember(table: Table, person: Person, fact: str) -> None:
-    if correcting.is_question(fact):
+    if world_edits.is_question(fact):
         raise LongtaleError(
             "That reads as a question, so I have not pinned it. /recall looks for the answer."
         )
-    pin, in_use = await correcting.remember(table, person, fact)
+    pin, in_use = await world_edits.remember(table, person, fact)
     say(f"Pinned: {pin.text} ({in_use.rstrip('.')})")
 
 
 async def roll(table: Table, person: Person, dice: str) -> None:
-    rolled = await (rolling.roll(table, person, dice) if dice else rolling.roll_check(table, person))
+    rolled = await (
+        player_rolls.roll(table, person, dice) if dice else player_rolls.roll_check(table, person)
+    )
     say(f"{rolled.by} rolls {rolled.roll.line}")

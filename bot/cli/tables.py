@@ -11,9 +11,9 @@ from bot.domain.stage import Stage
 from bot.engine.game import Game
 from bot.engine.table.table import Table
 from bot.engine.text import one_line
+from bot.operator_policy import AT_THE_TERMINAL
 from bot.settings import Settings
-from bot.store.locks import using
-from bot.terms import AT_THE_TERMINAL
+from bot.store.sqlite.locks import using
 
 LOCAL = "local"
 DEFAULT_CAMPAIGN = "Adventure"

@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager, suppress
 from bot.domain.model import ModelError
 from bot.domain.stage import Notice
 from bot.domain.story import Move
-from bot.engine.allowance.plans import narrator_of
-from bot.engine.table import showing
+from bot.engine.billing.plans import narrator_of
+from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from bot.engine.text import sentence_ends
 
@@ -38,12 +38,12 @@ class TerminalStage:
         yield self._stream if sys.stdout.isatty() else lambda _: None
 
     async def sync(self) -> None:
-        for delivery in await showing.due(self._table):
+        for delivery in await delivery_state.due(self._table):
             if delivery.turn and not delivery.was_shown:
                 self._print(delivery.turn.narration)
                 self._printed = ""
                 say("".join(f"\n  [{note}]" for note in delivery.turn.outcome.notes))
-            await showing.settle(self._table, delivery, has_buttons=False)
+            await delivery_state.settle(self._table, delivery, has_buttons=False)
         self._print("")
 
     async def mark_seen(self, moves: Sequence[Move]) -> None:

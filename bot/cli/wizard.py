@@ -18,8 +18,8 @@ from bot.domain.model import Fault, Model, ModelError
 from bot.logs import muted
 from bot.models import open_model
 from bot.models.faults import KEY, WORKSPACE
+from bot.operator_policy import terms_of
 from bot.settings import Settings, load_settings
-from bot.terms import terms_of
 
 PORTAL = "https://discord.com/developers/applications"
 ENV_FILE = Path(".env")

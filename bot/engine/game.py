@@ -13,17 +13,18 @@ from bot.domain.errors import LongtaleError, StorageError
 from bot.domain.model import Model
 from bot.domain.people import Person
 from bot.domain.stage import Stage
-from bot.engine.allowance import credits
-from bot.engine.allowance.steward import stewarded
-from bot.engine.chores import CHORES
-from bot.engine.house import House
+from bot.engine.background_jobs import CHORES
+from bot.engine.billing import credits
+from bot.engine.narrator_step import stewarded
 from bot.engine.permissions import require, require_may_host, require_served
-from bot.engine.rewind.retelling import narrate
+from bot.engine.rewind.regenerate import narrate
+from bot.engine.table.house import House
 from bot.engine.table.table import Server, Table
 from bot.engine.text import one_line, within
-from bot.store import accounts, campaigns, meta, used_ids
-from bot.store.database import Sql
-from bot.store.folders import branch_ids_on_disk
+from bot.store.campaign import meta
+from bot.store.server import accounts, campaigns, used_ids
+from bot.store.sqlite.data_folder import branch_ids_on_disk
+from bot.store.sqlite.database import Sql
 
 log = structlog.get_logger()
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from bot.domain.campaign import Campaign
 from bot.domain.errors import NotAllowed
 from bot.domain.people import Person
-from bot.domain.terms import Rules, Terms
+from bot.domain.policies import Rules, Terms
 
 
 def may(person: Person, campaign: Campaign, *, owners: Collection[str] = ()) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.domain.cards import Card, pattern_of
 from bot.domain.errors import LongtaleError
-from bot.engine.importing.bundle import Bundle
+from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats.reading import ENTRY_LIMIT, at_most
 from bot.formats.records import Features, Record
 

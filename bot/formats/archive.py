@@ -17,7 +17,7 @@ from pydantic import BaseModel, Field, ValidationError
 from bot.domain.archive import Snapshot
 from bot.domain.campaign import Options
 from bot.domain.errors import LongtaleError
-from bot.engine.importing.bundle import Bundle
+from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats.reading import (
     DOCUMENT_LIMIT,
     MB,
@@ -29,8 +29,8 @@ from bot.formats.reading import (
     text_of,
 )
 from bot.formats.recognise import KNOWN, read_document
-from bot.store import archives
-from bot.store.archives import Damaged
+from bot.store.maintenance import archives
+from bot.store.maintenance.archives import Damaged
 
 SIGNATURE = b"PK\x03\x04"
 FORMAT = "longtale-archive"

@@ -8,8 +8,8 @@ from importlib.resources import files
 from markdown_it import MarkdownIt
 
 from bot.domain.story import MoveKind, Turn
-from bot.engine.exporting.book import Book, BookChapter
 from bot.engine.text import one_line, plural
+from bot.engine.transfer.exporting.book import Book, BookChapter
 
 _PROSE = MarkdownIt("zero", {"breaks": True}).enable(
     ["emphasis", "strikethrough", "backticks", "escape", "newline"]

@@ -9,10 +9,10 @@ from dataclasses import replace
 from typing import Any
 
 from bot.domain.errors import LongtaleError
-from bot.engine.importing.bundle import Bundle
-from bot.engine.importing.posts import Said, channel_bundle, find_gm
-from bot.engine.table.chatter import is_command
+from bot.engine.party.move_filter import is_command
 from bot.engine.text import one_line
+from bot.engine.transfer.importing.bundle import Bundle
+from bot.engine.transfer.importing.chat_to_turns import Said, channel_bundle, find_gm
 from bot.formats.dates import moment
 from bot.formats.reading import LINE_LIMIT, Lines, at_most
 from bot.formats.records import Features, Record, close_gaps

@@ -6,8 +6,8 @@ from typing import Any
 from bot.domain.campaign import Field
 from bot.domain.errors import LongtaleError
 from bot.domain.state import File, Sort
-from bot.engine.importing.bundle import Bundle
 from bot.engine.text import clip, one_line
+from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats.macros import expand
 from bot.formats.records import Features, Record
 from bot.formats.tavern import read_book

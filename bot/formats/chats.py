@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from bot.domain.campaign import Field
 from bot.domain.words import fold
-from bot.engine.importing.bundle import Bundle
-from bot.engine.importing.posts import Said, turns_of
 from bot.engine.text import clip, one_line
+from bot.engine.transfer.importing.bundle import Bundle
+from bot.engine.transfer.importing.chat_to_turns import Said, turns_of
 from bot.formats.channels import read_channel_log
 from bot.formats.dates import moment
 from bot.formats.macros import expand

@@ -6,8 +6,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from bot.engine.importing.bundle import Bundle
 from bot.engine.text import one_line
+from bot.engine.transfer.importing.bundle import Bundle
 
 _HUMANISED = re.compile(r"(\d{4})-(\d\d?)-(\d\d?) ?@(\d\d?)h ?(\d\d?)m ?(\d\d?)s")
 _YEAR_3000 = 32_503_680_000

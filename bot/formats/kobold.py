@@ -8,10 +8,10 @@ from typing import Any
 from bot.domain.campaign import Field
 from bot.domain.cards import Card, Logic
 from bot.domain.errors import LongtaleError
-from bot.engine.importing.bundle import Bundle
-from bot.engine.importing.posts import TURN_CHARACTERS, Said, turns_of
-from bot.engine.importing.turns import clean
 from bot.engine.text import clip, one_line, pieces
+from bot.engine.transfer.importing.bundle import Bundle
+from bot.engine.transfer.importing.chat_to_turns import TURN_CHARACTERS, Said, turns_of
+from bot.engine.transfer.importing.turns import clean
 from bot.formats.macros import expand
 from bot.formats.reading import ENTRY_LIMIT, LINE_LIMIT, at_most
 from bot.formats.records import Features, Record

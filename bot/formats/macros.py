@@ -2,7 +2,7 @@
 
 import re
 
-from bot.engine.importing.bundle import Bundle
+from bot.engine.transfer.importing.bundle import Bundle
 
 _MACRO = re.compile(r"\{\{([^{}]*)\}\}|<(user|bot|char)>", re.IGNORECASE)
 _NAME = re.compile(r"\w+")

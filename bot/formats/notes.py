@@ -14,9 +14,9 @@ from typing import Any
 from bot.domain.errors import LongtaleError
 from bot.domain.state import File, Sort
 from bot.domain.words import fold
-from bot.engine.importing.bundle import Bundle, listed
-from bot.engine.importing.turns import clean
 from bot.engine.text import clip, one_line
+from bot.engine.transfer.importing.bundle import Bundle, listed
+from bot.engine.transfer.importing.turns import clean
 from bot.formats.gm_only import is_marked_secret, with_secrets_apart
 from bot.formats.headings import (
     GROUPS,

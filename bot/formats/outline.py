@@ -9,8 +9,8 @@ from typing import Any
 import yaml  # type: ignore[import-untyped]
 from markdown_it import MarkdownIt
 
-from bot.engine.importing.bundle import Bundle
 from bot.engine.text import one_line, word_count
+from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats.reading import ENTRY_LIMIT, at_most
 
 # No more than finds headings: the rule for quotations takes quadratic time on some texts.

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import Any, NoReturn
 
 from bot.domain.errors import LongtaleError
-from bot.engine.importing.bundle import Bundle
+from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats import kobold, png, scenario
 from bot.formats.ai_dungeon import read_story_cards
 from bot.formats.channels import OR_ADOPT, read_channel_log, read_exported_json, read_exported_text

@@ -7,8 +7,8 @@ from typing import Any
 
 from bot.domain.errors import LongtaleError
 from bot.engine.context.cards import split_keys
-from bot.engine.importing.bundle import Bundle
-from bot.engine.importing.turns import clean
+from bot.engine.transfer.importing.bundle import Bundle
+from bot.engine.transfer.importing.turns import clean
 
 # A field that has no counterpart here: its name in the report, then any values that mean it is unused.
 # None is bookkeeping, which means nothing to a person.

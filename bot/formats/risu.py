@@ -1,7 +1,7 @@
 """RisuAI's lorebooks."""
 
 from bot.domain.cards import Card
-from bot.engine.importing.bundle import Bundle
+from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats.macros import expand
 from bot.formats.reading import ENTRY_LIMIT, at_most
 from bot.formats.records import Features, Record

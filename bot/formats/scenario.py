@@ -9,8 +9,8 @@ from bot.domain.campaign import Field, Lethality, Tone
 from bot.domain.cards import Card
 from bot.domain.errors import LongtaleError
 from bot.domain.state import FILES, File, Sort
-from bot.engine.importing.bundle import Bundle
-from bot.engine.importing.turns import clean
+from bot.engine.transfer.importing.bundle import Bundle
+from bot.engine.transfer.importing.turns import clean
 from bot.formats.reading import ENTRY_LIMIT, at_most, misfit
 from bot.formats.records import Record
 

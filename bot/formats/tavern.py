@@ -4,7 +4,7 @@ import re
 
 from bot.domain.cards import Card, Logic, pattern_of
 from bot.domain.errors import LongtaleError
-from bot.engine.importing.bundle import Bundle
+from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats.macros import expand
 from bot.formats.reading import ENTRY_LIMIT, at_most
 from bot.formats.records import Features, Record

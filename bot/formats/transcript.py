@@ -9,8 +9,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bot.domain.errors import LongtaleError
-from bot.engine.importing.bundle import Bundle
-from bot.engine.importing.turns import HIGHEST_NUMBER, Action, PastTurn
+from bot.engine.transfer.importing.bundle import Bundle
+from bot.engine.transfer.importing.turns import HIGHEST_NUMBER, Action, PastTurn
 from bot.formats.reading import Lines, json_lines, misfit, text_of, unpacked
 from bot.formats.records import Record
 

@@ -16,15 +16,15 @@ import regex
 from bot.domain.archive import Snapshot
 from bot.domain.errors import LongtaleError, StorageError
 from bot.domain.people import Person, Viewer
-from bot.engine.exporting.book import book_of
-from bot.engine.exporting.setting import setting_of
-from bot.engine.exporting.snapshot import take_snapshot
-from bot.engine.importing.arrival import Destination, import_bundle
-from bot.engine.importing.bundle import Report, listed
-from bot.engine.importing.restoring import restore
-from bot.engine.importing.turns import Progress
 from bot.engine.permissions import require
 from bot.engine.table.table import Table
+from bot.engine.transfer.exporting.book import book_of
+from bot.engine.transfer.exporting.shared_scenario import setting_of
+from bot.engine.transfer.exporting.snapshot import take_snapshot
+from bot.engine.transfer.importing.archive_restore import restore
+from bot.engine.transfer.importing.bundle import Report, listed
+from bot.engine.transfer.importing.importer import Destination, import_bundle
+from bot.engine.transfer.importing.turns import Progress
 from bot.formats import archive
 from bot.formats.book import write_html, write_markdown
 from bot.formats.reading import SIZE_LIMIT, no_larger

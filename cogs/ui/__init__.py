@@ -1,1 +1,1 @@
-"""Embeds, buttons, forms and delivery."""
+"""Building blocks that every feature uses: buttons, forms, pagers and answers."""

@@ -6,8 +6,8 @@ from typing import Any
 import discord
 
 from bot.domain.errors import LongtaleError
-from bot.engine.worker import Worker
-from cogs.client import Interaction, Longtale
+from bot.engine.table.worker import Worker
+from cogs.core.client import Interaction, Longtale
 
 # The other half of the three seconds is for the way here and back.
 ACKNOWLEDGE_AFTER_SECONDS = 1.5

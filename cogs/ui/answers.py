@@ -7,10 +7,10 @@ from typing import Any
 
 import discord
 
-from cogs.client import Interaction
+from cogs.core.client import Interaction
 from cogs.ui.acknowledging import response_of
+from cogs.ui.blocked_text import despite_blocks
 from cogs.ui.controls import view_of
-from cogs.ui.refusals import despite_blocks
 from cogs.ui.splitting import split
 
 COLOUR = discord.Colour(0xC9A227)

@@ -9,12 +9,12 @@ import discord
 from bot.domain.campaign import Status
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
-from bot.engine.house import House
 from bot.engine.table import open_forms
+from bot.engine.table.house import House
 from bot.engine.table.table import Server, Table
 from bot.engine.text import clip
-from cogs.client import Interaction, person_of
-from cogs.gate import admit
+from cogs.core.admission import admit
+from cogs.core.client import Interaction, person_of
 from cogs.ui.acknowledging import response_of
 
 Item = discord.ui.Item[Any]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from bot.engine.markup import close_marks, ends_in_escape, open_marks
+from bot.engine.markdown import close_marks, ends_in_escape, open_marks
 from bot.engine.text import sentence_ends
 
 MESSAGE_LIMIT = 2000

@@ -1,14 +1,14 @@
 import json
 
-from bot.engine import administering
-from bot.store import accounts, ledger
+from bot.engine.admin import server_settings
+from bot.store.server import accounts, ledger
 
 SONNET, OPUS = "claude-sonnet-5-6", "claude-opus-5-6"
 PLANS = {"basic": {"context_tokens": 12_000, "memory_depth": 50}, "patron": {"context_tokens": 20_000}}
 
 
 async def grant(table, amount):
-    await administering.grant_credits(table.house, table.server, table.campaign.host_id, amount)
+    await server_settings.grant_credits(table.house, table.server, table.campaign.host_id, amount)
 
 
 async def balance(table):

@@ -3,11 +3,12 @@ import asyncio
 import pytest
 
 from bot.domain.people import GM, Person
-from bot.engine import administering
-from bot.engine.allowance.usage import this_month
-from bot.engine.table import moves
-from bot.store import campaigns, turns
-from bot.store import moves as stored_moves
+from bot.engine.admin import server_settings
+from bot.engine.billing.usage import this_month
+from bot.engine.party import moves
+from bot.store.campaign import moves as stored_moves
+from bot.store.campaign import turns
+from bot.store.server import campaigns
 from tests.admin.helpers import OPUS, balance, grant, spend, spent
 from tests.support.engine import ANA, BEN
 from tests.support.model_server import Answer
@@ -40,7 +41,7 @@ async def test_fifty_concurrent_turns_overshoot_no_cap(game):
     )
     tables = [await game.game.start(str(2 + n % 3), str(n), ANA, "Test") for n in range(45)]
     capped = await game.game.start("5", "0", ANA, "Capped")
-    await administering.set_cap(capped, MAX, 0.15)
+    await server_settings.set_cap(capped, MAX, 0.15)
     siblings = [await another_branch(game, capped, str(n)) for n in range(1, 5)]
     played = await fifty_at_once(game, [capped, *siblings, *tables])
 
@@ -66,7 +67,7 @@ async def test_fifty_concurrent_turns_overdraw_no_balance(game):
     tables = [game.table, *[await another_branch(game, game.table, str(100 + n)) for n in range(39)]]
     metered = [await game.game.start("1", str(200 + n), BEN, "Metered") for n in range(10)]
     for table in metered:
-        await administering.choose_model(table, MAX, OPUS)
+        await server_settings.choose_model(table, MAX, OPUS)
     await grant(game.table, 21)
     await grant(metered[0], 30)
     lowest = []
@@ -118,7 +119,7 @@ async def test_a_table_is_warned_once_at_80_percent_and_rests_at_the_cap(game):
 
 async def test_a_campaigns_cap_stops_only_that_campaign(game):
     other = await game.game.start("1", "11", BEN, "Other")
-    await administering.set_cap(game.table, MAX, 0)
+    await server_settings.set_cap(game.table, MAX, 0)
     await game.play("I knock.")
     assert "This campaign's monthly spending cap of $0.00" in game.stage.notices[-1].text
     await moves.submit(other, BEN, "I knock.")
@@ -131,7 +132,7 @@ async def test_usage_forecasts_from_the_last_week_and_counts_the_turns_left(game
     await spend(game.table, 9, days_ago=20)  # last month: it is 15 January, 08:00
     await spend(game.table, 3, takes=30, days_ago=10, saved=2)
     await spend(other, 7, takes=20, days_ago=1)
-    await administering.set_cap(other, MAX, 8.1)
+    await server_settings.set_cap(other, MAX, 8.1)
     house, server = game.table.house, game.table.server
 
     month = await this_month(house, server, MAX)

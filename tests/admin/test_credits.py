@@ -7,14 +7,15 @@ import pytest
 
 from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.money import WHOLE_SERVER
-from bot.engine import administering
-from bot.engine.allowance import credits
-from bot.engine.allowance.plans import memory_depth
+from bot.engine.admin import server_settings
+from bot.engine.billing import credits
+from bot.engine.billing.plans import memory_depth
 from bot.engine.narration import inspection
 from bot.engine.narration.question import ask_gm
-from bot.engine.rewind import latest
-from bot.engine.table import hosting, moves
-from bot.store import accounts, meta
+from bot.engine.party import hosting, moves
+from bot.engine.rewind import undo_redo
+from bot.store.campaign import meta
+from bot.store.server import accounts
 from tests.admin.helpers import OPUS, PLANS, SONNET, balance, grant
 from tests.support.engine import ANA, BEN
 from tests.support.model_server import Answer, HttpError
@@ -52,9 +53,9 @@ def test_each_further_4000_tokens_or_part_of_that_is_a_credit(read, cost):
 async def test_a_hosts_plan_comes_before_the_servers_and_applies_at_once(game):
     table = game.table
     assert (await length(game), memory_depth(table)) == (12_000, 50)
-    await administering.give_plan(table.house, table.server, WHOLE_SERVER, "patron")
+    await server_settings.give_plan(table.house, table.server, WHOLE_SERVER, "patron")
     assert (await length(game), memory_depth(table)) == (20_000, None)
-    await administering.give_plan(table.house, table.server, ANA.id, "basic")
+    await server_settings.give_plan(table.house, table.server, ANA.id, "basic")
     await game.restart()
     assert await length(game) == 12_000
     await hosting.set_options(game.table, ANA, memory_depth=900)
@@ -70,7 +71,7 @@ async def test_the_length_is_the_most_affordable_until_it_is_reset(game):
     assert await length(game) == 24_000
     await inspection.reset_context_length(game.table, ANA)
     assert await length(game) == 12_000
-    await administering.give_plan(game.table.house, game.table.server, ANA.id, "patron")
+    await server_settings.give_plan(game.table.house, game.table.server, ANA.id, "patron")
     assert await length(game) == 20_000
 
 
@@ -140,10 +141,10 @@ async def test_each_take_is_charged_once_and_an_undo_gives_nothing_back(long):
     await long.play("I knock.", Answer(calls=[("research", {"queries": ["door"]})]), "It opens.")
     first = (await long.turns())[-1]
     assert await balance(long.table) == 9
-    await latest.redo(long.table, ANA)
+    await undo_redo.redo(long.table, ANA)
     await long.table.idle()
-    await latest.flip(long.table, ANA, first.key, first.take_key)
-    await latest.undo(long.table, ANA)
+    await undo_redo.flip(long.table, ANA, first.key, first.take_key)
+    await undo_redo.undo(long.table, ANA)
     assert await balance(long.table) == 8
 
 
@@ -166,10 +167,10 @@ async def test_a_metered_model_charges_for_every_token_and_offers_a_standard_one
     assert await balance(game.table) < 50 - paid
 
     with pytest.raises(NotAllowed):
-        await administering.leave_metered_model(game.table, BEN)
-    assert await administering.leave_metered_model(game.table, ANA) == SONNET
+        await server_settings.leave_metered_model(game.table, BEN)
+    assert await server_settings.leave_metered_model(game.table, ANA) == SONNET
     with pytest.raises(NotAllowed):
-        await administering.choose_model(game.table, ANA, OPUS)
+        await server_settings.choose_model(game.table, ANA, OPUS)
 
 
 async def test_credits_cannot_be_taken_back_past_the_balance(game):

@@ -2,13 +2,15 @@ import pytest
 
 from bot.domain.people import Person
 from bot.domain.story import Post
-from bot.engine.departures import Departures
-from bot.engine.erasure import erase_everywhere, erase_on
+from bot.engine import branches
+from bot.engine.admin.departed_servers import Departures
+from bot.engine.admin.erasure import erase_everywhere, erase_on
 from bot.engine.memory import recap
 from bot.engine.narration import inspection
-from bot.engine.rewind import amending, branches, latest
-from bot.engine.state import characters, correcting
-from bot.engine.table import moves
+from bot.engine.party import moves
+from bot.engine.rewind import edits, undo_redo
+from bot.engine.state.sheets import sheet_edits
+from bot.engine.state.world import world_edits
 from tests.support.engine import ANA
 from tests.support.model_server import HttpError
 
@@ -25,11 +27,11 @@ def on_disk(game, *words):
 
 async def test_nothing_of_an_erased_player_is_left_in_any_file(game):
     table = game.table
-    await characters.create(table, ZED, "Quillon")
-    await correcting.remember(table, ZED, "The vorpal key is mine.")
+    await sheet_edits.create(table, ZED, "Quillon")
+    await world_edits.remember(table, ZED, "The vorpal key is mine.")
     await game.play("I hide the xyzzy draft.", by=ZED, post=Post("10", 501))
-    await amending.edit_move(table, 501, "I hide the plugh @1@.")
-    await latest.redo(table, ZED, "mention the slithy tove")
+    await edits.edit_move(table, 501, "I hide the plugh @1@.")
+    await undo_redo.redo(table, ZED, "mention the slithy tove")
     await table.idle()
     await game.play("I keep the lantern.")
     game.now += 60

@@ -9,12 +9,15 @@ import pytest
 
 from bot.domain.state import Sort
 from bot.domain.story import Post
-from bot.engine.erasure import erase_on
-from bot.engine.rewind import amending, branches
-from bot.engine.state import characters, correcting, creation
-from bot.engine.table import proxies, whispers
-from bot.store import erasure, search_index
-from bot.store.migrate import scripts
+from bot.engine import branches, proxies
+from bot.engine.admin.erasure import erase_on
+from bot.engine.narration import whispers
+from bot.engine.rewind import edits
+from bot.engine.state.sheets import creation, sheet_edits
+from bot.engine.state.world import world_edits
+from bot.store.campaign import search_index
+from bot.store.maintenance import erasure
+from bot.store.sqlite.migrate import scripts
 from tests.admin.test_erasure import ZED, on_disk
 from tests.state.helpers import change, count_of, enemy, fight, file, gm_calls, thing, track
 from tests.support.engine import ANA
@@ -54,7 +57,7 @@ async def test_a_move_that_was_deleted_first_goes_from_chapters_and_records(game
     await game.play("I live at @xyzzy@.", by=ZED, post=Post("10", 5))
     await game.fill(160, words=250)
     await game.play("I go on.")
-    await amending.edit_move(game.table, 5, "")
+    await edits.edit_move(game.table, 5, "")
     assert "xyzzy" in str(await game.chapters())
     await erase(game)
     assert on_disk(game, "xyzzy") == set()
@@ -75,13 +78,13 @@ async def test_their_words_go_from_the_world_and_other_peoples_stay(game):
     table = game.table
 
     async def write(name, text, by=ZED, **more):
-        return await correcting.add(
+        return await world_edits.add(
             table, by, Sort.PERSON, {"name": name, "aliases": "", "text": text}, **more
         )
 
     async def correct(name, text):
         found = await thing(game, name)
-        await correcting.edit(
+        await world_edits.edit(
             table, ZED, found.id, found.version, {"name": name, "aliases": "", "text": text}
         )
 
@@ -89,7 +92,7 @@ async def test_their_words_go_from_the_world_and_other_peoples_stay(game):
     await write("Odo", "My plugh.")
     secret = await write("Wren", "She is the killer.", by=ANA, hidden=True)
     await gm_calls(game, file("Odo", "A ferryman."), file("Tam", "A clerk."))
-    await correcting.flag(table, ANA, secret.id, "hidden", False, spoiled=True)
+    await world_edits.flag(table, ANA, secret.id, "hidden", False, spoiled=True)
     await correct("Tam", "A plugh.")
     await correct("Wren", "Another plugh.")
     await erase(game)
@@ -103,11 +106,11 @@ async def test_their_words_go_from_the_world_and_other_peoples_stay(game):
 
 async def test_their_names_go_from_the_fight_and_from_under_other_peoples_changes(game):
     table = game.table
-    await characters.create(table, ZED, "Quillon")
+    await sheet_edits.create(table, ZED, "Quillon")
     texts = {"name": "Xyzzy", "aliases": "the plugh", "text": "A ferryman."}
-    made = await correcting.add(table, ZED, Sort.PERSON, texts)
-    await correcting.add(table, ZED, Sort.CLOCK, {"name": "The tide", "value": "0", "maximum": "6"})
-    await correcting.edit(table, ANA, made.id, (await thing(game, "Xyzzy")).version, texts | {"name": "Odo"})
+    made = await world_edits.add(table, ZED, Sort.PERSON, texts)
+    await world_edits.add(table, ZED, Sort.CLOCK, {"name": "The tide", "value": "0", "maximum": "6"})
+    await world_edits.edit(table, ANA, made.id, (await thing(game, "Xyzzy")).version, texts | {"name": "Odo"})
     await gm_calls(
         game, enemy("Ogre"), fight("Quillon", "Quillon", "Ogre"), file("Odo", "", "the eel man"),
         track("clock", "The tide", by=2), by=ZED,
@@ -123,7 +126,7 @@ async def test_their_names_go_from_the_fight_and_from_under_other_peoples_change
 
 
 async def test_what_their_whisper_did_to_anothers_numbers_stays_done(game):
-    await characters.create(game.table, ANA, "Mira")
+    await sheet_edits.create(game.table, ANA, "Mira")
     gift = change("Mira", ("money", "coins", 5), ("item", "xyzzy", 1), reason="a plugh")
     game.model.script(Answer(calls=[gift]), "Done.")
     await whispers.whisper(game.table, ZED, "I slip her something.")

@@ -4,9 +4,9 @@ import pytest
 
 from bot.domain.campaign import Options, Pace, Tone
 from bot.domain.errors import LongtaleError
-from bot.engine.allowance.flood import Floodgate
-from bot.engine.amounts import read_count, read_dollars
-from cogs.ui.settings_list import settings_of
+from bot.engine.limits.rate_limit import Floodgate
+from bot.engine.typed_numbers import read_count, read_dollars
+from cogs.campaign.settings_list import settings_of
 from tests.admin.helpers import OPUS, PLANS, SONNET, balance, change, choose, make_operator, shown, spend
 from tests.support.channel import labels
 

@@ -12,14 +12,16 @@ from bot.domain.model import ModelInfo
 from bot.domain.people import Person
 from bot.domain.shards import Shards
 from bot.domain.story import Post
-from bot.engine import administering
-from bot.engine.erasure import erase_on
+from bot.engine import branches
+from bot.engine.admin import server_settings
+from bot.engine.admin.erasure import erase_on
+from bot.engine.narration import whispers
 from bot.engine.narration.question import ask_gm
-from bot.engine.rewind import amending, branches, latest
-from bot.engine.state import correcting
-from bot.engine.table import hosting, moves, party, whispers
+from bot.engine.party import hosting, membership, moves
+from bot.engine.rewind import edits, undo_redo
+from bot.engine.state.world import world_edits
 from bot.settings import Settings
-from bot.store import meta
+from bot.store.campaign import meta
 from tests.admin.helpers import OPUS, PLANS, balance, grant, shown, spend
 from tests.state.helpers import press, submit
 from tests.support.channel import labels
@@ -114,7 +116,7 @@ async def test_a_new_month_begins_with_no_warning(game):
 
 async def undo_and_move(game, n):
     await game.play(f"I try door {n}.", by=BEN)
-    await latest.undo(game.table, BEN)
+    await undo_redo.undo(game.table, BEN)
 
 
 async def edit_while_the_gm_writes(game, n):
@@ -123,7 +125,7 @@ async def edit_while_the_gm_writes(game, n):
     await moves.submit(game.table, BEN, "I knock.", post=Post("10", 500 + n))
     while game.table.narrator.running and len(game.model.requests) == asked:  # noqa: ASYNC110
         await asyncio.sleep(0.005)
-    await amending.edit_move(game.table, 500 + n, "")
+    await edits.edit_move(game.table, 500 + n, "")
     gate.set()
 
 
@@ -140,11 +142,11 @@ async def be_waited_for(game, n):
 async def whisper_and_undo(game, n):
     await whispers.whisper(game.table, BEN, "I hide.")
     await game.table.idle()
-    await latest.undo(game.table, BEN)
+    await undo_redo.undo(game.table, BEN)
 
 
 async def redo(game, n):
-    await latest.redo(game.table, ANA)
+    await undo_redo.redo(game.table, ANA)
 
 
 @pytest.mark.settings(actions_per_minute=3)
@@ -175,9 +177,9 @@ async def test_a_slowed_player_holds_up_nobody_and_cannot_ride_on_others_turns_t
 @pytest.mark.settings(actions_per_minute=2)
 async def test_a_players_changes_by_hand_are_limited_apart_from_their_moves(game):
     for n in range(2):
-        await correcting.remember(game.table, BEN, f"Fact {n}.")
+        await world_edits.remember(game.table, BEN, f"Fact {n}.")
     with pytest.raises(LongtaleError, match="Try again in 60 seconds"):
-        await correcting.remember(game.table, BEN, "One too many.")
+        await world_edits.remember(game.table, BEN, "One too many.")
     await game.play("I knock.", by=BEN)
     assert "Fact 1." in game.prompt and "too many" not in game.prompt
 
@@ -185,10 +187,10 @@ async def test_a_players_changes_by_hand_are_limited_apart_from_their_moves(game
 @pytest.mark.settings(actions_per_minute=1)
 async def test_a_redo_or_an_edit_past_the_limit_is_refused_and_holds_up_nobody(game):
     await game.play("One.", by=BEN, post=Post("10", 1))
-    await amending.edit_move(game.table, 1, "Two.")
+    await edits.edit_move(game.table, 1, "Two.")
     with pytest.raises(LongtaleError, match="Try again"):
-        await amending.edit_move(game.table, 1, "Three.")
-    await latest.redo(game.table, BEN)
+        await edits.edit_move(game.table, 1, "Three.")
+    await undo_redo.redo(game.table, BEN)
     await game.play("Four.", by=CHO)
     assert "The earlier reply stands" in game.stage.notices[0].text and await game.waiting() == []
 
@@ -197,35 +199,35 @@ async def test_a_redo_or_an_edit_past_the_limit_is_refused_and_holds_up_nobody(g
 async def test_a_removed_player_has_no_way_back_but_the_host(game, way):
     await game.play("I knock.", by=BEN)
     other = await branches.branch_from(game.game, game.table, ANA, (await game.turns())[0].key)
-    await party.remove(game.table, ANA, BEN.id)
+    await membership.remove(game.table, ANA, BEN.id)
     if way == "erasure":
         await erase_on(game.game, "1", BEN.id)
     await branches.play_at(other, ANA, "10")
     with pytest.raises(NotAllowed, match="removed"):
         await moves.submit(other, BEN, "I am back.")
-    await party.add(other, ANA, BEN)
+    await membership.add(other, ANA, BEN)
     await branches.play_at(game.table, ANA, "10")
     assert await game.play("I am back.", by=BEN)
 
 
 async def test_whoever_may_not_play_can_delete_their_move_but_not_reword_it(game):
     await game.play("I knock.", by=BEN, post=Post("10", 1))
-    await administering.set_rules(
+    await server_settings.set_rules(
         game.table.house, game.table.server, Person("4", "Max", manages_server=True), player_roles=("7",)
     )
     with pytest.raises(NotAllowed, match="roles"):
-        await amending.edit_move(game.table, 1, "I burn it down.", by=BEN)
-    await party.remove(game.table, ANA, BEN.id)
+        await edits.edit_move(game.table, 1, "I burn it down.", by=BEN)
+    await membership.remove(game.table, ANA, BEN.id)
     with pytest.raises(NotAllowed, match="removed"):
-        await amending.edit_move(game.table, 1, "I burn it down.")
-    await amending.edit_move(game.table, 1, "")
+        await edits.edit_move(game.table, 1, "I burn it down.")
+    await edits.edit_move(game.table, 1, "")
     assert (await game.turns())[0].moves == ()
 
 
 async def test_an_edit_by_someone_without_the_role_is_not_taken_live_or_after_a_restart(room):
     mine = await room.play("I knock.", by=room.ben)
     admin = Person(str(room.max.id), "Max", manages_server=True)
-    await administering.set_rules(room.table.house, room.table.server, admin, player_roles=("7",))
+    await server_settings.set_rules(room.table.house, room.table.server, admin, player_roles=("7",))
     await room.ben.edit(mine, "I burn it down.")
     await room.restart()
     assert (await room.turns())[0].moves[0].text == "I knock."
@@ -236,10 +238,10 @@ async def test_a_removed_player_cannot_agree_to_a_redo(game):
         for each in (BEN, CHO):
             await moves.submit(game.table, each, "I knock.")
     await game.table.idle()
-    asked = await latest.redo(game.table, CHO)
-    await party.remove(game.table, ANA, BEN.id)
+    asked = await undo_redo.redo(game.table, CHO)
+    await membership.remove(game.table, ANA, BEN.id)
     with pytest.raises(NotAllowed):
-        await latest.agree(game.table, BEN, asked.proposal)
+        await undo_redo.agree(game.table, BEN, asked.proposal)
 
 
 async def test_a_removed_player_cannot_write_to_the_gm_through_a_safety_topic(room):

@@ -19,16 +19,18 @@ from bot.app import open_game
 from bot.domain.cards import Card
 from bot.domain.people import GM, Person
 from bot.domain.story import MoveKind, Post
-from bot.engine import administering
+from bot.engine import branches, proxies
+from bot.engine.admin import server_settings
 from bot.engine.context import cards
-from bot.engine.importing.turns import PastTurn, import_turns
-from bot.engine.rewind import branches, latest
-from bot.engine.state import creation
-from bot.engine.table import hosting, moves, party, proxies, rounds, safety, whispers
-from bot.store import moves as stored_moves
-from cogs import errors
-from cogs.stage import ChannelStage
-from cogs.ui import retyping
+from bot.engine.narration import whispers
+from bot.engine.party import hosting, membership, moves, rounds, safety
+from bot.engine.rewind import undo_redo
+from bot.engine.state.sheets import creation
+from bot.engine.transfer.importing.turns import PastTurn, import_turns
+from bot.store.campaign import moves as stored_moves
+from cogs.core import errors
+from cogs.delivery.stage import ChannelStage
+from cogs.ui import form_recovery
 from cogs.ui.answers import answer
 from cogs.ui.controls import control_names
 from tests.admin.helpers import OPUS, PLANS
@@ -66,7 +68,7 @@ async def at_rest(room):
 
 async def joined(room, member):
     if member is not room.cho:
-        await party.add(room.table, person(room.ana), person(member))
+        await membership.add(room.table, person(room.ana), person(member))
         await at_rest(room)
 
 
@@ -107,7 +109,7 @@ async def with_chapter(room, member):
 
 
 async def metered(room, member):
-    await administering.choose_model(room.table, Person("0", "Max", manages_server=True), OPUS)
+    await server_settings.choose_model(room.table, Person("0", "Max", manages_server=True), OPUS)
 
 
 async def a_round(room, member):
@@ -145,12 +147,12 @@ async def a_failed_whisper(room, member):
 
 async def a_proposal(room, member):
     dev = Person("4", "Dev")
-    await party.add(room.table, person(room.ana), dev)
+    await membership.add(room.table, person(room.ana), dev)
     async with room.table.narrator.interrupted():
         for each in (person(room.ben), dev):
             await moves.submit(room.table, each, "I listen.")
     await room.table.idle()
-    return {"proposal": (await latest.undo(room.table, dev)).proposal}
+    return {"proposal": (await undo_redo.undo(room.table, dev)).proposal}
 
 
 async def a_drafting_scribe(room, member):
@@ -433,7 +435,7 @@ async def test_each_may_do_what_their_standing_allows_and_nothing_more(
     known = await lay_the_table(room, member) | {"reply": post_saying(room, "Wren waits.")}
     await swap_data(room, data, saved)
     complaints = []
-    for module in (errors, retyping):
+    for module in (errors, form_recovery):
         monkeypatch.setattr(module, "answer", lambda to, text: complaints.append(text) or answer(to, text))
 
     wrong, laid = [], stored(data)

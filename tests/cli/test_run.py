@@ -12,7 +12,7 @@ from yarl import URL
 from bot.cli.run import run
 from bot.domain.errors import SetupError
 from bot.settings import Settings
-from cogs.access import invite_url
+from cogs.core.bot_permissions import invite_url
 from tests.support.bot_process import BotProcess
 from tests.support.discord_payloads import BOT_ID
 from tests.support.loopback_discord import LoopbackDiscord

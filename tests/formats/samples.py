@@ -10,9 +10,9 @@ import zlib
 
 from bot.domain.people import GM
 from bot.domain.state import FILES, File
-from bot.engine.importing.arrival import Destination
+from bot.engine.transfer.importing.importer import Destination
 from bot.formats import transfer
-from bot.store import entities
+from bot.store.campaign import entities
 from tests.support.engine import ANA
 from tests.support.model_server import prompt_text
 

@@ -15,10 +15,13 @@ from bot.domain.people import EVERYONE, GM, Viewer
 from bot.domain.state import Entry, File, Section, Sheet, Sort, Tracker
 from bot.domain.story import Move, Outcome, Post, Text, Turn
 from bot.engine.context.cards import save_card
-from bot.engine.state.desk import Desk, by_hand
-from bot.engine.table import hosting
-from bot.engine.table import moves as table_moves
-from bot.store import archives, campaigns, deliveries, entities, folds, meta, migrate, moves, turns
+from bot.engine.party import hosting
+from bot.engine.party import moves as table_moves
+from bot.engine.state.editor import Desk, by_hand
+from bot.store.campaign import deliveries, entities, meta, moves, summaries, turns
+from bot.store.maintenance import archives
+from bot.store.server import campaigns
+from bot.store.sqlite import migrate
 from tests.formats.samples import CARD_V3, CHAT, as_json, as_lines, bring, export, members, zipped
 from tests.support.engine import ANA, BEN
 
@@ -91,8 +94,8 @@ async def take_step(game, table, step, text):
             for _ in range(2):
                 await add_turn(table, text, text)
             async with table.db.write() as sql:
-                first, last = await folds.folded_to(sql) + 1, await turns.last_number(sql, GM) - 1
-                await folds.put_chapter(sql, Chapter(first, last, text, text, (Point(text, (last,)),)))
+                first, last = await summaries.folded_to(sql) + 1, await turns.last_number(sql, GM) - 1
+                await summaries.put_chapter(sql, Chapter(first, last, text, text, (Point(text, (last,)),)))
         case "branch":
             await add_branch(game, table, f"Branch {len(text)}")
 
@@ -224,7 +227,7 @@ async def test_an_archive_that_was_unpacked_and_packed_again_on_windows_is_the_s
 async def test_a_forged_chapter_cannot_keep_the_scribe_writing(game):
     source, _ = await bring(game, as_lines(CHAT), channel="11")
     async with source.db.write() as sql:
-        await folds.put_chapter(sql, Chapter(1, 3, "All of it", "Even the latest turn.", ()))
+        await summaries.put_chapter(sql, Chapter(1, 3, "All of it", "Even the latest turn.", ()))
     copy, _ = await bring(game, await export(source, "archive"))
     assert contents(copy)["folds"] == []
 
@@ -268,4 +271,4 @@ def test_the_archive_knows_of_everything_that_is_not_carried_by_construction():
     }, "Snapshot, in bot/domain/archive.py, is all that an archive holds of server.db"
     assert {each for each in columns("campaign") if each.endswith("message_id")} == {
         "moves.message_id", "posts.message_id", "cursors.message_id",
-    }, "unseat, in bot/store/moving.py, must disarm every Discord message id"  # fmt: skip
+    }, "unseat, in bot/store/maintenance/export_scrub.py, must disarm every Discord message id"  # fmt: skip

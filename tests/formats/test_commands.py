@@ -1,8 +1,8 @@
 import discord
 
 from bot.domain.people import EVERYONE
-from bot.store import deliveries, folds, turns
-from cogs import adopting, transfer
+from bot.store.campaign import deliveries, summaries, turns
+from cogs.transfer import adopting, commands
 from tests.formats.samples import CARD_V3, CHAT, WORLD_INFO, as_json, as_lines
 from tests.support.channel import labels
 
@@ -54,14 +54,14 @@ async def test_history_is_summarised_once_the_host_agrees_even_after_a_restart(r
     assert "Only the host" in said(await room.slash("campaign chapters", by=room.ben))
     await room.ana.click(answers(await room.slash("campaign chapters"))[-1], label="Go ahead")
     async with room.table.db.read() as sql:
-        assert (await folds.summary(sql)).last == 9
+        assert (await summaries.summary(sql)).last == 9
     assert "No chapters are waiting" in said(await room.slash("campaign chapters"))
 
 
 async def test_an_archive_too_big_to_upload_comes_in_parts_that_import_together(room, monkeypatch):
     await room.play("I knock.", "A hatch opens.")
     whole = await answers(await room.slash("campaign export"))[-1].attachments[0].read()
-    monkeypatch.setattr(transfer, "_ENVELOPE", 26214400 - len(whole) * 2 // 3)
+    monkeypatch.setattr(commands, "_ENVELOPE", 26214400 - len(whole) * 2 // 3)
     result = await room.slash("campaign export")
     assert "2 parts" in said(result)
     assert all(each.ephemeral for each in answers(result))

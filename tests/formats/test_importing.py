@@ -9,9 +9,10 @@ from bot.domain.campaign import Field
 from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.people import GM
 from bot.engine.context.cards import save_card, try_cards
-from bot.engine.importing import arrival, backlog, lore
-from bot.engine.table import hosting
-from bot.store import cards, folds, moving
+from bot.engine.party import hosting
+from bot.engine.transfer.importing import chapter_backlog, importer, lore
+from bot.store.campaign import cards, summaries
+from bot.store.maintenance import export_scrub
 from tests.formats.samples import (
     CARD_V3,
     CHARACTER,
@@ -114,12 +115,12 @@ async def test_a_failed_import_changes_nothing_and_starts_no_campaign(game, monk
     async def fail(*_):
         raise LongtaleError("The disk is full.")
 
-    monkeypatch.setattr(arrival, "add_turns", fail)
+    monkeypatch.setattr(importer, "add_turns", fail)
     for channel in ("10", "11"):
         with pytest.raises(LongtaleError, match="full"):
             await bring(game, as_json(CARD_V3), channel=channel)
     async with game.table.db.read() as sql:
-        assert await moving.is_blank(sql)
+        assert await export_scrub.is_blank(sql)
     assert list(game.table.server.tables.values()) == [game.table]
     assert {path.name.split(".")[0] for path in game.table.db.path.parent.iterdir()} == {"1"}
 
@@ -134,19 +135,19 @@ async def test_chapters_wait_for_the_host_while_play_goes_on(game):
     await bring(game, LONG_STORY)
     await game.play("I wait.", "The rain stops.")
     assert len(game.model.requests) == 1
-    cost = await backlog.estimate(game.table, billed=True)
+    cost = await chapter_backlog.estimate(game.table, billed=True)
     assert (cost.turns, cost.chapters) == (651, 2)
     assert 0.005 < cost.usd < 0.05
-    assert (await backlog.estimate(game.table, billed=False)).sentence.endswith("would cost nothing.")
+    assert (await chapter_backlog.estimate(game.table, billed=False)).sentence.endswith("would cost nothing.")
 
     with pytest.raises(NotAllowed):
-        await backlog.confirm(game.table, BEN)
-    await backlog.confirm(game.table, ANA)
+        await chapter_backlog.confirm(game.table, BEN)
+    await chapter_backlog.confirm(game.table, ANA)
     await game.table.idle()
     async with game.table.db.read() as sql:
-        assert await folds.count_chapters(sql) == 2
-        assert (await folds.summary(sql)).last == 650
-    assert await backlog.estimate(game.table, billed=True) is None
+        assert await summaries.count_chapters(sql) == 2
+        assert (await summaries.summary(sql)).last == 650
+    assert await chapter_backlog.estimate(game.table, billed=True) is None
 
 
 def test_at_the_terminal_chapters_are_written_only_after_a_yes(model, monkeypatch, capsys):

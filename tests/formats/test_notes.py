@@ -3,7 +3,7 @@
 import pytest
 
 from bot.domain.people import EVERYONE
-from bot.engine.matching import KeyIndex
+from bot.engine.name_matcher import KeyIndex
 from bot.formats.recognise import read_bundle
 from tests.formats.samples import bring, files_of
 

@@ -5,7 +5,7 @@ import pytest
 from bot.domain.campaign import Field
 from bot.domain.cards import Card, Logic
 from bot.domain.errors import LongtaleError
-from bot.engine.context.triggers import Scene
+from bot.engine.context.card_triggers import Scene
 from bot.formats.recognise import read_bundle
 from tests.formats.samples import CARD_V3, CHARACTER, as_json, as_lines, bring, png, story, text_chunk, zipped
 

@@ -11,8 +11,8 @@ from bot.domain.campaign import Field
 from bot.domain.cards import Card, Logic
 from bot.domain.errors import LongtaleError
 from bot.domain.state import Sort
-from bot.engine.context.triggers import Scene
-from bot.engine.importing.lore import fit
+from bot.engine.context.card_triggers import Scene
+from bot.engine.transfer.importing.lore import fit
 from bot.formats import png as png_format
 from bot.formats import reading
 from bot.formats.recognise import read_bundle

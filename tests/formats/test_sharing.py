@@ -16,12 +16,12 @@ from bot.domain.memory import Chapter
 from bot.domain.people import GM
 from bot.domain.state import File, Sort
 from bot.domain.story import Move, Outcome, Turn
-from bot.engine.exporting.book import Book, BookChapter
-from bot.engine.state.desk import Desk
-from bot.engine.table import hosting
+from bot.engine.party import hosting
+from bot.engine.state.editor import Desk
+from bot.engine.transfer.exporting.book import Book, BookChapter
 from bot.formats import transfer
 from bot.formats.book import write_html, write_markdown
-from bot.store import entities, folds
+from bot.store.campaign import entities, summaries
 from tests.formats.samples import CHAT, LOREBOOK, NOTES, WORLD_INFO, as_json, as_lines, bring, export
 from tests.support.engine import ANA
 
@@ -72,7 +72,7 @@ async def test_a_book_has_contents_that_lead_to_its_chapters(game):
     await hosting.edit_scenario(game.table, ANA, {Field.STORY_BACKGROUND: "The eels did it."})
     await bring(game, as_lines(CHAT))
     async with game.table.db.write() as sql:
-        await folds.put_chapter(sql, Chapter(1, 2, "Low Tide", "Mira *wades* in.", ()))
+        await summaries.put_chapter(sql, Chapter(1, 2, "Low Tide", "Mira *wades* in.", ()))
     assert (await export(game.table, "markdown")).decode().split("\n\n") == [
         "# Test", "2 chapters, 3 turns", "## Contents",
         "- [Chapter 1: Low Tide](#chapter-1-low-tide) (turns 1–2)\n- [Chapter 2](#chapter-2) (turn 3)",

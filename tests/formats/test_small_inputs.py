@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from bot.domain.errors import LongtaleError
 from bot.domain.words import normalized
-from bot.engine.context.triggers import compiled
+from bot.engine.context.card_triggers import compiled
 from bot.engine.text import tidy
 from bot.formats.reading import SMALL_FILE
 from bot.formats.recognise import read_bundle

@@ -6,9 +6,9 @@ import pytest
 
 from bot.domain.people import EVERYONE, GM
 from bot.domain.state import Event, File, Sort, fields_of
-from bot.engine.state import correcting
-from bot.engine.table import hosting
-from bot.store import events
+from bot.engine.party import hosting
+from bot.engine.state.world import world_edits
+from bot.store.campaign import events
 from tests.formats.samples import as_json, bring, files_of
 from tests.state.helpers import file as write_file
 from tests.state.helpers import gm_calls
@@ -58,8 +58,8 @@ async def test_a_hidden_file_in_the_import_does_not_number_its_public_namesake(g
 async def test_a_file_that_was_hidden_or_rewritten_since_stays_so(game):
     await bring(game, NOTE)
     (file,) = await files_of(game.table)
-    await correcting.edit(game.table, ANA, file.id, file.version, {"text": "She has left."})
-    await correcting.flag(game.table, ANA, file.id, "hidden", True)
+    await world_edits.edit(game.table, ANA, file.id, file.version, {"text": "She has left."})
+    await world_edits.flag(game.table, ANA, file.id, "hidden", True)
     await bring(game, NOTE)
     assert [(each.text, each.hidden) for each in await files_of(game.table)] == [("She has left.", True)]
 

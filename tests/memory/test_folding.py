@@ -6,10 +6,10 @@ from bot.domain.memory import Chapter
 from bot.domain.model import ModelError
 from bot.domain.story import Outcome, Turn
 from bot.engine.memory.chapters import chapter_end, read_chapter
-from bot.engine.memory.folding import fold
+from bot.engine.memory.summarizer import fold
 from bot.engine.narration.inspection import meter
-from bot.engine.table import hosting
-from bot.store import folds
+from bot.engine.party import hosting
+from bot.store.campaign import summaries
 from tests.support.engine import ANA
 from tests.support.model_server import Answer, HttpError
 from tests.support.scribe import faithful_scribe, scribe_calls
@@ -133,6 +133,6 @@ async def test_without_auto_summarization_chapters_go_on_and_turning_it_on_catch
 async def test_a_chapter_over_the_latest_turn_is_not_summarised_without_end(game):
     await game.fill(3)
     async with game.table.db.write() as sql:
-        await folds.put_chapter(sql, Chapter(1, 3, "All", "Everything.", ()))
+        await summaries.put_chapter(sql, Chapter(1, 3, "All", "Everything.", ()))
     assert await fold(game.table) is None
     assert scribe_calls(game.model) == []

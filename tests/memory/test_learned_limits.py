@@ -3,9 +3,9 @@
 import pytest
 
 from bot.domain.model import Usage
-from bot.engine.table import moves
+from bot.engine.party import moves
 from bot.models import stream
-from bot.store import meta
+from bot.store.campaign import meta
 from tests.state.helpers import roll
 from tests.support.api_prompt import prompt_tokens
 from tests.support.model_server import Answer, HttpError

@@ -7,7 +7,7 @@ from bot.domain.context import Kind, Part
 from bot.engine.context.cards import save_card
 from bot.engine.context.trimming import fit, gaps
 from bot.engine.narration import inspection
-from bot.engine.table import hosting, moves
+from bot.engine.party import hosting, moves
 from tests.support.engine import ANA
 from tests.support.model_server import Answer
 

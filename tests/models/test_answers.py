@@ -5,9 +5,9 @@ import json
 import pytest
 
 from bot.engine.memory.recall import recall
+from bot.engine.narration.gm_tools.toolbox import TOOLS
 from bot.engine.narration.question import ask_gm
-from bot.engine.narration.toolbox import TOOLS
-from bot.engine.state import characters, creation
+from bot.engine.state.sheets import creation, sheet_edits
 from tests.state.helpers import notes, roll
 from tests.support.engine import ANA
 from tests.support.model_server import Answer
@@ -98,7 +98,7 @@ def filled(schema, text, number, root):
     ids=["half", "other half", "control", "nul", "huge", "vast"],
 )
 async def test_no_argument_of_any_tool_fails_the_turn(game, text, number):
-    await characters.create(game.table, ANA, "Mira")
+    await sheet_edits.create(game.table, ANA, "Mira")
     calls = [(tool.name, filled(tool.spec.schema, text, number, tool.spec.schema)) for tool in TOOLS]
     calls += [roll(text), (f"roll{text}", {text: text})]
     await game.play("I act.", Answer(text, calls), "So it goes.")

@@ -4,8 +4,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from bot.engine.state import creation
-from bot.engine.table import hosting
+from bot.engine.party import hosting
+from bot.engine.state.sheets import creation
 from bot.models import claude
 from bot.settings import Settings
 from tests.state.helpers import notes, roll

@@ -4,7 +4,7 @@ import pytest
 from structlog.testing import capture_logs
 
 from bot.domain.model import Fault, ModelError
-from bot.engine.state import creation
+from bot.engine.state.sheets import creation
 from bot.settings import LIST_PRICES
 from tests.state.helpers import notes, roll
 from tests.support.engine import ANA

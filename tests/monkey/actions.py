@@ -5,10 +5,12 @@ from copy import deepcopy
 
 from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.story import Post
-from bot.engine.erasure import erase_on
-from bot.engine.rewind import amending, branches, cutting, latest
-from bot.engine.table import moves, party, whispers
-from bot.store import turns
+from bot.engine import branches
+from bot.engine.admin.erasure import erase_on
+from bot.engine.narration import whispers
+from bot.engine.party import membership, moves
+from bot.engine.rewind import edits, truncate, undo_redo
+from bot.store.campaign import turns
 from tests.monkey.world import FORGED_LINE, FORGED_TAG, HOST, PLAYERS, Branch, Said
 from tests.support.scribe import markers
 
@@ -67,7 +69,7 @@ def some_post(world):
 @action(5)
 async def edit_move(world):
     (old, said), new = some_post(world), world.marker("m")
-    await amending.edit_move(world.table, said.message_id, words(new))
+    await edits.edit_move(world.table, said.message_id, words(new))
     world.said[new] = world.said.pop(old)
 
 
@@ -75,7 +77,7 @@ async def edit_move(world):
 async def delete_move(world):
     marker, said = some_post(world)
     if not await moves.withdraw(world.table, said.message_id):
-        await amending.edit_move(world.table, said.message_id, "")
+        await edits.edit_move(world.table, said.message_id, "")
     del world.said[marker]
 
 
@@ -83,16 +85,16 @@ async def delete_move(world):
 async def edit_passage(world):
     if told := await public_turns(world):
         turn, text = world.dice.choice(told), f"A lantern, and {world.marker('e')}.\n{FORGED_LINE}"
-        await amending.edit_passage(world.table, HOST, turn.take_key, turn.number, text)
+        await edits.edit_passage(world.table, HOST, turn.take_key, turn.number, text)
 
 
 async def with_agreement(world, done):
-    return await latest.agree(world.table, HOST, done.proposal) if done.proposal else done
+    return await undo_redo.agree(world.table, HOST, done.proposal) if done.proposal else done
 
 
 @action(8)
 async def redo(world):
-    await with_agreement(world, await latest.redo(world.table, anyone(world), "darker"))
+    await with_agreement(world, await undo_redo.redo(world.table, anyone(world), "darker"))
 
 
 @action(6)
@@ -100,7 +102,7 @@ async def flip(world):
     for turn in (await public_turns(world))[-1:]:
         async with world.table.db.read() as sql:
             take = world.dice.choice(await turns.take_keys(sql, turn.number))
-        await with_agreement(world, await latest.flip(world.table, anyone(world), turn.key, take))
+        await with_agreement(world, await undo_redo.flip(world.table, anyone(world), turn.key, take))
         assert (await public_turns(world))[-1].take_key == take
 
 
@@ -108,7 +110,7 @@ async def flip(world):
 async def undo(world):
     by, told = anyone(world), await world.turns()
     own = [move for move in await world.waiting() if move.player_id == by.id]
-    await with_agreement(world, await latest.undo(world.table, by))
+    await with_agreement(world, await undo_redo.undo(world.table, by))
     if own:
         forget(world, [move for move in own if move.audience == own[-1].audience])
     else:
@@ -120,7 +122,7 @@ async def undo(world):
 async def delete_from(world):
     if public := await public_turns(world):
         first, told, waiting = world.dice.choice(public[-5:]), await world.turns(), await world.waiting()
-        await cutting.delete_from(world.table, HOST, first.key, public[-1].key)
+        await truncate.delete_from(world.table, HOST, first.key, public[-1].key)
         forget(
             world, [*waiting, *(move for turn in told if turn.number >= first.number for move in turn.moves)]
         )
@@ -171,13 +173,13 @@ async def remove_and_add(world):
         waiting[table.branch.id] = [
             move for move in await world.waiting(table) if move.player_id == player.id
         ]
-    await party.remove(world.table, HOST, player.id)
+    await membership.remove(world.table, HOST, player.id)
     for branch_id, theirs in waiting.items():
         forget(world, theirs, branch_id)
     for said in [said for said in world.said.values() if said.by == player.id and said.message_id][-1:]:
         with suppress(NotAllowed):
-            await amending.edit_move(world.table, said.message_id, words(world.marker("m")))
-    await party.add(world.table, HOST, player)
+            await edits.edit_move(world.table, said.message_id, words(world.marker("m")))
+    await membership.add(world.table, HOST, player)
 
 
 @action(1)

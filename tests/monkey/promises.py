@@ -9,8 +9,8 @@ from bot.engine.memory import recap
 from bot.engine.memory.search import search
 from bot.engine.narration import inspection
 from bot.engine.narration.briefing import brief
-from bot.engine.rewind.retelling import Wanted
-from cogs.ui import reply
+from bot.engine.rewind.regenerate import Wanted
+from cogs.delivery import reply
 from tests.admin.test_erasure import on_disk
 from tests.monkey.world import HOST, PLAYERS
 from tests.state.helpers import everything

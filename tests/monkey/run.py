@@ -3,7 +3,7 @@
 from unittest.mock import patch
 
 from bot.domain.errors import LongtaleError, StorageError
-from bot.engine.memory import jobs
+from bot.engine.memory import scribe_jobs
 from tests.monkey.actions import ACTIONS
 from tests.monkey.promises import PROMISES, look
 from tests.monkey.world import World
@@ -14,7 +14,7 @@ _CHAPTER_TOKENS = 700  # a few turns
 async def play(folder, seed, actions):
     """Returns how often each action was done, and each rarer thing was seen."""
     world, done = World(folder, seed), []
-    with patch.object(jobs, "CHAPTER_TOKENS", _CHAPTER_TOKENS):
+    with patch.object(scribe_jobs, "CHAPTER_TOKENS", _CHAPTER_TOKENS):
         try:
             await world.begin()
             for _ in range(actions):

@@ -10,10 +10,11 @@ from bot.app import open_game
 from bot.domain.model import Fault, ModelError
 from bot.domain.people import GM, Person
 from bot.domain.state import Sort
-from bot.engine.state import characters, correcting
-from bot.engine.table import moves
+from bot.engine.party import moves
+from bot.engine.state.sheets import sheet_edits
+from bot.engine.state.world import world_edits
 from bot.settings import Settings
-from bot.store import moves as stored_moves
+from bot.store.campaign import moves as stored_moves
 from tests.state.helpers import change, roll, track
 from tests.support.engine import EngineTable, NotingStage
 from tests.support.scripted import ScriptedModel, text_of
@@ -113,8 +114,8 @@ class World:
         await self._open()
         self.table = await self.game.start("1", "10", HOST, "Monkey")
         self.branches[self.table.branch.id] = Branch()
-        await characters.create(self.table, HOST, "Mira")
-        await correcting.add(self.table, HOST, Sort.STANDING, {"name": "The Guild"})
+        await sheet_edits.create(self.table, HOST, "Mira")
+        await world_edits.add(self.table, HOST, Sort.STANDING, {"name": "The Guild"})
         # Another table, whose model never answers.
         await moves.submit(await self.game.start("1", "11", HOST, "Stuck"), HOST, STUCK)
 

@@ -2,7 +2,7 @@ import socket
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
-from cogs.ui.preview import CARET
+from cogs.delivery.preview import CARET
 from tests.support.loopback_discord import CHANNEL
 
 

@@ -8,14 +8,18 @@ from tempfile import TemporaryDirectory
 
 from bot.domain.cards import Card
 from bot.domain.people import GM
-from bot.engine import administering
+from bot.engine import branches
+from bot.engine.admin import server_settings
 from bot.engine.context import cards
-from bot.engine.memory.search.finding import search
-from bot.engine.rewind import branches, latest
-from bot.engine.state import characters, correcting
-from bot.engine.table import hosting, moves, party, safety, whispers
+from bot.engine.memory.search.turn_search import search
+from bot.engine.narration import whispers
+from bot.engine.party import hosting, membership, moves, safety
+from bot.engine.rewind import undo_redo
+from bot.engine.state.sheets import sheet_edits
+from bot.engine.state.world import world_edits
 from bot.settings import Settings
-from bot.store import migrate, turns
+from bot.store.campaign import turns
+from bot.store.sqlite import migrate
 from tests.admin.helpers import PLANS, balance, spent
 from tests.formats.samples import export
 from tests.state.helpers import change, everything, file, roll, track
@@ -63,7 +67,7 @@ async def story_of(game):
             [each.title, [[p.text, p.turns] for p in each.points]] for each in await game.chapters()
         ],
         "summary": (await game.summary()).text,
-        "party": [[each.player.name, each.characters] for each in await party.roster(table)],
+        "party": [[each.player.name, each.characters] for each in await membership.roster(table)],
         "kept out": list((await safety.topics(table)).values()),
         "branches": [[each.branch.name, each.turns] for each in await branches.list_branches(table)],
         "found": [hit.turn for hit in await search(table, "amber compass", viewer=GM)],
@@ -77,10 +81,10 @@ async def books_of(game):
 
 async def _play(game):
     table = game.table
-    await administering.grant_credits(table.house, table.server, ANA.id, 40)
+    await server_settings.grant_credits(table.house, table.server, ANA.id, 40)
     await hosting.choose_scenario(table, ANA, "bell")
     await hosting.set_options(table, ANA, tone="eerie")
-    await characters.create(table, BEN, "Zoë")
+    await sheet_edits.create(table, BEN, "Zoë")
     await cards.save_card(table, ANA, Card("The ferry", "It sails at dusk.", keys=("ferry", "渡し")))
     calls = [
         roll("Zoë"),
@@ -89,14 +93,14 @@ async def _play(game):
         file("Osk", "A ferryman.", "the ferryman"),
     ]
     await game.play("I save the @child@.", Answer(calls=calls), "Osk promises his amber compass.", by=BEN)
-    await correcting.remember(table, BEN, "Zoë cannot swim.")
+    await world_edits.remember(table, BEN, "Zoë cannot swim.")
     await safety.keep_out(table, "spiders")
     game.model.script("Nobody sees.")
     await whispers.whisper(table, ANA, "I pocket a coin.")
     await table.idle()
     await game.fill(302, words=1)
     await game.play("We rest.", "Night falls.")
-    await latest.redo(table, ANA)
+    await undo_redo.redo(table, ANA)
     await table.idle()
     await branches.branch_from(game.game, table, ANA, (await game.turns())[0].key)
     await hosting.set_options(table, ANA, pace="manual")

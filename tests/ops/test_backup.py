@@ -3,7 +3,7 @@ import shutil
 from pathlib import Path
 
 from bot.domain.shards import Shards
-from bot.store.locks import claim
+from bot.store.sqlite.locks import claim
 from tests.support.engine import ANA
 
 

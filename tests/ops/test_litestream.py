@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.engine.erasure import erase_on
+from bot.engine.admin.erasure import erase_on
 from tests.formats.samples import bring, export
 from tests.support.engine import BEN
 

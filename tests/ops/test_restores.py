@@ -8,12 +8,12 @@ import pytest
 from bot.cli.tables import local_game
 from bot.domain.errors import StorageError
 from bot.domain.shards import Shards
-from bot.engine import administering
-from bot.engine.departures import Departures
-from bot.engine.rewind import branches
-from bot.engine.table import hosting, moves
-from bot.store import campaigns, used_ids
-from bot.store.locks import Claimed, claim, restoring
+from bot.engine import branches
+from bot.engine.admin import server_settings
+from bot.engine.admin.departed_servers import Departures
+from bot.engine.party import hosting, moves
+from bot.store.server import campaigns, used_ids
+from bot.store.sqlite.locks import Claimed, claim, restoring
 from tests.admin.helpers import balance, grant, spent
 from tests.support.engine import ANA, BEN
 from tests.table.helpers import moves_by_turn
@@ -189,7 +189,7 @@ async def test_a_restore_gives_no_money_back(game, longtale, tmp_path, ledger):
     await grant(game.table, 5)
     await game.play("We set out.")
     backup = (await longtale("backup", tmp_path / "backups"))[1]
-    await administering.grant_credits(game.table.house, game.table.server, ANA.id, -2)
+    await server_settings.grant_credits(game.table.house, game.table.server, ANA.id, -2)
     await game.play("We walk on.")
     before = sum((await spent(game.table.server)).values())
     await game.game.close()

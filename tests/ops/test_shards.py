@@ -4,8 +4,8 @@ import pytest
 
 from bot.app import create_bot
 from bot.domain.shards import Shards
-from bot.store.locks import Claimed, claim
-from cogs.pacing import Pace
+from bot.store.sqlite.locks import Claimed, claim
+from cogs.core.discord_rate_limits import Pace
 from tests.ops.helpers import begin, free_port, get, play, texts
 from tests.support.loopback_discord import CHANNEL, GUILD
 
@@ -74,8 +74,8 @@ async def test_requests_past_the_limit_wait_and_extras_give_way_first(monkeypatc
     async def wait(seconds):
         waits.append(round(seconds, 2))
 
-    monkeypatch.setattr("cogs.pacing.time", SimpleNamespace(monotonic=lambda: 100))
-    monkeypatch.setattr("cogs.pacing.asyncio", SimpleNamespace(sleep=wait))
+    monkeypatch.setattr("cogs.core.discord_rate_limits.time", SimpleNamespace(monotonic=lambda: 100))
+    monkeypatch.setattr("cogs.core.discord_rate_limits.asyncio", SimpleNamespace(sleep=wait))
     pace, had_room = Pace(10), 0
     for _ in range(21):
         had_room += pace.has_room

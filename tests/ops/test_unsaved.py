@@ -7,10 +7,11 @@ import pytest
 
 from bot.domain.errors import StorageError
 from bot.domain.people import Person
-from bot.engine import administering
-from bot.engine.rewind import branches, latest
-from bot.engine.table import hosting, safety
-from bot.store import used_ids
+from bot.engine import branches
+from bot.engine.admin import server_settings
+from bot.engine.party import hosting, safety
+from bot.engine.rewind import undo_redo
+from bot.store.server import used_ids
 from tests.support.engine import ANA, BEN
 
 MAX = Person("4", "Max", manages_server=True)
@@ -19,17 +20,17 @@ CHANGES = {
     "pause": lambda game, _: safety.pause_scene(game.table),
     "options": lambda game, _: hosting.set_options(game.table, ANA, tone="grim", pace="manual"),
     "host": lambda game, _: hosting.hand_over(game.table, ANA, BEN),
-    "cap": lambda game, _: administering.set_cap(game.table, MAX, 0),
-    "rules": lambda game, _: administering.set_rules(
+    "cap": lambda game, _: server_settings.set_cap(game.table, MAX, 0),
+    "rules": lambda game, _: server_settings.set_rules(
         game.table.house, game.table.server, MAX, channels=("5",)
     ),
-    "credits": lambda game, _: administering.grant_credits(game.table.house, game.table.server, ANA.id, 5),
+    "credits": lambda game, _: server_settings.grant_credits(game.table.house, game.table.server, ANA.id, 5),
     "start": lambda game, _: game.game.start("1", "11", ANA, "Other"),
     "delete": lambda game, _: game.game.delete(game.table, ANA),
     "switch": lambda game, other: branches.play_at(other, ANA, "10"),
     "delete a branch": lambda game, other: branches.delete_branch(game.game, other, ANA),
-    "redo": lambda game, _: latest.redo(game.table, ANA),
-    "undo": lambda game, _: latest.undo(game.table, ANA),
+    "redo": lambda game, _: undo_redo.redo(game.table, ANA),
+    "undo": lambda game, _: undo_redo.undo(game.table, ANA),
 }
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.engine.table.chatter import in_character, is_aside
+from bot.engine.party.move_filter import in_character, is_aside
 
 
 @pytest.mark.parametrize(

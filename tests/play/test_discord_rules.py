@@ -6,7 +6,7 @@ import threading
 from contextlib import closing
 
 from benchmarks.channel import replay
-from cogs.ui.typing_indicator import RENEW_SECONDS
+from cogs.delivery.typing_indicator import RENEW_SECONDS
 from tests.ops.helpers import begin, play, texts, wait_for
 from tests.support import loopback_discord
 from tests.support.bot_process import HURRIED

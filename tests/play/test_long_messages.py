@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.engine.markup import close_markup, open_marks
-from bot.engine.rewind import amending
-from cogs import editing
+from bot.engine.markdown import close_markup, open_marks
+from bot.engine.rewind import edits
+from cogs.rewind import message_edits
 from cogs.ui.answers import plain, small
 from cogs.ui.splitting import clipped, length, split, without_pieces
 from tests.state.helpers import submit, track
@@ -68,10 +68,10 @@ def test_a_spoiler_stays_shut_when_clipped_or_left_behind():
 @pytest.fixture
 async def pieces(room, monkeypatch):
     """The three messages of a reply."""
-    monkeypatch.setattr(editing, "BURST_SECONDS", 20)
+    monkeypatch.setattr(message_edits, "BURST_SECONDS", 20)
     await room.play("I wait.", "Short.")
     (turn,) = await room.turns()
-    await amending.revise_reply(room.table, turn.take_key, 1, "\n\n".join(PARAGRAPHS))
+    await edits.revise_reply(room.table, turn.take_key, 1, "\n\n".join(PARAGRAPHS))
     await room.env.settle()
     assert room.told == PARAGRAPHS
     return room.posts[-3:]

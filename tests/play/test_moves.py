@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from bot.engine.table import moves
+from bot.engine.party import moves
 from tests.support.channel import labels
 from tests.support.engine import ANA, BEN
 from tests.support.model_server import Answer

@@ -5,7 +5,7 @@ import discord.ext.test as dpytest
 
 from bot.app import create_bot
 from bot.domain.people import Person
-from cogs.listening import Listening
+from cogs.play.listening import Listening
 
 
 async def test_a_message_is_answered(settings, model):

@@ -4,8 +4,8 @@ import pytest
 
 from bot.engine.narration.question import ask_gm
 from bot.engine.narration.reply import Reply
-from bot.engine.narration.telling import MAX_ROUNDS
-from bot.engine.state import characters
+from bot.engine.narration.tool_loop import MAX_ROUNDS
+from bot.engine.state.sheets import sheet_edits
 from tests.state.helpers import change, count_of, roll
 from tests.support.engine import ANA
 from tests.support.model_server import Answer, prompt_text
@@ -18,7 +18,7 @@ BITES = "The blade bites deep."
 @pytest.fixture
 async def played(game):
     """Plays a turn, and gives its narration and Mira's health."""
-    await characters.create(game.table, ANA, "Mira")
+    await sheet_edits.create(game.table, ANA, "Mira")
 
     async def played(*answers):
         await game.play("I charge.", *answers)

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.domain.story import Post
-from bot.engine.markup import open_marks
-from bot.engine.table import showing
+from bot.engine.markdown import open_marks
+from bot.engine.table import delivery_state
 from cogs.ui.splitting import length, split
 from tests.support.channel import labels
 from tests.support.model_server import Answer, Drop, HttpError, StreamError
@@ -100,9 +100,9 @@ async def test_a_reply_discord_refused_is_posted_later(room):
 
 async def test_a_restart_removes_a_half_written_reply(room):
     channel = room.bot.get_channel(room.channel.id)
-    await showing.announce(room.table, "cut")
+    await delivery_state.announce(room.table, "cut")
     recorded = await channel.send("The door ▌")
-    await showing.posted(room.table, "cut", Post(str(channel.id), recorded.id))
+    await delivery_state.posted(room.table, "cut", Post(str(channel.id), recorded.id))
     await channel.send("and never recorded ▌")
     await room.restart()
     assert room.told == []

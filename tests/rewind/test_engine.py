@@ -5,9 +5,9 @@ import pytest
 
 from bot.domain.story import Post
 from bot.engine.memory.recap import rewrite_chapter
-from bot.engine.rewind import amending, latest
-from bot.engine.state import characters
-from bot.engine.table import hosting, moves
+from bot.engine.party import hosting, moves
+from bot.engine.rewind import edits, undo_redo
+from bot.engine.state.sheets import sheet_edits
 from tests.state.helpers import change, count_of, gm_calls, notes, roll
 from tests.support.engine import ANA, BEN
 from tests.support.model_server import Answer, HttpError
@@ -16,12 +16,12 @@ from tests.support.scribe import scribe_calls
 
 async def redo(game, *answers, note=""):
     game.model.script(*answers)
-    await latest.redo(game.table, ANA, note)
+    await undo_redo.redo(game.table, ANA, note)
     await game.table.idle()
 
 
 async def edit(game, number, text):
-    await amending.revise_reply(game.table, (await game.turns())[number - 1].take_key, number, text)
+    await edits.revise_reply(game.table, (await game.turns())[number - 1].take_key, number, text)
 
 
 async def later(game):
@@ -37,20 +37,20 @@ async def until_streaming(game):
 
 
 async def test_neither_redo_nor_undo_can_fish_for_a_roll(game):
-    await characters.create(game.table, ANA, "Mira")
+    await sheet_edits.create(game.table, ANA, "Mira")
     await game.play("We set out.")
     throw = roll("Mira", "10d100")
     await gm_calls(game, throw)
     first = await notes(game)
     await redo(game, Answer(calls=[throw]), "Again.")
     assert await notes(game) == first
-    await latest.undo(game.table, ANA)
+    await undo_redo.undo(game.table, ANA)
     await gm_calls(game, throw, move="I try differently.")
     assert await notes(game) == first
 
 
 async def test_a_failed_redo_leaves_the_earlier_take_and_its_changes(game):
-    await characters.create(game.table, ANA, "Mira")
+    await sheet_edits.create(game.table, ANA, "Mira")
     await gm_calls(game, change("Mira", ("item", "gem", 2)))
     await redo(
         game, Answer(calls=[change("Mira", ("item", "gem", 5))]), *[HttpError(529)] * 3, note="less <grim>"
@@ -61,10 +61,10 @@ async def test_a_failed_redo_leaves_the_earlier_take_and_its_changes(game):
 
 
 async def test_a_hand_change_outlives_an_undo_which_says_so(game):
-    await characters.create(game.table, ANA, "Mira")
+    await sheet_edits.create(game.table, ANA, "Mira")
     await gm_calls(game, change("Mira", ("resource", "HP", -3)))
-    await characters.set_field(game.table, ANA, "HP", "2")
-    (conflict,) = (await latest.undo(game.table, ANA)).conflicts
+    await sheet_edits.set_field(game.table, ANA, "HP", "2")
+    (conflict,) = (await undo_redo.undo(game.table, ANA)).conflicts
     assert "by hand" in conflict
     assert await count_of(game, "Mira", "resource:hp") == 2
 
@@ -75,7 +75,7 @@ async def test_an_undo_cancels_the_running_turn_whose_move_is_then_answered_afre
     game.model.script(Answer("You sink into the swamp.", gate=threading.Event()), "You march on.")
     await moves.submit(game.table, BEN, "I march.")
     await until_streaming(game)
-    await latest.undo(game.table, ANA)
+    await undo_redo.undo(game.table, ANA)
     await game.table.idle()
     assert [turn.narration for turn in await game.turns()] == ["The road is long.", "You march on."]
     assert "swamp" not in game.prompt
@@ -84,7 +84,7 @@ async def test_an_undo_cancels_the_running_turn_whose_move_is_then_answered_afre
 async def test_undo_first_takes_back_ones_own_unanswered_move(game):
     await game.play("We set out.")
     await game.play("Hm.", Answer(calls=[("wait", {})]), by=BEN)
-    assert "1 unanswered move" in (await latest.undo(game.table, BEN)).said
+    assert "1 unanswered move" in (await undo_redo.undo(game.table, BEN)).said
     assert (len(await game.turns()), await game.waiting()) == (1, [])
 
 
@@ -93,7 +93,7 @@ async def test_a_move_edited_while_the_gm_writes_is_answered_as_it_now_reads(gam
     game.model.script(Answer("You go left, into the dark.", gate=gate), "You go right.")
     await moves.submit(game.table, ANA, "I go left.", post=Post("10", 1))
     await until_streaming(game)
-    await amending.edit_move(game.table, 1, "I go right.")
+    await edits.edit_move(game.table, 1, "I go right.")
     gate.set()
     await game.table.idle()
     (turn,) = await game.turns()

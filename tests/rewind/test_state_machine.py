@@ -24,12 +24,14 @@ from bot.app import open_game
 from bot.domain.people import GM
 from bot.domain.state import Sort
 from bot.domain.story import Post
-from bot.engine.memory import jobs
+from bot.engine import branches
+from bot.engine.memory import scribe_jobs
 from bot.engine.memory.search import search
 from bot.engine.narration.briefing import brief
-from bot.engine.rewind import amending, branches, cutting, latest
-from bot.engine.state import characters, correcting
-from bot.engine.table import moves
+from bot.engine.party import moves
+from bot.engine.rewind import edits, truncate, undo_redo
+from bot.engine.state.sheets import sheet_edits
+from bot.engine.state.world import world_edits
 from bot.settings import Settings
 from tests.state.helpers import change, everything
 from tests.support.engine import ANA, EngineTable, NotingStage
@@ -76,7 +78,7 @@ class Rewinds(RuleBasedStateMachine):
         self.model = ScriptedModel(self.narrate)
         self.game = self.open()
         self.table = self.runner.run(self.game.start("1", "10", ANA, "Test"))
-        self.runner.run(characters.create(self.table, ANA, "Mira"))
+        self.runner.run(sheet_edits.create(self.table, ANA, "Mira"))
         self.stories = {self.table.branch.id: self.story}
         self.play(turns=6)
 
@@ -133,7 +135,7 @@ class Rewinds(RuleBasedStateMachine):
     async def redo(self):
         turn = self.story.turns[-1]
         live, chapters = self.story.live - {turn.takes[turn.chosen][0]}, await self.chapters()
-        turn.takes.append(await self.told(latest.redo(self.table, ANA)))
+        turn.takes.append(await self.told(undo_redo.redo(self.table, ANA)))
         turn.chosen = len(turn.takes) - 1
         self.nothing_dead_in(self.asked[-1], live)
         assert [each.last for each in await self.chapters()][: len(chapters)] == [
@@ -147,14 +149,14 @@ class Rewinds(RuleBasedStateMachine):
         turn, stored = self.story.turns[-1], (await self.turns())[-1]
         turn.chosen = (turn.chosen + 1) % len(turn.takes)
         async with self.table.db.read() as sql:
-            takes = await latest.turns.take_keys(sql, stored.number)
-        await latest.flip(self.table, ANA, stored.key, takes[turn.chosen])
+            takes = await undo_redo.turns.take_keys(sql, stored.number)
+        await undo_redo.flip(self.table, ANA, stored.key, takes[turn.chosen])
 
     @precondition(lambda self: self.story.turns)
     @rule()
     @step
     async def undo(self):
-        await latest.undo(self.table, ANA)
+        await undo_redo.undo(self.table, ANA)
         self.cut_to(len(self.story.turns) - 1)
 
     def cut_to(self, kept):
@@ -167,7 +169,7 @@ class Rewinds(RuleBasedStateMachine):
     async def delete_from(self, back):
         stored = await self.turns()
         kept = max(len(stored) - back, 0)
-        await cutting.delete_from(self.table, ANA, stored[kept].key, stored[-1].key)
+        await truncate.delete_from(self.table, ANA, stored[kept].key, stored[-1].key)
         self.cut_to(kept)
 
     @precondition(lambda self: self.story.turns)
@@ -178,17 +180,17 @@ class Rewinds(RuleBasedStateMachine):
         turn, marker = self.story.turns[at], None if deletes else self.marker()
         text = f"A lantern, and {marker}." if marker else ""
         if of_move:
-            await amending.edit_move(self.table, turn.message_id, text)
+            await edits.edit_move(self.table, turn.message_id, text)
             turn.move = turn.move and marker
         else:
-            await amending.revise_reply(self.table, (await self.turns())[at].take_key, at + 1, text)
+            await edits.revise_reply(self.table, (await self.turns())[at].take_key, at + 1, text)
             turn.takes[turn.chosen][0] = marker
 
     @rule()
     @step
     async def pin(self):
         fact = f"Fact {next(self.numbers)}"
-        await correcting.remember(self.table, ANA, fact)
+        await world_edits.remember(self.table, ANA, fact)
         self.story.pins[fact] = len(self.story.turns)
 
     @precondition(lambda self: self.story.turns and len(self.stories) < 4)
@@ -269,6 +271,6 @@ class Rewinds(RuleBasedStateMachine):
 
 
 def test_every_layer_follows_every_rewind(monkeypatch):
-    monkeypatch.setattr(jobs, "CHAPTER_TOKENS", 250)
+    monkeypatch.setattr(scribe_jobs, "CHAPTER_TOKENS", 250)
     run_state_machine_as_test(Rewinds, settings=settings(max_examples=8, stateful_step_count=25))
     assert min(vars(Rewinds.seen).values()) > 0

@@ -5,11 +5,13 @@ import threading
 
 import pytest
 
-from bot.engine.erasure import erase_on
-from bot.engine.rewind import branches, latest
-from bot.engine.state import characters
-from bot.engine.table import moves, safety, whispers
-from bot.store import turns
+from bot.engine import branches
+from bot.engine.admin.erasure import erase_on
+from bot.engine.narration import whispers
+from bot.engine.party import moves, safety
+from bot.engine.rewind import undo_redo
+from bot.engine.state.sheets import sheet_edits
+from bot.store.campaign import turns
 from tests.state.helpers import change, count_of, notes, thing, track
 from tests.support.engine import ANA, BEN, CHO
 from tests.support.model_server import Answer
@@ -24,12 +26,12 @@ def answers(calls):
 
 
 async def take_whisper_retake(game, first, whispered, second):
-    await characters.create(game.table, BEN, "Bram")
+    await sheet_edits.create(game.table, BEN, "Bram")
     await game.play("I charge.", *answers(first), by=BEN)
     game.model.script(*answers(whispered), *answers(second))
     await whispers.whisper(game.table, BEN, "I do something quietly.")
     await game.table.idle()
-    await latest.redo(game.table, ANA)
+    await undo_redo.redo(game.table, ANA)
     await game.table.idle()
 
 
@@ -37,7 +39,7 @@ async def flip(game, number):
     turn = (await game.turns())[0]
     async with game.table.db.read() as sql:
         takes = await turns.take_keys(sql, turn.number)
-    await latest.flip(game.table, ANA, turn.key, takes[number])
+    await undo_redo.flip(game.table, ANA, turn.key, takes[number])
 
 
 @pytest.mark.parametrize(
@@ -58,7 +60,7 @@ async def test_hit_points(game, first, whispered, second, with_first, with_secon
     for take, expected in [(1, with_second), (0, with_first), (1, with_second), (0, with_first)]:
         await flip(game, take)
         assert await count_of(game, "Bram", "resource:hp") == expected
-    await latest.undo(game.table, BEN)
+    await undo_redo.undo(game.table, BEN)
     assert await count_of(game, "Bram", "resource:hp") == min(12 + first, 12)
 
 
@@ -86,20 +88,20 @@ async def test_items_conditions_and_clocks(game):
 
 
 async def test_a_number_set_by_hand_after_the_whisper_stands(game):
-    await characters.create(game.table, BEN, "Bram")
+    await sheet_edits.create(game.table, BEN, "Bram")
     await game.play("I charge.", *answers([hp(-5)]), by=BEN)
     game.model.script(*answers([hp(-1)]), "Nothing happens.")
     await whispers.whisper(game.table, BEN, "I cut my palm.")
     await game.table.idle()
-    await characters.set_field(game.table, BEN, "HP", "2")
-    await latest.redo(game.table, ANA)
+    await sheet_edits.set_field(game.table, BEN, "HP", "2")
+    await undo_redo.redo(game.table, ANA)
     await game.table.idle()
     assert await count_of(game, "Bram", "resource:hp") == 2
 
 
 async def withdraw(game):
     await moves.submit(game.table, BEN, "Oops.")
-    await latest.undo(game.table, BEN)
+    await undo_redo.undo(game.table, BEN)
 
 
 async def erase_another(game):
@@ -120,7 +122,7 @@ async def test_a_redo_outlives_what_interrupts_it_but_not_a_safety_pause(game, b
         Answer("This take is cut short, and is never finished.", gate=threading.Event()), "Second."
     )
     game.stage.streamed.clear()
-    await latest.redo(game.table, ANA, "less grim")
+    await undo_redo.redo(game.table, ANA, "less grim")
     while not game.stage.streamed:  # noqa: ASYNC110
         await asyncio.sleep(0.005)
     await between(game)
@@ -129,8 +131,8 @@ async def test_a_redo_outlives_what_interrupts_it_but_not_a_safety_pause(game, b
 
 
 async def test_experience_passes_its_mark_in_every_take(game):
-    await characters.create(game.table, ANA, "Mira")
-    await characters.set_field(game.table, ANA, "Experience", "250/300")
+    await sheet_edits.create(game.table, ANA, "Mira")
+    await sheet_edits.set_field(game.table, ANA, "Experience", "250/300")
 
     def gain(by):
         return [change("Mira", ("resource", "Experience", by))]
@@ -144,7 +146,7 @@ async def test_experience_passes_its_mark_in_every_take(game):
 async def test_a_stat_that_the_whisper_set_stays_set_and_one_that_it_raised_is_raised(
     game, whispered, stands
 ):
-    await characters.create(game.table, ANA, "Mira")
+    await sheet_edits.create(game.table, ANA, "Mira")
     await game.play("We set out.", *answers([change("Mira", ("stat", "Renown", 0, "3"))]))
     first = [change("Mira", ("stat", "Renown", 6))]
     await take_whisper_retake(game, first, [change("Mira", ("stat", "Renown", *whispered))], [])
@@ -153,10 +155,10 @@ async def test_a_stat_that_the_whisper_set_stays_set_and_one_that_it_raised_is_r
 
 
 async def test_the_table_is_told_truly_what_became_of_a_number_set_by_hand(game):
-    await characters.create(game.table, BEN, "Bram")
+    await sheet_edits.create(game.table, BEN, "Bram")
     await game.play("I charge.", *answers([hp(-5)]), by=BEN)
-    await characters.set_field(game.table, BEN, "HP", "8")
+    await sheet_edits.set_field(game.table, BEN, "HP", "8")
     game.model.script(*answers([hp(-5)]))
-    await latest.redo(game.table, ANA)
+    await undo_redo.redo(game.table, ANA)
     await game.table.idle()
     assert "the new reply takes it up at HP 8/12" in game.stage.notices[-1].text

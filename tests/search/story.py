@@ -8,10 +8,10 @@ import numpy as np
 from bot.domain.people import GM
 from bot.domain.search import Embedding, unit
 from bot.domain.words import words
-from bot.engine.importing.turns import PastTurn, import_turns
 from bot.engine.memory.search import search
 from bot.engine.memory.search.indexing import catch_up
-from bot.store import meta, revisions
+from bot.engine.transfer.importing.turns import PastTurn, import_turns
+from bot.store.campaign import meta, revisions
 
 FILLER = "The party walks on down the road."
 

@@ -3,7 +3,7 @@ import asyncio
 from bot.domain.context import Kind
 from bot.domain.people import EVERYONE
 from bot.domain.story import Move
-from bot.engine.memory import bank
+from bot.engine.memory import memory_bank
 from tests.search.story import Thesaurus, tell
 
 STORY = {
@@ -18,7 +18,7 @@ TOOTH = "I pay the ferryman Osric his toll of a silver tooth."
 
 async def recalled(table, *texts, last=300):
     moves = [Move(str(n), f"Player {n}", text, 1, 0, 0) for n, text in enumerate(texts)]
-    return await bank.memories(table, moves, viewer=EVERYONE, last=last)
+    return await memory_bank.memories(table, moves, viewer=EVERYONE, last=last)
 
 
 async def test_a_callback_brings_its_turn_and_an_idle_move_brings_none(game):
@@ -49,7 +49,7 @@ async def test_it_keeps_out_of_the_prompts_turns_and_within_its_depth(game):
 
 async def test_a_search_that_fails_or_hangs_costs_the_turn_only_its_memories(game, monkeypatch):
     await tell(game.table, STORY, length=300)
-    monkeypatch.setattr(bank, "PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(memory_bank, "PATIENCE_SECONDS", 0.01)
     embedder = game.table.house.embedder = Thesaurus()
     for query in (lambda _: 1 / 0, lambda _: asyncio.Event().wait()):
         embedder.query = query

@@ -5,9 +5,9 @@ import pytest
 
 from bot.cli import main
 from bot.domain.errors import LongtaleError
-from bot.engine.importing.turns import Action, PastTurn, import_turns
+from bot.engine.transfer.importing.turns import Action, PastTurn, import_turns
 from bot.formats.transcript import read_transcript
-from bot.store import meta, past_turns
+from bot.store.campaign import meta, past_turns
 
 LINES = [
     {"turn": 1, "actions": [], "narration": "Rain falls on Åsgard.\u2028The gate is shut."},

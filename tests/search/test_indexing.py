@@ -1,9 +1,9 @@
 import asyncio
 
 from bot.domain.people import GM
-from bot.engine.importing.turns import PastTurn, import_turns
 from bot.engine.memory.search import search
 from bot.engine.memory.search.indexing import backlog, catch_up
+from bot.engine.transfer.importing.turns import PastTurn, import_turns
 from tests.search.story import FILLER, Thesaurus, found, retell, run, tell
 
 

@@ -8,8 +8,8 @@ from bot.domain.cards import Card
 from bot.domain.people import Person
 from bot.engine.memory.recall import NOT_FOUND, recall
 from bot.engine.memory.search.indexing import catch_up
-from bot.store import cards
-from cogs.recall import offer_recall
+from bot.store.campaign import cards
+from cogs.memory.recall import offer_recall
 from tests.search.story import run, tell
 from tests.support.engine import ANA, BEN
 from tests.support.model_server import Answer, HttpError, prompt_text

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 from bot.domain.cards import Card
 from bot.domain.memory import Chapter, Point
-from bot.engine.memory.research import RESEARCH
 from bot.engine.memory.search.indexing import catch_up
 from bot.engine.narration.briefing import brief
-from bot.store import cards, folds
+from bot.engine.narration.gm_tools.research import RESEARCH
+from bot.store.campaign import cards, summaries
 from tests.search.story import retell, run, tell
 from tests.support.model_server import Answer
 
@@ -25,7 +25,7 @@ async def campaign(table):
     await tell(table, STORY)
     async with table.db.write() as sql:
         for chapter in CHAPTERS:
-            await folds.put_chapter(sql, chapter)
+            await summaries.put_chapter(sql, chapter)
 
 
 async def research(game, *queries, first=()):

@@ -2,7 +2,7 @@ import discord
 
 from bot.domain.people import GM
 from bot.domain.state import SORTS, Entity
-from bot.store import entities
+from bot.store.campaign import entities
 from cogs.ui.splitting import length
 from tests.support.engine import ANA
 from tests.support.model_server import Answer

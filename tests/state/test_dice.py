@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from bot.domain.errors import LongtaleError
 from bot.domain.state import Entry, Section
-from bot.engine.state import entries
-from bot.engine.state.dice import throw
-from bot.engine.state.notation import parse
-from bot.engine.state.sheets import starter
+from bot.engine.rules.dice import throw
+from bot.engine.rules.dice_notation import parse
+from bot.engine.state.sheets import entries
+from bot.engine.state.sheets.characters import starter
 
 STATS = {
     "DEX": "+3",

@@ -14,12 +14,14 @@ from bot.domain.model import ToolCall
 from bot.domain.people import EVERYONE, Viewer
 from bot.domain.state import Sort, entity_of
 from bot.engine.narration.briefing import brief
-from bot.engine.narration.toolbox import TOOLS
-from bot.engine.narration.tools import Draft, run_tool
-from bot.engine.state import characters, correcting, rewinding, rolling, world
-from bot.engine.state.pending import Pending
-from bot.engine.table import moves
-from bot.store import events, meta
+from bot.engine.narration.gm_tools.tool import Draft, run_tool
+from bot.engine.narration.gm_tools.toolbox import TOOLS
+from bot.engine.party import moves
+from bot.engine.state import player_rolls, rewinding
+from bot.engine.state.pending_changes import Pending
+from bot.engine.state.sheets import sheet_edits
+from bot.engine.state.world import world_edits, world_reads
+from bot.store.campaign import events, meta
 from tests.state.helpers import (
     change,
     count_of,
@@ -85,22 +87,22 @@ async def any_edit(game, random):
     with suppress(LongtaleError):
         match random.choice([None, *things]):
             case None:
-                await characters.create(table, person, f"Hero {number}")
+                await sheet_edits.create(table, person, f"Hero {number}")
             case sheet if sheet.kind in (Sort.CHARACTER, Sort.NPC):
-                await characters.set_field(
+                await sheet_edits.set_field(
                     table, ANA, random.choice(["HP", "item:Ash", "DEX"]), number, name=sheet.id
                 )
             case other if other.kind is not Sort.SCENE and number < "3":
-                await correcting.delete(table, ANA, other.id)
+                await world_edits.delete(table, ANA, other.id)
             case other:
                 texts = {"place" if other.kind is Sort.SCENE else "text": number}
-                await correcting.edit(table, person, other.id, other.version, texts)
+                await world_edits.edit(table, person, other.id, other.version, texts)
 
 
 @pytest.mark.parametrize("seed", range(3))
 async def test_current_state_always_equals_its_replayed_events(game, seed):
     random, table = Random(seed), game.table
-    await characters.create(table, ANA, "Ana")
+    await sheet_edits.create(table, ANA, "Ana")
     takes = [[]]  # of each turn, the current one last
 
     async def take():
@@ -135,7 +137,7 @@ async def test_current_state_always_equals_its_replayed_events(game, seed):
 
 
 async def test_a_take_is_taken_back_and_put_back(game):
-    await characters.create(game.table, ANA, "Mira")
+    await sheet_edits.create(game.table, ANA, "Mira")
     before = await everything(game)
     await gm_calls(
         game,
@@ -159,10 +161,10 @@ async def test_changes_by_hand_outlive_a_rewind_and_conflicts_are_told(game, era
         file("Bram", "Zyx."),
         file("Mole", "Hush.", hidden=True),
     )
-    await characters.set_field(table, ANA, "HP", "5")
-    await correcting.remember(table, BEN, "Boats leak.")
+    await sheet_edits.set_field(table, ANA, "HP", "5")
+    await world_edits.remember(table, BEN, "Boats leak.")
     for name in ("Bram", "Mole"):
-        await correcting.flag(table, ANA, (await thing(game, name)).id, "locked", True, spoiled=True)
+        await world_edits.flag(table, ANA, (await thing(game, name)).id, "locked", True, spoiled=True)
     how = (rewinding.remove_after, 0) if erase else (rewinding.take_back, await last_take(game))
     assert await rewind(game, *how) == [
         "Ana's HP was changed by hand since, so it stays at HP 5/12.",
@@ -178,11 +180,11 @@ async def test_changes_by_hand_outlive_a_rewind_and_conflicts_are_told(game, era
 
 async def test_a_branch_has_state_as_it_was_then(game):
     await gm_calls(game, change("Ana", ("resource", "HP", -3)))
-    await correcting.remember(game.table, BEN, "Before the next turn.")
+    await world_edits.remember(game.table, BEN, "Before the next turn.")
     then = await everything(game)
     await gm_calls(game, change("Ana", ("resource", "HP", -3)), enemy("Rat"))
-    await characters.create(game.table, BEN, "Later")
-    await characters.set_field(game.table, ANA, "name", "Mira")
+    await sheet_edits.create(game.table, BEN, "Later")
+    await sheet_edits.set_field(game.table, ANA, "name", "Mira")
     await rewind(game, rewinding.reset_to, 1)
     assert await everything(game) == then
 
@@ -214,16 +216,16 @@ async def test_a_retelling_works_on_the_state_before_the_turn_and_cannot_fish_fo
 async def test_a_check_falls_the_same_if_its_roll_is_deleted_and_made_again(game):
     ask = {"who": "Ana", "dice": "3d10000", "label": "Luck", "difficulty": 9, "stakes": "Ruin."}
     await gm_calls(game, ("ask_check", ask), ("ask_check", ask | {"label": "Nerve"}))
-    first = await rolling.roll_check(game.table, ANA)
+    first = await player_rolls.roll_check(game.table, ANA)
     async with game.table.db.write() as sql:
         await sql.run("DELETE FROM moves WHERE turn IS NULL")
-    assert (await rolling.roll_check(game.table, ANA)).roll == first.roll
-    assert (await rolling.roll_check(game.table, ANA)).roll.working != first.roll.working
+    assert (await player_rolls.roll_check(game.table, ANA)).roll == first.roll
+    assert (await player_rolls.roll_check(game.table, ANA)).roll.working != first.roll.working
 
 
 async def test_edits_made_while_the_gm_writes_survive_its_commit(game):
     table = game.table
-    await characters.create(table, ANA, "Mira")
+    await sheet_edits.create(table, ANA, "Mira")
     await gm_calls(game, file("Bram", "A smith."))
     calls = [
         change("Mira", ("resource", "HP", -3)),
@@ -237,9 +239,9 @@ async def test_edits_made_while_the_gm_writes_survive_its_commit(game):
         await asyncio.sleep(0.005)
     assert await count_of(game, "Mira", "resource:hp") == 12
     for field, value in {"HP": "20/20", "coins": "2", "name": "Vale"}.items():
-        await characters.set_field(table, ANA, field, value)
+        await sheet_edits.set_field(table, ANA, field, value)
     bram = await thing(game, "Bram")
-    await correcting.edit(table, BEN, bram.id, bram.version, {"text": "A farrier."})
+    await world_edits.edit(table, BEN, bram.id, bram.version, {"text": "A farrier."})
     gate.set()
     await table.idle()
     assert [await count_of(game, "Vale", key) for key in ("resource:hp", "money:coins")] == [17, 2]
@@ -251,7 +253,7 @@ async def test_edits_made_while_the_gm_writes_survive_its_commit(game):
 
 async def test_a_private_turn_shows_in_nothing_that_another_player_can_read(game):
     table = game.table
-    await characters.create(table, BEN, "Mira")
+    await sheet_edits.create(table, BEN, "Mira")
     await gm_calls(game, file("Bram", "A smith."))
     draft = (await brief(table, (), audience=BEN.id)).draft
     told = await call(
@@ -275,7 +277,7 @@ async def test_a_private_turn_shows_in_nothing_that_another_player_can_read(game
     async def readable(viewer):
         things = await everything(game, viewer)
         return repr(
-            [things, [await world.history(table, viewer, each) for each in things], await notes(game)]
+            [things, [await world_reads.history(table, viewer, each) for each in things], await notes(game)]
         )
 
     assert "Zyx" not in await readable(Viewer(ANA.id, sees_hidden=True))
@@ -292,17 +294,17 @@ async def test_open_objectives_are_those_everyone_knows_of(game):
         track("objective", "Won", done=True),
     )
     async with game.table.db.read() as sql:
-        assert [each.name for each in await world.open_objectives(sql)] == ["Open"]
+        assert [each.name for each in await world_reads.open_objectives(sql)] == ["Open"]
 
 
 @pytest.mark.parametrize(("window", "uses_tools"), [(4096, False), (8192, True), (200_000, True)])
 async def test_state_does_not_swamp_the_prompt(game, monkeypatch, window, uses_tools):
     table = game.table
     for person in (ANA, BEN):
-        await characters.create(table, person, f"{person.name}'s hero")
+        await sheet_edits.create(table, person, f"{person.name}'s hero")
     await gm_calls(game, change("Ana", *(("item", f"curious trinket {n}", 1) for n in range(300))))
     for n in range(120):
-        await correcting.add(
+        await world_edits.add(
             table, ANA, Sort.OBJECTIVE, {"name": f"Errand {n}", "text": "Far away. " * 20}, hidden=n % 2 == 0
         )
     known = replace(

@@ -4,7 +4,7 @@ import pytest
 
 from bot.domain.people import EVERYONE
 from bot.engine.narration.briefing import brief
-from bot.engine.state import characters
+from bot.engine.state.sheets import sheet_edits
 from tests.state.helpers import change, enemy, fight, file, gm_calls, notes, roll, thing, track
 from tests.state.test_events import call
 from tests.state.test_secrets import readable, whisper
@@ -15,8 +15,8 @@ KING = "The Hollow King"
 
 @pytest.fixture
 async def plot(game):
-    await characters.create(game.table, BEN, "Bram")
-    await characters.create(game.table, ANA, "Mira")
+    await sheet_edits.create(game.table, BEN, "Bram")
+    await sheet_edits.create(game.table, ANA, "Mira")
     await gm_calls(
         game,
         file(KING, "Waits below.", "Old Crownless", hidden=True),

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.domain.words import words
-from bot.engine.matching import KeyIndex
+from bot.engine.name_matcher import KeyIndex
 
 
 @pytest.mark.parametrize(

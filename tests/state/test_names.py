@@ -7,7 +7,7 @@ import pytest
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.engine.narration.briefing import brief
-from bot.engine.state import characters
+from bot.engine.state.sheets import sheet_edits
 from tests.state.helpers import change, count_of, enemy, everything, fight, file, gm_calls, notes, roll
 from tests.state.test_events import call
 from tests.support.engine import ANA, BEN, CHO
@@ -32,8 +32,8 @@ def choices(question):
 
 @pytest.fixture
 async def party(game):
-    await characters.create(game.table, ANA, "Mira Vale")
-    await characters.create(game.table, BEN, "Bram")
+    await sheet_edits.create(game.table, ANA, "Mira Vale")
+    await sheet_edits.create(game.table, BEN, "Bram")
     await gm_calls(game, change("Mira", ("money", "coins", 5)))
     return game
 
@@ -42,7 +42,7 @@ async def test_a_nickname_does_not_take_the_changes_of_a_first_name(party):
     await party.play("I whistle.", by=Person(BEN.id, "Mira"))
     assert choices((await gm_calls(party, pay("Mira")))[0]) == ["Mira Vale", "Bram"]
     with pytest.raises(LongtaleError, match="could be"):
-        await characters.set_field(party.table, ANA, "coins", "100", name="Mira")
+        await sheet_edits.set_field(party.table, ANA, "coins", "100", name="Mira")
     assert await rich(party) == []
 
 
@@ -60,7 +60,7 @@ async def test_a_first_sheet_is_drawn_up_for_the_player_named_and_nobody_else(pa
 
 
 async def test_a_character_renamed_to_anothers_first_name_is_asked_about_once(party):
-    await characters.set_field(party.table, BEN, "name", "Mira")
+    await sheet_edits.set_field(party.table, BEN, "name", "Mira")
     short, long = choices((await gm_calls(party, pay("Mira")))[0])
     await gm_calls(party, pay(short), pay("Mira"))
     assert (long, await count_of(party, "Mira", "money:coins")) == ("Mira Vale", 210)
@@ -80,14 +80,14 @@ async def test_a_near_spelling_changes_nobody_and_is_offered_the_nearest(party):
 
 @pytest.mark.parametrize("nickname", ["Mira Vale", "Mira"])
 async def test_a_retired_characters_name_is_not_taken_by_a_nickname(party, nickname):
-    await characters.retire(party.table, ANA, (await characters.find(party.table, ANA)).id)
+    await sheet_edits.retire(party.table, ANA, (await sheet_edits.find(party.table, ANA)).id)
     await party.play("I whistle.", by=Person(BEN.id, nickname))
     assert len(choices((await gm_calls(party, pay(nickname)))[0])) == 2
 
 
 async def test_a_namesake_in_play_outranks_a_retired_one(party):
-    await characters.retire(party.table, ANA, (await characters.find(party.table, ANA)).id)
-    await characters.create(party.table, CHO, "Mira Stone")
+    await sheet_edits.retire(party.table, ANA, (await sheet_edits.find(party.table, ANA)).id)
+    await sheet_edits.create(party.table, CHO, "Mira Stone")
     await gm_calls(party, pay("Mira"))
     assert await rich(party) == ["Mira Stone"]
 
@@ -123,7 +123,7 @@ async def test_two_players_with_one_name_are_kept_apart(game):
 
 async def test_players_who_are_given_second_sheets_in_one_call_get_one_each(party):
     for person in (ANA, BEN):
-        await characters.retire(party.table, person, (await characters.find(party.table, person)).id)
+        await sheet_edits.retire(party.table, person, (await sheet_edits.find(party.table, person)).id)
     await gm_calls(party, fight("Ana", "Ana", "Ben"))
     assert [each.name for each in await everything(party) if each.name] == ["Mira Vale", "Bram", "Ana", "Ben"]
 

@@ -8,8 +8,10 @@ from bot.domain.errors import LongtaleError
 from bot.domain.people import Viewer
 from bot.domain.state import Sort
 from bot.engine.narration.briefing import brief
-from bot.engine.state import characters, correcting, rewinding, rolling, world
-from bot.store import entities
+from bot.engine.state import player_rolls, rewinding
+from bot.engine.state.sheets import sheet_edits
+from bot.engine.state.world import world_edits, world_reads
+from bot.store.campaign import entities
 from tests.state.helpers import change, count_of, enemy, everything, file, gm_calls, notes, roll, thing, track
 from tests.state.test_events import call
 from tests.support.engine import ANA, BEN, CHO
@@ -27,12 +29,14 @@ async def readable(game, person):
     viewer = Viewer(person.id)
     things = await everything(game, viewer)
     turns = [turn.outcome for turn in await game.turns() if turn.audience in (None, person.id)]
-    return repr([things, [await world.history(game.table, viewer, each) for each in things], turns]).lower()
+    return repr(
+        [things, [await world_reads.history(game.table, viewer, each) for each in things], turns]
+    ).lower()
 
 
 async def add(game, kind, name, text="Mends nets.", aliases=""):
     more = {"aliases": aliases} if kind == "person" else {}
-    return await correcting.add(game.table, BEN, Sort(kind), {"name": name, "text": text, **more})
+    return await world_edits.add(game.table, BEN, Sort(kind), {"name": name, "text": text, **more})
 
 
 def offered(question, about):
@@ -41,7 +45,7 @@ def offered(question, about):
 
 @pytest.fixture
 async def bitten(game):
-    await characters.create(game.table, BEN, "Bram")
+    await sheet_edits.create(game.table, BEN, "Bram")
     await game.play("We camp.")
     await whisper(game, BITTEN)
     return game
@@ -69,7 +73,7 @@ async def test_no_check_tells_of_a_private_line(bitten, leak):
 @pytest.mark.parametrize("dice", ["d20+vamp", "d20+luck"])
 async def test_a_players_own_roll_and_its_refusal_show_no_private_line(bitten, dice):
     with pytest.raises(LongtaleError) as refusal:
-        await rolling.roll(bitten.table, BEN, dice)
+        await player_rolls.roll(bitten.table, BEN, dice)
     assert "vampire" not in str(refusal.value).lower()
     assert await bitten.waiting() == []
 
@@ -96,16 +100,18 @@ async def test_a_public_change_to_a_secret_stays_private_under_any_heading_and_s
 async def test_the_host_can_neither_find_nor_replace_a_private_line(bitten):
     async def refusal(name):
         with pytest.raises(LongtaleError) as raised:
-            await characters.set_field(bitten.table, ANA, f"money:{name}", "-1", name="Bram")
+            await sheet_edits.set_field(bitten.table, ANA, f"money:{name}", "-1", name="Bram")
         return str(raised.value).replace(name, "")
 
     assert await refusal("stolen rubies") == await refusal("stolen pearls")
     for value, said in (("2", "Bram +2 stolen rubies (a new money)"), ("+1", "Bram stolen rubies 2 → 3")):
         assert (
-            await characters.set_field(bitten.table, ANA, "money:stolen rubies", value, name="Bram") == said
+            await sheet_edits.set_field(bitten.table, ANA, "money:stolen rubies", value, name="Bram") == said
         )
-    bram = await characters.find(bitten.table, ANA, "Bram")
-    await characters.edit(bitten.table, ANA, bram.id, bram.version, 0, {"money": "10 coins\n7 stolen rubies"})
+    bram = await sheet_edits.find(bitten.table, ANA, "Bram")
+    await sheet_edits.edit(
+        bitten.table, ANA, bram.id, bram.version, 0, {"money": "10 coins\n7 stolen rubies"}
+    )
     await gm_calls(bitten, change("Bram", ("money", "stolen rubies", 1)))
     assert await notes(bitten) == ["Bram stolen rubies 7 → 8"]
     assert sorted(each.count for each in (await thing(bitten, "Bram")).section("money")) == [5, 8, 10]
@@ -122,19 +128,21 @@ async def test_two_whispers_that_add_one_line_learn_nothing_of_each_other(bitten
 async def test_a_rewind_does_not_put_a_private_line_in_a_public_history(bitten):
     await whisper(bitten, change("Bram", ("item", "gem", 40)))
     await gm_calls(bitten, change("Bram", ("item", "gem", -40)))
-    await characters.set_field(bitten.table, ANA, "item", "gem", name="Bram")
+    await sheet_edits.set_field(bitten.table, ANA, "item", "gem", name="Bram")
     take = (await bitten.turns())[-1].take_key
     async with bitten.table.db.write() as sql:
         await rewinding.take_back(sql, take)
-    log = await world.history(bitten.table, Viewer(ANA.id), await thing(bitten, "Bram"))
+    log = await world_reads.history(bitten.table, Viewer(ANA.id), await thing(bitten, "Bram"))
     assert log[0].change == "+1 gem"
 
 
 async def test_a_private_line_that_its_owner_rewords_stays_private(bitten):
-    bram = await characters.find(bitten.table, BEN)
-    stats = characters.form_texts(bram)["stats"].replace("Vampire strength", "Vampiric strength") + "\nLuck 3"
-    await characters.edit(bitten.table, BEN, bram.id, bram.version, 0, {"stats": stats})
-    await characters.set_line(bitten.table, BEN, "Vampiric strength 2/3 (after dark), AC 14")
+    bram = await sheet_edits.find(bitten.table, BEN)
+    stats = (
+        sheet_edits.form_texts(bram)["stats"].replace("Vampire strength", "Vampiric strength") + "\nLuck 3"
+    )
+    await sheet_edits.edit(bitten.table, BEN, bram.id, bram.version, 0, {"stats": stats})
+    await sheet_edits.set_line(bitten.table, BEN, "Vampiric strength 2/3 (after dark), AC 14")
     seen = await readable(bitten, ANA)
     assert ("vampir" in seen, "luck" in seen) == (False, True)
     assert "vampiric" in await readable(bitten, BEN)
@@ -151,7 +159,7 @@ async def test_a_namesake_does_not_take_what_the_gm_means_for_a_secret_file(game
     if way == "renamed":
         await add(game, "person", "Odo")
         odo = await thing(game, "Odo")
-        await correcting.edit(game.table, BEN, odo.id, odo.version, {"name": "Wren"})
+        await world_edits.edit(game.table, BEN, odo.id, odo.version, {"name": "Wren"})
     else:
         await (add(game, "person", "Odo", aliases="Wren") if way == "alias" else add(game, "person", "Wren"))
     (told,) = await gm_calls(game, file("Wren", "The killer strikes tonight."))
@@ -200,12 +208,12 @@ async def test_a_whispered_pin_is_not_made_public_by_being_pinned_again(game):
     await whisper(game, ("pin", {"fact": "Zyx is ours"}))
     await gm_calls(game, ("pin", {"fact": "Zyx is ours."}))
     assert "zyx" not in await readable(game, ANA)
-    assert (await correcting.remember(game.table, ANA, "Zyx is ours"))[1] == "1 of 30 pins in use."
+    assert (await world_edits.remember(game.table, ANA, "Zyx is ours"))[1] == "1 of 30 pins in use."
 
 
 async def test_a_character_with_the_name_of_a_private_sheet_does_not_take_its_changes(game):
     await whisper(game, enemy("Wren"), by=CHO)
-    await characters.create(game.table, BEN, "Wren")
+    await sheet_edits.create(game.table, BEN, "Wren")
     (told,) = await gm_calls(game, change("Wren", ("item", "Zyx venom", 1)))
     await gm_calls(game, change(offered(told, "private"), ("item", "Zyx venom", 1)))
     assert "zyx" not in await readable(game, BEN)
@@ -215,9 +223,9 @@ async def test_a_character_with_the_name_of_a_private_sheet_does_not_take_its_ch
 async def test_a_private_sheet_stays_out_of_the_scene_and_the_channel(game):
     await gm_calls(game, ("set_scene", {"present": ["Guard"]}))
     await whisper(game, enemy("Guard"), by=ANA)
-    await characters.set_field(game.table, ANA, "name", "Zyx", name="Guard")
+    await sheet_edits.set_field(game.table, ANA, "name", "Zyx", name="Guard")
     with pytest.raises(LongtaleError, match="secret"):
-        await rolling.roll(game.table, ANA, "d20", "Zyx")
+        await player_rolls.roll(game.table, ANA, "d20", "Zyx")
     async with game.table.db.read() as sql:
         assert (await entities.scene(sql)).present == ("Guard",)
 
@@ -227,7 +235,7 @@ async def test_edits_made_while_the_gm_writes_neither_take_nor_betray_a_secret(g
     draft = (await brief(game.table, ())).draft
     await call(draft, file("Wren", "Zyx.", hidden=True), file("Wren", "Zyx again."), file("Mole", "Zyx too."))
     wren = await add(game, "person", "Wren")
-    await correcting.delete(game.table, ANA, (await thing(game, "Mole")).id, spoiled=True)
+    await world_edits.delete(game.table, ANA, (await thing(game, "Mole")).id, spoiled=True)
     async with game.table.db.write() as sql:
         assert await draft.state.commit(sql, 2, "take") == []
     assert await everything(game, Viewer(BEN.id)) == [wren]

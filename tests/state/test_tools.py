@@ -4,9 +4,10 @@ from dataclasses import asdict
 import pytest
 
 from bot.domain.people import EVERYONE, GM
-from bot.engine.narration.toolbox import TOOLS
-from bot.engine.state import characters, rolling
-from bot.store import readings
+from bot.engine.narration.gm_tools.toolbox import TOOLS
+from bot.engine.state import player_rolls
+from bot.engine.state.sheets import sheet_edits
+from bot.store.campaign import prompt_log
 from tests.state.helpers import (
     change,
     count_of,
@@ -197,7 +198,7 @@ async def test_hidden_things_reach_the_gm_alone(game):
     assert "Zyx is the mole." in game.prompt
     turns = await game.turns()
     async with game.table.db.read() as sql:
-        public, whole = [await readings.get(sql, viewer, turns[-1].take_key) for viewer in (EVERYONE, GM)]
+        public, whole = [await prompt_log.get(sql, viewer, turns[-1].take_key) for viewer in (EVERYONE, GM)]
     assert "Zyx" in repr(whole)
     assert "Zyx" not in repr([public, [turn.outcome for turn in turns], await everything(game, EVERYONE)])
     await gm_calls(game, track("clock", "Zyx rises", by=2, hidden=False))
@@ -260,12 +261,12 @@ async def test_advantage_in_the_label_of_a_roll_or_check_is_never_ignored(game):
         ("ask_check", ask | {"label": "Stealth"}),
     )
     assert ("2d20kh1" in told[0], told[1].startswith("ERROR")) == (True, True)
-    assert "2d20kl1" in (await rolling.roll_check(game.table, ANA)).roll.working
-    assert "2d20kh1" in (await rolling.roll(game.table, ANA, "d20+dex stealth adv")).roll.working
+    assert "2d20kl1" in (await player_rolls.roll_check(game.table, ANA)).roll.working
+    assert "2d20kh1" in (await player_rolls.roll(game.table, ANA, "d20+dex stealth adv")).roll.working
 
 
 async def test_the_gm_spends_a_count_that_was_typed_with_no_maximum(game):
-    await characters.create(game.table, ANA, "Mira")
-    await characters.set_line(game.table, ANA, "Sanity 55, XP 1,200")
+    await sheet_edits.create(game.table, ANA, "Mira")
+    await sheet_edits.set_line(game.table, ANA, "Sanity 55, XP 1,200")
     await gm_calls(game, change("Mira", ("resource", "SAN", -3), ("stat", "Experience", 100)))
     assert await notes(game) == ["Mira Sanity 55 → 52 · XP 1,200 → 1,300"]

@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 
 from bot.domain.errors import LongtaleError
 from bot.domain.state import Entry, Section
-from bot.engine.state import entries, typed
-from bot.engine.state.pasted import copied_out
-from bot.engine.state.sheets import starter
-from bot.engine.state.wording import entry_line
+from bot.engine.state.sheets import entries
+from bot.engine.state.sheets.characters import starter
+from bot.engine.state.sheets.parsing import sheet_parser
+from bot.engine.state.sheets.parsing.pasted_sheets import copied_out
+from bot.engine.wording.display import entry_line
 
 MIRA = starter("Mira")
 
@@ -76,14 +77,16 @@ MIRA = starter("Mira")
     ],
 )
 def test_lines_as_people_type_them(box, line, read):
-    assert [entry_line(each) for each in typed.read_box(MIRA, box, line.splitlines())] == read
+    assert [entry_line(each) for each in sheet_parser.read_box(MIRA, box, line.splitlines())] == read
 
 
 def test_a_form_sent_back_untouched_changes_nothing_however_its_lines_end():
-    sheet = typed.set_field(typed.set_field(MIRA, "item:2 keys, x3", "1"), "stat:Odds: long", "3/4")
-    shown = typed.boxes(sheet)
+    sheet = sheet_parser.set_field(
+        sheet_parser.set_field(MIRA, "item:2 keys, x3", "1"), "stat:Odds: long", "3/4"
+    )
+    shown = sheet_parser.boxes(sheet)
     assert (
-        typed.apply_boxes(sheet, shown, {box: " \r\n\r\n".join(lines) for box, lines in shown.items()})
+        sheet_parser.apply_boxes(sheet, shown, {box: " \r\n\r\n".join(lines) for box, lines in shown.items()})
         == sheet
     )
 
@@ -111,7 +114,7 @@ def test_a_form_sent_back_untouched_changes_nothing_however_its_lines_end():
     ],
 )
 def test_one_line_is_set(field, value, line):
-    changed = typed.set_field(MIRA, field, value).entries.values()
+    changed = sheet_parser.set_field(MIRA, field, value).entries.values()
     assert [entry_line(each) for each in changed if each not in MIRA.entries.values()] == [line]
 
 
@@ -132,7 +135,7 @@ def test_one_line_is_set(field, value, line):
 )
 def test_a_line_that_cannot_be_set_says_why(field, value, cause):
     with pytest.raises(LongtaleError, match=cause):
-        typed.set_field(MIRA, field, value)
+        sheet_parser.set_field(MIRA, field, value)
 
 
 @pytest.mark.parametrize(
@@ -149,15 +152,18 @@ def test_a_line_that_cannot_be_set_says_why(field, value, cause):
     ],
 )
 def test_a_signed_number_adds_to_a_count_and_sets_a_modifier(name, was, value, now):
-    sheet = typed.set_field(MIRA, name, was)
-    for changed in (typed.set_field(sheet, name, value), typed.set_line(sheet, f"{name} {value}")):
+    sheet = sheet_parser.set_field(MIRA, name, was)
+    for changed in (
+        sheet_parser.set_field(sheet, name, value),
+        sheet_parser.set_line(sheet, f"{name} {value}"),
+    ):
         assert entries.find(changed, name, Section.STAT).text == now
 
 
 def retyped(sheet, old, new):
     """The lines that differ once the form's stats have been edited."""
-    shown = typed.boxes(sheet)
-    saved = typed.apply_boxes(sheet, shown, {"stats": "\n".join(shown["stats"]).replace(old, new)})
+    shown = sheet_parser.boxes(sheet)
+    saved = sheet_parser.apply_boxes(sheet, shown, {"stats": "\n".join(shown["stats"]).replace(old, new)})
     return {entry_line(each) for each in saved.entries.values()} ^ set(
         map(entry_line, sheet.entries.values())
     )
@@ -205,16 +211,22 @@ def test_any_sheet_saved_from_its_own_form_is_unchanged(lines, ending):
     for line in lines:
         with suppress(LongtaleError):
             sheet = entries.put(sheet, line)
-    shown = typed.boxes(sheet)
-    assert typed.apply_boxes(sheet, shown, {box: ending.join(each) for box, each in shown.items()}) == sheet
+    shown = sheet_parser.boxes(sheet)
+    assert (
+        sheet_parser.apply_boxes(sheet, shown, {box: ending.join(each) for box, each in shown.items()})
+        == sheet
+    )
 
 
 @given(st.lists(st.sampled_from(BITS), max_size=12).map("".join))
 def test_anything_typed_is_read_or_refused_and_never_makes_hp_text(text):
     attempts = [
-        *(lambda box=box: typed.apply_boxes(MIRA, typed.boxes(MIRA), {box: text}) for box in typed.BOXES),
-        lambda: typed.set_line(MIRA, text),
-        lambda: typed.set_field(MIRA, "HP", text),
+        *(
+            lambda box=box: sheet_parser.apply_boxes(MIRA, sheet_parser.boxes(MIRA), {box: text})
+            for box in sheet_parser.BOXES
+        ),
+        lambda: sheet_parser.set_line(MIRA, text),
+        lambda: sheet_parser.set_field(MIRA, "HP", text),
     ]
     for attempt in attempts:
         with suppress(LongtaleError):

@@ -3,12 +3,13 @@
 import pytest
 
 from bot.domain.errors import LongtaleError
-from bot.engine.state import creation, typed
-from bot.engine.state.sheets import starter
-from bot.engine.state.wording import entry_line
+from bot.engine.state.sheets import creation
+from bot.engine.state.sheets.characters import starter
+from bot.engine.state.sheets.parsing import sheet_parser
+from bot.engine.wording.display import entry_line
 from tests.support.engine import ANA
 
-MIRA = typed.set_line(starter("Mira"), "HP 4/12, Experience 300, Renown 4")
+MIRA = sheet_parser.set_line(starter("Mira"), "HP 4/12, Experience 300, Renown 4")
 
 
 def changed(sheet):
@@ -16,7 +17,7 @@ def changed(sheet):
 
 
 def read(box, line):
-    return [entry_line(each) for each in typed.read_box(MIRA, box, line.splitlines())]
+    return [entry_line(each) for each in sheet_parser.read_box(MIRA, box, line.splitlines())]
 
 
 @pytest.mark.parametrize(
@@ -40,8 +41,8 @@ def read(box, line):
     ],
 )  # fmt: skip
 def test_a_change_with_words_after_it(field, value, line):
-    assert changed(typed.set_field(MIRA, field, value)) == [line]
-    assert changed(typed.set_line(MIRA, f"{field} {value}")) == [line]
+    assert changed(sheet_parser.set_field(MIRA, field, value)) == [line]
+    assert changed(sheet_parser.set_line(MIRA, f"{field} {value}")) == [line]
 
 
 @pytest.mark.parametrize(
@@ -98,8 +99,8 @@ def test_a_doubtful_line_is_refused(box, line):
 
 def test_a_dash_that_could_be_a_minus_is_asked_about_at_the_terminal():
     with pytest.raises(LongtaleError, match="`HP -3`"):
-        typed.set_line(MIRA, "HP–3")
-    assert changed(typed.set_line(MIRA, "HP –3")) == ["HP 1/12"]
+        sheet_parser.set_line(MIRA, "HP–3")
+    assert changed(sheet_parser.set_line(MIRA, "HP –3")) == ["HP 1/12"]
 
 
 async def test_a_pasted_sheet_is_copied_out_when_the_model_answers_in_prose(game):

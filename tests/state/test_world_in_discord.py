@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import discord
 import pytest
 
-from bot.engine.state.records import PIN_LIMIT
+from bot.engine.state.world.validation import PIN_LIMIT
 from tests.state.helpers import (
     check_limits,
     choose,

@@ -25,9 +25,10 @@ sys.exit(main())
 """
 # A prelude that shortens the waits which a test would only sit through.
 HURRIED = """
-import cogs.client, cogs.stage, functools
-cogs.stage.RETRY_SECONDS = (0.1,)
-cogs.client.Longtale.__init__ = functools.partialmethod(cogs.client.Longtale.__init__, guild_ready_timeout=0.1)
+import cogs.core.client, cogs.delivery.stage, functools
+cogs.delivery.stage.RETRY_SECONDS = (0.1,)
+Longtale = cogs.core.client.Longtale
+Longtale.__init__ = functools.partialmethod(Longtale.__init__, guild_ready_timeout=0.1)
 """
 
 

@@ -13,12 +13,12 @@ from contextlib import closing
 from tempfile import TemporaryDirectory
 
 from bot.app import open_game
-from bot.engine import administering
-from bot.engine.table import showing
+from bot.engine.admin import server_settings
+from bot.engine.table import delivery_state
 from bot.settings import Settings
-from bot.store.checking import Findings, check_server
-from bot.store.folders import SERVER_FILE, branch_file
-from cogs.ui.preview import CARET
+from bot.store.maintenance.integrity import Findings, check_server
+from bot.store.sqlite.data_folder import SERVER_FILE, branch_file
+from cogs.delivery.preview import CARET
 from tests.support.bot_process import HURRIED, BotProcess
 from tests.support.engine import ANA, NotingStage
 from tests.support.loopback_discord import CHANNEL, GUILD
@@ -132,8 +132,8 @@ class Crashes:
         game = open_game(settings, NotingStage)
         for channel, guild in CHANNELS.items():
             table = await game.start(str(guild), str(channel), ANA, "Crashes")
-            await administering.grant_credits(table.house, table.server, ANA.id, 1_000_000)
-            await showing.skip_to(table, int(self.discord.say("Ana", "((Ready?))", channel)["id"]))
+            await server_settings.grant_credits(table.house, table.server, ANA.id, 1_000_000)
+            await delivery_state.skip_to(table, int(self.discord.say("Ana", "((Ready?))", channel)["id"]))
             home = table.server.db.path.parent
             self._files[channel] = home / SERVER_FILE, branch_file(home, table.branch.id), table.branch.id
         await game.close()

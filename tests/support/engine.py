@@ -6,10 +6,11 @@ from dataclasses import replace
 from bot.app import open_game
 from bot.domain.people import GM, Person
 from bot.domain.story import Outcome, Turn
-from bot.engine.context.render import turn_tokens
-from bot.engine.table import moves, showing
-from bot.store import folds, turns
-from bot.store import moves as stored_moves
+from bot.engine.party import moves
+from bot.engine.prompt_markup import turn_tokens
+from bot.engine.table import delivery_state
+from bot.store.campaign import moves as stored_moves
+from bot.store.campaign import summaries, turns
 from tests.support.model_server import prompt_text
 
 ANA, BEN, CHO = Person("1", "Ana"), Person("2", "Ben"), Person("3", "Cho")
@@ -26,12 +27,12 @@ class NotingStage:
         yield self.streamed.append
 
     async def sync(self):
-        for delivery in await showing.due(self.table):
+        for delivery in await delivery_state.due(self.table):
             if delivery.turn:
                 self.shown[delivery.turn_key] = delivery.turn.narration
             else:
                 self.shown.pop(delivery.turn_key, None)
-            await showing.settle(self.table, delivery, has_buttons=False)
+            await delivery_state.settle(self.table, delivery, has_buttons=False)
 
     async def mark_seen(self, moves):
         self.seen += moves
@@ -89,11 +90,11 @@ class EngineTable:
 
     async def chapters(self):
         async with self.table.db.read() as sql:
-            return await folds.chapters(sql)
+            return await summaries.chapters(sql)
 
     async def summary(self):
         async with self.table.db.read() as sql:
-            return await folds.summary(sql)
+            return await summaries.summary(sql)
 
     async def turns(self):
         async with self.table.db.read() as sql:

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.engine.allowance.flood import Floodgate
-from bot.engine.state import rolling
-from bot.engine.table import hosting, moves, pacing, party
+from bot.engine.limits.rate_limit import Floodgate
+from bot.engine.party import hosting, membership, moves, pacing
+from bot.engine.state import player_rolls
 from tests.admin.helpers import shown
 from tests.state.helpers import choose
 from tests.support.engine import ANA, BEN, CHO
@@ -29,7 +29,7 @@ async def test_the_host_drops_a_move_that_always_fails(room):
 
 async def test_a_roll_that_waited_with_it_is_then_answered(game):
     game.model.narrator = refusing_the_vile
-    await rolling.roll(game.table, ANA, "d20")
+    await player_rolls.roll(game.table, ANA, "d20")
     vile = await game.play("Something VILE.", by=BEN)
     await moves.drop(game.table, ANA, [vile.id])
     await game.table.idle()
@@ -40,7 +40,7 @@ async def test_removing_its_player_does_too(game):
     game.model.narrator = refusing_the_vile
     await game.play("Something VILE.", by=BEN)
     await game.play("I walk on.", by=CHO)
-    await party.remove(game.table, ANA, BEN.id)
+    await membership.remove(game.table, ANA, BEN.id)
     await game.table.idle()
     assert [move.text for turn in await game.turns() for move in turn.moves] == ["I walk on."]
 

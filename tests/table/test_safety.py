@@ -1,7 +1,7 @@
 import asyncio
 import threading
 
-from bot.engine.table import moves, safety
+from bot.engine.party import moves, safety
 from tests.state.helpers import choose, press, submit, text_of
 from tests.support.engine import ANA
 from tests.support.model_server import Answer

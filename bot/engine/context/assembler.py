@@ -9,12 +9,12 @@ from bot.domain.context import TITLES, Gauge, Kind, Part, Reading
 from bot.domain.errors import LongtaleError
 from bot.domain.model import Block, Message
 from bot.domain.story import Move
-from bot.engine.context import render
-from bot.engine.context.budget import Budget
+from bot.engine import prompt_markup
+from bot.engine.billing.token_budget import Budget
 from bot.engine.context.sources import Sources
 from bot.engine.context.styles import ORDER, SETTLED
 from bot.engine.context.trimming import Fit, fit, gaps
-from bot.engine.memory.bank import memories
+from bot.engine.memory.memory_bank import memories
 from bot.engine.table.table import Table
 
 _REMEDIES = {
@@ -96,7 +96,7 @@ def _lay_out(sources: Sources, fitted: Fit) -> Package:
     system = (Block(settled, breakpoint=True), *([Block(changing)] if changing else []))
     # Where the turns slide, or what precedes them keeps changing, a cached copy would never be read.
     steady = sources.style is Style.CHAPTERS and _last_unread(sources, fitted) == sources.since
-    messages = render.conversation(turns, closing, cached=steady)
+    messages = prompt_markup.conversation(turns, closing, cached=steady)
 
     local: Counter[Kind] = Counter({Kind.TURNS: sum(turn.tokens for turn in turns)})
     for part in parts:

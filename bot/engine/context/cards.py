@@ -9,13 +9,13 @@ from bot.domain.cards import Card
 from bot.domain.context import Kind, Part
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM, Person, Viewer
-from bot.engine.context.triggers import Scene, compiled
-from bot.engine.house import House
+from bot.engine.context.card_triggers import Scene, compiled
 from bot.engine.permissions import may, require
+from bot.engine.table.house import House
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, plural, quote, within
-from bot.store import cards
-from bot.store.database import Sql
+from bot.store.campaign import cards
+from bot.store.sqlite.database import Sql
 
 MOST_CARDS = 20_000
 NAME_LIMIT = 200

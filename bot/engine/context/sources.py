@@ -10,16 +10,16 @@ from bot.domain.context import Kind, Part
 from bot.domain.model import CountTokens, ModelInfo, ToolSpec
 from bot.domain.people import Viewer
 from bot.domain.story import Move, Turn
-from bot.engine.context import render
-from bot.engine.context.budget import Budget, budget_for, style_for
+from bot.engine import prompt_markup
+from bot.engine.billing.token_budget import Budget, budget_for, style_for
 from bot.engine.context.cards import card_parts
-from bot.engine.context.past import read_past
+from bot.engine.context.past_story import read_past
 from bot.engine.context.styles import RECENT_TURNS
-from bot.engine.table.safety import content_guidance
+from bot.engine.party.safety import content_guidance
 from bot.engine.table.table import Table
 from bot.engine.text import quote
-from bot.store import revisions, scenario, turns
-from bot.store.database import Sql
+from bot.store.campaign import revisions, scenario, turns
+from bot.store.sqlite.database import Sql
 
 # Given the words of the scene, the game state's parts.
 StateParts = Callable[[str], Awaitable[Sequence[Part]]]
@@ -81,7 +81,7 @@ async def read_sources(table: Table, sql: Sql, ask: Ask, state: StateParts | Non
         since = sizes[most][0] if len(sizes) > most else 0
     recent = await turns.between(sql, ask.viewer, before + 1, ask.last)
 
-    scene = f"{render.scene_text(recent[-SCENE_TURNS:], ask.moves)}\n{ask.about}".strip()
+    scene = f"{prompt_markup.scene_text(recent[-SCENE_TURNS:], ask.moves)}\n{ask.about}".strip()
     cards, cards_left_out = await card_parts(table.house, sql, ask.viewer, scene)
     parts = [
         *_asked_parts(table, ask),
@@ -98,14 +98,14 @@ async def read_sources(table: Table, sql: Sql, ask: Ask, state: StateParts | Non
 
 def _asked_parts(table: Table, ask: Ask) -> list[Part]:
     count = table.house.count
-    moves = "\n".join(filter(None, [*render.moves_markup(ask.moves), ask.direction]))
+    moves = "\n".join(filter(None, [*prompt_markup.moves_markup(ask.moves), ask.direction]))
     return [
         Part(
             Kind.INSTRUCTIONS,
             ask.instructions,
             _instruction_tokens(count, ask.instructions, tuple(ask.tools)),
         ),
-        Part(Kind.MOVES, moves, count(moves) + render.MESSAGE_TOKENS),
+        Part(Kind.MOVES, moves, count(moves) + prompt_markup.MESSAGE_TOKENS),
     ]
 
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from bot.domain.state import Entity, Entry, Sheet
 from bot.domain.story import Move, Outcome
-from bot.engine.importing.turns import PastTurn
+from bot.engine.transfer.importing.turns import PastTurn
 
 
 class Manner(Enum):

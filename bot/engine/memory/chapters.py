@@ -8,8 +8,8 @@ from pydantic import BaseModel, ValidationError
 from bot.domain.memory import Chapter, Point
 from bot.domain.model import Fault, ModelError
 from bot.domain.story import Turn
-from bot.engine.context.render import transcript
 from bot.engine.memory.non_answers import has_letters, is_refusal
+from bot.engine.prompt_markup import transcript
 from bot.engine.text import clip, escape, one_line, quote, tag
 
 CHAPTER_TOKENS = 36_000  # about 150 turns of real play

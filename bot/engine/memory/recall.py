@@ -4,19 +4,19 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.domain.errors import CapReached
+from bot.domain.errors import CapReached, LongtaleError
 from bot.domain.model import ModelError
 from bot.domain.people import Person, Viewer
 from bot.domain.state import FILES, File
 from bot.domain.story import Post
 from bot.engine.memory.scribe import scribe_for
 from bot.engine.memory.search.evidence import Evidence, gather
-from bot.engine.narration.question import tidy_question
 from bot.engine.prompts import prompt
 from bot.engine.table.table import Table
-from bot.engine.text import clip, one_line, quote, whole_sentences
-from bot.store import deliveries, entities, turns
+from bot.engine.text import clip, one_line, quote, whole_sentences, within
+from bot.store.campaign import deliveries, entities, turns
 
+QUESTION_LIMIT = 1000
 NOT_FOUND = "I found nothing about that in the story so far. A name, or other words for it, may help."
 _MOST_TURNS = 15
 _TOKENS_A_TURN = 450  # with its share of chapters and lore
@@ -51,6 +51,14 @@ class Recollection:
                 cited = ", ".join(cite(known[number]) for number in _numbers(piece) if number in known)
                 pieces[place] = f" ({cited})" if cited else ""
         return "".join(pieces)
+
+
+def tidy_question(question: str) -> str:
+    """Tidy a question for the GM or the scribe, and refuse one that is empty or too long."""
+    question = within(question, QUESTION_LIMIT, "A question")
+    if not question:
+        raise LongtaleError("Type the question you want to ask.")
+    return question
 
 
 async def recall(table: Table, person: Person, question: str) -> Recollection:

@@ -12,10 +12,10 @@ from bot.engine.memory.chapters import chapter_markup
 from bot.engine.memory.scribe import scribe_for, transcript_within
 from bot.engine.permissions import require
 from bot.engine.prompts import prompt
-from bot.engine.state.world import open_objectives
+from bot.engine.state.world.world_reads import open_objectives
 from bot.engine.table.table import Table
 from bot.engine.text import last_words, quote, word_count
-from bot.store import deliveries, folds, turns
+from bot.store.campaign import deliveries, summaries, turns
 
 _CATCH_UP_TOKENS = 16_000
 _CATCH_UP_TURNS = 200
@@ -37,16 +37,19 @@ class Recap:
 
 async def recap(table: Table) -> Recap:
     async with table.db.read() as sql:
-        summary = await folds.summary(sql) if table.options.auto_summary else None
+        summary = await summaries.summary(sql) if table.options.auto_summary else None
         return Recap(
-            summary, await turns.latest(sql, EVERYONE), await folds.contents(sql), await open_objectives(sql)
+            summary,
+            await turns.latest(sql, EVERYONE),
+            await summaries.contents(sql),
+            await open_objectives(sql),
         )
 
 
 async def chapter_with_links(table: Table, turn: int) -> tuple[Chapter, dict[int, Post]]:
     """The chapter that holds a turn, and where each turn it cites was posted, if it was."""
     async with table.db.read() as sql:
-        chapter = await folds.chapter_at(sql, turn)
+        chapter = await summaries.chapter_at(sql, turn)
         if chapter is None:
             raise LongtaleError("That chapter is gone: the story was rewound. Run `/recap` again.")
         cited = {number for point in chapter.points for number in point.turns}
@@ -58,7 +61,7 @@ async def chapter_with_links(table: Table, turn: int) -> tuple[Chapter, dict[int
 async def rewrite_chapter(table: Table, person: Person, turn: int) -> None:
     require(person, table.campaign, "have a chapter rewritten")
     async with table.db.write() as sql:
-        await folds.ask_rewrite(sql, turn)
+        await summaries.ask_rewrite(sql, turn)
     table.nudge_chores()
 
 
@@ -74,7 +77,9 @@ async def catch_up(table: Table, person: Person, since: int) -> str:
         fitting = sum(total <= room for total in accumulate(tokens for _, tokens in sizes))
         first = sizes[max(fitting, 1) - 1][0]
         told = await turns.between(sql, EVERYONE, first, latest)
-        earlier = await folds.chapters(sql, since + 1, first - 1, points=False) if first > since + 1 else []
+        earlier = (
+            await summaries.chapters(sql, since + 1, first - 1, points=False) if first > since + 1 else []
+        )
     material = [
         quote("player", person.name),
         *(chapter_markup(chapter, in_full=False) for chapter in earlier[-max(room // 400, 1) :]),

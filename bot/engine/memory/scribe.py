@@ -6,8 +6,8 @@ from typing import Any
 
 from bot.domain.model import Block, Fault, Message, ModelError, Request, Stop
 from bot.domain.story import Turn
-from bot.engine.allowance.calls import call_model
-from bot.engine.context.render import transcript
+from bot.engine.billing.model_calls import call_model
+from bot.engine.prompt_markup import transcript
 from bot.engine.table.table import Table
 from bot.engine.text import tidy
 

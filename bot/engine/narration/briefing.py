@@ -9,22 +9,22 @@ from bot.domain.campaign import Field, Options
 from bot.domain.model import CacheLife, ModelInfo
 from bot.domain.people import GM, Viewer
 from bot.domain.story import Move
-from bot.engine.allowance import credits
-from bot.engine.allowance.caching import TURNS_CONSIDERED, choose_cache, expects_tools
-from bot.engine.allowance.plans import narrator_name
+from bot.engine.billing import credits
+from bot.engine.billing.plans import narrator_name
+from bot.engine.billing.prompt_cache import TURNS_CONSIDERED, choose_cache, expects_tools
+from bot.engine.billing.token_budget import budget_for, context_tokens, wanted_tokens
 from bot.engine.context.assembler import Package, assemble
-from bot.engine.context.budget import budget_for, context_tokens, wanted_tokens
+from bot.engine.context.prompt_state import state_cues, state_parts
 from bot.engine.context.sources import Ask, read_sources
-from bot.engine.narration.toolbox import TOOLS
-from bot.engine.narration.tools import Draft, Tool
+from bot.engine.narration.gm_tools.tool import Draft, Tool
+from bot.engine.narration.gm_tools.toolbox import TOOLS
+from bot.engine.party.gm_directions import table_directions
 from bot.engine.prompts import directions, prompt
-from bot.engine.state.parts import state_cues, state_parts
-from bot.engine.state.pending import Pending
-from bot.engine.table.guidance import table_directions
+from bot.engine.state.pending_changes import Pending
 from bot.engine.table.table import Table
 from bot.engine.text import quote, tag
-from bot.store import events, scenario, turns
-from bot.store.database import Sql
+from bot.store.campaign import events, scenario, turns
+from bot.store.sqlite.database import Sql
 
 _SHORT_REPLY_TOKENS = 250
 _WORDS_PER_TOKEN = 0.65

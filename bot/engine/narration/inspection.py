@@ -7,18 +7,19 @@ from bot.domain.context import Gauge, Reading
 from bot.domain.errors import LongtaleError
 from bot.domain.model import Usage
 from bot.domain.people import EVERYONE, Person, Viewer
+from bot.domain.policies import LEAST_TOKENS
 from bot.domain.story import Move, Turn
-from bot.domain.terms import LEAST_TOKENS
-from bot.engine.allowance import credits
-from bot.engine.allowance.plans import narrator_of
-from bot.engine.context.budget import context_tokens, most_tokens, style_for
-from bot.engine.memory.folding import scribe_is_failing
+from bot.engine.billing import credits
+from bot.engine.billing.plans import narrator_of
+from bot.engine.billing.token_budget import context_tokens, most_tokens, style_for
+from bot.engine.memory.summarizer import scribe_is_failing
 from bot.engine.narration.briefing import Briefing, brief
+from bot.engine.party import hosting
 from bot.engine.permissions import require
-from bot.engine.table import hosting
 from bot.engine.table.table import Table
 from bot.engine.text import plural, tidy
-from bot.store import accounts, ledger, meta, moves, readings, turns
+from bot.store.campaign import meta, moves, prompt_log, turns
+from bot.store.server import accounts, ledger
 
 REPLY_TOKENS = range(50, 501)
 
@@ -111,7 +112,7 @@ async def inspect(table: Table, person: Person, turn_key: str, *, spoil: bool = 
         turn = await turns.by_key(sql, viewer, turn_key)
         if turn is None:
             raise LongtaleError("That turn is no longer part of the story.")
-        reading = await readings.get(sql, viewer, turn.take_key)
+        reading = await prompt_log.get(sql, viewer, turn.take_key)
     async with table.server.db.read() as sql:
         calls = await ledger.of_take(sql, turn.take_key)
         charged = await accounts.charged_for(sql, turn.take_key)

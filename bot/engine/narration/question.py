@@ -1,21 +1,12 @@
 """A question to the GM that does not move the story."""
 
-from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
+from bot.engine.memory.recall import tidy_question
 from bot.engine.narration.briefing import brief
-from bot.engine.narration.telling import tell
+from bot.engine.narration.tool_loop import tell
 from bot.engine.prompts import prompt
 from bot.engine.table.table import Table
-from bot.engine.text import quote, tag, within
-
-QUESTION_LIMIT = 1000
-
-
-def tidy_question(question: str) -> str:
-    question = within(question, QUESTION_LIMIT, "A question")
-    if not question:
-        raise LongtaleError("Type the question you want to ask.")
-    return question
+from bot.engine.text import quote, tag
 
 
 async def ask_gm(table: Table, person: Person, question: str) -> str:

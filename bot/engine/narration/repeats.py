@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from bot.domain.words import words
-from bot.engine.markup import open_marks
+from bot.engine.markdown import open_marks
 from bot.engine.text import sentence_ends
 
 _LEAST_WORDS = 4  # fewer may be said twice on purpose

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import regex
 
 from bot.domain.model import CountTokens
-from bot.engine.markup import close_markup
+from bot.engine.markdown import close_markup
 from bot.engine.narration.repeats import continued
 from bot.engine.text import sentence_ends, tidy, whole_sentences
 

@@ -13,16 +13,17 @@ from bot.domain.party import Player
 from bot.domain.people import GM
 from bot.domain.stage import Notice, NoticeKind
 from bot.domain.story import Move, Outcome, Turn
-from bot.engine.allowance.plans import narrator_of
-from bot.engine.context.budget import budget_for
-from bot.engine.context.render import turn_tokens
+from bot.engine.billing.plans import narrator_of
+from bot.engine.billing.token_budget import budget_for
+from bot.engine.narration import whispers
 from bot.engine.narration.briefing import Briefing, brief
-from bot.engine.narration.telling import Take, tell
+from bot.engine.narration.tool_loop import Take, tell
+from bot.engine.party import pacing, rounds, safety
+from bot.engine.prompt_markup import turn_tokens
 from bot.engine.state.changes import asking
-from bot.engine.table import pacing, rounds, safety, whispers
 from bot.engine.table.table import Table
-from bot.store import deliveries, entities, moves, readings, turns
-from bot.store.database import Sql
+from bot.store.campaign import deliveries, entities, moves, prompt_log, turns
+from bot.store.sqlite.database import Sql
 
 log = structlog.get_logger()
 
@@ -111,7 +112,7 @@ async def save_take(
     turn = replace(turn, take_key=take.key, narration=take.narration, outcome=outcome)
     turn = replace(turn, tokens=turn_tokens(house.count, turn))
     await add(sql, turn)
-    await readings.add(sql, take.key, briefing.package.reading)
+    await prompt_log.add(sql, take.key, briefing.package.reading)
     await deliveries.want(sql, turn.key, afresh=True)
     if not turn.audience:
         await deliveries.want_buttons_moved(sql)

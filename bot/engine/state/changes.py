@@ -23,10 +23,10 @@ from bot.domain.state import (
     fields_of,
 )
 from bot.domain.story import Check
-from bot.engine.state.wording import DONE, ICONS, headline
 from bot.engine.text import clip, one_line
-from bot.store import entities, events, players
-from bot.store.database import Sql
+from bot.engine.wording.display import DONE, ICONS, headline
+from bot.store.campaign import entities, events, players
+from bot.store.sqlite.database import Sql
 
 _LINE_LENGTH = 350
 _MOST_LINES = 12

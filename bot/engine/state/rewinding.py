@@ -10,11 +10,11 @@ from collections.abc import Collection, Sequence
 from bot.domain.people import EVERYONE, Viewer
 from bot.domain.state import ENTRY, SCENE_ID, Entity, Event, Sort, entry_of
 from bot.engine.state.changes import field_title
-from bot.engine.state.moving_again import moved_again
-from bot.engine.state.wording import entry_line, headline
+from bot.engine.state.reapply_amounts import moved_again
 from bot.engine.text import clip
-from bot.store import entities, events
-from bot.store.database import Sql
+from bot.engine.wording.display import entry_line, headline
+from bot.store.campaign import entities, events
+from bot.store.sqlite.database import Sql
 
 
 async def take_back(sql: Sql, take_key: str, changing: Collection[tuple[str, str]] = ()) -> list[str]:

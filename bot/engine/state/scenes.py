@@ -6,11 +6,11 @@ from dataclasses import replace
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, Viewer
 from bot.domain.state import SHEETS, Scene, Sheet, Sort
-from bot.engine.state.desk import Desk, tidy_name
-from bot.engine.state.giveaways import revealed
+from bot.engine.state.editor import Desk, tidy_name
+from bot.engine.state.secret_names import revealed
 from bot.engine.text import one_line, within
-from bot.store import entities
-from bot.store.database import Sql
+from bot.store.campaign import entities
+from bot.store.sqlite.database import Sql
 
 CAST_LIMIT = 30
 SETTING_LIMIT = 100

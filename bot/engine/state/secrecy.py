@@ -7,11 +7,11 @@ from bot.domain.errors import LongtaleError
 from bot.domain.state import FILES, SHEETS, TRACKERS, Entity, Entry, File, Sheet
 from bot.domain.words import fold
 from bot.engine.state import namesakes
-from bot.engine.state.desk import Desk
-from bot.engine.state.wording import headline, marks
+from bot.engine.state.editor import Desk
 from bot.engine.text import clip, one_line
-from bot.store import entities
-from bot.store.entities import E
+from bot.engine.wording.display import headline, marks
+from bot.store.campaign import entities
+from bot.store.campaign.entities import E
 
 
 def is_kept_from(thing: Entity | Entry, audience: str | None) -> bool:

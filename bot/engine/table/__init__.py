@@ -1,1 +1,1 @@
-"""Who plays, and how their moves are gathered into turns."""
+"""A table at run time: its file, its workers, its stage and what all tables share."""

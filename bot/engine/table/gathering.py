@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from bot.domain.story import Move
-from bot.engine.waiting import time_left
+from bot.engine.timeouts import time_left
 
 # Given the waiting moves and the time: seconds until the turn (0 for now), or None for no turn yet.
 Gathering = Callable[[Sequence[Move], float], float | None]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.domain.people import GM, Person, Viewer
 from bot.engine.table.table import Table
-from bot.store import events
+from bot.store.campaign import events
 
 _REMEMBERED = 50
 

@@ -9,12 +9,12 @@ from typing import Any, TypeVar, cast
 from bot.domain.campaign import Branch, Campaign, Options, Status
 from bot.domain.errors import LongtaleError
 from bot.domain.money import Accounts
+from bot.domain.policies import Rules
 from bot.domain.stage import Stage
-from bot.domain.terms import Rules
-from bot.engine.house import House
-from bot.engine.worker import Worker
-from bot.store import campaigns
-from bot.store.database import Database
+from bot.engine.table.house import House
+from bot.engine.table.worker import Worker
+from bot.store.server import campaigns
+from bot.store.sqlite.database import Database
 
 T = TypeVar("T")
 TableStep = Callable[["Table"], Awaitable[float | None]]

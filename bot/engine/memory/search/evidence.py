@@ -9,12 +9,12 @@ from bot.domain.people import Viewer
 from bot.domain.search import Hit
 from bot.domain.state import File
 from bot.engine.memory.chapters import corrections_markup
-from bot.engine.memory.search.finding import in_turn, passage_of, search
-from bot.engine.memory.search.notes import best_notes
-from bot.engine.state.wording import in_full
+from bot.engine.memory.search.lore_search import best_notes
+from bot.engine.memory.search.turn_search import in_turn, passage_of, search
 from bot.engine.table.table import Table
 from bot.engine.text import clip, quote, tag
-from bot.store import cards, folds
+from bot.engine.wording.display import in_full
+from bot.store.campaign import cards, summaries
 
 # Far below the Memory Bank's bar: someone has asked, and a reader will judge what comes back.
 _LEAST_STRENGTH, _LEAST_SHARE = 0.4, 0.5
@@ -90,7 +90,7 @@ async def gather(
     hits = in_turn([*filter(_is_plausible, each)] for each in found)
     turns = {hit.turn: hit.text for hit in hits[:most_turns]}
     async with table.db.read() as sql:
-        chapters = [each for each in await folds.chapters(sql) if each.last <= last]
+        chapters = [each for each in await summaries.chapters(sql) if each.last <= last]
         deck = [card for card in await cards.listed(sql, viewer) if card.enabled]
 
     matched = await asyncio.to_thread(_matching_points, queries, chapters)

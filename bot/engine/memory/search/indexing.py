@@ -8,11 +8,11 @@ import numpy as np
 from bot.domain.people import Viewer
 from bot.domain.search import Embedder, Embedding, Entry, Vectors
 from bot.domain.story import Turn
-from bot.engine.memory.search import bits
+from bot.engine.memory.search import bit_vectors
 from bot.engine.memory.search.passages import cut, lines_of
 from bot.engine.memory.search.terms import terms
 from bot.engine.table.table import Table
-from bot.store import search_index, turns
+from bot.store.campaign import search_index, turns
 
 _KEYWORD_BATCH = 100
 _HURRIED_BATCH = 16
@@ -92,13 +92,13 @@ async def _add_vectors(table: Table, embedder: Embedder, at_once: int) -> bool:
 
 def _vectors(turn: int, stamp: int, passages: Sequence[Embedding]) -> Vectors:
     kept = [
-        bits.signs(
+        bit_vectors.signs(
             np.vstack([each.whole, each.vectors[[bool(terms(word)) for word in each.words]]]), each.centre
         )
         for each in passages
     ]
     sketch = b"".join(turn.to_bytes(8, "little") + each[0].tobytes() for each in kept)
-    gists = b"".join(bits.in_bytes(each.whole) for each in passages)
+    gists = b"".join(bit_vectors.in_bytes(each.whole) for each in passages)
     return Vectors(
         turn, stamp, sketch, gists, b"".join(each.tobytes() for each in kept), [len(each) for each in kept]
     )

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.domain.search import Candidate, Floats
-from bot.engine.memory.search import bits
-from bot.engine.memory.search.clues import Clues, rarity
-from bot.engine.memory.search.survey import REACH, Survey
+from bot.engine.memory.search import bit_vectors
+from bot.engine.memory.search.query_terms import Clues, rarity
+from bot.engine.memory.search.shortlisting import REACH, Survey
 
 Differences = NDArray[np.uint16]  # of each of the query's words from each of a turn's vectors
 
@@ -105,7 +105,7 @@ def _nearest_words(clues: Clues, candidates: Sequence[Candidate]) -> tuple[Float
     words, places = clues.meaning.words, clues.meaning.places
     blobs = [candidates[at].words for at in embedded]
     edges = np.cumsum([0, *map(len, blobs)]) // (words.width * 8)
-    differences = words.differences(bits.rows(blobs, words.width))
+    differences = words.differences(bit_vectors.rows(blobs, words.width))
     alike = words.likeness(np.minimum.reduceat(differences, edges[:-1], axis=1))
     # A turn that is still waiting for its vectors is taken to be ordinary.
     nearest[places] = alike.mean(axis=1, keepdims=True)

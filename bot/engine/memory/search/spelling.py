@@ -7,8 +7,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.domain.people import Viewer
-from bot.store import search
-from bot.store.database import Sql
+from bot.store.campaign import search
+from bot.store.sqlite.database import Sql
 
 _SHORTEST = 4
 _LONG = 8  # may be two slips away

@@ -1,0 +1,1 @@
+"""Keeps the names of earlier releases working after they have been moved or renamed."""

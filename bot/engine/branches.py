@@ -1,0 +1,127 @@
+"""A branch is a copy of a campaign's file, cut at a turn."""
+
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+from bot.domain.campaign import Branch, Status
+from bot.domain.errors import LongtaleError
+from bot.domain.people import EVERYONE, GM, Person
+from bot.engine.game import NAME_LIMIT, Game
+from bot.engine.party import rounds
+from bot.engine.permissions import require
+from bot.engine.rewind.truncate import remove_turns
+from bot.engine.state.rewinding import reset_to
+from bot.engine.table.table import Table
+from bot.engine.text import one_line, within
+from bot.store.campaign import deliveries, moves, players, rewinds, turns
+from bot.store.server import campaigns
+from bot.store.sqlite.database import Sql
+
+MOST_BRANCHES = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    branch: Branch
+    turns: int
+
+
+async def list_branches(table: Table) -> list[Listed]:
+    found = []
+    for each in table.server.branches_of(table.campaign.id):
+        async with each.db.read() as sql:
+            found.append(Listed(each.branch, await turns.last_number(sql, EVERYONE)))
+    return found
+
+
+def require_room(table: Table, person: Person) -> None:
+    require(person, table.campaign, "branch the story")
+    if len(table.server.branches_of(table.campaign.id)) >= MOST_BRANCHES:
+        raise LongtaleError(
+            f"A campaign can have {MOST_BRANCHES} branches. Delete one in `/campaign branches`."
+        )
+
+
+async def branch_from(game: Game, table: Table, person: Person, turn_key: str, name: str = "") -> Table:
+    """A shelved branch whose latest turn is that one. `play_at` brings it to a channel."""
+    name = within(one_line(name), NAME_LIMIT, "A branch's name")
+    async with table.server.branching:
+        if table.branch.id not in table.server.tables:
+            raise LongtaleError("That campaign has been deleted.")
+        require_room(table, person)
+        # Made aside and moved into place, so that a crash leaves no half-cut branch.
+        draft = table.house.storage.scratch(table.server.id, table.house.new_key())
+        try:
+            await table.db.copy_to(draft.path)
+            async with draft.write() as sql:
+                number = await _cut_after(sql, turn_key)
+            async with game.adding_branches(table.server) as adding:
+                name = name or f"From turn {number:,}"
+                made = await adding.add(table.campaign.id, name, table.branch.channel_id, Status.SHELVED)
+                await draft.move_to(made.db.path)
+        finally:
+            await draft.delete()
+    return made
+
+
+async def _cut_after(sql: Sql, turn_key: str) -> int:
+    """Make that turn the last of a copy, and return its number."""
+    turn = await turns.by_key(sql, EVERYONE, turn_key)
+    if turn is None:
+        raise LongtaleError("That turn is no longer part of the story.")
+    await reset_to(sql, turn.number)
+    await moves.remove(sql, await moves.pending(sql, GM))
+    await remove_turns(sql, turn.number + 1, unpost=False)
+    await _leave_messages(sql)
+    return turn.number
+
+
+async def _leave_messages(sql: Sql) -> None:
+    """What is posted so far is another branch's, or in another channel, and so not this one's to change."""
+    await rewinds.inherit_posts(sql)
+    await rounds.forget_card(sql)
+    await players.forget_questions(sql)
+
+
+async def play_at(table: Table, person: Person, channel_id: str) -> None:
+    """Give the branch this channel. Another branch of the campaign that was played there is shelved."""
+    require(person, table.campaign, "switch branches")
+    if table.branch.holds_channel:
+        raise LongtaleError("That branch is being played already. To move it, end it there first.")
+    await move_to_channel(table, channel_id)
+
+
+async def move_to_channel(table: Table, channel_id: str) -> None:
+    """Play a branch in this channel from now on. The caller has checked who asks, and calls `take_up` afterwards."""
+    current = table.server.table_at(channel_id)
+    if current and current.branch.campaign_id != table.branch.campaign_id:
+        raise LongtaleError("Another campaign is being played in that channel. End it first.")
+    # First what does no harm if the switch is then not saved.
+    async with table.db.write() as sql:
+        if channel_id != table.branch.channel_id:
+            await _leave_messages(sql)
+        await rounds.restart_clock(table, sql)
+        # Its latest reply is posted again, so that the table sees where this branch stands.
+        if latest := await turns.latest(sql, EVERYONE):
+            await deliveries.disown(sql, latest.key)
+            await deliveries.want(sql, latest.key, afresh=True)
+    async with current.narrator.interrupted() if current else nullcontext():
+        await table.save_branch(status=Status.PLAYING, channel_id=channel_id, shelving=current)
+
+
+async def take_up(table: Table) -> None:
+    """Call after `play_at`, once the channel has been told."""
+    await table.stage.sync()
+    table.narrator.nudge()
+    table.nudge_chores()
+
+
+async def delete_branch(game: Game, table: Table, person: Person) -> None:
+    require(person, table.campaign, "delete a branch")
+    async with table.server.branching:
+        if table.branch.holds_channel:
+            raise LongtaleError("That branch is being played. Switch away from it, or end it, first.")
+        if len(table.server.branches_of(table.campaign.id)) == 1:
+            raise LongtaleError("That is the campaign's only branch. `/campaign delete` erases the campaign.")
+        async with game.deleting(table.server, [table]) as sql:
+            await campaigns.delete_branch(sql, table.branch.id)

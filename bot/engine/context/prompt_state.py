@@ -1,0 +1,212 @@
+"""State as the GM reads it each turn. It has ceilings, so that a long campaign cannot swamp the prompt."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from bot.domain.context import Kind, Part
+from bot.domain.people import GM, Viewer
+from bot.domain.state import FILES, TRACKERS, Entity, Entry, File, Pin, Section, Sheet, Sort, Tracker
+from bot.domain.story import Move, MoveKind
+from bot.engine.name_matcher import KeyIndex
+from bot.engine.prompts import directions
+from bot.engine.state.scenes import fight_line, sheets_of
+from bot.engine.state.secrecy import as_known_to
+from bot.engine.table.table import Table
+from bot.engine.text import clip, one_line, plural, quote
+from bot.engine.wording.display import entry_line, in_full, scene_lines
+from bot.store.campaign import entities, players
+from bot.store.sqlite.database import Sql
+
+# Ceilings, in characters for each token of the prompt's room. A token is about four characters.
+_SHARES = {"party": 0.4, "others": 0.15, "trackers": 0.2, "secrets": 0.1, "whispers": 0.2, "files": 0.3}
+_MOST_ROOM = 40_000
+_LEAST_SHEET, _MOST_SHEET = 400, 4000
+_LATEST_WORDS = 600  # characters at the end of the scene, where the new moves are
+_NOTES_CUE_EVERY = 10
+_REMEMBER = re.compile(
+    r"""(^|[.!?"“*]\s*)((please|and|oh|gm),? )?(remember|don['’]?t forget)\b""", re.I | re.M
+)
+
+
+async def state_parts(
+    table: Table, sql: Sql, moves: Sequence[Move], room: int, scene: str, *, viewer: Viewer = GM
+) -> list[Part]:
+    """`room` is the whole prompt's, in tokens, and `scene` is the words of what is happening."""
+    ceiling = {name: int(share * min(room, _MOST_ROOM)) for name, share in _SHARES.items()}
+    setting = await entities.scene(sql)
+    words = "\n".join([setting.place, *setting.cast, scene])
+    named = await _named(sql, viewer, words)
+
+    moving = {move.character_id for move in moves}
+    party = await entities.current(sql, viewer, Sheet, Sort.CHARACTER)
+    party.sort(key=lambda each: each.id not in moving)
+    cast = [*await sheets_of(sql, viewer, setting.cast), *(each for each in named if isinstance(each, Sheet))]
+    others = list({each.id: each for each in cast if each.kind is Sort.NPC and not each.done}.values())
+    trackers = _by_relevance(await entities.current(sql, viewer, Tracker, *TRACKERS), words)
+    pins = await entities.current(sql, viewer, Pin, Sort.PIN)
+
+    names = await players.names(sql)
+    stats, packs = _party(party, names, words, ceiling["party"])
+    playing = {each.player_id for each in party}
+    stats += dict.fromkeys(
+        f"{names.get(move.player_id, move.speaker)} has no sheet yet."
+        for move in moves
+        if move.player_id not in playing
+    )
+    # By the player whose secret each is, so that the record of a turn can be shown without it.
+    kept: defaultdict[str | None, list[str]] = defaultdict(list)
+    for sheet in (*party, *others):
+        for line in _private(sheet):
+            kept[line.audience].append(f"{sheet.name} privately has {entry_line(line)}")
+    for thing in (*others, *pins, *trackers):
+        if isinstance(thing, Sheet) and thing.secret:
+            thing = as_known_to(thing, None)
+        if thing.secret:
+            kept[thing.audience].append(in_full(thing))
+    secrets = kept.pop(None, [])
+    present = [*scene_lines(setting), await fight_line(sql), *_others(others, words, ceiling["others"])]
+    public = [in_full(each) for each in trackers if not each.secret]
+    blocks = [
+        (Kind.STATS, "sheets", stats),
+        (Kind.INVENTORY, "inventory", packs),
+        (Kind.CHARACTERS, "scene", present),
+        (Kind.TRACKERS, "trackers", _within(public, ceiling["trackers"])),
+        (Kind.TRACKERS, "hidden_notes", _within(secrets, ceiling["secrets"])),
+        (Kind.PINS, "pins", [f"- {in_full(each)}" for each in pins if not each.secret]),
+    ]
+    return [
+        *_file_parts(table, [each for each in named if isinstance(each, File)], ceiling["files"]),
+        *(
+            table.house.part(kind, quote(name, text), hidden=name == "hidden_notes")
+            for kind, name, lines in blocks
+            if (text := "\n".join(filter(None, lines)))
+        ),
+        *(
+            _private_part(
+                table, owner, names.get(owner, ""), _within(lines, ceiling["whispers"] // len(kept))
+            )
+            for owner, lines in kept.items()
+            if owner
+        ),
+    ]
+
+
+def _private_part(table: Table, owner: str, name: str, lines: Sequence[str]) -> Part:
+    markup = quote("private_notes", "\n".join([directions()["private_notes"], *lines]), player=name)
+    return replace(table.house.part(Kind.TRACKERS, markup, hidden=True), audience=owner)
+
+
+async def state_cues(sql: Sql, moves: Sequence[Move], last: int, *, has_tools: bool) -> list[str]:
+    """The names of the directions that this turn's state and moves call for."""
+    asks = any(move.kind is MoveKind.SAY and _REMEMBER.search(move.text) for move in moves)
+    cues = {
+        "opening_party": not last and bool(await entities.count(sql, GM, Sort.CHARACTER)),
+        "remember": asks,
+        "remember_pin": asks and has_tools,
+        "keep_notes": has_tools
+        and last % _NOTES_CUE_EVERY == 0
+        and not any(
+            each.hidden and not each.audience for each in await entities.current(sql, GM, Tracker, *TRACKERS)
+        ),
+    }
+    return [name for name, applies in cues.items() if applies]
+
+
+async def _named(sql: Sql, viewer: Viewer, words: str) -> list[Entity]:
+    """Files and the GM's sheets that the scene names: those named last, and then changed last, come first."""
+    index = KeyIndex(await entities.names_near(sql, viewer, words, (*FILES, Sort.NPC)))
+    latest = index.find(words[-_LATEST_WORDS:])
+    found = await entities.several(sql, viewer, index.find(words), Entity)
+    return sorted(found, key=lambda each: (each.id not in latest, -each.version))
+
+
+def _by_relevance(trackers: Sequence[Tracker], words: str) -> list[Tracker]:
+    keys = ((key, each.id) for each in trackers for key in (each.name, each.owed_by, each.owed_to))
+    named = KeyIndex(keys).find(words)
+    return sorted(trackers, key=lambda each: (each.id not in named, -each.version))
+
+
+def _file_parts(table: Table, files: Sequence[File], ceiling: int) -> Iterator[Part]:
+    for file in files:
+        if ceiling <= 0:
+            return
+        text = in_full(file)
+        ceiling -= len(text)
+        part = table.house.part(Kind.FILES, quote("file", text), file.name, hidden=file.secret)
+        yield replace(part, audience=file.audience)
+
+
+def _party(
+    party: Sequence[Sheet], names: dict[str, str], words: str, ceiling: int
+) -> tuple[list[str], list[str]]:
+    shown = party[: max(ceiling // _LEAST_SHEET, 6)]
+    share = _share(ceiling, len(shown))
+    stats = [
+        _stats(each, f"played by {names.get(each.player_id or '', 'a player')}", words, share)
+        for each in shown
+    ]
+    if left_out := party[len(shown) :]:
+        stats.append(
+            f"{plural(len(left_out), 'more character')}: {clip(', '.join(each.name for each in left_out), 300)}"
+        )
+    packs = [f"{each.name}: {pack}" for each in shown if (pack := _pack(each, words, share))]
+    return stats, packs
+
+
+def _others(others: Sequence[Sheet], words: str, ceiling: int) -> list[str]:
+    public = [each for each in others if not each.secret]
+    share = _share(ceiling, len(public))
+    lines = [
+        "; ".join(filter(None, [_stats(each, "yours", words, share), _pack(each, words, share)]))
+        for each in public
+    ]
+    return _within(lines, ceiling)
+
+
+def _share(ceiling: int, sheets: int) -> int:
+    return min(max(ceiling // max(sheets, 1), _LEAST_SHEET), _MOST_SHEET)
+
+
+def _stats(sheet: Sheet, whose: str, words: str, share: int) -> str:
+    sheet = as_known_to(sheet, None)
+    conditions = [
+        *(["dead"] if sheet.dead else []),
+        _listed(sheet.section(Section.CONDITION), words, share // 8),
+    ]
+    pieces = [
+        _listed(sheet.section(Section.RESOURCE), words, share // 6),
+        _listed(sheet.section(Section.STAT), words, share * 2 // 5),
+        f"conditions: {said}" if (said := ", ".join(filter(None, conditions))) else "",
+        f"notes: {clip(one_line(sheet.text), share // 4)}" if sheet.text else "",
+    ]
+    return f"{sheet.name} ({whose}): {'; '.join(filter(None, pieces))}"
+
+
+def _pack(sheet: Sheet, words: str, share: int) -> str:
+    money, items = (
+        [each for each in sheet.section(part) if not each.audience] for part in (Section.MONEY, Section.ITEM)
+    )
+    return "; ".join(filter(None, [_listed(money, words, share // 8), _listed(items, words, share // 3)]))
+
+
+def _private(sheet: Sheet) -> list[Entry]:
+    return [each for each in sheet.entries.values() if each.audience]
+
+
+def _listed(lines: Sequence[Entry], words: str, ceiling: int) -> str:
+    """Past the ceiling, what the scene names is listed first."""
+    if sum(len(entry_line(each)) + 2 for each in lines) > ceiling:
+        named = KeyIndex((each.name, each.key) for each in lines).find(words)
+        lines = sorted(lines, key=lambda each: (not each.is_health, each.key not in named))
+    return ", ".join(_within([entry_line(each) for each in lines], ceiling))
+
+
+def _within(lines: Sequence[str], ceiling: int) -> list[str]:
+    """The first lines that fit, never none, and then a count of the rest."""
+    for place, line in enumerate(lines):
+        ceiling -= len(line) + 2
+        if ceiling < 0 and place:
+            return [*lines[:place], f"and {len(lines) - place:,} more (look_up)"]
+    return list(lines)

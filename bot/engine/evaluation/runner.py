@@ -1,0 +1,149 @@
+"""Plays a script in a campaign of its own, as players would."""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from bot.domain.model import Fault, ModelError
+from bot.domain.people import GM, Person
+from bot.domain.stage import Notice
+from bot.domain.state import SORTS, Entity
+from bot.domain.story import Move, MoveKind, Outcome
+from bot.engine.evaluation.record import Beat, Exchange, Line, Manner, Record, Script
+from bot.engine.evaluation.scripts import BRANNOCH, SELLA
+from bot.engine.game import Game
+from bot.engine.narration import whispers
+from bot.engine.narration.question import ask_gm
+from bot.engine.party import hosting, moves, safety
+from bot.engine.state import player_rolls
+from bot.engine.state.editor import by_hand
+from bot.engine.state.sheets import creation, entries
+from bot.engine.table.table import Table
+from bot.engine.transfer.importing import chapter_backlog
+from bot.engine.transfer.importing.turns import PastTurn, import_turns
+from bot.store.campaign import entities, turns
+from bot.store.campaign import moves as stored_moves
+
+SERVER = "local"
+_PLAYERS = {SELLA: Person("1", "Ana"), BRANNOCH: Person("2", "Ben")}
+_HOST = _PLAYERS[SELLA]
+# What the narrator answered, as against not being reached.
+_ITS_OWN_FAULTS = (Fault.REFUSED, Fault.MALFORMED)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    record: Record
+    complaints: Sequence[str]
+
+
+class QuietStage:
+    """Shows nothing, since the record is read from the store, but keeps why a turn failed."""
+
+    def __init__(self, table: Table) -> None:
+        self._failures = table.keep(_Failures)
+
+    @asynccontextmanager
+    async def writing(self, turn_key: str, audience: str | None) -> AsyncIterator[Callable[[str], None]]:
+        yield lambda _: None
+
+    async def sync(self) -> None:
+        pass
+
+    async def mark_seen(self, moves: Sequence[Move]) -> None:
+        pass
+
+    async def tell(self, notice: Notice) -> None:
+        if notice.cause:
+            self._failures.append(notice.cause)
+
+
+class _Failures(list[Exception]):
+    pass
+
+
+async def judge(game: Game, script: Script) -> Verdict:
+    """Raises if the model could not be asked, which says nothing of its storytelling. The game needs a QuietStage."""
+    table = await game.start(SERVER, game.house.new_key(), _HOST, script.name)
+    try:
+        await _lay(table, script)
+        before, exchanges = await _state(table), []
+        try:
+            for beat in script.beats:
+                exchanges += await _play(table, beat)
+        except ModelError as error:
+            if error.fault not in _ITS_OWN_FAULTS:
+                raise
+            return Verdict(Record(exchanges, before, await _state(table)), [str(error)])
+        record = Record(exchanges, before, await _state(table))
+        return Verdict(record, [complaint for check in script.checks if (complaint := check(record))])
+    finally:
+        await table.close()
+
+
+async def _lay(table: Table, script: Script) -> None:
+    await hosting.choose_scenario(table, _HOST, "bell")
+    await creation.pick(table, _PLAYERS[BRANNOCH], "warden")
+    thief = await creation.pick(table, _HOST, "thief")
+    async with by_hand(table, _HOST) as desk:
+        await desk.save(thief, entries.put(thief, *script.sheet))
+    if script.kept_out:
+        await safety.keep_out(table, script.kept_out)
+    if script.situation:
+        past = script.history()
+        await import_turns(table, [*past, PastTurn(len(past) + 1, (), script.situation)])
+        # A local model would take very long over the chapters, so it has search alone to go on.
+        if not past or await chapter_backlog.is_billed(table):
+            await chapter_backlog.confirm(table, _HOST)
+    await table.idle()
+
+
+async def _play(table: Table, beat: Beat) -> list[Exchange]:
+    """With the rolls that the GM asks for in answer, and what it makes of them."""
+    if beat[0].manner is Manner.QUESTION:
+        who, text = beat[0].who, beat[0].text
+        asked = Move(_PLAYERS[who].id, f"{who} (/gm)", text, 0, 0, 0)
+        return [Exchange([asked], await ask_gm(table, _PLAYERS[who], text), Outcome())]
+    async with _answered(table) as exchanges:
+        for line in beat:
+            await _say(table, line)
+    if checks := exchanges[-1].outcome.checks:
+        async with _answered(table) as following:
+            for number in range(len(checks)):
+                await player_rolls.roll_check(table, _HOST, number=number)
+        exchanges += following
+    return exchanges
+
+
+async def _say(table: Table, line: Line) -> None:
+    player = _PLAYERS[line.who]
+    if line.manner is Manner.GO_ON:
+        await moves.go_on(table, player)
+    elif line.manner is Manner.WHISPER:
+        await whispers.whisper(table, player, line.text)
+    else:
+        kind = MoveKind.ROLL if line.manner is Manner.ROLL else MoveKind.SAY
+        await moves.submit(table, player, line.text, kind=kind, urgent=line.manner is Manner.MOVE)
+
+
+@asynccontextmanager
+async def _answered(table: Table) -> AsyncIterator[list[Exchange]]:
+    """The GM hears the block's moves together. The list is filled once it has answered or chosen to wait."""
+    exchanges: list[Exchange] = []
+    async with table.narrator.interrupted():
+        async with table.db.read() as sql:
+            last = await turns.last_number(sql, GM)
+        yield exchanges
+    await table.idle()
+    if failures := table.keep(_Failures):
+        raise failures[0]
+    async with table.db.read() as sql:
+        for turn in await turns.between(sql, GM, last + 1, await turns.last_number(sql, GM)):
+            exchanges.append(Exchange(turn.moves, turn.narration, turn.outcome, private=bool(turn.audience)))
+        if waiting := await stored_moves.pending(sql, GM):
+            exchanges.append(Exchange(waiting, "", Outcome()))
+
+
+async def _state(table: Table) -> list[Entity]:
+    async with table.db.read() as sql:
+        return await entities.every(sql, GM, Entity, SORTS)

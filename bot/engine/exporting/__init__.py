@@ -1,1 +1,0 @@
-"""Taking a campaign, its setting or its story away from the table."""

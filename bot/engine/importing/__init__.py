@@ -1,1 +1,0 @@
-"""Bringing a story that was played elsewhere to a table."""

@@ -1,0 +1,87 @@
+"""The Memory Bank: old turns that bear on what the players are doing now."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+
+import structlog
+
+from bot.domain.context import Kind, Part
+from bot.domain.people import Viewer
+from bot.domain.search import Hit
+from bot.domain.story import Move, MoveKind
+from bot.engine.billing.plans import memory_depth
+from bot.engine.memory.search.passages import cut
+from bot.engine.memory.search.turn_search import in_turn, search
+from bot.engine.table.table import Table
+from bot.engine.text import quote
+from bot.store.campaign import turns
+
+log = structlog.get_logger()
+
+MOST_MEMORIES = 5
+PATIENCE_SECONDS = 3.0
+_LEAST_STRENGTH = 1.3
+# A question asks for something. One that is short can match in full and still have little strength.
+_LEAST_FOR_A_QUESTION, _LEAST_IN_FULL, _IN_FULL = 1.0, 0.6, 0.6
+_MOST_QUERIES = 4
+_QUERY_WORDS = 80
+
+
+async def memories(table: Table, moves: Sequence[Move], *, viewer: Viewer, last: int) -> list[Part]:
+    """Best first, from turns up to `last`. Call it with no loan held. A turn goes on without them if need be."""
+    try:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            hits = await _recalled(table, moves, viewer, last)
+    except TimeoutError:
+        log.warning("memories left out", cause="search took too long", **table.ids)
+        return []
+    except Exception:
+        log.exception("memories left out", **table.ids)
+        return []
+    return [
+        table.house.part(
+            Kind.MEMORIES,
+            quote("memory", hit.text, turn=hit.turn),
+            f"Turn {hit.turn}",
+            covers=(hit.turn, hit.turn),
+        )
+        for hit in hits
+    ]
+
+
+async def _recalled(table: Table, moves: Sequence[Move], viewer: Viewer, last: int) -> list[Hit]:
+    first = 1
+    if (depth := memory_depth(table)) is not None:
+        async with table.db.read() as sql:
+            first = max(await turns.last_number(sql, viewer) - depth + 1, 1)
+    if last < first:
+        return []
+    found = [
+        strong(query, await search(table, query, viewer=viewer, limit=MOST_MEMORIES, first=first, last=last))
+        for query in _queries(moves)
+    ]
+    return in_turn(found)[:MOST_MEMORIES]
+
+
+def strong(query: str, hits: Sequence[Hit]) -> list[Hit]:
+    if not any(mark in query for mark in "?？؟"):
+        return [hit for hit in hits if hit.strength >= _LEAST_STRENGTH]
+    return [
+        hit
+        for hit in hits
+        if hit.strength >= (_LEAST_IN_FULL if hit.share >= _IN_FULL else _LEAST_FOR_A_QUESTION)
+    ]
+
+
+def _queries(moves: Sequence[Move]) -> list[str]:
+    """One for each player, or several for a long post: a callback drowns among other people's words."""
+    said: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+    for move in moves:
+        if move.kind is MoveKind.SAY:
+            said[move.speaker].append(("", move.text))
+    pieces = [piece for lines in said.values() for piece in cut(lines, _QUERY_WORDS)]
+    count = min(len(pieces), _MOST_QUERIES)
+    return [
+        "\n".join(pieces[at * len(pieces) // count : (at + 1) * len(pieces) // count]) for at in range(count)
+    ]

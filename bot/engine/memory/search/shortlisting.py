@@ -1,0 +1,91 @@
+"""The rough stages of a search, which narrow every turn down to a shortlist.
+
+Arrays over turns are indexed by turn number.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.domain.search import Floats
+from bot.engine.memory.search import bit_vectors
+from bot.engine.memory.search.query_terms import Clues, Numbers
+
+LONGLIST, SHORTLIST = 200, 40
+REACH = 6  # turns on either side that count as the same scene
+_KEYWORD_SHARE = 0.2
+_NEIGHBOURS = np.array([0.05, 0.15, 0, 0.2, 0.05], dtype=np.float32)
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    uses: NDArray[np.uint8]  # by term and turn, with a margin of REACH turns at each end
+    scenes: Sequence[int]  # by term, how many stretches of eight turns have it
+    keywords: Floats
+    gist: Floats  # in standard deviations above the average turn, so that no model's scale matters
+    around: Floats  # credit from the turns on either side
+    longlist: Numbers
+
+
+def survey(clues: Clues, sketches: Sequence[bytes], is_open: NDArray[np.bool_], size: int) -> Survey:
+    """Every open turn, by its keywords and by one bit for each dimension of its passages."""
+    width = len(is_open) + 2 * REACH
+    cells = np.concatenate([row * width + each for row, each in enumerate(clues.postings)])
+    starts = np.flatnonzero(np.diff(cells, prepend=-1))
+    cells, counts = cells[starts], np.diff(starts, append=len(cells))
+    rows, turns = np.divmod(cells, width)
+    uses = np.zeros((len(clues.terms), width), dtype=np.uint8)
+    uses[rows, turns + REACH] = np.minimum(counts, 255)
+    scenes = np.bincount(rows[np.diff(rows * width + (turns >> 3), prepend=-1) > 0], minlength=len(uses))
+    worth = clues.rarity[rows] * 1.5 * counts / (counts + 0.5)
+    keywords = np.bincount(turns, worth, len(is_open)).astype(np.float32)
+
+    gist, has_vectors = _gist(clues, sketches, is_open)
+    own = keywords * np.float32(_KEYWORD_SHARE) + gist
+    around = np.convolve(own, _NEIGHBOURS)[2:-2].astype(np.float32)
+    found = np.flatnonzero((keywords > 0) | has_vectors)
+    return Survey(uses, scenes.tolist(), keywords, gist, around, _best(found, (own + around)[found], size))
+
+
+def shortlist(clues: Clues, seen: Survey, gists: Mapping[int, bytes], size: int) -> Numbers:
+    """Measures the longlist's gist again, from bytes in place of bits, and corrects the survey with it."""
+    if clues.meaning and gists:
+        turns, dimensions = np.array(list(gists)), len(clues.meaning.whole)
+        stored = np.frombuffer(b"".join(gists.values()), dtype=np.int8).reshape(-1, dimensions)
+        # Not a matrix product, whose library would set a thread spinning on every core.
+        alike = np.einsum("ij,j->i", stored.astype(np.float32), clues.meaning.whole)
+        edges = np.cumsum([0, *map(len, gists.values())]) // dimensions
+        closer = np.maximum.reduceat(alike, edges[:-1]) + np.add.reduceat(alike, edges[:-1]) / np.diff(edges)
+        seen.gist[turns] = seen.gist[turns].mean() + (closer - closer.mean()) / max(closer.std(), 1)
+    found = seen.longlist
+    scores = seen.keywords[found] * np.float32(_KEYWORD_SHARE) + seen.gist[found] + seen.around[found]
+    return _best(found, scores, size)
+
+
+def _gist(
+    clues: Clues, sketches: Sequence[bytes], is_open: NDArray[np.bool_]
+) -> tuple[Floats, NDArray[np.bool_]]:
+    """With which turns have one."""
+    gist = np.zeros(len(is_open), dtype=np.float32)
+    if clues.meaning is None or not any(sketches):
+        return gist, np.zeros_like(is_open)
+    probe = clues.meaning.gist
+    stored = bit_vectors.rows(sketches, 1 + probe.width)
+    owners = stored[:, 0].astype(np.int64)
+    passages = np.bincount(owners, minlength=len(gist))
+    has_vectors = (passages > 0) & is_open
+    if has_vectors.any():
+        counts = passages[has_vectors].astype(np.float32)
+        totals = np.bincount(owners, probe.likeness(probe.differences(stored[:, 1:])[0]), len(gist))[
+            has_vectors
+        ]
+        # Between the sum and the mean of its passages, so that neither long turns nor short ones are favoured.
+        whole = (totals - counts * (totals.sum() / counts.sum())) / counts**0.7
+        gist[has_vectors] = whole / max(whole.std(), 0.02)
+    return gist, has_vectors
+
+
+def _best(turns: Numbers, scores: Floats, size: int) -> Numbers:
+    return turns if len(turns) <= size else turns[np.argpartition(scores, -size)[-size:]]

@@ -1,0 +1,113 @@
+"""The chore that keeps summaries and chapters up with the story."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+
+import structlog
+
+from bot.domain.errors import LongtaleError
+from bot.domain.people import EVERYONE
+from bot.domain.stage import Notice, NoticeKind
+from bot.engine.billing.plans import narrator_of
+from bot.engine.memory import scribe_jobs
+from bot.engine.memory.scribe import scribe_for
+from bot.engine.table.table import Table
+from bot.engine.timeouts import time_left
+from bot.store.campaign import meta, summaries, turns
+from bot.store.sqlite.database import Sql
+
+log = structlog.get_logger()
+
+Finder = Callable[[Sql, scribe_jobs.Desk], Awaitable[scribe_jobs.Job | None]]
+
+EDIT_BURST_SECONDS = 15
+_FINDERS: tuple[Finder, ...] = (
+    scribe_jobs.next_rewrite,
+    scribe_jobs.next_story,
+    scribe_jobs.next_chapter,
+    scribe_jobs.next_summary,
+)
+# After these a job is tried again only as the story moves on, so an idle table cannot run up a bill.
+_RETRY_SECONDS = (30, 120, 600, 3600)
+_MOST_TURNS_BETWEEN_TRIES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class _Setback:
+    failures: int
+    at: float
+    turn: int
+
+    def seconds_left(self, now: float) -> float | None:
+        if self.failures > len(_RETRY_SECONDS):
+            return None
+        pause = _RETRY_SECONDS[self.failures - 1]
+        return time_left(self.at + pause, now, longest=pause)
+
+    def is_over(self, now: float, turn: int) -> bool:
+        played = abs(turn - self.turn)
+        return self.seconds_left(now) == 0 or played >= min(self.failures, _MOST_TURNS_BETWEEN_TRIES)
+
+
+@dataclass(slots=True)
+class _Setbacks:
+    """Each kind of job fails on its own: a model that cannot write chapters may still write summaries."""
+
+    of: dict[Finder, _Setback] = field(default_factory=dict)
+
+
+def scribe_is_failing(table: Table) -> bool:
+    return bool(table.keep(_Setbacks).of)
+
+
+async def note_edit(sql: Sql, now: float) -> None:
+    """Call after changing a turn's text, so that the scribe waits for the rest of the burst."""
+    await meta.put(sql, "edited", [await meta.get(sql, "stamp"), now])
+
+
+async def fold(table: Table) -> float | None:
+    house, setbacks = table.house, table.keep(_Setbacks).of
+    now = house.clock()
+    async with table.db.read() as sql:
+        if await meta.get(sql, "scribe_held") or await turns.last_number(sql, EVERYONE) < 2:
+            return None
+        stamp, edited_at = await meta.get(sql, "edited", (0, 0))
+        if 0 <= now - edited_at < EDIT_BURST_SECONDS and stamp == await meta.get(sql, "stamp"):
+            return float(edited_at + EDIT_BURST_SECONDS - now)
+    scribe, narrator = await scribe_for(table), await narrator_of(table)
+
+    job = None
+    async with table.db.read() as sql:
+        desk = await scribe_jobs.set_desk(sql, scribe, narrator)
+        for find in _FINDERS:
+            if find in setbacks and not setbacks[find].is_over(now, desk.latest):
+                continue
+            # A fold over the latest turn could never be saved, so it is not paid for.
+            if (due := await find(sql, desk)) and due.last < desk.latest:
+                job = due
+                break
+            setbacks.pop(find, None)
+    if job is None:
+        return min(filter(None, (each.seconds_left(now) for each in setbacks.values())), default=None)
+
+    failures = setbacks[find].failures if find in setbacks else 0
+    try:
+        await _do(table, job, failures)
+        setbacks.pop(find, None)
+    except LongtaleError as error:
+        log.warning("scribe failed", job=find.__name__, cause=str(error), **table.ids)
+        setbacks[find] = _Setback(failures + 1, house.clock(), desk.latest)
+    return 0
+
+
+async def _do(table: Table, job: scribe_jobs.Job, failures: int) -> None:
+    save = await job.write(failures)
+    async with table.db.write() as sql:
+        if not await job.still_stands(sql):
+            return
+        await save(sql)
+        chapter = await summaries.chapter_at(sql, job.last) if job.announces else None
+    if chapter:
+        await table.stage.tell(
+            Notice(NoticeKind.CHAPTER, f"{chapter.heading} is written. Read it with `/recap`.")
+        )

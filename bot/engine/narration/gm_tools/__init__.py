@@ -1,0 +1,1 @@
+"""The tools that the GM can call. `toolbox.py` lists them."""

@@ -1,0 +1,136 @@
+"""The GM rolls, or asks a player to."""
+
+from pydantic import BaseModel, Field
+
+from bot.domain.campaign import Pace
+from bot.domain.errors import LongtaleError
+from bot.domain.state import Entry, Sheet
+from bot.domain.story import Check, MoveKind
+from bot.domain.words import fold
+from bot.engine.narration.gm_tools.tool import Draft, Tool
+from bot.engine.party.gm_directions import is_absent
+from bot.engine.rules import dice, dice_notation
+from bot.engine.state import namesakes, secrecy, secret_names
+from bot.engine.state.editor import Desk, tidy_name
+from bot.engine.state.pending_changes import HeldBack
+from bot.engine.state.sheets import characters
+from bot.engine.text import clip, escape, one_line
+
+CHECK_LIMIT = 5  # a row of buttons
+
+
+class _Roll(BaseModel):
+    who: str
+    dice: str = Field(description="Name stats to take them from the sheet: d20+dex, d20+str adv, 2d6+1")
+    label: str = Field(description="What it is for, in a word or two")
+    difficulty: int | None = Field(None, description="The total to reach. Give it for every check or attack")
+    hidden: bool = False
+
+
+class _Ask(BaseModel):
+    who: str
+    dice: str
+    label: str
+    difficulty: int
+    stakes: str = Field(description="What failure costs, in one short sentence")
+
+
+async def _roll(draft: Draft, asked: _Roll) -> str:
+    rolled = draft.rolled.copy()
+
+    async def act(desk: Desk) -> tuple[str, str, dice.Roll, bool, bool]:
+        sheet = await characters.meant_by_gm(desk, asked.who)
+        name = sheet.name if sheet else tidy_name(namesakes.untagged(asked.who)[0])
+        label = clip(one_line(asked.label), dice_notation.LABEL_LIMIT)
+        formula = dice_notation.parse(dice_notation.heeding(asked.dice, label, sheet), sheet)
+        if asked.difficulty is not None:
+            _point_to_own_roll(draft, sheet)
+        roller = dice.roller_of(sheet, name)
+        random = await dice.fate(desk.sql, draft.state.after, draft.audience, roller, rolled[roller])
+        roll = dice.throw(formula, random, label=label, difficulty=asked.difficulty)
+        is_private = _uses_a_secret(sheet, draft.audience, formula)
+        tells = is_private or await secret_names.names_a_secret(desk, name, roll.label, roll.working)
+        return roller, name, roll, is_private, tells
+
+    roller, name, roll, is_private, is_secret = await draft.state.do(act)
+    draft.rolled[roller] += 1
+    line = f"🎲 {name}, {roll.line}"
+    if not (asked.hidden or is_secret):
+        draft.rolls.append(line)
+    elif not (asked.hidden or is_private):
+        draft.state.held_back.append(HeldBack(line, name, (roll.label, roll.working)))
+    unseen = " (The table is not shown this roll, since it would give a secret away.)"
+    return escape(roll.line) + (unseen if is_secret and not asked.hidden else "")
+
+
+def _uses_a_secret(sheet: Sheet | None, audience: str | None, formula: dice_notation.Formula) -> bool:
+    """Whether a sheet or a line that is private to someone else has a part in the total."""
+    used: list[Sheet | Entry] = [sheet, *formula.stats] if sheet else []
+    return any(each.audience not in (None, audience) for each in used)
+
+
+async def _ask(draft: Draft, asked: _Ask) -> str:
+    if draft.table.options.pace is Pace.ROUNDS:  # a button would cost the table a whole round
+        rolled = await _roll(draft, _Roll(**asked.model_dump(exclude={"stakes"})))
+        return f"This table plays by post, so it is rolled at once. {rolled}. Narrate the result."
+    if len(draft.checks) >= CHECK_LIMIT:
+        raise LongtaleError(f"You can ask for {CHECK_LIMIT} checks at a time. Roll the rest yourself.")
+    if draft.audience:
+        raise LongtaleError("A private turn has no Roll button. Use roll.")
+
+    async def act(desk: Desk) -> Check:
+        sheet = await characters.required_by_gm(desk, asked.who)
+        if sheet.player_id is None:
+            raise LongtaleError(f"{sheet.name} is yours, so use roll.")
+        if await is_absent(desk.sql, sheet, draft.moves):
+            raise LongtaleError(f"{sheet.name}'s player is absent, so ask nothing of them.")
+        label, stakes = (
+            tidy_name(asked.label, "The label", dice_notation.LABEL_LIMIT),
+            tidy_name(asked.stakes, "The stakes", 300),
+        )
+        typed = one_line(dice_notation.heeding(asked.dice, label, sheet))
+        is_private = _uses_a_secret(sheet, None, dice_notation.parse(typed, sheet))
+        if is_private or await secret_names.names_a_secret(desk, sheet.name, typed, label, stakes):
+            raise LongtaleError(
+                "Everyone sees a check, and this one tells of something private or hidden. "
+                "Leave that out, or use roll."
+            )
+        # A trial, so that the button cannot turn out to be one that refuses.
+        dice.throw(dice_notation.parse(typed, secrecy.as_known_to(sheet, None)), desk.table.house.random)
+        _point_to_own_roll(draft, sheet)
+        return Check(sheet.id, sheet.name, label, typed, asked.difficulty, stakes)
+
+    check = await draft.state.do(act)
+    if all(
+        (each.character_id, fold(each.label)) != (check.character_id, fold(check.label))
+        for each in draft.checks
+    ):
+        draft.checks.append(check)
+    return "The button will be under your reply. Narrate up to the moment of the attempt, and stop there."
+
+
+def _point_to_own_roll(draft: Draft, sheet: Sheet | None) -> None:
+    """Once for each roll that a player has made, so that it is not rolled over by oversight."""
+    made = [
+        move
+        for move in draft.moves
+        if sheet and move.kind is MoveKind.ROLL and move.id not in draft.reminded
+        if move.character_id == sheet.id or (not move.character_id and move.player_id == sheet.player_id)
+    ]
+    if made:
+        draft.reminded.update(move.id for move in made)
+        raise LongtaleError(
+            f"{made[0].speaker} has already rolled: {'; '.join(move.text for move in made)}. "
+            "Use that result. Call again only if this is for something else."
+        )
+
+
+DICE_TOOLS = (
+    Tool("roll", "Roll dice for anyone. The table sees the roll unless it is hidden.", _Roll, _roll),
+    Tool(
+        "ask_check",
+        "Give a player a Roll button for a moment that matters. The result comes with their next move.",
+        _Ask,
+        _ask,
+    ),
+)

@@ -1,0 +1,106 @@
+"""Private moves: the notes that they leave for the GM, and reading them again."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+from textwrap import wrap
+
+from bot.domain.errors import LongtaleError
+from bot.domain.people import Person, Viewer
+from bot.domain.stage import Notice, NoticeKind
+from bot.domain.state import Sort, Tracker
+from bot.domain.story import Move, Turn
+from bot.engine.party.moves import submit
+from bot.engine.state.editor import Desk
+from bot.engine.state.pending_changes import Pending
+from bot.engine.state.world.validation import DETAIL_LIMIT
+from bot.engine.table.table import Table
+from bot.engine.text import clip, one_line, within
+from bot.store.campaign import moves, players, turns
+from bot.store.maintenance.erasure import NOBODY
+
+WHISPER_LIMIT = 1000
+_ANSWER_KEPT = 400
+
+
+async def whisper(table: Table, person: Person, text: str) -> None:
+    """It is answered at once whatever the pace, and is not the player's post for a round."""
+    await submit(table, person, within(text, WHISPER_LIMIT, "A whisper"), urgent=True, private=True)
+
+
+async def try_again(table: Table, person: Person) -> None:
+    table.require_playing()
+    async with table.db.write() as sql:
+        own = [move for move in await moves.pending(sql, Viewer(person.id)) if move.audience]
+        if not own:
+            raise LongtaleError("Your whisper has been answered since. `/whisper` with no text shows it.")
+        await moves.urge(sql, own)
+    table.narrator.nudge()
+
+
+async def leave_note(state: Pending, whispered: Sequence[Move], answer: str) -> None:
+    """Public turns do not read private ones, so this is how the GM goes on knowing."""
+    said = one_line(" ".join(move.text for move in whispered))
+    pieces = wrap(f"{said} You answered: {clip(one_line(answer), _ANSWER_KEPT)}", DETAIL_LIMIT)
+
+    async def note(place: int, desk: Desk) -> None:
+        part = f" ({place + 1} of {len(pieces)})" if len(pieces) > 1 else ""
+        name = f"{whispered[0].speaker}'s whisper, turn {desk.turn}{part}"
+        made = Tracker(
+            id=desk.new_id(),
+            kind=Sort.NOTE,
+            name=name,
+            text=pieces[place],
+            hidden=True,
+            audience=desk.audience,
+        )
+        await desk.save(None, made)
+
+    # The newest note is read first.
+    for place in reversed(range(len(pieces))):
+        await state.do(partial(note, place))
+
+
+async def reread(table: Table, person: Person, back: int = 0) -> tuple[Turn | None, int, list[Move]]:
+    """Their whisper that many before the latest, how many they have, and those not yet answered."""
+    viewer = Viewer(person.id)
+    async with table.db.read() as sql:
+        numbers = await moves.private_turns_of(sql, person.id)
+        turn = await turns.get(sql, viewer, numbers[-1 - back % len(numbers)]) if numbers else None
+        return turn, len(numbers), [move for move in await moves.pending(sql, viewer) if move.audience]
+
+
+async def tell_undone(table: Table, whisperers: Sequence[str]) -> None:
+    """Nothing in the channel would show them that the GM no longer knows."""
+    text = "🤫 The story was taken back to before a whisper of yours, so that whisper never happened."
+    for player_id in whisperers:
+        await table.stage.tell(Notice(NoticeKind.INFO, text, player_id))
+
+
+async def tell_retold(table: Table, whisperers: Collection[str]) -> None:
+    """Their whispers may have spent what the new take never gave, or hurt someone who is not in it."""
+    text = (
+        "🤫 The turn before your whisper was told again. What the whisper changed was done again on top, "
+        "as far as it still could be. If it no longer fits, `/undo` takes it back."
+    )
+    for player_id in set(whisperers) - {NOBODY}:
+        await table.stage.tell(Notice(NoticeKind.INFO, text, player_id))
+
+
+async def note_unheard(table: Table, turn: Turn) -> None:
+    async with table.db.write() as sql:
+        await players.note_unheard(sql, turn.audience or "", turn.number)
+
+
+async def unheard(table: Table, player_id: str) -> list[Turn]:
+    """Answers that could not be delivered when they were written."""
+    async with table.db.read() as sql:
+        first = await players.unheard_from(sql, player_id)
+        numbers = (
+            [each for each in await moves.private_turns_of(sql, player_id) if each >= first] if first else []
+        )
+        return [turn for each in numbers if (turn := await turns.get(sql, Viewer(player_id), each))]
+
+
+async def note_heard(table: Table, player_id: str) -> None:
+    async with table.db.write() as sql:
+        await players.note_heard(sql, player_id)

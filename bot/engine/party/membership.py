@@ -1,0 +1,162 @@
+"""Joining and leaving the party, and whose messages are moves."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bot.domain.errors import DamagedFile, LongtaleError, NotAllowed
+from bot.domain.party import Player, Presence
+from bot.domain.people import EVERYONE, GM, Person
+from bot.engine.party.player_names import characters_of, seat
+from bot.engine.permissions import may, require, require_may_play
+from bot.engine.table.table import Table
+from bot.store.campaign import moves, players, turns
+from bot.store.sqlite.database import Sql
+
+# Before this, the whole story is still on the screen.
+_TURNS_WORTH_A_RECAP = 3
+_REMOVED = "The host has removed you from this party, and can add you again in `/party`."
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    player: Player
+    characters: tuple[str, ...]
+
+
+async def roster(table: Table) -> list[Member]:
+    async with table.db.read() as sql:
+        return [
+            Member(player, tuple(each.name for each in await characters_of(sql, player.id)))
+            for player in await players.party(sql)
+        ]
+
+
+async def refusal(table: Table, sql: Sql, player_id: str) -> str:
+    """Why they may not play here, or nothing."""
+    player = await players.get(sql, player_id)
+    if player_id == table.campaign.host_id or (player and player.in_party):
+        return ""
+    if await players.is_removed(sql, player_id):
+        return _REMOVED
+    return "This table is closed. The host can add you in `/party`." if table.options.closed_table else ""
+
+
+async def admit(table: Table, sql: Sql, person: Person) -> None:
+    require_may_play(person, table.server.rules, table.campaign)
+    if why := await refusal(table, sql, person.id):
+        raise NotAllowed(why)
+
+
+async def admit_to_edit(table: Table, sql: Sql, person: Person) -> None:
+    """For changing state or rewinding, which a server's managers may do without playing."""
+    if not may(person, table.campaign):
+        await admit(table, sql, person)
+
+
+async def require_not_removed(table: Table, player_id: str) -> None:
+    """For what onlookers may do too."""
+    async with table.db.read() as sql:
+        if player_id != table.campaign.host_id and await players.is_removed(sql, player_id):
+            raise NotAllowed(_REMOVED)
+
+
+async def take_part(table: Table, sql: Sql, person: Person) -> None:
+    await admit(table, sql, person)
+    await seat(sql, person)
+    await players.set_presence(sql, person.id, Presence.PLAYING)
+
+
+async def is_late(table: Table, player_id: str) -> bool:
+    """Whether they would be coming new to a story that is under way."""
+    async with table.db.read() as sql:
+        player = await players.get(sql, player_id)
+        if (player and player.in_party) or await moves.last_turn_of(sql, player_id):
+            return False
+        last = await turns.last_number(sql, EVERYONE)
+        return len(await turns.sizes(sql, EVERYONE, 1, last, _TURNS_WORTH_A_RECAP)) == _TURNS_WORTH_A_RECAP
+
+
+async def join(table: Table, person: Person) -> None:
+    """Or come back from being away."""
+    async with table.db.write() as sql:
+        await take_part(table, sql, person)
+    table.narrator.nudge()
+
+
+async def add(table: Table, person: Person, newcomer: Person) -> None:
+    require(person, table.campaign, "add a player")
+    async with table.db.write() as sql:
+        await seat(sql, newcomer)
+        await players.set_presence(sql, newcomer.id, Presence.PLAYING)
+    table.narrator.nudge()
+    await _on_every_branch(table, lambda sql: players.lift_removal(sql, newcomer.id))
+
+
+async def mark_away(table: Table, person: Person, player_id: str) -> Player:
+    require(person, table.campaign, "mark someone else away", owners=[player_id])
+    return await _step_out(table, player_id, Presence.AWAY)
+
+
+async def leave(table: Table, person: Person) -> None:
+    await _step_out(table, person.id, Presence.WATCHING)
+
+
+async def remove(table: Table, person: Person, player_id: str) -> Player:
+    """Their unanswered moves go too, and the others' are answered if a turn had failed on them."""
+    require(person, table.campaign, "remove a player")
+    if player_id == table.campaign.host_id:
+        raise LongtaleError("The host cannot be removed. Hand the campaign over first.")
+    player = await _step_out(table, player_id, Presence.REMOVED)
+
+    async def remove_there(sql: Sql) -> None:
+        await players.seat(sql, player.id, player.name)
+        await _set_presence(sql, player.id, Presence.REMOVED)
+
+    await _on_every_branch(table, remove_there)
+    return player
+
+
+async def toggle_ping(table: Table, person: Person) -> bool:
+    """Returns whether they are pinged from now on."""
+    async with table.db.write() as sql:
+        player = await players.get(sql, person.id)
+        if player is None or not player.in_party:
+            raise LongtaleError("Join the party first: make a move, or use `/party`.")
+        await players.set_ping(sql, person.id, wanted=not player.wants_ping)
+    table.narrator.nudge()
+    return not player.wants_ping
+
+
+async def member(sql: Sql, player_id: str) -> Player:
+    player = await players.get(sql, player_id)
+    if player is None or not player.in_party:
+        raise LongtaleError(f"{player.name if player else 'That player'} is not in the party.")
+    return player
+
+
+async def _step_out(table: Table, player_id: str, presence: Presence) -> Player:
+    async with table.db.write() as sql:
+        player = await member(sql, player_id)
+        await _set_presence(sql, player_id, presence)
+    table.narrator.nudge()  # the round may have been waiting on them alone
+    return player
+
+
+async def _set_presence(sql: Sql, player_id: str, presence: Presence) -> None:
+    await players.set_presence(sql, player_id, presence)
+    if presence is Presence.REMOVED:
+        theirs = [move for move in await moves.pending(sql, GM) if move.player_id == player_id]
+        await moves.remove(sql, theirs)
+        if any(not move.audience for move in theirs):
+            await moves.release(sql)
+
+
+async def _on_every_branch(table: Table, change: Callable[[Sql], Awaitable[None]]) -> None:
+    """For what is about the people and not the story. One damaged branch does not stand in its way."""
+    async with table.server.branching:
+        for branch in table.server.branches_of(table.campaign.id):
+            with suppress(DamagedFile):
+                async with branch.db.write() as sql:
+                    await change(sql)
+            branch.narrator.nudge()

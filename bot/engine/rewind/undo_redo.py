@@ -1,0 +1,167 @@
+"""Redo, undo and flipping between takes: what a player may do to the latest turn, and who must agree."""
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+
+from bot.domain.errors import LongtaleError
+from bot.domain.people import EVERYONE, GM, Person, Viewer
+from bot.domain.story import MoveKind, Turn
+from bot.engine.narration import whispers
+from bot.engine.party import membership
+from bot.engine.permissions import may, require
+from bot.engine.rewind.edits import retext
+from bot.engine.rewind.regenerate import Wanted
+from bot.engine.rewind.truncate import cut
+from bot.engine.state.rewinding import put_back, remove_after, take_back
+from bot.engine.table.table import Table
+from bot.engine.text import one_line, plural, within
+from bot.store.campaign import deliveries, meta, moves, rewinds, turns
+from bot.store.sqlite.database import Sql
+
+NOTE_LIMIT = 500
+
+
+class Action(StrEnum):
+    REDO = "redo"
+    UNDO = "undo"
+    FLIP = "flip"
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    action: str
+    detail: str  # a redo's note, or the take to flip to
+    take_key: str
+    by: str
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class Rewound:
+    said: str
+    conflicts: tuple[str, ...] = ()
+    proposal: str | None = None  # set if nothing happens until someone agrees
+    private: bool = False  # it concerns a whisper
+
+
+async def redo(table: Table, person: Person, note: str = "", *, turn_key: str | None = None) -> Rewound:
+    """The narrator's worker does the telling. `turn_key` is the turn that a button was under."""
+    return await _ask(table, person, Action.REDO, within(one_line(note), NOTE_LIMIT, "A note"), turn_key)
+
+
+async def flip(table: Table, person: Person, turn_key: str, take_key: str) -> Rewound:
+    return await _ask(table, person, Action.FLIP, take_key, turn_key)
+
+
+async def undo(table: Table, person: Person) -> Rewound:
+    """Someone whose own move is still unanswered means that move, and someone who has just whispered, that."""
+    table.require_playing()
+    async with table.db.read() as sql:
+        waiting = await moves.pending(sql, Viewer(person.id))
+    if own := [move for move in waiting if move.player_id == person.id and move.kind is not MoveKind.ROLL]:
+        async with table.narrator.interrupted(), table.db.write() as sql:
+            still = {move.id for move in await moves.pending(sql, GM)}
+            if own := [move for move in own if move.id in still and move.audience == own[-1].audience]:
+                await moves.remove(sql, own)
+                said = f"{person.name} took back {plural(len(own), 'unanswered move')}."
+                return Rewound(said, private=bool(own[0].audience))
+    return await _undo_whisper(table, person) or await _ask(table, person, Action.UNDO, "", None)
+
+
+async def _undo_whisper(table: Table, person: Person) -> Rewound | None:
+    """None unless the latest turn that they can see is a whisper of theirs."""
+    async with table.db.read() as sql:
+        turn = await turns.latest(sql, Viewer(person.id))
+    if turn is None or not turn.audience:
+        return None
+    async with table.narrator.interrupted():
+        async with table.db.write() as sql:
+            await membership.admit_to_edit(table, sql, person)
+            newest = await turns.latest(sql, GM)
+            if newest is None or newest.key != turn.key:
+                raise LongtaleError("The story has moved on since your whisper, so it stands.")
+            conflicts = await remove_after(sql, turn.number - 1)
+            await rewinds.remove_turns(sql, turn.number, unpost=False)
+        await table.stage.sync()
+    table.nudge_chores()
+    return Rewound("Your whisper is undone.", tuple(conflicts), private=True)
+
+
+async def agree(table: Table, person: Person, key: str) -> Rewound:
+    table.require_playing()
+    async with table.db.read() as sql:
+        await membership.admit_to_edit(table, sql, person)
+        stored, turn = await meta.get(sql, "proposal"), await _latest(sql, None)
+    if not stored or stored["key"] != key or stored["take_key"] != turn.take_key:
+        raise LongtaleError("The story has moved on since that was asked.")
+    proposal = Proposal(**stored)
+    others = {move.player_id for move in turn.moves} - {proposal.by}
+    if not may(person, table.campaign, owners=others):
+        raise LongtaleError("It takes another player who was in that turn, or the host.")
+    return await _do(table, proposal)
+
+
+async def _ask(table: Table, person: Person, action: Action, detail: str, turn_key: str | None) -> Rewound:
+    table.require_playing()
+    async with table.db.write() as sql:
+        await membership.admit_to_edit(table, sql, person)
+        turn = await _latest(sql, turn_key)
+        players = {move.player_id: move.speaker for move in turn.moves}
+        verb = "change the take of" if action is Action.FLIP else action
+        require(person, table.campaign, f"{verb} this turn", owners=players)
+        proposal = Proposal(action, detail, turn.take_key, person.id, table.house.new_key())
+        players.pop(person.id, None)
+        if players and not may(person, table.campaign):
+            await meta.put(sql, "proposal", asdict(proposal))
+            why = f" ({detail})" if action is Action.REDO and detail else ""
+            who = ", ".join(players.values())
+            return Rewound(
+                f"{person.name} asks to {verb} the latest turn{why}. {who} or the host can agree.",
+                proposal=proposal.key,
+            )
+    return await _do(table, proposal)
+
+
+async def _do(table: Table, proposal: Proposal) -> Rewound:
+    whisperers = []
+    async with table.narrator.interrupted():
+        async with table.db.write() as sql:
+            turn = await _latest(sql, None)
+            if turn.take_key != proposal.take_key:
+                raise LongtaleError("The story moved on just then, so nothing was changed.")
+            await meta.put(sql, "proposal", None)
+            if proposal.action == Action.UNDO:
+                whisperers = await moves.whisperers(sql, turn.number)
+                done = Rewound(f"Turn {turn.number:,} is undone.", tuple(await cut(table, sql, turn.number)))
+            elif proposal.action == Action.FLIP:
+                done = await _flip(table, sql, turn, proposal.detail)
+        wanted = table.keep(Wanted)
+        if proposal.action == Action.REDO:
+            wanted.turn_key, wanted.take_key = turn.key, turn.take_key
+            wanted.note, wanted.by = proposal.detail, proposal.by
+            return Rewound(f"The GM tells turn {turn.number:,} again.")
+        wanted.turn_key = None
+        await table.stage.sync()
+    table.nudge_chores()
+    await whispers.tell_undone(table, whisperers)
+    return done
+
+
+async def _flip(table: Table, sql: Sql, turn: Turn, take_key: str) -> Rewound:
+    takes = await turns.take_keys(sql, turn.number)
+    if take_key not in takes:
+        raise LongtaleError("That take is no longer there.")
+    conflicts = [*await take_back(sql, turn.take_key), *await put_back(sql, take_key)]
+    await rewinds.choose_take(sql, turn.number, take_key)
+    await retext(table, sql, turn.number)
+    await deliveries.want(sql, turn.key, afresh=True)
+    return Rewound(f"Take {takes.index(take_key) + 1} stands.", tuple(dict.fromkeys(conflicts)))
+
+
+async def _latest(sql: Sql, expected_key: str | None) -> Turn:
+    turn = await turns.latest(sql, EVERYONE)
+    if turn is None:
+        raise LongtaleError("The story has not begun, so there is nothing to take back.")
+    if expected_key not in (None, turn.key):
+        raise LongtaleError("That is no longer the latest turn.")
+    return turn

@@ -1,0 +1,1 @@
+"""Dice and the rules of games, as functions of plain values and a random source."""

@@ -1,0 +1,101 @@
+"""The GM's changes to state, held until its turn commits.
+
+Each is kept as the act that makes it and not as its result. It is tried in a transaction that is rolled
+back, and made for good on top of whatever people have changed in the meantime.
+"""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeVar
+
+from bot.domain.errors import LongtaleError
+from bot.domain.people import GM, Viewer
+from bot.engine.state.changes import change_lines
+from bot.engine.state.editor import Desk
+from bot.engine.state.scenes import fight_line
+from bot.engine.state.secret_names import names_a_secret
+from bot.engine.table.table import Table
+from bot.store.campaign import events
+from bot.store.sqlite.database import Sql
+
+T = TypeVar("T")
+_OVERTAKEN = "One of the GM's changes was left out: an edit made while it wrote had made it impossible."
+
+
+class _Act(NamedTuple):
+    make: Callable[[Desk], Awaitable[object]]
+    meant: dict[str, str]
+    shows: bool  # to the turn's audience
+
+
+class HeldBack(NamedTuple):
+    """A roll that named a secret. It is shown after all if the same turn brings that into the open."""
+
+    line: str
+    who: str
+    texts: tuple[str, ...]
+
+
+@dataclass(slots=True)
+class Pending:
+    table: Table
+    after: int  # the turn that this one follows
+    since: int  # the newest event that the GM's prompt reflects
+    audience: str | None = None
+    rewind: Callable[[Sql], Awaitable[int]] | None = None  # for a retelling: takes the last take back
+    held_back: list[HeldBack] = field(default_factory=list)
+    _acts: list[_Act] = field(default_factory=list)
+    _tried: tuple[int, Desk] | None = None  # where the acts led, and from which newest event
+
+    @property
+    def fields_changed(self) -> set[tuple[str, str]]:
+        """Each entity and field that the acts so far would change."""
+        return {(each.entity, each.field) for each in self._tried[1].made} if self._tried else set()
+
+    async def do(self, act: Callable[[Desk], Awaitable[T]]) -> T:
+        """Run the act on state as this turn has left it, and keep it if it changed anything."""
+        async with self.table.db.rehearse() as sql:
+            if self.rewind:
+                await self.rewind(sql)
+            newest = await events.newest(sql)
+            if self._tried and self._tried[0] == newest:
+                # Nobody else has changed anything, so the acts would lead to the same events again.
+                tried = self._tried[1]
+                await events.add(sql, tried.made)
+            else:
+                tried, _ = await self._replay(sql, self.after + 1, "rehearsal")
+            desk = replace(
+                tried, sql=sql, reason="", meant={}, touched=dict(tried.touched), made=list(tried.made)
+            )
+            result = await act(desk)
+        self._tried = newest, desk
+        if made := desk.made[len(tried.made) :]:
+            shows = any(not each.hidden and each.audience in (None, self.audience) for each in made)
+            self._acts.append(_Act(act, desk.meant, shows))
+        return result
+
+    async def commit(self, sql: Sql, turn: int, take_key: str, narration: str = "") -> list[str]:
+        """Make the changes, and return the lines that tell the turn's audience of them."""
+        desk, whole = await self._replay(sql, turn, take_key, narration)
+        rolls = [
+            each.line for each in self.held_back if not await names_a_secret(desk, each.who, *each.texts)
+        ]
+        lines = [*rolls, *change_lines(desk.touched.values(), Viewer(self.audience)), await fight_line(sql)]
+        return [line for line in (*lines, "" if whole else _OVERTAKEN) if line]
+
+    async def _replay(self, sql: Sql, turn: int, take_key: str, narration: str = "") -> tuple[Desk, bool]:
+        """The desk that the acts leave, and whether all that the table would see could still be done."""
+        guarded = {(each.entity, each.field) for each in await events.by_hand(sql, self.since)}
+        desk = Desk(
+            self.table, sql, GM, turn, take_key, audience=self.audience, narration=narration, guarded=guarded
+        )
+        whole = True
+        for act, meant, shows in self._acts:
+            trial = replace(desk, reason="", meant=meant, touched=dict(desk.touched), made=list(desk.made))
+            try:
+                async with events.attempt(sql):
+                    await act(trial)
+                desk = trial
+            except LongtaleError:
+                whole = whole and not shows
+        return desk, whole

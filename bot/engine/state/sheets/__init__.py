@@ -1,0 +1,1 @@
+"""Character sheets: making, finding and editing them."""

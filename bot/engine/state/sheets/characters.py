@@ -1,0 +1,148 @@
+"""Making sheets, and finding the one that a change is meant for."""
+
+from dataclasses import replace
+from hashlib import blake2b
+
+from rapidfuzz import fuzz
+
+from bot.domain.errors import LongtaleError
+from bot.domain.people import EVERYONE, GM, Viewer
+from bot.domain.state import SHEETS, Entry, Section, Sheet, Sort
+from bot.domain.words import fold
+from bot.engine.party.player_names import character_of, characters_of, others_names
+from bot.engine.state import scenes, secrecy
+from bot.engine.state.editor import NAME_LIMIT, Desk, tidy_name
+from bot.engine.state.sheets import entries
+from bot.engine.state.sheets.name_lookup import PLAYER, identify, players_named
+from bot.engine.text import clip
+from bot.store.campaign import entities, events, players
+from bot.store.sqlite.database import Sql
+
+CHARACTER_LIMIT = 10
+_MOST_LISTED = 20
+_GIVEN = "joined play"
+_STARTER = (
+    Entry(Section.RESOURCE, "HP", 12, 12),
+    Entry(Section.RESOURCE, "Grit", 2, 2),
+    *(Entry(Section.STAT, name, text="+1") for name in ("STR", "DEX", "CON", "INT", "WIS", "CHA")),
+    Entry(Section.STAT, "Defence", text="12"),
+    Entry(Section.STAT, "Level", text="1"),
+    Entry(Section.MONEY, "coins", 10),
+)
+
+
+def starter(name: str) -> Sheet:
+    """Playable under the shipped rules, and nobody's yet."""
+    return entries.put(Sheet(id="", kind=Sort.CHARACTER, name=name), *_STARTER)
+
+
+async def add_character(desk: Desk, player_id: str, sheet: Sheet) -> Sheet:
+    """Give the sheet to a player, who speaks as that character from now on."""
+    theirs = await characters_of(desk.sql, player_id)
+    if len(theirs) >= CHARACTER_LIMIT:
+        raise LongtaleError(f"A player can have {CHARACTER_LIMIT} characters in play. Retire one first.")
+    # Rolls are seeded by id, so a first character's is the same however often its turn is told.
+    first = blake2b(player_id.encode(), digest_size=8).hexdigest()
+    is_first = await entities.get(desk.sql, GM, first, Sheet) is None
+    sheet = replace(
+        sheet,
+        id=first if is_first else desk.new_id(f"*{player_id}"),
+        player_id=player_id,
+        chosen=theirs[0].chosen + 1 if theirs else 0,
+    )
+    sheet = replace(sheet, name=await free_name(desk, sheet, sheet.name))
+    await desk.save(None, sheet)
+    if not (desk.table.options.closed_table or desk.reason == _GIVEN):
+        await players.join_if_watching(desk.sql, player_id)
+    return sheet
+
+
+async def free_name(desk: Desk, sheet: Sheet, name: str) -> str:
+    """The name, if it would not pass the sheet off as someone else."""
+    name = tidy_name(name)
+    namesakes = await entities.named(desk.sql, desk.viewer, Sheet, [name], SHEETS)
+    if any(each.id != sheet.id and not each.done for each in secrecy.within_reach(desk, namesakes)):
+        raise LongtaleError(f"There is already a sheet for {name}. Use that one, or another name.")
+    if fold(name) in await others_names(desk.sql, sheet.player_id):
+        raise LongtaleError(f"{name} is a player at this table. Use another name.")
+    return name
+
+
+async def rename(desk: Desk, sheet: Sheet, name: str) -> Sheet:
+    renamed = replace(sheet, name=await free_name(desk, sheet, name))
+    listed = await scenes.sheets_of(desk.sql, EVERYONE, [sheet.name])
+    await desk.save(sheet, renamed)
+    if all(each.id != sheet.id for each in listed):  # in the scene, that name is someone else's
+        return renamed
+    scene = await entities.scene(desk.sql)
+    present, order, (up,) = (
+        tuple(renamed.name if each == sheet.name else each for each in names)
+        for names in (scene.present, scene.order, [scene.up])
+    )
+    await desk.save(scene, replace(scene, present=present, order=order, up=up))
+    return renamed
+
+
+async def by_name(sql: Sql, viewer: Viewer, name: str) -> Sheet | None:
+    """A sheet's whole name, a part of it, or its player's. If that could mean two, the error asks which."""
+    someone = await identify(sql, viewer, name)
+    return someone.sheet if someone else None
+
+
+async def player_named(sql: Sql, name: str) -> str | None:
+    found = await players_named(sql, name)
+    if len(found) > 1:
+        raise LongtaleError(f"Two players are called “{name}”. One of them must make their own sheet.")
+    return next(iter(found), None)
+
+
+async def meant_by_gm(desk: Desk, name: str) -> Sheet | None:
+    """A change that is made again means the same sheet or player, whatever they are called by now."""
+    meant = desk.meant.get(fold(name), "")
+    if meant and (known := await entities.get(desk.sql, GM, meant, Sheet)):
+        return known
+    if not meant.startswith(PLAYER):
+        viewer = Viewer(desk.audience, sees_hidden=True) if desk.audience else desk.viewer
+        someone = await identify(desk.sql, viewer, name, for_gm=True)
+        if someone is None or not someone.id:
+            return None
+        meant = desk.meant[fold(name)] = someone.id
+        if someone.sheet:
+            return await desk.get(meant, Sheet)
+    return await sheet_of_player(desk, meant.removeprefix(PLAYER))
+
+
+async def sheet_of_player(desk: Desk, player_id: str) -> Sheet:
+    """A player who has only ever typed is given a sheet the first time that the GM needs one."""
+    if own := await character_of(desk.sql, player_id):
+        return await desk.get(own.id, Sheet)
+    nickname = (await players.names(desk.sql)).get(player_id)
+    if nickname is None:
+        raise LongtaleError("That player is no longer at the table.")
+    # It is logged as the player's own, so that a redo does not take it away with their edits.
+    theirs = replace(
+        desk, viewer=EVERYONE, take_key=None, player_id=player_id, audience=None, reason=_GIVEN, guarded=()
+    )
+    called = clip(nickname, NAME_LIMIT)
+    if any(not each.done for each in await entities.named(desk.sql, EVERYONE, Sheet, [called], SHEETS)):
+        called = f"{clip(nickname, NAME_LIMIT - 9)} (player)"
+    sheet = await add_character(theirs, player_id, starter(called))
+    desk.touched[sheet.id] = (sheet, sheet)
+    return sheet
+
+
+async def required_by_gm(desk: Desk, name: str) -> Sheet:
+    sheet = await meant_by_gm(desk, name)
+    if sheet is None:
+        in_play = secrecy.within_reach(desk, await entities.current(desk.sql, desk.viewer, Sheet, *SHEETS))
+        known = sorted((each.name for each in in_play), key=lambda each: -fuzz.WRatio(fold(name), fold(each)))
+        listed = f" There are sheets for {', '.join(known[:_MOST_LISTED])}." if known else ""
+        raise LongtaleError(f"Nobody called “{name}” has a sheet.{listed} For someone new, use new_sheet.")
+    if sheet.done and sheet.player_id:
+        raise LongtaleError(f"{sheet.name} has retired from play.")
+    return sheet
+
+
+async def is_untouched(sql: Sql, sheet: Sheet) -> bool:
+    """Whether it is still the sheet that a player was given for want of one."""
+    return all(each.reason == _GIVEN for each in await events.history(sql, GM, sheet.id))

@@ -1,0 +1,111 @@
+"""What may happen to the lines of a sheet. Each function returns a new sheet, or refuses."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rapidfuzz import fuzz, process
+
+from bot.domain.errors import LongtaleError
+from bot.domain.state import TWIN, Entry, Section, Sheet
+from bot.domain.words import fold
+from bot.engine.rules.stat_names import is_count, synonyms
+from bot.engine.state.editor import bounded, tidy_name
+from bot.engine.text import within
+from bot.engine.wording.display import SECTION_TITLES, entry_line
+
+NOTES_LIMIT = 4000
+VALUE_LIMIT = 200
+SECTION_LIMITS = {
+    Section.RESOURCE: 30,
+    Section.STAT: 100,
+    Section.CONDITION: 20,
+    Section.MONEY: 20,
+    Section.ITEM: 1000,
+}
+
+
+def find(sheet: Sheet, name: str, *sections: Section) -> Entry | None:
+    """The line with this name, or failing that with its singular, its plural or its usual short form."""
+    return next(iter(namesakes(sheet, name, *sections)), None)
+
+
+def namesakes(sheet: Sheet, name: str, *sections: Section) -> list[Entry]:
+    """What `find` finds. Two lines can have one name only if one is private, and that one comes first."""
+    wanted = fold(name)
+    forms = [wanted, f"{wanted}s", f"{wanted}es"]
+    if len(wanted) > 3:
+        forms += [wanted.removesuffix("s"), wanted.removesuffix("es")]
+        forms += [re.sub("y$", "ies", wanted), re.sub("ies$", "y", wanted)]
+    twins = [key for key in sheet.entries if TWIN in key]
+    for form in dict.fromkeys([*forms, *synonyms(name)]):
+        for key in (f"{section}:{form}" for section in sections):
+            keys = [key, *(twin for twin in twins if twin.startswith(key + TWIN))]
+            if found := [sheet.entries[each] for each in keys if each in sheet.entries]:
+                return sorted(found, key=lambda each: each.audience is None)
+    return []
+
+
+def put(sheet: Sheet, *entries: Entry) -> Sheet:
+    """Add lines, or set those of the same name. An item whose count is 0 is gone."""
+    lines = dict(sheet.entries)
+    position = max((each.position for each in lines.values()), default=0)
+    private = {fold(each.name): each.audience for each in lines.values() if each.audience}
+    for entry in map(_checked, entries):
+        position += 1
+        old = lines.get(entry.key)
+        if entry.section is Section.ITEM and entry.count == 0:
+            lines.pop(entry.key, None)
+        else:
+            # Under another heading, or in a note on it, a secret is the same secret.
+            secret = entry.audience or private.get(fold(entry.name).removesuffix(" note"))
+            place, audience = (old.position, old.audience) if old else (position, secret)
+            lines[entry.key] = replace(entry, position=place, audience=audience)
+    grown = {each.section for each in entries if each.key not in sheet.entries}
+    sheet = replace(sheet, entries=lines)
+    for section in grown:
+        if len(sheet.section(section)) > SECTION_LIMITS[section]:
+            raise LongtaleError(
+                f"A sheet has room for {SECTION_LIMITS[section]:,} lines under {SECTION_TITLES[section]}."
+            )
+    return sheet
+
+
+def remove(sheet: Sheet, keys: Iterable[str]) -> Sheet:
+    gone = set(keys)
+    return replace(sheet, entries={key: each for key, each in sheet.entries.items() if key not in gone})
+
+
+def add_to(sheet: Sheet, entry: Entry, amount: int) -> Sheet:
+    """Damage stops at 0 and recovery at the maximum, but nobody spends what they do not have."""
+    count = entry.count + bounded(amount)
+    if count < 0 and not entry.is_health:
+        raise LongtaleError(
+            f"{sheet.name} has only {entry.count:,} {entry.name}, and cannot lose {-amount:,}."
+        )
+    if entry.section is Section.RESOURCE and not is_count(entry.name):  # experience can pass its mark
+        count = min(max(count, 0), max(entry.maximum, entry.count))
+    return put(sheet, replace(entry, count=count))
+
+
+def with_notes(sheet: Sheet, notes: str) -> Sheet:
+    return replace(sheet, text=within(notes, NOTES_LIMIT, "A sheet's notes"))
+
+
+def lacks(sheet: Sheet, name: str, *sections: Section) -> LongtaleError:
+    """Says what the sheet does have, the likeliest first."""
+    held = {fold(each.name): each for each in sheet.section(*sections)}
+    wanted = fold(name)
+    close = process.extract(wanted, list(held), scorer=fuzz.ratio, limit=3, score_cutoff=60)
+    likely = [key for key in held if wanted in key] + [key for key, _, _ in close]
+    shown = [entry_line(held[key]) for key in list(dict.fromkeys([*likely, *held]))[:10]]
+    others = f" They have {', '.join(shown)}{', and more' if len(held) > 10 else ''}." if held else ""
+    return LongtaleError(f"{sheet.name} has no “{name}”.{others}")
+
+
+def _checked(entry: Entry) -> Entry:
+    name = tidy_name(entry.name, "The name of a line")
+    if min(bounded(entry.count), bounded(entry.maximum)) < 0:
+        raise LongtaleError(f"{name} cannot be less than 0.")
+    text = tidy_name(entry.text, f"The value of {name}", VALUE_LIMIT) if entry.section is Section.STAT else ""
+    return replace(entry, name=name, text=text)

@@ -1,0 +1,1 @@
+"""Reads sheets as people type or paste them."""

@@ -1,0 +1,160 @@
+"""What people do with sheets. A player edits their own, and the host any."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from bot.domain.errors import LongtaleError
+from bot.domain.people import Person, Viewer
+from bot.domain.state import SHEETS, Sheet
+from bot.domain.words import fold
+from bot.engine.party.player_names import character_of, characters_of
+from bot.engine.permissions import require
+from bot.engine.state.changes import differences
+from bot.engine.state.editor import Desk, by_hand
+from bot.engine.state.sheets import characters, entries
+from bot.engine.state.sheets.parsing import sheet_parser
+from bot.engine.state.sheets.parsing.stat_lines import plain
+from bot.engine.table.table import Table
+from bot.engine.text import tidy
+from bot.store.campaign import entities, events
+from bot.store.sqlite.database import Sql
+
+_SPECIAL = re.compile(r"\**(name|notes?|dead)\**+(?: *[:=]\**+ *+| ++)(.+)", re.I | re.S)
+
+
+async def own(table: Table, person: Person) -> list[Sheet]:
+    """Their characters in play, the one they speak as first."""
+    async with table.db.read() as sql:
+        return await characters_of(sql, person.id)
+
+
+async def find(table: Table, person: Person, name: str | None = None) -> Sheet:
+    async with table.db.read() as sql:
+        return await find_in(sql, person, name)
+
+
+async def find_in(sql: Sql, person: Person, name: str | None) -> Sheet:
+    """By its id or its name. With neither, the person's own."""
+    viewer = Viewer(person.id)
+    if not name:
+        if sheet := await character_of(sql, person.id):
+            return sheet
+        raise LongtaleError("You have no sheet yet. `/sheet create` makes one at once.")
+    if sheet := await entities.get(sql, viewer, name, Sheet) or await characters.by_name(sql, viewer, name):
+        return sheet
+    raise LongtaleError(f"Nobody called “{name}” has a sheet.")
+
+
+async def suggest(table: Table, person: Person, part: str, limit: int) -> list[Sheet]:
+    """The person's own come first."""
+    async with table.db.read() as sql:
+        theirs = [each for each in await characters_of(sql, person.id) if fold(part) in fold(each.name)]
+        others = await entities.search(sql, Viewer(person.id), Sheet, part, SHEETS, limit)
+    return list({each.id: each for each in (*theirs, *others)}.values())[:limit]
+
+
+async def create(table: Table, person: Person, name: str) -> Sheet:
+    async with by_hand(table, person, "a starter sheet") as desk:
+        return await characters.add_character(desk, person.id, characters.starter(name))
+
+
+async def set_field(
+    table: Table, person: Person, field: str, value: str, *, name: str | None = None, reason: str = ""
+) -> str:
+    """Returns what changed, as it would stand under a reply."""
+    if fold(plain(field).removesuffix(":")) == "name":
+        async with by_hand(table, person, reason) as desk:
+            old = await find_in(desk.sql, person, name)
+            require_own(table, person, old)
+            return f"{old.name} is now {(await characters.rename(desk, old, value)).name}"
+    return await _change(table, person, lambda old: _with_field(old, field, value), name, reason)
+
+
+async def set_line(table: Table, person: Person, line: str) -> str:
+    """As `set_field`, for a field and its value that are typed as one line."""
+    if special := _SPECIAL.fullmatch(line.strip()):
+        return await set_field(table, person, *special.groups())
+    return await _change(table, person, lambda old: sheet_parser.set_line(old, line))
+
+
+async def _change(
+    table: Table, person: Person, change: Callable[[Sheet], Sheet], name: str | None = None, reason: str = ""
+) -> str:
+    async with by_hand(table, person, reason) as desk:
+        old = await find_in(desk.sql, person, name)
+        require_own(table, person, old)
+        await desk.save(old, new := change(old))
+    added = [each.section for key, each in new.entries.items() if key not in old.entries]
+    return _report(old, new) + (f" (a new {added[0]})" if len(added) == 1 else "")
+
+
+def _with_field(sheet: Sheet, field: str, value: str) -> Sheet:
+    match fold(plain(field).removesuffix(":")):
+        case "notes" | "note":
+            return entries.with_notes(sheet, f"{sheet.text}\n{value}")
+        case "dead":
+            return replace(sheet, dead=_is_yes(value))
+    return sheet_parser.set_field(sheet, field, value)
+
+
+def form_texts(sheet: Sheet, first_item: int = 0) -> dict[str, str]:
+    return {box: "\n".join(lines) for box, lines in sheet_parser.boxes(sheet, first_item).items()} | {
+        "notes": sheet.text
+    }
+
+
+async def edit(
+    table: Table, person: Person, sheet_id: str, version: int, first_item: int, texts: Mapping[str, str]
+) -> Sheet:
+    """Save a form that was filled from `form_texts` at that version of the sheet."""
+    async with by_hand(table, person, "edited the sheet") as desk:
+        old = await _editable(desk, person, sheet_id)
+        shown = await events.as_of(desk.sql, desk.viewer, old, version)
+        new = sheet_parser.apply_boxes(old, sheet_parser.boxes(shown, first_item), texts)
+        if tidy(texts.get("notes", shown.text)) != tidy(shown.text):
+            new = entries.with_notes(new, texts["notes"])
+        await desk.save(old, new)
+    return new
+
+
+async def retire(table: Table, person: Person, sheet_id: str, *, retired: bool = True) -> None:
+    async with by_hand(table, person) as desk:
+        sheet = await _editable(desk, person, sheet_id)
+        if not retired:
+            await characters.free_name(desk, sheet, sheet.name)
+        await desk.save(sheet, replace(sheet, done=retired))
+
+
+async def play_as(table: Table, person: Person, sheet_id: str) -> None:
+    async with by_hand(table, person) as desk:
+        theirs = await characters_of(desk.sql, person.id)
+        sheet = next((each for each in theirs if each.id == sheet_id), None)
+        if sheet is None:
+            raise LongtaleError("You can play only a character of your own who has not retired.")
+        if sheet is not theirs[0]:
+            await desk.save(sheet, replace(sheet, chosen=theirs[0].chosen + 1))
+
+
+def require_own(table: Table, person: Person, sheet: Sheet) -> None:
+    require(person, table.campaign, f"edit {sheet.name}'s sheet", owners=owners_of(sheet))
+
+
+def owners_of(sheet: Sheet) -> list[str]:
+    return [sheet.player_id] if sheet.player_id else []
+
+
+async def _editable(desk: Desk, person: Person, sheet_id: str) -> Sheet:
+    sheet = await desk.get(sheet_id, Sheet)
+    require_own(desk.table, person, sheet)
+    return sheet
+
+
+def _is_yes(value: str) -> bool:
+    if fold(value) not in ("yes", "no"):
+        raise LongtaleError("Set dead to yes or no.")
+    return fold(value) == "yes"
+
+
+def _report(old: Sheet, new: Sheet) -> str:
+    return f"{new.name} {' · '.join(differences(old, new)) or 'is unchanged'}"

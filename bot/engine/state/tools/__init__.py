@@ -1,1 +1,0 @@
-"""The tools through which the GM rolls dice and changes state."""

@@ -1,0 +1,1 @@
+"""Trackers, files and pins: reading, validating and editing them."""

@@ -1,0 +1,192 @@
+"""What people do with trackers, files, pins and the scene.
+
+Any player can add to them and correct them, and it is logged. Locking, hiding and deleting are the host's.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from bot.domain.errors import LongtaleError
+from bot.domain.people import Person
+from bot.domain.state import FILES, TRACKERS, Entity, File, Pin, Scene, Sheet, Sort, Tracker
+from bot.domain.words import fold
+from bot.engine.permissions import may, require
+from bot.engine.state import scenes
+from bot.engine.state.editor import Desk, by_hand
+from bot.engine.state.sheets import characters
+from bot.engine.state.world import validation
+from bot.engine.table.table import Table
+from bot.engine.text import clip, one_line, tidy
+from bot.store.campaign import entities, events
+
+# What a form can correct in each kind of thing.
+FIELDS = {
+    Sort.OBJECTIVE: ("name", "text"),
+    Sort.NOTE: ("name", "text"),
+    Sort.CLOCK: ("name", "value", "maximum", "text"),
+    Sort.STANDING: ("name", "value", "text"),
+    Sort.PROMISE: ("owed_by", "owed_to", "name", "text"),
+    **dict.fromkeys(FILES, ("name", "aliases", "text")),
+    Sort.PIN: ("text",),
+    Sort.SCENE: ("time", "place", "present", "order", "up"),
+}
+_QUESTION = re.compile(
+    r"""[?？؟][\s!"”'’)*_]*$|^¿|^(who|what|where|when|why|how|which)('s| (is|are|was|were|did|do|does|has|have))\b""",
+    re.I,
+)
+
+
+def is_question(text: str) -> bool:
+    return _QUESTION.search(one_line(text)) is not None
+
+
+async def remember(table: Table, person: Person, fact: str) -> tuple[Pin, str]:
+    """The pin, and a sentence on how many are in use."""
+    async with by_hand(table, person) as desk:
+        pin, count = await validation.add_pin(desk, fact)
+    used = f"{count} of {validation.PIN_LIMIT} pins in use."
+    if not desk.made:
+        return pin, f"That was already pinned. {used}"
+    return (
+        pin,
+        f"{used} That was the last: `/world` can unpin some." if count == validation.PIN_LIMIT else used,
+    )
+
+
+def form_texts(thing: Entity) -> dict[str, str]:
+    values = {name: getattr(thing, name) for name in FIELDS[thing.kind]}
+    return {
+        name: "\n".join(value) if isinstance(value, tuple) else str(value) for name, value in values.items()
+    }
+
+
+def may_edit(table: Table, person: Person, thing: Entity) -> bool:
+    is_anothers_pin = isinstance(thing, Pin) and thing.player_id not in (None, person.id)
+    return may(person, table.campaign) or not (is_anothers_pin or (isinstance(thing, File) and thing.locked))
+
+
+async def add(
+    table: Table, person: Person, kind: Sort, texts: Mapping[str, str], *, hidden: bool = False
+) -> Entity:
+    if kind is Sort.PIN:
+        return (await remember(table, person, texts["text"]))[0]
+    async with by_hand(table, person, "added by hand", spoiled=hidden) as desk:
+        blank = (Tracker if kind in TRACKERS else File)(id=desk.new_id(), kind=kind, hidden=hidden)
+        new = await _sound(desk, _filled(blank, texts))
+        await desk.save(None, new)
+    return new
+
+
+async def edit(
+    table: Table,
+    person: Person,
+    entity_id: str,
+    version: int,
+    texts: Mapping[str, str],
+    *,
+    spoiled: bool = False,
+) -> Entity:
+    """Only what differs from the form as it was opened counts, so what changed meanwhile is left alone."""
+    async with by_hand(table, person, "corrected", spoiled=spoiled) as desk:
+        old = (
+            await entities.scene(desk.sql)
+            if entity_id == Scene().id
+            else await _editable(desk, person, entity_id)
+        )
+        shown = form_texts(await events.as_of(desk.sql, desk.viewer, old, version) if version else Scene())
+        altered = {name: text for name, text in texts.items() if tidy(text) != tidy(shown[name])}
+        new = _filled(old, altered)
+        if isinstance(new, Scene):
+            await _correct_scene(desk, new, fight=not altered.keys().isdisjoint(("order", "up")))
+        else:
+            await desk.save(old, new := await _sound(desk, new))
+    return new
+
+
+async def flag(
+    table: Table, person: Person, entity_id: str, name: str, on: bool, *, spoiled: bool = False
+) -> None:
+    """`name` is done, locked or hidden."""
+    if name != "done":
+        require(person, table.campaign, "lock or hide things")
+    async with by_hand(table, person, spoiled=spoiled) as desk:
+        old = await _editable(desk, person, entity_id)
+        change: dict[str, Any] = {name: on}
+        await desk.save(old, replace(old, **change))
+
+
+async def delete(table: Table, person: Person, entity_id: str, *, spoiled: bool = False) -> None:
+    async with by_hand(table, person, spoiled=spoiled) as desk:
+        old = await _editable(desk, person, entity_id)
+        if not isinstance(old, Pin):
+            require(person, table.campaign, "delete trackers and files")
+        await desk.save(old, None)
+
+
+async def _editable(desk: Desk, person: Person, entity_id: str) -> Entity:
+    thing = await desk.get(entity_id, Entity)
+    if isinstance(thing, Sheet):
+        raise LongtaleError("A sheet is edited with `/sheet`.")
+    if not may_edit(desk.table, person, thing):
+        require(person, desk.table.campaign, "change a locked file or another player's pin")
+    return thing
+
+
+def _filled(thing: Entity, texts: Mapping[str, str]) -> Entity:
+    values: dict[str, Any] = {}
+    for name, text in texts.items():
+        old = getattr(thing, name)
+        if isinstance(old, tuple):
+            names = (
+                text.splitlines()
+                if "\n" in text.strip() or text.strip() in old
+                else re.split("[,;、，]", text)
+            )
+            values[name] = tuple(filter(None, map(one_line, names)))
+        else:
+            values[name] = _whole_number(text) if isinstance(old, int) else text
+    return replace(thing, **values)
+
+
+def _whole_number(text: str) -> int:
+    try:
+        return int(one_line(text).replace("−", "-").replace("–", "-") or 0)
+    except ValueError:
+        raise LongtaleError(f"“{clip(text, 20)}” is not a whole number.") from None
+
+
+async def _sound(desk: Desk, thing: Entity) -> Entity:
+    if isinstance(thing, Tracker):
+        return validation.sound_tracker(thing)
+    if not isinstance(thing, File):
+        return replace(thing, text=validation.sound_fact(thing.text))
+    file = validation.sound_file(thing)
+    namesakes = [
+        each
+        for each in await entities.named(desk.sql, desk.viewer, File, [file.name], FILES)
+        if fold(each.name) == fold(file.name)
+    ]
+    if namesakes and all(each.id != file.id for each in namesakes):
+        raise LongtaleError(f"There is already a file on {file.name}. Edit that one, or use another name.")
+    return file
+
+
+async def _correct_scene(desk: Desk, typed: Scene, *, fight: bool) -> None:
+    old = await entities.scene(desk.sql)
+    await desk.save(old, scenes.with_setting(old, typed.time, typed.place, typed.present))
+    if not fight:
+        return
+    fighters = [await _fighter(desk, name) for name in typed.order]
+    # Whoever was up may be the one who was taken out of the order.
+    stays_up = typed.up != old.up or any(each.name == old.up for each in fighters)
+    up = await _fighter(desk, typed.up) if fighters and typed.up.strip() and stays_up else None
+    await scenes.set_fight(desk, fighters, up, passing=False)
+
+
+async def _fighter(desk: Desk, name: str) -> Sheet:
+    sheet = await characters.by_name(desk.sql, desk.viewer, name)
+    if sheet is None:
+        raise LongtaleError(f"Everyone in the turn order needs a sheet, and “{name}” has none.")
+    return sheet

@@ -1,0 +1,113 @@
+"""Reading trackers, files and pins, for players and for the rest of the engine."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from bot.domain.people import EVERYONE, Viewer
+from bot.domain.state import FILES, TRACKERS, Entity, Scene, Sheet, Sort, Tracker
+from bot.engine.state import changes, scenes
+from bot.engine.state.editor import existing
+from bot.engine.table.table import Table
+from bot.store.campaign import entities, meta, players
+from bot.store.campaign.entities import E
+from bot.store.sqlite.database import Sql
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    """How things stand, as everyone may see it."""
+
+    scene: Scene
+    party: Sequence[Sheet]
+    others: Sequence[Sheet]  # the GM's, who are in the scene
+    trackers: Sequence[Tracker]  # open, the newest first
+    fight: str
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.party or self.trackers or self.scene != Scene())
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    things: Sequence[Entity]
+    number: int  # from 0
+    pages: int
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
+class Posted:
+    """The message that shows the board, and a digest of what it shows."""
+
+    channel_id: str
+    message_id: int | None  # None if Discord refused it
+    digest: str
+
+
+async def posted(table: Table) -> Posted | None:
+    """A branch that is played in another channel gets a message of its own."""
+    async with table.db.read() as sql:
+        kept = await meta.get(sql, "board")
+    return Posted(**kept) if kept and kept["channel_id"] == table.branch.channel_id else None
+
+
+async def note_posted(table: Table, post: Posted) -> None:
+    async with table.db.write() as sql:
+        await meta.put(sql, "board", asdict(post))
+
+
+async def board(table: Table) -> Board:
+    async with table.db.read() as sql:
+        scene = await entities.scene(sql)
+        cast = await scenes.sheets_of(sql, EVERYONE, scene.cast)
+        return Board(
+            scene,
+            await entities.current(sql, EVERYONE, Sheet, Sort.CHARACTER),
+            [each for each in cast if each.kind is Sort.NPC and not each.done],
+            (await entities.current(sql, EVERYONE, Tracker, *TRACKERS))[::-1],
+            await scenes.fight_line(sql),
+        )
+
+
+async def page(table: Table, viewer: Viewer, kinds: Sequence[Sort], number: int, size: int) -> Page:
+    """A number past the end gives the last page."""
+    async with table.db.read() as sql:
+        total = await entities.count(sql, viewer, *kinds)
+        pages = max(-(-total // size), 1)
+        number = min(max(number, 0), pages - 1)
+        return Page(
+            await entities.page(sql, viewer, Entity, kinds, size, number * size), number, pages, total
+        )
+
+
+async def get(table: Table, viewer: Viewer, entity_id: str, shape: type[E]) -> E:
+    async with table.db.read() as sql:
+        return await existing(sql, viewer, entity_id, shape)
+
+
+async def search(table: Table, viewer: Viewer, part: str, limit: int) -> list[Entity]:
+    """Files and trackers: the one with this id or name, and then those with it in a name."""
+    kinds = (*FILES, *TRACKERS)
+    async with table.db.read() as sql:
+        found = [
+            *await entities.several(sql, viewer, [part], Entity),
+            *await entities.named(sql, viewer, Entity, [part], kinds),
+            *await entities.search(sql, viewer, Entity, part, kinds, limit),
+        ]
+    return list({each.id: each for each in found if each.kind in kinds}.values())[:limit]
+
+
+async def history(table: Table, viewer: Viewer, entity: Entity) -> list[changes.Logged]:
+    async with table.db.read() as sql:
+        return await changes.history(sql, viewer, entity)
+
+
+async def player_name(table: Table, sheet: Sheet) -> str | None:
+    async with table.db.read() as sql:
+        return (await players.names(sql)).get(sheet.player_id or "")
+
+
+async def open_objectives(sql: Sql) -> list[Tracker]:
+    """Those that everyone may see, oldest first."""
+    return await entities.current(sql, EVERYONE, Tracker, Sort.OBJECTIVE)

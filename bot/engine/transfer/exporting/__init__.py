@@ -1,0 +1,1 @@
+"""Takes a campaign, its scenario or its story away from the table."""

@@ -1,0 +1,53 @@
+"""A campaign's setting with none of its story, to share."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from bot.domain.campaign import Field
+from bot.domain.people import EVERYONE, GM, Viewer
+from bot.domain.state import FILES, File, entity_of, fields_of
+from bot.engine.party.hosting import FIELD_TITLES
+from bot.engine.table.table import Table
+from bot.engine.transfer.importing.bundle import Bundle
+from bot.store.campaign import cards, entities, events, scenario
+
+_SECRET = (Field.STORY_BACKGROUND, Field.AUTHORS_NOTE)
+
+
+async def setting_of(table: Table, *, spoilers: bool) -> Bundle:
+    """Without `spoilers`, nothing that players are not shown. The bundle names what that left out."""
+    async with table.db.read() as sql:
+        texts, all_cards = await scenario.load(sql), await cards.listed(sql, GM)
+        by_hand = await events.by_hand(sql, 0)
+        shown = {each.id: fields_of(each) for each in await entities.every(sql, EVERYONE, File, FILES)}
+        existing = {each.id for each in await entities.every(sql, Viewer(sees_hidden=True), File, FILES)}
+    # What the GM has written in a file since is story, so only people's own changes are replayed.
+    written: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+    unseen = set()  # fields that were written while their file was hidden, and changed before it was shown
+    for event in by_hand:
+        if event.entity in existing and event.audience is None:
+            written[event.entity][event.field] = event.after
+            unseen.discard(place := (event.entity, event.field))
+            if event.hidden and event.after not in (None, shown.get(event.entity, {}).get(event.field)):
+                unseen.add(place)
+    spoiling = {entity for entity, field in unseen if field != "hidden"}
+    things = (
+        entity_of(each, {name: value for name, value in fields.items() if value is not None})
+        for each, fields in written.items()
+    )
+    files = [each for each in things if isinstance(each, File)]
+
+    bundle = Bundle("Longtale scenario", table.campaign.name)
+    bundle.options = {"tone": table.options.tone, "lethality": table.options.lethality}
+    bundle.texts = {field: text for field, text in texts.items() if spoilers or field not in _SECRET}
+    bundle.cards = [card for card in all_cards if spoilers or not card.hidden]
+    bundle.files = [
+        each
+        for each in files
+        if spoilers or (each.id in shown and each.id not in spoiling and not each.hidden)
+    ]
+    bundle.left_out.update(FIELD_TITLES[field] for field in texts if field not in bundle.texts)
+    bundle.left_out += Counter(
+        {"hidden cards": len(all_cards) - len(bundle.cards), "hidden files": len(files) - len(bundle.files)}
+    )
+    return bundle

@@ -1,0 +1,1 @@
+"""Brings lore, a story or an archive from elsewhere into a campaign."""

@@ -1,0 +1,173 @@
+"""Makes a campaign of an archive."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from bot.domain.archive import Snapshot
+from bot.domain.campaign import Status
+from bot.domain.errors import LongtaleError
+from bot.domain.people import EVERYONE, GM
+from bot.domain.state import FILES, SORTS, Entity
+from bot.engine.context.cards import MOST_CARDS
+from bot.engine.game import NAME_LIMIT
+from bot.engine.party.hosting import FIELD_TITLES
+from bot.engine.table.table import Table
+from bot.engine.text import clip, one_line
+from bot.engine.transfer.exporting.snapshot import opened
+from bot.engine.transfer.importing import chapter_backlog
+from bot.engine.transfer.importing.bundle import Report
+from bot.engine.transfer.importing.importer import Destination
+from bot.engine.transfer.importing.turns import HIGHEST_NUMBER
+from bot.store.campaign import (
+    cards,
+    entities,
+    events,
+    meta,
+    moves,
+    past_turns,
+    prompt_log,
+    scenario,
+    summaries,
+    turns,
+)
+from bot.store.maintenance import export_scrub
+from bot.store.maintenance.archives import Damaged
+from bot.store.sqlite.database import Sql
+
+_FORMAT = "Longtale archive"
+_BATCH = 500
+
+
+async def restore(to: Destination, snapshot: Snapshot) -> tuple[Table, Report]:
+    """The person importing becomes the host. The caller nudges the chores."""
+    house = to.game.house
+    secret = house.new_key() + house.new_key()
+    for _, path in snapshot.branches:
+        async with opened(path) as copy, copy.write() as sql:
+            await _settle_in(sql, snapshot, secret)
+    async with opened(snapshot.branches[0][1]) as copy, copy.read() as sql:
+        keys, report = await export_scrub.turn_keys(sql), await _counted(sql)
+
+    old = await to.table()
+    if old:
+        async with old.db.read() as sql:
+            has_story = bool(keys) and len(await past_turns.known_keys(sql, keys)) == len(keys)
+            if has_story or await meta.get(sql, "restored_from") == snapshot.fingerprint:
+                return old, _nothing_added(old, report)
+        await _require_blank(old)
+    table = await _take_the_place(to, snapshot, old)
+    if len(snapshot.branches) > 1:
+        report.remarks["Other branches that came with it"] = len(snapshot.branches) - 1
+    return table, replace(report, campaign=table.campaign.name)
+
+
+async def _require_blank(table: Table) -> None:
+    """An archive takes the place of a campaign only if nobody has made or chosen anything in it."""
+    campaign, rules = table.campaign, table.server.rules
+    async with table.db.read() as sql:
+        is_blank = await export_scrub.is_blank(sql)
+    chosen = (dict(campaign.options), campaign.model, campaign.monthly_usd)
+    is_as_started = chosen == (dict(rules.options), rules.model, rules.monthly_usd)
+    if not (is_blank and is_as_started and len(table.server.branches_of(campaign.id)) == 1):
+        raise LongtaleError(
+            f"An archive is a whole campaign, and {campaign.name} is already under way here. "
+            "Import it under another name or in another channel, or end this campaign first."
+        )
+
+
+def _nothing_added(table: Table, held: Report) -> Report:
+    return Report(
+        _FORMAT,
+        table.campaign.name,
+        already_there=held.cards + held.files + held.turns,
+        remarks={"This campaign has that archive's story. To go back to it, import it as a new campaign": 1},
+    )
+
+
+async def _take_the_place(to: Destination, snapshot: Snapshot, blank: Table | None) -> Table:
+    """A campaign that was only just started gives up its channel, and has it back if this fails."""
+    if blank is None:
+        return await _install(to, snapshot)
+    status = blank.branch.status
+    await blank.save_branch(status=Status.ENDED)
+    try:
+        await _require_blank(blank)  # a move may have come meanwhile
+        table = await _install(to, snapshot)
+    except BaseException:
+        await blank.save_branch(status=status)
+        raise
+    await to.game.delete(blank, to.person)
+    return table
+
+
+async def _install(to: Destination, snapshot: Snapshot) -> Table:
+    async with to.new_table(snapshot.name) as main:
+        server = main.server
+        names = [clip(one_line(name), NAME_LIMIT) or "Branch" for name, _ in snapshot.branches]
+        paths = [path for _, path in snapshot.branches]
+        async with server.branching:
+            await _fill(main, paths[0])
+            await main.save_branch(name=names[0])
+            await main.save_campaign(options=snapshot.options, created_at=snapshot.created_at)
+            async with to.game.adding_branches(server) as adding:
+                await export_scrub.backdate(adding.sql, main.campaign.id, snapshot.created_at)
+                for name, path in zip(names[1:], paths[1:], strict=True):
+                    await _fill(await adding.add(main.campaign.id, name, to.channel_id, Status.SHELVED), path)
+        return main
+
+
+async def _fill(table: Table, source: Path) -> None:
+    await table.db.create()
+    async with table.db.read() as sql:
+        await export_scrub.replace_with(sql, source)
+
+
+async def _settle_in(sql: Sql, snapshot: Snapshot, secret: str) -> None:
+    try:
+        await _read_through(sql)
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        raise Damaged("part of its story or state cannot be read") from None
+    await export_scrub.unseat(sql)
+    # Play never folds the latest turn, and the scribe's work from a fold that did would never stand.
+    await summaries.remove_from(sql, await turns.last_number(sql, EVERYONE))
+    await meta.put(sql, "restored_from", snapshot.fingerprint)
+    if not await meta.get(sql, "secret"):
+        await meta.put(sql, "secret", secret)
+    # More than the one chapter that ordinary play can have due is history, which waits for the host.
+    if len(await chapter_backlog.unfolded(sql)) > 2:
+        await meta.put(sql, "scribe_held", True)
+
+
+async def _read_through(sql: Sql) -> None:
+    """Read it as play would, so that what cannot be read fails now and not in the middle of a session."""
+    if await export_scrub.has_bad_values(sql):
+        raise ValueError
+    numbers = [number for number, _ in await turns.sizes(sql, GM, -summaries.END, summaries.END, -1)]
+    if numbers and not 1 <= numbers[0] <= numbers[-1] <= 2 * HIGHEST_NUMBER:
+        raise Damaged("a turn's number is out of range")
+    for start in range(0, len(numbers), _BATCH):
+        batch = numbers[start : start + _BATCH]
+        if len(await turns.between(sql, GM, batch[0], batch[-1])) != len(batch):
+            raise Damaged("a turn has no reply")
+    if await cards.count(sql, GM) > MOST_CARDS:
+        raise LongtaleError(f"A campaign can have {MOST_CARDS:,} cards at most.")
+    await cards.listed(sql, GM)
+    await entities.every(sql, GM, Entity, SORTS)
+    await events.after_turn(sql, -1)
+    await summaries.chapters(sql)
+    await moves.pending(sql, GM)
+    await prompt_log.latest_gauge(sql)
+    await scenario.load(sql)
+
+
+async def _counted(sql: Sql) -> Report:
+    held = await cards.listed(sql, GM)
+    return Report(
+        _FORMAT,
+        "",
+        cards=len(held),
+        disabled=sum(not card.enabled for card in held),
+        files=await entities.count(sql, GM, *FILES),
+        turns=len(await export_scrub.turn_keys(sql)),
+        scenario=[FIELD_TITLES[field] for field in await scenario.load(sql)],
+    )

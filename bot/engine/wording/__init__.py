@@ -1,0 +1,1 @@
+"""Turns records into words: rolls, changes, reasons, sheets and trackers."""

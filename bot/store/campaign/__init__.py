@@ -1,0 +1,1 @@
+"""What is stored in a branch's file: turns, moves, state, summaries and the search index."""

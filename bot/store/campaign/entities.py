@@ -1,0 +1,190 @@
+"""Sheets, trackers, files and pins as they are now. They change only through `bot.store.events`."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, TypeVar
+
+from bot.domain.people import EVERYONE, Viewer
+from bot.domain.state import ENTRY, SCENE_ID, SHEETS, SORTS, Entity, Scene, Sort, entity_of, kind_of
+from bot.domain.words import fold, words
+from bot.store.campaign.mentions import like
+from bot.store.campaign.visibility import VISIBLE, eyes
+from bot.store.sqlite.database import Sql
+
+E = TypeVar("E", bound=Entity)
+
+_SEEN = f"kind IS NOT NULL AND {VISIBLE} AND (:sees_hidden OR NOT hidden)"
+_KINDS = "kind IN (SELECT value FROM json_each(:kinds))"
+_IDS = "id IN (SELECT value FROM json_each(:ids))"
+
+
+async def _select(sql: Sql, viewer: Viewer, shape: type[E], condition: str, **values: Any) -> list[E]:
+    rows = await sql.all(
+        f"SELECT id, fields, version FROM entities WHERE {_SEEN} AND {condition}", eyes(viewer, **values)
+    )
+    found = (entity_of(row["id"], seen_by(viewer, json.loads(row["fields"])), row["version"]) for row in rows)
+    return [each for each in found if isinstance(each, shape)]
+
+
+def seen_by(viewer: Viewer, fields: dict[str, Any]) -> dict[str, Any]:
+    """Without the lines of a sheet that are private to someone else."""
+    return {
+        name: value
+        for name, value in fields.items()
+        if viewer.sees_private
+        or not name.startswith(ENTRY)
+        or value.get("audience") in (None, viewer.player_id)
+    }
+
+
+async def get(sql: Sql, viewer: Viewer, entity_id: str, shape: type[E]) -> E | None:
+    return next(iter(await _select(sql, viewer, shape, "id = :id", id=entity_id)), None)
+
+
+async def several(sql: Sql, viewer: Viewer, ids: Iterable[str], shape: type[E]) -> list[E]:
+    return await _select(sql, viewer, shape, f"{_IDS} ORDER BY born", ids=json.dumps(list(ids)))
+
+
+async def scene(sql: Sql) -> Scene:
+    """It is never hidden."""
+    return await get(sql, EVERYONE, SCENE_ID, Scene) or Scene()
+
+
+async def current(sql: Sql, viewer: Viewer, shape: type[E], *kinds: Sort) -> list[E]:
+    """All that are not done, oldest first."""
+    return await _select(sql, viewer, shape, f"{_KINDS} AND done = 0 ORDER BY born", kinds=json.dumps(kinds))
+
+
+async def every(sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[Sort]) -> list[E]:
+    """Done or not, oldest first."""
+    return await _select(sql, viewer, shape, f"{_KINDS} ORDER BY born", kinds=json.dumps(kinds))
+
+
+async def secret(sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[Sort]) -> list[E]:
+    """Those that are hidden or private, done or not."""
+    return await _select(
+        sql, viewer, shape, f"{_KINDS} AND (hidden OR audience IS NOT NULL)", kinds=json.dumps(kinds)
+    )
+
+
+async def page(
+    sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[Sort], limit: int, skip: int = 0
+) -> list[E]:
+    """Those that are done come last; before that, in the order of `kinds`, and then the newest first."""
+    return await _select(
+        sql,
+        viewer,
+        shape,
+        f"""{_KINDS} ORDER BY done, instr(:kinds, '"' || kind || '"'), born DESC LIMIT :limit OFFSET :skip""",
+        kinds=json.dumps(kinds),
+        limit=limit,
+        skip=skip,
+    )
+
+
+async def count(sql: Sql, viewer: Viewer, *kinds: Sort) -> int:
+    query = f"SELECT count(*) FROM entities WHERE {_SEEN} AND {_KINDS}"
+    return int(await sql.value(query, eyes(viewer, kinds=json.dumps(kinds))))
+
+
+async def named(
+    sql: Sql, viewer: Viewer, shape: type[E], names: Iterable[str], kinds: Collection[Sort] = SORTS
+) -> list[E]:
+    """Those with one of these names or aliases: the ones not done first, then the newest."""
+    return await _select(
+        sql,
+        viewer,
+        shape,
+        # The + keeps SQLite from starting with every entity of the kind.
+        f"""id IN (SELECT entity FROM entity_names WHERE name IN (SELECT value FROM json_each(:names)))
+            AND +{_KINDS} ORDER BY done, born DESC""",
+        names=json.dumps([fold(name) for name in names]),
+        kinds=json.dumps(list(kinds)),
+    )
+
+
+async def search(
+    sql: Sql, viewer: Viewer, shape: type[E], part: str, kinds: Collection[Sort], limit: int
+) -> list[E]:
+    """Those with this somewhere in a name or alias: the ones not done first, then the latest changed."""
+    return await _select(
+        sql,
+        viewer,
+        shape,
+        f"""id IN (SELECT entity FROM entity_names WHERE instr(name, :part))
+            AND {_KINDS} ORDER BY done, version DESC LIMIT :limit""",
+        part=fold(part),
+        kinds=json.dumps(list(kinds)),
+        limit=limit,
+    )
+
+
+async def names_near(sql: Sql, viewer: Viewer, text: str, kinds: Sequence[Sort]) -> list[tuple[str, str]]:
+    """Name and id of whatever the text could be mentioning, found by index and not by reading every name."""
+    rows = await sql.all(
+        f"""SELECT name, entity FROM entity_names CROSS JOIN entities ON id = entity
+            WHERE anchor IN (SELECT value FROM json_each(:words)) AND {_SEEN} AND {_KINDS}""",
+        eyes(viewer, words=json.dumps(list(set(words(text)))), kinds=json.dumps(kinds)),
+    )
+    return [(row[0], row[1]) for row in rows]
+
+
+async def mentioning(sql: Sql, viewer: Viewer, phrase: str, limit: int) -> list[Entity]:
+    """Those that may have the phrase in any field: the scene and sheets first, then the latest changed."""
+    return await _select(
+        sql,
+        viewer,
+        Entity,
+        f"fields LIKE :like ORDER BY {_KINDS} DESC, version DESC LIMIT :limit",
+        like=like(phrase),
+        kinds=json.dumps([Sort.SCENE, *SHEETS]),
+        limit=limit,
+    )
+
+
+async def private_lines(sql: Sql, but_for: str | None) -> list[tuple[str, str]]:
+    """The sheet's name and the line's, for every line that is private to anyone but this player."""
+    rows = await sql.all(
+        f"""SELECT json_extract(fields, '$.name'), json_extract(line.value, '$.name')
+            FROM (SELECT fields FROM entities WHERE {_KINDS} AND instr(fields, '"audience"')),
+                json_each(fields) AS line
+            WHERE CASE WHEN line.type = 'object' THEN json_extract(line.value, '$.audience') != :player END""",
+        {"kinds": json.dumps(SHEETS), "player": but_for or ""},
+    )
+    return [(row[0] or "", row[1]) for row in rows]
+
+
+async def assign(sql: Sql, assignments: Sequence[tuple[str, str, Any]]) -> None:
+    """Set each entity's field to a value, or unset it with None, once the log says so."""
+    ids = list(dict.fromkeys(entity for entity, _, _ in assignments))
+    rows = await sql.all(f"SELECT id, fields FROM entities WHERE {_IDS}", {"ids": json.dumps(ids)})
+    things: dict[str, dict[str, Any]] = defaultdict(dict, {row[0]: json.loads(row[1]) for row in rows})
+    for entity, field, value in assignments:
+        things[entity][field] = value
+    things = {
+        each: {name: value for name, value in things[each].items() if value is not None} for each in ids
+    }
+    await sql.run(f"DELETE FROM entities WHERE {_IDS}", {"ids": json.dumps(ids)})
+    things = {each: fields for each, fields in things.items() if fields}
+    await sql.many(
+        """INSERT INTO entities VALUES (
+               ?1, ?2,
+               (SELECT id FROM events WHERE entity = ?1 AND live ORDER BY id LIMIT 1),
+               (SELECT id FROM events WHERE entity = ?1 AND live ORDER BY id DESC LIMIT 1),
+               ?3, ?4, ?5, ?6)""",
+        [
+            (each, json.dumps(fields, ensure_ascii=False), kind_of(each, fields), fields.get("done", False),
+             fields.get("hidden", False), fields.get("audience"))
+            for each, fields in things.items()
+        ],
+    )  # fmt: skip
+    await sql.many(
+        "INSERT OR IGNORE INTO entity_names VALUES (?, ?, ?)",
+        [
+            (each, " ".join(parts), max(parts, key=len))
+            for each, fields in things.items()
+            for name in (fields.get("name", ""), *fields.get("aliases", ()))
+            if (parts := words(name))
+        ],
+    )

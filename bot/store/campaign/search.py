@@ -1,0 +1,106 @@
+"""Reading the search index. Terms are bound values, never FTS5 syntax.
+
+Turns and word counts are filtered by viewer, so that a private turn does not even lend credit to its neighbours.
+"""
+
+import json
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.domain.context import Span
+from bot.domain.people import Viewer
+from bot.domain.search import Candidate
+from bot.store.campaign.search_index import BLOCK_BITS
+from bot.store.campaign.visibility import VISIBLE, eyes
+from bot.store.sqlite.database import Sql
+
+_THESE = "(SELECT value FROM json_each(:these))"
+
+
+async def counts(sql: Sql, viewer: Viewer, terms: Collection[str]) -> tuple[int, dict[str, int]]:
+    """How many turns are indexed, and how many have each term that any has."""
+    rows = await sql.all(
+        f"SELECT term, sum(turns) FROM search_counts WHERE term IN {_THESE} AND {VISIBLE} GROUP BY term",
+        eyes(viewer, these=json.dumps(["", *terms])),
+    )
+    found = {row[0]: row[1] for row in rows}
+    return found.pop("", 0), found
+
+
+async def vocabulary(
+    sql: Sql, viewer: Viewer, initials: Collection[str], shortest: int, longest: int
+) -> list[str]:
+    """The terms that begin with any of these letters."""
+    joined = await sql.value(
+        f"""SELECT group_concat(term, ' ') FROM json_each(:initials) CROSS JOIN search_counts
+            WHERE term >= value AND term < char(unicode(value) + 1)
+                AND length(term) BETWEEN :shortest AND :longest AND {VISIBLE}""",
+        eyes(viewer, initials=json.dumps(list(initials)), shortest=shortest, longest=longest),
+    )
+    return (joined or "").split()
+
+
+async def open_turns(sql: Sql, viewer: Viewer, first: int, last: int | None) -> NDArray[np.bool_]:
+    """By turn number, up to the last that is indexed: whether it is in the range and the viewer may see it."""
+    newest, closed = (
+        await sql.all(
+            f"""SELECT (SELECT max(turn) FROM search_turns), json_group_array(turn)
+                FROM search_turns WHERE audience IS NOT NULL AND {VISIBLE} IS NOT TRUE""",
+            eyes(viewer),
+        )
+    )[0]
+    is_open = np.zeros((newest or 0) + 1, dtype=np.bool_)
+    is_open[max(first, 1) : None if last is None else max(last + 1, 0)] = True
+    is_open[json.loads(closed)] = False
+    return is_open
+
+
+async def postings(sql: Sql, terms: Sequence[str], is_open: NDArray[np.bool_]) -> list[NDArray[np.int64]]:
+    """For each term, the turn of each use of it, in order."""
+    rows = await sql.all(
+        "SELECT (SELECT group_concat(doc) FROM search_postings WHERE term = value) FROM json_each(?) ORDER BY key",
+        (json.dumps(terms),),
+    )
+    found = (np.fromstring(row[0] or "", dtype=np.int64, sep=",") for row in rows)
+    return [turns[is_open[turns]] for turns in found]
+
+
+async def sketches(sql: Sql, span: Span) -> list[bytes]:
+    """Of at least these turns. They hold no text, and count only where `open_turns` allows."""
+    rows = await sql.all(
+        f"""SELECT sketch FROM search_blocks WHERE block BETWEEN :first >> {BLOCK_BITS} AND :last >> {BLOCK_BITS}
+            UNION ALL SELECT sketch FROM search_loose CROSS JOIN search_vectors USING (turn)
+                WHERE turn BETWEEN :first AND :last""",
+        {"first": span[0], "last": span[1]},
+    )
+    return [row[0] for row in rows]
+
+
+async def gists(sql: Sql, turns: Sequence[int]) -> dict[int, bytes]:
+    """Of those of the turns that have any."""
+    query = f"SELECT turn, gists FROM search_gists WHERE turn IN {_THESE}"
+    return {row[0]: row[1] for row in await sql.all(query, {"these": json.dumps(turns)})}
+
+
+async def candidates(sql: Sql, viewer: Viewer, turns: Sequence[int], *, vectors: bool) -> list[Candidate]:
+    rows = await sql.all(
+        f"""SELECT search_turns.turn, size, told, coalesce(words, x'') FROM search_turns
+            LEFT JOIN search_vectors ON search_vectors.turn = search_turns.turn AND :vectors
+            WHERE search_turns.turn IN {_THESE} AND {VISIBLE}""",
+        eyes(viewer, these=json.dumps(turns), vectors=vectors),
+    )
+    return [Candidate(*row) for row in rows]
+
+
+async def passages(
+    sql: Sql, viewer: Viewer, turns: Sequence[int]
+) -> dict[int, tuple[list[str], list[list[str]], list[int]]]:
+    """By turn: its passages, their terms, and how many vectors each has."""
+    rows = await sql.all(
+        f"""SELECT turn, passages, terms, coalesce(lengths, '[]') FROM search_turns
+            LEFT JOIN search_vectors USING (turn) WHERE turn IN {_THESE} AND {VISIBLE}""",
+        eyes(viewer, these=json.dumps(turns)),
+    )
+    return {row[0]: (json.loads(row[1]), json.loads(row[2]), json.loads(row[3])) for row in rows}

@@ -1,0 +1,120 @@
+"""The log of turns and their takes."""
+
+from collections import defaultdict
+
+from pydantic import TypeAdapter
+
+from bot.domain.people import Viewer
+from bot.domain.story import Move, Outcome, Text, Turn
+from bot.store.campaign import meta, moves, revisions
+from bot.store.campaign.visibility import VISIBLE, eyes
+from bot.store.sqlite.database import Sql
+
+_OUTCOME = TypeAdapter(Outcome)
+
+
+async def between(sql: Sql, viewer: Viewer, first: int, last: int) -> list[Turn]:
+    rows = await sql.all(
+        f"""SELECT turns.*, text, outcome FROM turns
+            JOIN takes ON takes.key = take_key JOIN revisions ON revisions.id = revision_id
+            WHERE number BETWEEN :first AND :last AND {VISIBLE} ORDER BY number""",
+        eyes(viewer, first=first, last=last),
+    )
+    made: defaultdict[int | None, list[Move]] = defaultdict(list)
+    for move in await moves.in_turns(sql, viewer, first, last):
+        made[move.turn].append(move)
+    return [
+        Turn(
+            number=row["number"],
+            key=row["key"],
+            take_key=row["take_key"],
+            moves=tuple(made[row["number"]]),
+            narration=row["text"],
+            outcome=_OUTCOME.validate_json(row["outcome"]),
+            created_at=row["created_at"],
+            audience=row["audience"],
+            tokens=row["tokens"],
+            stamp=row["stamp"],
+        )
+        for row in rows
+    ]
+
+
+async def get(sql: Sql, viewer: Viewer, number: int | None) -> Turn | None:
+    found = await between(sql, viewer, number, number) if number else []
+    return found[0] if found else None
+
+
+async def last_number(sql: Sql, viewer: Viewer) -> int:
+    """0 before the story opens."""
+    query = f"SELECT number FROM turns WHERE {VISIBLE} ORDER BY number DESC LIMIT 1"
+    return await sql.value(query, eyes(viewer)) or 0
+
+
+async def latest(sql: Sql, viewer: Viewer) -> Turn | None:
+    return await get(sql, viewer, await last_number(sql, viewer))
+
+
+async def by_key(sql: Sql, viewer: Viewer, key: str) -> Turn | None:
+    return await get(sql, viewer, await sql.value("SELECT number FROM turns WHERE key = ?", (key,)))
+
+
+async def by_message(sql: Sql, viewer: Viewer, message_id: int) -> Turn | None:
+    """The turn that a Discord message belongs to, as a move or as part of the reply."""
+    number = await sql.value(
+        """SELECT number FROM turns JOIN posts ON turn_key = key WHERE message_id = :id
+           UNION ALL SELECT turn FROM moves WHERE message_id = :id""",
+        {"id": message_id},
+    )
+    return await get(sql, viewer, number)
+
+
+async def sizes(
+    sql: Sql, viewer: Viewer, first: int, last: int, limit: int, *, newest: bool = False
+) -> list[tuple[int, int]]:
+    """Number and tokens of up to `limit` turns of a range, from its oldest end or its newest."""
+    rows = await sql.all(
+        f"""SELECT number, tokens FROM turns WHERE number BETWEEN :first AND :last AND {VISIBLE}
+            ORDER BY number {"DESC" if newest else "ASC"} LIMIT :limit""",
+        eyes(viewer, first=first, last=last, limit=limit),
+    )
+    return [(row[0], row[1]) for row in rows]
+
+
+async def pace(sql: Sql, limit: int) -> list[tuple[float, int]]:
+    """When the latest turns were played and how many model calls each took, oldest first."""
+    rows = await sql.all(
+        """SELECT created_at, coalesce(json_extract(outcome, '$.rounds'), 1) FROM turns
+           JOIN takes ON takes.key = take_key ORDER BY number DESC LIMIT ?""",
+        (limit,),
+    )
+    return [(row[0], row[1]) for row in reversed(rows)]
+
+
+async def add(sql: Sql, turn: Turn, narration: Text) -> None:
+    """Append a turn with its first take. Its moves are already saved."""
+    await sql.run(
+        "INSERT INTO turns (number, key, audience, take_key, stamp, tokens, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (turn.number, turn.key, turn.audience, turn.take_key, await meta.count_up(sql, "stamp"), turn.tokens,
+         turn.created_at),
+    )  # fmt: skip
+    await moves.assign(sql, turn.moves, turn.number)
+    await add_take(sql, turn, narration)
+
+
+async def add_take(sql: Sql, turn: Turn, narration: Text) -> None:
+    await sql.run(
+        "INSERT INTO takes (key, turn, revision_id, outcome) VALUES (?, ?, ?, ?)",
+        (
+            turn.take_key,
+            turn.number,
+            await revisions.add(sql, narration),
+            _OUTCOME.dump_json(turn.outcome, exclude_defaults=True).decode(),
+        ),
+    )
+
+
+async def take_keys(sql: Sql, number: int) -> tuple[str, ...]:
+    return tuple(
+        row[0] for row in await sql.all("SELECT key FROM takes WHERE turn = ? ORDER BY id", (number,))
+    )

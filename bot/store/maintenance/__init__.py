@@ -1,0 +1,1 @@
+"""Work on whole files: backups, archives, scrubbing, erasure and integrity checks."""

@@ -1,0 +1,1 @@
+"""What is stored about a server: its campaigns, accounts and spending."""

@@ -1,0 +1,65 @@
+"""A server's rules, who has which plan, and the hosts' credits."""
+
+from bot.domain.money import Accounts, Charge
+from bot.domain.policies import Rules
+from bot.store.sqlite.database import Sql
+
+
+async def rules(sql: Sql) -> Rules:
+    return Rules.model_validate_json(await sql.value("SELECT rules FROM rules") or "{}")
+
+
+async def save_rules(sql: Sql, new: Rules) -> None:
+    await sql.run("INSERT OR REPLACE INTO rules VALUES (1, ?)", (new.model_dump_json(exclude_defaults=True),))
+
+
+async def load(sql: Sql) -> Accounts:
+    plans = await sql.all("SELECT holder, plan FROM plans")
+    balances = await sql.all(
+        "SELECT host_id, sum(amount) FROM credits WHERE awaits_branch IS NULL GROUP BY host_id"
+    )
+    unsettled = await sql.all(
+        "SELECT take_key, host_id, -amount, awaits_branch FROM credits WHERE awaits_branch IS NOT NULL"
+    )
+    return Accounts(
+        {row[0]: row[1] for row in plans},
+        {row[0]: row[1] for row in balances},
+        {row[0]: Charge(*row) for row in unsettled},
+    )
+
+
+async def give_plan(sql: Sql, holder: str, plan: str | None) -> None:
+    await sql.run("DELETE FROM plans WHERE holder = ?", (holder,))
+    if plan is not None:
+        await sql.run("INSERT INTO plans VALUES (?, ?)", (holder, plan))
+
+
+async def grant(sql: Sql, host_id: str, amount: int, now: float) -> None:
+    await sql.run("INSERT INTO credits (at, host_id, amount) VALUES (?, ?, ?)", (now, host_id, amount))
+
+
+async def announce(sql: Sql, charge: Charge, now: float) -> None:
+    await sql.run(
+        "INSERT OR IGNORE INTO credits (at, host_id, amount, take_key, awaits_branch) VALUES (?, ?, ?, ?, ?)",
+        (now, charge.host_id, -charge.credits, charge.take_key, charge.branch_id),
+    )
+
+
+async def confirm(sql: Sql, take_key: str) -> int:
+    """Returns the credits that this took from the balance: none, the second time."""
+    query = """UPDATE credits SET awaits_branch = NULL WHERE take_key = ? AND awaits_branch IS NOT NULL
+               RETURNING -amount"""
+    return await sql.value(query, (take_key,)) or 0
+
+
+async def withdraw(sql: Sql, take_key: str) -> None:
+    await sql.run("DELETE FROM credits WHERE take_key = ? AND awaits_branch IS NOT NULL", (take_key,))
+
+
+async def charged_for(sql: Sql, take_key: str) -> int:
+    return await sql.value("SELECT -amount FROM credits WHERE take_key = ?", (take_key,)) or 0
+
+
+async def has_take(story: Sql, take_key: str) -> bool:
+    """Asked of a branch's file."""
+    return bool(await story.value("SELECT 1 FROM takes WHERE key = ?", (take_key,)))

@@ -1,0 +1,1 @@
+"""SQLite itself: connections, transactions, migrations, and the data folder with its locks."""

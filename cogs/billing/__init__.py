@@ -1,0 +1,1 @@
+"""`/usage`, and what a table is offered when credits run out."""

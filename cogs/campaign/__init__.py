@@ -1,0 +1,1 @@
+"""`/campaign`: starting, setting up and hosting one."""

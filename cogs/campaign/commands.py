@@ -1,0 +1,169 @@
+"""`/campaign`: starting a campaign, and what its host can do."""
+
+import discord
+from discord import app_commands
+
+from bot.domain.campaign import Field
+from bot.domain.errors import LongtaleError
+from bot.domain.people import Person
+from bot.engine.game import NAME_LIMIT
+from bot.engine.party import hosting
+from bot.engine.permissions import require
+from bot.engine.table import delivery_state
+from bot.engine.table.table import Table
+from bot.engine.text import clip, plural
+from cogs.campaign import new_host, reopening, setup_card
+from cogs.core.bot_permissions import lacking
+from cogs.core.client import Interaction, Longtale, person_of, seat
+from cogs.ui.answers import COLOUR, answer, plain, update
+from cogs.ui.controls import Press, control, text_field, view_of
+
+campaign = app_commands.Group(name="campaign", description="Start and run a campaign")
+
+_EDITED = {
+    Field.PLOT_ESSENTIALS: "What the GM must always know",
+    Field.CONTENT_GUIDANCE: "What to keep out of the story, or off the page",
+    Field.AI_INSTRUCTIONS: "How the GM should run and write the game",
+    Field.STORY_BACKGROUND: "History and secrets. Players are not shown this",
+    Field.AUTHORS_NOTE: "A short steer for the coming scenes. Players are not shown this",
+}
+
+
+@campaign.command(description="Start a campaign in this channel or thread")
+@app_commands.describe(name="What to call it (default: this channel's name)")
+async def start(interaction: Interaction, name: app_commands.Range[str, 1, NAME_LIMIT] | None = None) -> None:
+    if missing := lacking(interaction, essential_only=True):
+        await answer(interaction, missing)
+        return
+    name = name or clip(getattr(interaction.channel, "name", "Adventure"), NAME_LIMIT)
+    table = await interaction.client.game.start(
+        str(interaction.guild_id), str(interaction.channel_id), person_of(interaction.user), name
+    )
+    await delivery_state.skip_to(table, interaction.id)
+    await answer(
+        interaction, private=False, embed=await setup_card.card(table), view=setup_card.choices(table)
+    )
+    if missing := lacking(interaction):
+        await answer(interaction, missing)
+
+
+@campaign.command(description="Edit the scenario and the GM's instructions")
+async def edit(interaction: Interaction) -> None:
+    await _open_scenario(interaction, *await seat(interaction))
+
+
+@control("edit_scenario")
+async def EDIT_SCENARIO(press: Press) -> None:
+    await _open_scenario(press.interaction, press.table, press.person)
+
+
+async def _open_scenario(interaction: Interaction, table: Table, person: Person) -> None:
+    texts = await hosting.scenario_texts(table, person)
+    fields = [
+        text_field(field, hosting.FIELD_TITLES[field], texts.get(field, ""), hint=hint)
+        for field, hint in _EDITED.items()
+    ]
+    await interaction.response.send_modal(SAVE_SCENARIO.form(table, "Edit the scenario", fields))
+
+
+@control("save_scenario")
+async def SAVE_SCENARIO(press: Press) -> None:
+    texts = {Field(name): text for name, text in press.fields.items()}
+    await hosting.edit_scenario(press.table, press.person, texts)
+    await answer(press.interaction, "Saved. The GM reads it from the next turn.")
+
+
+@campaign.command(description="See where the campaign stands")
+async def status(interaction: Interaction) -> None:
+    table, _ = await seat_or_ended(interaction)
+    now, options = await hosting.standing(table), table.options
+    last = f", the latest <t:{int(now.last_played)}:R>" if now.last_played else ""
+    embed = discord.Embed(title=plain(table.campaign.name), description=lacking(interaction), colour=COLOUR)
+    for name, value in {
+        "Status": table.branch.status.title(),
+        "Host": f"<@{table.campaign.host_id}>",
+        "Story": plural(now.turns, "turn") + last,
+        "Tone": f"{options.tone.title()}, {options.lethality}",
+        "Waiting": plural(now.waiting, "move"),
+        "Players": clip(plain(", ".join(now.players)), 1000) or "Nobody yet",
+    }.items():
+        embed.add_field(name=name, value=value)
+    await answer(interaction, embed=embed, view=view_of(*new_host.agreement(table)))
+
+
+@campaign.command(description="Pause the campaign: messages here stop being moves")
+async def pause(interaction: Interaction) -> None:
+    await hosting.pause(*await seat(interaction))
+    await answer(
+        interaction, "⏸️ Paused. Nothing said here is a move until `/campaign resume`.", private=False
+    )
+
+
+@campaign.command(description="Carry on a paused or ended campaign, or bring one here from a deleted channel")
+@app_commands.describe(name="Which campaign (default: this channel's)")
+@app_commands.autocomplete(name=reopening.campaign_choices)
+async def resume(interaction: Interaction, name: app_commands.Range[str, 1, 200] | None = None) -> None:
+    await reopening.resume_here(interaction, name)
+
+
+@campaign.command(description="End the campaign and free this channel. The story is kept")
+async def end(interaction: Interaction) -> None:
+    table, person = await seat(interaction)
+    await hosting.end(table, person)
+    text = (
+        f"**{plain(table.campaign.name)}** has ended. Its story is kept, and `/campaign resume` reopens it."
+    )
+    await answer(interaction, text, private=False)
+
+
+@campaign.command(description="Hand the campaign to a new host")
+@app_commands.describe(member="The new host")
+async def host(interaction: Interaction, member: discord.Member) -> None:
+    table, person = await seat(interaction)
+    if member.bot:
+        raise LongtaleError("A bot cannot be the host.")
+    await hosting.hand_over(table, person, person_of(member))
+    await new_host.announce(interaction, table)
+
+
+@campaign.command(description="Erase the campaign for good")
+async def delete(interaction: Interaction) -> None:
+    table, person = await seat_or_ended(interaction)
+    require(person, table.campaign, "delete the campaign")
+    turns = plural((await hosting.standing(table)).turns, "turn")
+    await answer(
+        interaction,
+        f"Erase **{plain(table.campaign.name)}**, with its {turns} and every branch? This cannot be undone. "
+        "Messages already in Discord stay.",
+        view=view_of(
+            DELETE.button(table, "Delete for good", style=discord.ButtonStyle.danger),
+            CANCEL.button(table, "Cancel"),
+        ),
+    )
+
+
+@control("delete_campaign")
+async def DELETE(press: Press) -> None:
+    name = plain(press.table.campaign.name)
+    await press.interaction.response.defer()
+    await press.interaction.client.game.delete(press.table, press.person)
+    await update(press.interaction, f"**{name}** has been deleted.")
+
+
+@control("cancel")
+async def CANCEL(press: Press) -> None:
+    await update(press.interaction, "Nothing was changed.")
+
+
+async def seat_or_ended(interaction: Interaction) -> tuple[Table, Person]:
+    """With no campaign being played here, the one that ended last."""
+    client = interaction.client
+    if not await client.table_at(interaction.guild_id, interaction.channel_id):
+        ended = await client.game.last_ended(str(interaction.guild_id), str(interaction.channel_id))
+        if ended:
+            return ended, person_of(interaction.user)
+    return await seat(interaction)
+
+
+async def setup(bot: Longtale) -> None:
+    bot.tree.add_command(campaign)

@@ -1,0 +1,1 @@
+"""`/context` and Inspect turn: what the GM reads."""

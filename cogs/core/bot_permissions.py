@@ -1,0 +1,89 @@
+"""The permissions the bot uses, and which of them it lacks in a channel or a thread."""
+
+import discord
+
+from bot.domain.errors import LongtaleError
+from cogs.core.client import Interaction
+from cogs.ui.answers import plain
+
+# Discord's name for each, and what goes without it.
+_USED = {
+    "view_channel": ("View Channel", "to read moves"),
+    "send_messages": ("Send Messages", "to narrate"),
+    "send_messages_in_threads": ("Send Messages in Threads", "to narrate"),
+    "read_message_history": ("Read Message History", "to catch up after a restart"),
+    "embed_links": ("Embed Links", "to show the tracker"),
+    "add_reactions": ("Add Reactions", "to mark a move as seen"),
+    "attach_files": ("Attach Files", "to send exports"),
+    "pin_messages": ("Pin Messages", "to pin the tracker"),
+}
+# Asked for at the invitation, and named when the one feature that needs it is used.
+_OCCASIONAL = ("create_public_threads",)
+_ESSENTIAL = ("view_channel", "send_messages", "send_messages_in_threads")
+# Commands that are no use unless the bot can read and post there, and the one that says what it lacks.
+_NEED_THE_THREAD = {
+    "/campaign start",
+    "/campaign resume",
+    "/campaign adopt",
+    "/campaign import",
+    "/act",
+    "/redo",
+}
+_STATUS = "/campaign status"
+_SHUT_OUT = "shut out"
+
+
+def invite_url(application_id: int) -> str:
+    return discord.utils.oauth_url(
+        application_id, permissions=discord.Permissions(**dict.fromkeys([*_USED, *_OCCASIONAL], True))
+    )
+
+
+def may_read(client: discord.Client, channel_id: str, *, history: bool = True) -> bool:
+    """Whether the bot may see a channel, and its history. True where the cache cannot tell."""
+    channel = client.get_channel(int(channel_id))
+    place = channel.parent if isinstance(channel, discord.Thread) else channel
+    if not isinstance(place, discord.abc.GuildChannel) or not place.guild.me:
+        return True
+    allowed = place.permissions_for(place.guild.me)
+    return allowed.view_channel and (allowed.read_message_history or not history)
+
+
+async def enter_thread(interaction: Interaction, command: str) -> None:
+    """Join a private thread, or say how to add the bot. Its commands reach it either way, but no message does."""
+    thread = interaction.channel
+    if not (isinstance(thread, discord.Thread) and thread.is_private()) or thread.me:
+        return
+    if command not in (*_NEED_THE_THREAD, _STATUS):
+        return
+    try:
+        await thread.join()
+    except discord.Forbidden:
+        name = thread.guild.me.display_name if thread.guild.me else "me"
+        interaction.extras[_SHUT_OUT] = why = (
+            "I am not in this private thread, so I can neither read moves nor narrate here. "
+            f"To add me, mention @{name} in a message."
+        )
+        if command != _STATUS:
+            raise LongtaleError(f"{why} Then try again.") from None
+
+
+def lacking(interaction: Interaction, *, essential_only: bool = False) -> str:
+    """A sentence that names the missing permissions, or nothing."""
+    if why := interaction.extras.get(_SHUT_OUT):
+        return plain(why)
+    if isinstance(thread := interaction.channel, discord.Thread) and (
+        thread.locked and not interaction.app_permissions.manage_threads
+    ):
+        return "This thread is locked, so I cannot post in it. Someone with Manage Threads can unlock it."
+    unused = (
+        "send_messages" if isinstance(interaction.channel, discord.Thread) else "send_messages_in_threads"
+    )
+    missing = {
+        name: f"**{title}** ({purpose})"
+        for name, (title, purpose) in _USED.items()
+        if name != unused and not getattr(interaction.app_permissions, name)
+    }
+    if not missing or (essential_only and missing.keys().isdisjoint(_ESSENTIAL)):
+        return ""
+    return f"In this channel I lack {', '.join(missing.values())}. A server admin can grant that."

@@ -1,0 +1,1 @@
+"""Posts the GM's replies and notices to a channel, and keeps them true."""

@@ -1,0 +1,81 @@
+"""Reaching one player alone: through their latest whisper while Discord allows, or else by direct message."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+
+import discord
+
+from bot.domain.story import Turn
+from bot.engine.narration import whispers
+from bot.engine.table.table import Table
+from bot.engine.text import clip, one_line
+from cogs.core.client import Interaction
+from cogs.delivery import reply
+from cogs.delivery.posting import UNREACHABLE
+from cogs.ui.answers import answer, plain, small
+from cogs.ui.blocked_text import despite_blocks
+from cogs.ui.controls import Item, Press, control, view_of
+from cogs.ui.splitting import split
+
+
+@dataclass(slots=True)
+class _Line:
+    interaction: Interaction
+    answering: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class _Lines(dict[str, _Line]):
+    """By player."""
+
+
+@asynccontextmanager
+async def opened(table: Table, interaction: Interaction) -> AsyncIterator[None]:
+    """Respond to the interaction within the block: nothing can follow it up until then."""
+    line = table.keep(_Lines)[str(interaction.user.id)] = _Line(interaction)
+    async with line.answering:
+        yield
+
+
+async def send(client: discord.Client, table: Table, player_id: str, text: str, *items: Item) -> bool:
+    """False if there was no way to."""
+    line = table.keep(_Lines).get(player_id)
+    if line and not line.interaction.is_expired():
+        async with line.answering:
+            with suppress(*UNREACHABLE):
+                if line.interaction.response.is_done():
+                    await answer(
+                        line.interaction, text, view=view_of(*items) if items else discord.utils.MISSING
+                    )
+                    return True
+    origin = (
+        f"From {plain(table.campaign.name)} in <#{table.branch.channel_id}>, where `/whisper` shows it too."
+    )
+    with suppress(*UNREACHABLE):
+        await direct(client, player_id, f"{text}\n{small(origin)}")
+        return True
+    return False
+
+
+async def direct(client: discord.Client, person_id: str, text: str) -> None:
+    channel = await client.create_dm(discord.Object(int(person_id)))
+    for piece in split(text):
+        await despite_blocks(channel.send, piece)
+
+
+async def deliver(client: discord.Client, table: Table, turn: Turn, player_id: str) -> None:
+    if not await send(client, table, player_id, exchange(turn)):
+        await whispers.note_unheard(table, turn)
+
+
+def exchange(turn: Turn, quoted: int = 200) -> str:
+    said = clip(one_line(" ".join(move.text for move in turn.moves)), quoted)
+    return f"> 🤫 {plain(said)}\n{reply.text_of(turn)}"
+
+
+@control("whisper_again")
+async def TRY_AGAIN(press: Press) -> None:
+    async with opened(press.table, press.interaction):
+        await whispers.try_again(press.table, press.person)
+        await answer(press.interaction, "The GM is trying again.")

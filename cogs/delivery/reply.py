@@ -1,0 +1,48 @@
+"""How a turn looks in the channel, and the buttons under it."""
+
+import discord
+
+from bot.domain.story import Delivery, Turn
+from bot.engine.party import moves
+from bot.engine.table.table import Table
+from cogs.dice.roll_buttons import check_buttons
+from cogs.rewind import commands
+from cogs.sheets.sheet_panel import MY_SHEET
+from cogs.ui.answers import plain, small
+from cogs.ui.controls import Item, Press, control
+from cogs.ui.splitting import split
+from cogs.world.tracker_embed import SCENE
+
+
+def text_of(turn: Turn) -> str:
+    return f"{turn.narration}\n{small(plain(chr(10).join(turn.outcome.notes)))}"
+
+
+def pieces(turn: Turn) -> list[str]:
+    """The turn's messages."""
+    return split(text_of(turn))
+
+
+def buttons(table: Table, delivery: Delivery) -> list[Item]:
+    if not (delivery.turn and delivery.is_latest):
+        return []
+    return [
+        *check_buttons(table, delivery.turn),
+        GO_ON.button(table, "Go on", style=discord.ButtonStyle.primary),
+        MY_SHEET.button(table, "My sheet"),
+        SCENE.button(table, "Scene"),
+        *commands.buttons(table, delivery),
+    ]
+
+
+@control("go_on")
+async def GO_ON(press: Press) -> None:
+    await moves.go_on(press.table, press.person)
+    await press.interaction.response.defer()
+
+
+@control("try_again")
+async def TRY_AGAIN(press: Press) -> None:
+    await moves.try_again(press.table)
+    await press.interaction.response.defer()
+    await press.interaction.delete_original_response()

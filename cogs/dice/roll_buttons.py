@@ -1,0 +1,50 @@
+"""How a player's roll looks, and the Roll buttons under a reply."""
+
+import discord
+
+from bot.domain.story import Post, Turn
+from bot.engine.party import moves
+from bot.engine.rules.dice import Roll
+from bot.engine.state import player_rolls
+from bot.engine.table.table import Table
+from bot.engine.text import clip
+from cogs.core.client import Interaction
+from cogs.ui.answers import answer, plain
+from cogs.ui.controls import Item, Press, control
+from cogs.ui.embed_parts import fitted
+
+
+def roll_text(by: str, roll: Roll) -> str:
+    label = f" {plain(roll.label)}:" if roll.label else ""
+    total = " ".join(filter(None, [f"**{roll.total}**", roll.verdict]))
+    return f"🎲 **{plain(by)}** rolls{label} {total}\n-# {fitted(roll.working, 1200)}"
+
+
+async def show_roll(interaction: Interaction, table: Table, rolled: player_rolls.Rolled) -> None:
+    unheard = "" if rolled.move else "\n-# The campaign is paused, so the GM will not see this."
+    shown = await answer(interaction, roll_text(rolled.by, rolled.roll) + unheard, private=False)
+    if shown and rolled.move:
+        await moves.shown_as(table, rolled.move, Post(table.branch.channel_id, shown))
+
+
+def check_buttons(table: Table, turn: Turn) -> list[Item]:
+    return [
+        ROLL.button(
+            table,
+            f"Roll {check.label} ({clip(check.character, 20)})",
+            f"{turn.take_key}:{number}",
+            style=discord.ButtonStyle.success,
+            emoji="🎲",
+        )
+        for number, check in enumerate(turn.outcome.checks)
+    ]
+
+
+@control("roll_check")
+async def ROLL(press: Press) -> None:
+    take_key, number = press.argument.split(":")
+    await show_roll(
+        press.interaction,
+        press.table,
+        await player_rolls.roll_check(press.table, press.person, take_key, int(number)),
+    )

@@ -1,0 +1,57 @@
+"""`/help`: the game in one screen."""
+
+import discord
+from discord import app_commands
+
+from cogs.core.client import Interaction, Longtale
+from cogs.privacy.commands import PRIVACY, in_a_line
+from cogs.ui.answers import COLOUR, answer
+from cogs.ui.controls import view_of
+
+_TYPING = (
+    "**Just type what your character does.** Moves made close together are answered together. "
+    "👀 means the GM has seen yours and is waiting for more: mention it or press **Go on** for an answer."
+)
+_COMMANDS_ONLY = (
+    "**Say what your character does with `/act`.** Moves made close together are answered together. "
+    "👀 means the GM has seen yours and is waiting for more: press **Go on** for an answer."
+)
+_SECTIONS = {
+    "Sheets and dice": (
+        "`/sheet` shows, makes and edits characters. `/roll d20+dex` rolls, and the GM sees it.\n"
+        "`/world` shows and corrects what the GM tracks. `/remember` pins a fact for good."
+    ),
+    "Memory": "`/recap` tells the story so far. `/recall` answers a question about it, with links.",
+    "Second thoughts": (
+        "`/redo` and `/undo` take back the latest turn. Edit or delete your message and the story follows.\n"
+        "A message's **Apps** menu can inspect, edit, branch or delete from there."
+    ),
+    "The table": (
+        "`/party` joins, leaves or steps away, and is where the host sets the pace: live, rounds or manual.\n"
+        "`/whisper` makes a secret move. `/safety` pauses the scene or keeps a topic out, anonymously."
+    ),
+    "Out of character": (
+        "The GM does not hear `((an aside))`, or a post that starts with `//` or `ooc:`.\n"
+        "`/gm` asks about the rules or the scene without moving the story."
+    ),
+    "Hosting": (
+        "`/campaign start` begins a campaign here, and makes you its host.\n"
+        "`/campaign edit` sets the scenario, and `settings` everything else. "
+        "`/context` shows what the GM reads, and `/usage` what it costs.\n"
+        "`/campaign import` brings in lore or a story, `adopt` this channel's past play, and `export` takes it away."
+    ),
+}
+
+
+@app_commands.command(name="help", description="How to play")
+async def show_help(interaction: Interaction) -> None:
+    opening = _TYPING if interaction.client.intents.message_content else _COMMANDS_ONLY
+    embed = discord.Embed(title="How to play", description=opening, colour=COLOUR)
+    for name, text in _SECTIONS.items():
+        embed.add_field(name=name, value=text, inline=False)
+    embed.set_footer(text=in_a_line(interaction.client.game.house.terms))
+    await answer(interaction, embed=embed, view=view_of(PRIVACY.button(None, "Privacy")))
+
+
+async def setup(bot: Longtale) -> None:
+    bot.tree.add_command(show_help)

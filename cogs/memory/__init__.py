@@ -1,0 +1,1 @@
+"""`/recap`, `/recall` and welcoming players back."""

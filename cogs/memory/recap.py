@@ -1,0 +1,116 @@
+"""`/recap`: the summary, and the chapters with links to their messages."""
+
+import discord
+from discord import app_commands
+
+from bot.domain.memory import Chapter
+from bot.domain.story import Post
+from bot.engine.memory import recap as engine
+from bot.engine.prompt_markup import scene_text
+from bot.engine.table.table import Table
+from bot.engine.text import clip, one_line
+from cogs.core.client import Interaction, Longtale, seat
+from cogs.ui.answers import COLOUR, answer, plain, update
+from cogs.ui.controls import MAX_CHOICES, Press, control, option, view_of
+from cogs.ui.splitting import split
+
+# A place in the recap is a chapter's first turn, or this for the summary, and a page of it.
+_SUMMARY = 0
+_PAGE_LIMIT = 4000
+
+
+@app_commands.command(description="Read the story so far, and its chapters")
+async def recap(interaction: Interaction) -> None:
+    table, _ = await seat(interaction)
+    embed, view = await _page(table, _SUMMARY, 0)
+    await answer(interaction, embed=embed, view=view)
+
+
+@control("recap_open")
+async def OPEN(press: Press) -> None:
+    embed, view = await _page(press.table, _SUMMARY, 0)
+    await answer(press.interaction, embed=embed, view=view)
+
+
+@control("recap_page")
+async def PAGE(press: Press) -> None:
+    turn, page, *_ = (press.chosen[0] if press.chosen else press.argument).split(",")
+    embed, view = await _page(press.table, int(turn), int(page))
+    await update(press.interaction, embed=embed, view=view)
+
+
+@control("recap_share")
+async def SHARE(press: Press) -> None:
+    embed, _ = await _page(press.table, *map(int, press.argument.split(",")))
+    await answer(press.interaction, private=False, embed=embed)
+
+
+@control("rewrite_chapter")
+async def REWRITE(press: Press) -> None:
+    await engine.rewrite_chapter(press.table, press.person, int(press.argument))
+    await answer(press.interaction, "The scribe is rewriting that chapter. Look again in a minute.")
+
+
+async def _page(table: Table, turn: int, page: int) -> tuple[discord.Embed, discord.ui.View]:
+    story = await engine.recap(table)
+    chapter = None
+    if turn == _SUMMARY:
+        title, text = "The story so far", _summary_text(table, story)
+        footer = f"Up to turn {story.summary.last:,}" if story.summary else ""
+    else:
+        chapter, posts = await engine.chapter_with_links(table, turn)
+        title, text = chapter.heading, _chapter_text(table, chapter, posts)
+        footer = f"Turns {chapter.first:,} to {chapter.last:,}"
+    pages = split(text, _PAGE_LIMIT)
+    page %= len(pages)
+    embed = discord.Embed(title=plain(title), description=pages[page], colour=COLOUR)
+    embed.set_footer(text=footer + (f" · page {page + 1} of {len(pages)}" if len(pages) > 1 else "") or None)
+
+    places = [(_SUMMARY, "The story so far"), *story.contents]
+    at = min(chapter.number if chapter else 0, len(places) - 1)
+    items = []
+    if len(places) > 1:
+        start = max(min(at - MAX_CHOICES // 2, len(places) - MAX_CHOICES), 0)
+        nearby = list(enumerate(places))[start : start + MAX_CHOICES]
+        choices = [
+            option(f"{n}. {name}" if n else name, f"{first},0", chosen=n == at) for n, (first, name) in nearby
+        ]
+        items.append(PAGE.select(table, "Chapters", choices))
+    if len(places) > 1 or len(pages) > 1:
+        back = f"{turn},{page - 1}" if page else f"{places[at - 1][0]},0"
+        on = f"{turn},{page + 1}" if page + 1 < len(pages) else f"{places[(at + 1) % len(places)][0]},0"
+        items += [PAGE.button(table, "Previous", f"{back},back"), PAGE.button(table, "Next", f"{on},on")]
+    items.append(SHARE.button(table, "Show the table", f"{turn},{page}"))
+    if chapter and chapter.corrections:
+        items.append(REWRITE.button(table, "Rewrite", turn, style=discord.ButtonStyle.primary))
+    return embed, view_of(*items)
+
+
+def _summary_text(table: Table, story: engine.Recap) -> str:
+    if story.summary:
+        return story.summary.text
+    if story.latest is None:
+        return "The story has not begun."
+    why = "No summary has been written yet" if table.options.auto_summary else "Auto Summarization is off"
+    return f"*{why}. The latest:*\n\n{story.where_things_stood()}"
+
+
+def _chapter_text(table: Table, chapter: Chapter, posts: dict[int, Post]) -> str:
+    def link(number: int) -> str:
+        if post := posts.get(number):
+            return f"[{number}](https://discord.com/channels/{table.server.id}/{post.channel_id}/{post.message_id})"
+        return str(number)
+
+    lines = [f"*{plain(chapter.synopsis)}*", ""]
+    if chapter.corrections:
+        lines.append("✏️ **Edited since it was written**")
+        for turn in chapter.corrections:
+            now = clip(one_line(scene_text([turn], ())), 300)
+            lines.append(f"Turn {link(turn.number)} now reads: {plain(now) or 'nothing'}")
+        lines.append("")
+    lines += [f"- {plain(point.text)} ({', '.join(map(link, point.turns))})" for point in chapter.points]
+    return "\n".join(lines)
+
+
+async def setup(bot: Longtale) -> None:
+    bot.tree.add_command(recap)

@@ -1,0 +1,1 @@
+"""`/party`, and the card of a play-by-post round."""

@@ -1,0 +1,1 @@
+"""Playing by typing: messages as moves, `/act` and `/gm`."""

@@ -1,0 +1,45 @@
+"""`/act` and `/gm`."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.domain.story import Move, Post
+from bot.engine.memory.recall import QUESTION_LIMIT, tidy_question
+from bot.engine.narration.question import ask_gm
+from bot.engine.party import moves
+from bot.engine.text import one_line
+from cogs.core.client import Interaction, Longtale, seat
+from cogs.party.newcomer import greeted_if_late
+from cogs.ui.answers import answer, plain
+
+
+def echo(move: Move) -> str:
+    """How a move made by command is shown to the table."""
+    return f"**{plain(move.speaker)}:** {plain(move.text)}"
+
+
+class Play(commands.Cog):
+    @app_commands.command(description="Say what your character does")
+    @app_commands.describe(action="What you do or say")
+    async def act(self, interaction: Interaction, action: str) -> None:
+        table, person = await seat(interaction)
+        async with greeted_if_late(interaction, table):
+            if move := await moves.submit(table, person, action):
+                shown = await answer(interaction, echo(move), private=False)
+                if shown:
+                    await moves.shown_as(table, move, Post(table.branch.channel_id, shown))
+
+    @app_commands.command(description="Ask about the rules or the scene, without moving the story")
+    @app_commands.describe(question="What you want to know")
+    async def gm(
+        self, interaction: Interaction, question: app_commands.Range[str, 1, QUESTION_LIMIT]
+    ) -> None:
+        table, person = await seat(interaction)
+        asked = tidy_question(question)
+        await interaction.response.defer(thinking=True)
+        told = await ask_gm(table, person, asked)
+        await answer(interaction, f"> {plain(one_line(asked))}\n{told}", private=False)
+
+
+async def setup(bot: Longtale) -> None:
+    await bot.add_cog(Play())

@@ -1,0 +1,162 @@
+"""What becomes of one message in a table's channel: a move, a question, an edit, or nothing."""
+
+from contextlib import suppress
+
+import discord
+import structlog
+
+from bot.domain.campaign import Status
+from bot.domain.errors import LongtaleError, NotAllowed, StorageError
+from bot.domain.people import Person
+from bot.domain.story import Post
+from bot.engine import proxies
+from bot.engine.narration.question import ask_gm
+from bot.engine.party import membership, moves
+from bot.engine.party.move_filter import Overheard, in_character, is_aside
+from bot.engine.permissions import require_channel
+from bot.engine.rewind.edits import edit_move, move_at
+from bot.engine.table import delivery_state
+from bot.engine.table.table import Table
+from cogs.core import admission
+from cogs.core.client import person_of
+from cogs.delivery.posting import UNREACHABLE
+from cogs.delivery.stage import stage_of
+from cogs.delivery.typing_indicator import typing
+from cogs.party.newcomer import greeting
+from cogs.play.message_text import is_avrae_roll, is_for_another_bot, is_proxied, words_of
+from cogs.play.proxy_posts import hear_repost, member_of
+from cogs.ui.answers import notice_text, small
+from cogs.ui.blocked_text import despite_blocks
+from cogs.ui.splitting import split
+
+log = structlog.get_logger()
+
+SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
+_AVRAE = small("The GM cannot see Avrae's rolls. Use `/roll` for any that should count in the story.")
+_NOT_TAKEN = (
+    "Something went wrong on my side, so the GM has not heard that. The operator's log has the details."
+)
+
+
+async def hear(client: discord.Client, table: Table, message: discord.Message) -> str | None:
+    """Returns what was put to the GM out of character, if anything."""
+    overheard, at = table.keep(Overheard), message.created_at.timestamp()
+    if message.author == client.user:
+        overheard.gm_spoke()
+        return None
+    if not admission.is_played_in(table, message.channel):
+        await delivery_state.skip_to(table, message.id)
+        if words_of(message)[1] and not message.author.bot:
+            require_channel(table.server.rules, admission.places_of(message.channel))
+        return None
+    is_playing = table.branch.status is Status.PLAYING
+    if is_proxied(message):
+        if is_playing:
+            await hear_repost(table, message)
+        return None
+    if message.author.bot:
+        overheard.other_bot_spoke(at)
+        if is_playing and is_avrae_roll(message) and await delivery_state.first_time(table, "avrae"):
+            await reply_to(table, message, _AVRAE)
+        return None
+    if (seen := proxies.recent(table, message.id)) and (seen.reposted or seen.deleted):
+        return None  # Discord has sent it again
+    text, to_gm = words_of(message)
+    person = person_of(message.author)
+    is_question = to_gm and is_aside(text)
+    if not (is_playing or to_gm):
+        return None
+    is_no_move = is_question or (is_for_another_bot(message) and not to_gm)
+    move = "" if is_no_move else overheard.sift(person.id, text, at)
+    await proxies.note_post(table, proxies.Original(message.id, person, message.content, at, move))
+    if move:
+        await _take_move(table, message, person, move, to_gm=to_gm)
+    elif to_gm and not text:
+        await admission.admit_move(table, person, at)
+        await moves.go_on(table, person)
+    return text if is_question else None
+
+
+async def hear_missed(client: discord.Client, table: Table, message: discord.Message) -> None:
+    """For a message from the channel's history. One that is bad does not keep the rest from being read."""
+    if message.type not in SPOKEN or not words_of(message)[0]:
+        return  # a bare mention leaves no record, so it may well have been answered
+    if message.guild and not message.author.bot and not isinstance(message.author, discord.Member):
+        # History comes without nicknames.
+        with suppress(discord.NotFound):
+            message.author = await message.guild.fetch_member(message.author.id)
+    try:
+        await hear(client, table, message)
+    except (StorageError, *UNREACHABLE):
+        raise
+    except Exception as error:
+        if not isinstance(error, NotAllowed):
+            await complain(table, message, error)
+        await delivery_state.skip_to(table, message.id)
+
+
+async def hear_edit(table: Table, message: discord.Message) -> None:
+    """Reword the move in an edited message, if its player may still play here."""
+    if not (message.edited_at and message.content and (is_proxied(message) or not message.author.bot)):
+        return
+    text, move = in_character(words_of(message)[0]), await move_at(table, message.id)
+    if move is None or move.text == text or (text and not admission.is_played_in(table, message.channel)):
+        return
+    by = None
+    if text and table.server.rules.player_roles:  # history and proxies' posts come without them
+        by = await member_of(message, move.player_id) or Person(move.player_id, move.speaker)
+    try:
+        await edit_move(table, message.id, text, by=by)
+    except NotAllowed:
+        return  # the message is theirs to edit, but the story no longer is
+    except LongtaleError as error:
+        await complain(table, message, error)
+    table.narrator.nudge()  # an edit can take a post out of the round
+
+
+async def answer_question(
+    client: discord.Client, table: Table, message: discord.Message, question: str
+) -> None:
+    person = person_of(message.author)
+    await admission.admit_question(table, person)
+    async with typing(client, table):
+        told = await ask_gm(table, person, question)
+    await reply_to(table, message, told)
+
+
+async def complain(table: Table, message: discord.Message, error: Exception) -> None:
+    """Tell its author why nothing came of a message."""
+    if not isinstance(error, LongtaleError):
+        log.error("message not handled", exc_info=error, **table.ids)
+    await reply_to(
+        table, message, notice_text(str(error)) if isinstance(error, LongtaleError) else _NOT_TAKEN
+    )
+
+
+async def reply_to(table: Table, message: discord.Message, text: str) -> None:
+    for piece in split(text):
+        try:
+            await despite_blocks(message.reply, piece)
+        except UNREACHABLE:  # the message may be gone, and a reply needs Read Message History
+            await stage_of(table).say(piece)
+
+
+async def _take_move(
+    table: Table, message: discord.Message, person: Person, text: str, *, to_gm: bool
+) -> None:
+    is_late = await membership.is_late(table, person.id)
+    post, at = Post(str(message.channel.id), message.id), message.created_at.timestamp()
+    try:
+        await admission.admit_move(table, person, at)
+        urgent = to_gm and moves.mention_is_urgent(table)
+        await moves.submit(table, person, text, post=post, urgent=urgent, said_at=at)
+    except NotAllowed:
+        # Or a restart would read it again, perhaps after they have joined.
+        await delivery_state.skip_to(table, message.id)
+        if to_gm:
+            raise
+        return
+    if is_late:
+        with suppress(*UNREACHABLE):
+            answering = message.to_reference(fail_if_not_exists=False)  # a proxy may have deleted it
+            await message.channel.send(reference=answering, **await greeting(table))

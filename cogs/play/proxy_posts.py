@@ -1,0 +1,88 @@
+"""Posts that PluralKit or Tupperbox makes for a player."""
+
+from contextlib import suppress
+
+import discord
+
+from bot.domain.errors import NotAllowed
+from bot.domain.people import Person
+from bot.domain.story import Post
+from bot.domain.words import fold
+from bot.engine import proxies
+from bot.engine.party import pacing
+from bot.engine.party.move_filter import in_character
+from bot.engine.proxies import Original
+from bot.engine.rewind.edits import move_at
+from bot.engine.table import delivery_state
+from bot.engine.table.table import Table
+from cogs.core.admission import admit_move
+from cogs.core.client import person_of
+from cogs.delivery.posting import UNREACHABLE
+from cogs.play.message_text import as_typed, in_turn, is_proxied, words_of
+from cogs.ui.answers import plain, small, update
+from cogs.ui.controls import Press, control, view_of
+
+_SEARCHED_AT_A_CLAIM = 200
+
+
+async def hear_repost(table: Table, message: discord.Message) -> None:
+    name, content, at = message.author.name, as_typed(message), message.created_at.timestamp()
+    if not content or await move_at(table, message.id):
+        return
+    text, to_gm = words_of(message)
+    post, move = Post(str(message.channel.id), message.id), in_character(text)
+    original = await proxies.original_of(table, name, content, at)
+    if original is None or original.reposted:
+        original = await _saved_original(table, message) or original
+    if original and original.content.strip() == content:
+        move = original.move  # autoproxy: it may have been an answer to another bot
+    person = original.person if original else await member_of(message, await proxies.owner_of(table, name))
+    if person:
+        try:
+            if move and not (original and original.move and not original.reposted):  # or it has been counted
+                await admit_move(table, person, at)
+            await proxies.take_repost(table, person, name, move, post, at, original, to_gm=to_gm)
+            proxies.note_repost(table, Original(message.id, person, content, at, move))
+        except NotAllowed:
+            await delivery_state.skip_to(table, message.id)
+    elif move and await proxies.should_ask(table, name, post):
+        question = f"Whose character is **{plain(name)}**?\n" + small(
+            "The GM hears their posts once a player claims them. If they are nobody's, ignore this: I ask only once."
+        )
+        with suppress(*UNREACHABLE):
+            await message.reply(question, view=view_of(CLAIM.button(table, "That's mine", message.id)))
+
+
+async def _saved_original(table: Table, repost: discord.Message) -> Original | None:
+    """For a post that was heard before a restart, and replaced during it."""
+    for move in await proxies.saved_originals(table, words_of(repost)[0], repost.created_at.timestamp()):
+        assert move.post
+        try:
+            await repost.channel.fetch_message(move.post.message_id)
+        except discord.NotFound:
+            if person := await member_of(repost, move.player_id):
+                return Original(move.post.message_id, person, move.text, move.said_at, move.text)
+        except UNREACHABLE:
+            break
+    return None
+
+
+async def member_of(message: discord.Message, player_id: str | None) -> Person | None:
+    """That player as they now are on the message's server, or None if they are not there."""
+    if message.guild and player_id and player_id.isdecimal():
+        with suppress(discord.NotFound):
+            return person_of(await message.guild.fetch_member(int(player_id)))
+    return None
+
+
+@control("claim_proxy")
+async def CLAIM(press: Press) -> None:
+    table, first, channel = press.table, int(press.argument), press.interaction.channel
+    name = await proxies.claim(table, press.person, first)
+    await update(press.interaction, small(f"{plain(press.person.name)} plays that character."))
+    assert isinstance(channel, discord.abc.Messageable)
+    async with in_turn(table):
+        with pacing.reading_back(table):
+            async for message in channel.history(after=discord.Object(first - 1), limit=_SEARCHED_AT_A_CLAIM):
+                if is_proxied(message) and fold(message.author.name) == name:
+                    await hear_repost(table, message)

@@ -1,0 +1,107 @@
+"""What is stored and where it goes, a player's erasure, and deleting a server that removed the bot."""
+
+import discord
+from discord.ext import commands
+
+from bot.domain.policies import Terms
+from bot.engine.admin.departed_servers import Departures
+from bot.engine.admin.erasure import Erased, erase_on
+from bot.engine.text import plural
+from cogs.core.client import Longtale
+from cogs.ui.answers import COLOUR, answer, plain, update
+from cogs.ui.controls import Item, ServerPress, server_control, view_of
+
+WHAT_IS_ERASED = (
+    "Moves, whispers, characters, pins and words typed into `/world` go, from every branch, and the summaries and "
+    "chapters that drew on them are written again. The GM's replies to the whole table stay, and so do messages "
+    "in Discord. This cannot be undone."
+)
+
+
+def in_a_line(terms: Terms) -> str:
+    sent = f"sent to {terms.recipient}" if terms.recipient else "sent to no one else"
+    return f"Moves, names and the story are stored on the operator's machine, and {sent}."
+
+
+@server_control("privacy")
+async def PRIVACY(press: ServerPress) -> None:
+    terms = press.house.terms
+    embed = discord.Embed(title="Privacy", colour=COLOUR)
+    for name, text in {
+        "Stored": (
+            "Your Discord id and display name; your moves and whispers, with their earlier wordings; your "
+            "characters and pins; the GM's replies, and the summaries and search index made from all that. "
+            "Out-of-character chat and other channels are not stored."
+        ),
+        "Sent": (
+            f"The story, names and questions go to {terms.recipient}, to write replies and summaries."
+            if terms.recipient
+            else "Nowhere but back to Discord: the model runs on the operator's machine."
+        ),
+        "Who can read it": "The table, apart from whispers. The operator can read everything.",
+        "Kept": (
+            "Until the host deletes the campaign, or you erase your part. A server's data is deleted "
+            f"{terms.grace_days:g} day{'' if terms.grace_days == 1 else 's'} after it removes the bot. "
+            "The operator's backups may last longer."
+        ),
+    }.items():
+        embed.add_field(name=name, value=text, inline=False)
+    items: list[Item] = [ASK.button(None, "Erase my moves…")]
+    if terms.privacy_url:
+        items.append(discord.ui.Button(label="The operator's privacy notice", url=terms.privacy_url))
+    await answer(press.interaction, embed=embed, view=view_of(*items))
+
+
+@server_control("erase_ask")
+async def ASK(press: ServerPress) -> None:
+    confirm = ERASE.button(None, "Erase for good", style=discord.ButtonStyle.danger)
+    text = f"Erase your part in every campaign on this server? {WHAT_IS_ERASED}"
+    await update(press.interaction, text, view=view_of(confirm, CANCEL.button(None, "Cancel")))
+
+
+@server_control("erase")
+async def ERASE(press: ServerPress) -> None:
+    await update(press.interaction, "Erasing…")
+    erased = await erase_on(press.interaction.client.game, press.server.id, press.person.id)
+    await update(press.interaction, outcome(erased))
+
+
+@server_control("erase_cancel")
+async def CANCEL(press: ServerPress) -> None:
+    await update(press.interaction, "Nothing was erased.")
+
+
+def outcome(erased: Erased) -> str:
+    done = "Nothing was found to erase."
+    if erased.branches:
+        where = f"{erased.branches:,} {'branch' if erased.branches == 1 else 'branches'}"
+        done = f"Erased: {plural(erased.moves, 'move')} and all that went with them, in {where}."
+    return "\n".join(
+        [done, *(f"⚠️ Not finished, so try again later: {plain(each)}" for each in erased.faults)]
+    )
+
+
+class Leaving(commands.Cog):
+    def __init__(self, bot: Longtale) -> None:
+        self.bot = bot
+        self.departures = Departures(bot.game)
+
+    async def cog_unload(self) -> None:
+        await self.departures.close()
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        """A server can remove the bot, or take it back, while it is down. One in an outage is still listed."""
+        await self.departures.take_roll({str(guild.id) for guild in self.bot.guilds})
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.departures.left(str(guild.id))
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self.departures.returned(str(guild.id))
+
+
+async def setup(bot: Longtale) -> None:
+    await bot.add_cog(Leaving(bot))

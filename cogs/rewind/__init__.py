@@ -1,0 +1,1 @@
+"""Taking things back: `/undo`, `/redo`, edits, deletions and branches."""

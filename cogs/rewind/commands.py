@@ -1,0 +1,79 @@
+"""`/redo` and `/undo`, and the buttons that do the same under the latest reply."""
+
+from collections.abc import Awaitable
+
+import discord
+from discord import app_commands
+
+from bot.domain.story import Delivery
+from bot.engine.rewind import undo_redo
+from bot.engine.table.table import Table
+from cogs.core.client import Interaction, Longtale, seat
+from cogs.ui.answers import answer, plain, small, update
+from cogs.ui.controls import Item, Press, control, view_of
+
+
+@app_commands.command(description="Have the GM tell the latest turn again")
+@app_commands.describe(note="What should be different, such as: less grim")
+async def redo(interaction: Interaction, note: app_commands.Range[str, 0, undo_redo.NOTE_LIMIT] = "") -> None:
+    table, person = await seat(interaction)
+    await _report(interaction, table, await undo_redo.redo(table, person, note), private=True)
+
+
+@app_commands.command(description="Take back the latest turn, or your own unanswered move or whisper")
+async def undo(interaction: Interaction) -> None:
+    table, person = await seat(interaction)
+    await _report(interaction, table, await undo_redo.undo(table, person), private=False)
+
+
+def buttons(table: Table, delivery: Delivery) -> list[Item]:
+    """Redo, and the takes on either side of this one."""
+    key, takes = delivery.turn_key, delivery.takes
+    at = takes.index(delivery.turn.take_key) if delivery.turn else 0
+    beside = [(at - 1, f"◀ Take {at}"), (at + 1, f"Take {at + 2} ▶")]
+    return [
+        REDO.button(table, "Redo", key),
+        *(FLIP.button(table, label, f"{key},{takes[n]}") for n, label in beside if 0 <= n < len(takes)),
+    ]
+
+
+@control("redo")
+async def REDO(press: Press) -> None:
+    await _quietly(press, undo_redo.redo(press.table, press.person, turn_key=press.argument))
+
+
+@control("flip")
+async def FLIP(press: Press) -> None:
+    await _quietly(press, undo_redo.flip(press.table, press.person, *press.argument.split(",")))
+
+
+@control("agree")
+async def AGREE(press: Press) -> None:
+    await press.interaction.response.defer()
+    done = await undo_redo.agree(press.table, press.person, press.argument)
+    await update(press.interaction, small(f"{plain(press.person.name)} agreed. {_text(done)}"))
+
+
+async def _quietly(press: Press, rewinding: Awaitable[undo_redo.Rewound]) -> None:
+    """The reply itself changes, so there is nothing more to say as a rule."""
+    await press.interaction.response.defer()
+    done = await rewinding
+    if done.proposal or done.conflicts:
+        await _report(press.interaction, press.table, done, private=False)
+
+
+async def _report(interaction: Interaction, table: Table, done: undo_redo.Rewound, *, private: bool) -> None:
+    if done.proposal:
+        agree = AGREE.button(table, "Agree", done.proposal, style=discord.ButtonStyle.primary)
+        await answer(interaction, _text(done), private=False, view=view_of(agree))
+    else:
+        await answer(interaction, small(_text(done)), private=private or done.private)
+
+
+def _text(done: undo_redo.Rewound) -> str:
+    return plain("\n".join([done.said, *done.conflicts]))
+
+
+async def setup(bot: Longtale) -> None:
+    bot.tree.add_command(redo)
+    bot.tree.add_command(undo)

@@ -1,0 +1,1 @@
+"""`/safety`: pausing a scene and keeping a topic out."""

@@ -1,0 +1,1 @@
+"""`/sheet` and its panels."""

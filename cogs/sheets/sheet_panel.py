@@ -1,0 +1,201 @@
+"""A sheet with its buttons, and the ways to get one. Only the person who asked sees any of it."""
+
+import discord
+
+from bot.domain.people import Person, Viewer
+from bot.domain.state import Sheet
+from bot.engine.permissions import may
+from bot.engine.state.editor import NAME_LIMIT
+from bot.engine.state.sheets import creation, sheet_edits
+from bot.engine.state.world import world_reads
+from bot.engine.table.table import Table
+from cogs.core.client import Interaction
+from cogs.party.newcomer import greeted_if_late
+from cogs.sheets.sheet_pages import sheet_pages
+from cogs.ui.answers import answer, update
+from cogs.ui.controls import Item, Press, control, option, text_field, view_of
+from cogs.ui.embed_parts import history_page, pager
+from cogs.ui.form_recovery import keeping_text
+
+_BOXES = {
+    "stats": ("Stats and resources", "One to a line: HP 9/12, DEX +2, Class: Rogue"),
+    "conditions": ("Conditions", "One to a line"),
+    "money": ("Money", "One to a line: 15 gold"),
+    "items": ("Inventory", "One to a line: rope, torch x3"),
+    "notes": ("Notes", "Who they are and what they can do. The whole table can read this"),
+}
+
+
+async def show_sheet(interaction: Interaction, table: Table, person: Person, sheet_id: str) -> None:
+    embed, view = await _panel(table, person, sheet_id)
+    await answer(interaction, embed=embed, view=view)
+
+
+async def show_own_sheet(interaction: Interaction, table: Table, person: Person) -> None:
+    if theirs := await sheet_edits.own(table, person):
+        await show_sheet(interaction, table, person, theirs[0].id)
+        return
+    view = view_of(
+        PICK.select(table, "Pick a ready-made character", ready_made_options(table)),
+        DESCRIBE.button(table, "Describe my character", style=discord.ButtonStyle.primary),
+    )
+    text = "You have no sheet yet, and can play without one. To have one now, choose below or use `/sheet create`."
+    await answer(interaction, text, view=view)
+
+
+def ready_made_options(table: Table) -> list[discord.SelectOption]:
+    return [
+        option(each.name, key, each.text.partition("\n")[0])
+        for key, each in creation.ready_made(table).items()
+    ]
+
+
+async def _panel(
+    table: Table, person: Person, sheet_id: str, number: int = 0
+) -> tuple[discord.Embed, discord.ui.View]:
+    sheet = await world_reads.get(table, Viewer(person.id), sheet_id, Sheet)
+    pages = sheet_pages(sheet, await world_reads.player_name(table, sheet))
+    number = min(number, len(pages) - 1)
+    items: list[Item] = pager(PAGE, table, number, len(pages), lambda page: f"{sheet.id}:{page}")
+    may_edit = may(person, table.campaign, owners=sheet_edits.owners_of(sheet))
+    if may_edit:
+        items.append(
+            EDIT.button(
+                table, "Edit", f"{sheet.id}:{pages[number].first_item}", style=discord.ButtonStyle.primary
+            )
+        )
+    items.append(HISTORY.button(table, "History", f"{sheet.id}:0"))
+    if may_edit:
+        items.append(
+            RETIRE.button(
+                table, "Bring back" if sheet.done else "Retire", f"{sheet.id}:{int(not sheet.done)}"
+            )
+        )
+    theirs = await sheet_edits.own(table, person)
+    if len(theirs) > 1 and sheet.player_id == person.id:
+        choices = [
+            option(
+                f"Playing as {each.name}" if each is theirs[0] else each.name,
+                each.id,
+                chosen=each is theirs[0],
+            )
+            for each in theirs
+        ]
+        items.append(PLAY_AS.select(table, "Play as", choices))
+    return pages[number].embed, view_of(*items)
+
+
+async def _redraw(press: Press, sheet_id: str, number: int = 0) -> None:
+    embed, view = await _panel(press.table, press.person, sheet_id, number)
+    await update(press.interaction, embed=embed, view=view)
+
+
+async def _changed(press: Press, sheet_id: str) -> None:
+    await _redraw(press, sheet_id)
+    await press.table.stage.sync()
+
+
+@control("my_sheet")
+async def MY_SHEET(press: Press) -> None:
+    await show_own_sheet(press.interaction, press.table, press.person)
+
+
+@control("sheet_page")
+async def PAGE(press: Press) -> None:
+    sheet_id, number, *_ = press.argument.split(":")
+    await _redraw(press, sheet_id, int(number))
+
+
+@control("sheet_history")
+async def HISTORY(press: Press) -> None:
+    table, viewer = press.table, Viewer(press.person.id)
+    sheet_id, wanted, *_ = press.argument.split(":")
+    sheet = await world_reads.get(table, viewer, sheet_id, Sheet)
+    embed, number, pages = history_page(sheet, await world_reads.history(table, viewer, sheet), int(wanted))
+    turning = pager(HISTORY, table, number, pages, lambda page: f"{sheet_id}:{page}")
+    await update(
+        press.interaction,
+        embed=embed,
+        view=view_of(*turning, PAGE.button(table, "Back to the sheet", f"{sheet_id}:0")),
+    )
+
+
+@control("edit_sheet")
+async def EDIT(press: Press) -> None:
+    sheet_id, first_item = press.argument.split(":")
+    sheet = await world_reads.get(press.table, Viewer(press.person.id), sheet_id, Sheet)
+    sheet_edits.require_own(press.table, press.person, sheet)
+    texts = sheet_edits.form_texts(sheet, int(first_item))
+    fields = [text_field(box, label, texts[box], hint=hint) for box, (label, hint) in _BOXES.items()]
+    await press.interaction.response.send_modal(
+        SAVE.form(press.table, sheet.name, fields, f"{press.argument}:{sheet.version}")
+    )
+
+
+@control("save_sheet")
+async def SAVE(press: Press) -> None:
+    sheet_id, first_item, version = press.argument.split(":")
+    async with keeping_text(press):
+        await sheet_edits.edit(
+            press.table, press.person, sheet_id, int(version), int(first_item), press.fields
+        )
+        await _changed(press, sheet_id)
+
+
+@control("retire")
+async def RETIRE(press: Press) -> None:
+    sheet_id, retired = press.argument.split(":")
+    await sheet_edits.retire(press.table, press.person, sheet_id, retired=retired == "1")
+    await _changed(press, sheet_id)
+
+
+@control("play_as")
+async def PLAY_AS(press: Press) -> None:
+    await sheet_edits.play_as(press.table, press.person, press.chosen[0])
+    await _redraw(press, press.chosen[0])
+
+
+@control("pick_character")
+async def PICK(press: Press) -> None:
+    async with greeted_if_late(press.interaction, press.table):
+        await _changed(press, (await creation.pick(press.table, press.person, press.chosen[0])).id)
+
+
+@control("describe_character")
+async def DESCRIBE(press: Press) -> None:
+    name, description = await creation.last_described(press.table, press.person)
+    fields = [
+        text_field(
+            "name", "Name", name, hint="Leave it blank to have the GM find or choose one", limit=NAME_LIMIT
+        ),
+        text_field(
+            "description",
+            "Who are they?",
+            description,
+            hint="A sentence is enough. Or paste a sheet from any game",
+            required=True,
+        ),
+    ]
+    await press.interaction.response.send_modal(DRAFT.form(press.table, "Your character", fields))
+
+
+@control("draft_character")
+async def DRAFT(press: Press) -> None:
+    table = press.table
+    await press.interaction.response.defer(ephemeral=True, thinking=True)
+    sheet = await creation.draft(
+        table, press.person, press.fields.get("name", ""), press.fields["description"]
+    )
+    first, *more = sheet_pages(sheet, None)
+    view = view_of(
+        CONFIRM.button(table, "Play this character", style=discord.ButtonStyle.success),
+        DESCRIBE.button(table, "Describe again"),
+    )
+    text = f"The GM's draft{', of which this is the first page' if more else ''}. You can edit it afterwards."
+    await answer(press.interaction, text, embed=first.embed, view=view)
+
+
+@control("confirm_character")
+async def CONFIRM(press: Press) -> None:
+    async with greeted_if_late(press.interaction, press.table):
+        await _changed(press, (await creation.confirm(press.table, press.person)).id)

@@ -1,0 +1,1 @@
+"""`/campaign import`, `export`, `adopt` and `chapters`."""

@@ -1,0 +1,138 @@
+"""`/campaign adopt`: a campaign from the play that a channel already has."""
+
+import asyncio
+import math
+import time
+from collections.abc import Collection
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+
+from bot.domain.errors import LongtaleError, NotAllowed
+from bot.domain.story import Post
+from bot.engine.game import NAME_LIMIT
+from bot.engine.party import moves
+from bot.engine.table import delivery_state
+from bot.engine.text import plural
+from bot.engine.transfer.importing.chat_to_turns import Said, channel_bundle
+from bot.engine.transfer.importing.importer import Destination, import_bundle
+from bot.formats.reading import LINE_LIMIT
+from cogs.campaign.commands import campaign
+from cogs.core.bot_permissions import lacking
+from cogs.core.client import Interaction
+from cogs.delivery.posting import UNREACHABLE
+from cogs.play.message_text import words_of
+from cogs.transfer import import_report
+from cogs.transfer.commands import alone_in, destination
+from cogs.ui.answers import answer, notice_text, plain
+
+PROGRESS_EVERY = 500  # messages
+_PROGRESS_SECONDS = 3
+_SPOKEN = (discord.MessageType.default, discord.MessageType.reply, discord.MessageType.chat_input_command)
+
+
+@campaign.command(description="Turn the play already in this channel into a campaign")
+@app_commands.describe(
+    gm="Who was the GM: a person or a bot",
+    second_gm="Someone else who was the GM",
+    name="What to call it (default: this channel's name)",
+)
+async def adopt(
+    interaction: Interaction,
+    gm: discord.User,
+    second_gm: discord.User | None = None,
+    name: app_commands.Range[str, 1, NAME_LIMIT] | None = None,
+) -> None:
+    channel, to = interaction.channel, destination(interaction, name)
+    assert isinstance(channel, discord.abc.Messageable)
+    if (table := await to.table()) and await moves.has_begun(table):
+        raise LongtaleError("This channel's campaign already has a story, so there is nothing to adopt.")
+    if not interaction.client.intents.message_content:
+        raise LongtaleError(
+            "I cannot read old messages: the operator has LONGTALE_MESSAGE_CONTENT turned off."
+        )
+    if not interaction.permissions.read_message_history:
+        raise NotAllowed("Only someone who can read this channel's history can adopt it.")
+    if lacking(interaction, essential_only=True) or not interaction.app_permissions.read_message_history:
+        await answer(interaction, lacking(interaction))
+        return
+    with alone_in(channel.id, "adopting this channel"):
+        await answer(
+            interaction, "I am reading the channel from its first message. Nothing changes until I finish."
+        )
+        await _adopt(interaction, channel, to, {str(each.id) for each in (gm, second_gm) if each})
+
+
+async def _adopt(
+    interaction: Interaction, channel: discord.abc.Messageable, to: Destination, gms: Collection[str]
+) -> None:
+    # A message of its own: the players should know, and a long channel outlasts an interaction's 15 minutes.
+    doing = f"📖 {interaction.user.mention} is making a campaign of this channel"
+    status = await channel.send(f"{doing}…")
+    try:
+        messages = await _history(channel, gms, status, doing)
+        bundle = await asyncio.to_thread(channel_bundle, messages, gms)
+        bundle.title = getattr(channel, "name", "")
+        table, result = await import_bundle(to, bundle)
+    except LongtaleError as error:
+        await status.edit(content=f"Nothing was adopted. {notice_text(str(error))}")
+        return
+    await delivery_state.skip_to(
+        table, max(status.id, *(each.post.message_id for each in messages if each.post))
+    )
+    table.nudge_chores()
+    await status.edit(
+        content=f"📖 **{plain(table.campaign.name)}** goes on from the {plural(result.turns, 'turn')} played here, "
+        "with me as the GM. Just type what your character does. The host can have its chapters written "
+        "with `/campaign chapters`."
+    )
+    if not interaction.is_expired():
+        await import_report.show_report(interaction, table, result)
+    else:
+        await channel.send(embed=import_report.embed_of(result)[0])
+
+
+async def _history(
+    channel: discord.abc.Messageable, gms: Collection[str], status: discord.Message, doing: str
+) -> list[Said]:
+    messages: list[Said] = []
+    shown_at = -math.inf
+    try:
+        async for message in channel.history(limit=None, oldest_first=True):
+            if message.type not in _SPOKEN or message.id == status.id:
+                continue
+            messages.append(_said(message, gms))
+            if len(messages) > LINE_LIMIT:
+                raise LongtaleError(
+                    f"This channel has more than {LINE_LIMIT:,} messages, which is the limit."
+                )
+            if len(messages) % PROGRESS_EVERY == 0 and time.monotonic() - shown_at > _PROGRESS_SECONDS:
+                shown_at, reached = time.monotonic(), discord.utils.format_dt(message.created_at, "D")
+                with suppress(*UNREACHABLE):
+                    await status.edit(
+                        content=f"{doing}: {plural(len(messages), 'message')} read, up to {reached}…"
+                    )
+    except UNREACHABLE:
+        raise LongtaleError("Discord stopped sending this channel's history. Try again in a while.") from None
+    return messages
+
+
+def _said(message: discord.Message, gms: Collection[str]) -> Said:
+    author, (text, _) = message.author, words_of(message)
+    author_id = str(author.id)
+    if author.bot and author_id in gms:  # a bot often narrates in an embed
+        text = "\n\n".join(filter(None, [text, *(embed.description for embed in message.embeds)]))
+    # PluralKit and Tupperbox post for players through a webhook. A bot's answer to a command is one too.
+    by_proxy = (
+        message.webhook_id is not None and message.interaction_metadata is None and author_id not in gms
+    )
+    return Said(
+        f"imported:{author.display_name.casefold()}" if by_proxy else author_id,
+        author.display_name,
+        text,
+        message.created_at.timestamp(),
+        author.bot and not by_proxy,
+        Post(str(message.channel.id), message.id),
+        bool(message.attachments),
+    )

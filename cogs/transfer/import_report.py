@@ -1,0 +1,62 @@
+"""An import's report, and the offer to write an imported story's chapters."""
+
+import discord
+
+from bot.engine.permissions import require
+from bot.engine.table.table import Table
+from bot.engine.transfer.importing import chapter_backlog
+from bot.engine.transfer.importing.bundle import Report
+from cogs.core.client import Interaction
+from cogs.ui.answers import COLOUR, answer, plain, update
+from cogs.ui.controls import Press, control, view_of
+
+_FIELD_LIMIT = 1024
+_LATER = "No summary or chapter is written until you agree, with `/campaign chapters`."
+
+
+def embed_of(report: Report) -> tuple[discord.Embed, list[str]]:
+    """With any sections that are too long for it."""
+    embed = discord.Embed(title=report.format, description=plain(report.headline), colour=COLOUR)
+    overflow = []
+    for title, lines in report.sections.items():
+        text = "\n".join(f"- {plain(line)}" for line in lines)
+        if len(text) <= _FIELD_LIMIT:
+            embed.add_field(name=title, value=text, inline=False)
+        else:
+            overflow.append(f"**{title}**\n{text}")
+    return embed, overflow
+
+
+async def show_report(interaction: Interaction, table: Table, report: Report) -> None:
+    embed, overflow = embed_of(report)
+    await answer(interaction, embed=embed)
+    if overflow:
+        await answer(interaction, "\n\n".join(overflow))
+    if report.turns and (
+        cost := await chapter_backlog.estimate(table, billed=await chapter_backlog.is_billed(table))
+    ):
+        await answer(interaction, offer(cost), view=choices(table))
+
+
+def offer(cost: chapter_backlog.Estimate) -> str:
+    return f"{cost.sentence} That is how the GM knows the story so far. You can play and search meanwhile."
+
+
+def choices(table: Table) -> discord.ui.View:
+    return view_of(
+        WRITE.button(table, "Go ahead", style=discord.ButtonStyle.success), NOT_NOW.button(table, "Not now")
+    )
+
+
+@control("write_chapters")
+async def WRITE(press: Press) -> None:
+    await chapter_backlog.confirm(press.table, press.person)
+    await update(
+        press.interaction, "The chapters and the summary are being written. `/recap` shows them as they come."
+    )
+
+
+@control("chapters_later")
+async def NOT_NOW(press: Press) -> None:
+    require(press.person, press.table.campaign, "put off the chapters")
+    await update(press.interaction, _LATER)

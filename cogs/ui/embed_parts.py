@@ -1,0 +1,109 @@
+"""Small pieces that the embeds of sheets and trackers share."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import discord
+
+from bot.domain.state import Entity, Entry, Pin, Section, Sheet, Sort, Tracker
+from bot.engine.state.changes import Logged
+from bot.engine.table.table import Table
+from bot.engine.text import one_line
+from bot.engine.wording.display import headline
+from cogs.ui.answers import COLOUR, plain
+from cogs.ui.controls import Control, Item
+from cogs.ui.splitting import length
+
+FIELD_LIMIT = 1024
+_SEGMENTS = 10
+_LOGGED_A_PAGE = 10
+
+
+def fitted(text: str, limit: int, dress: Callable[[str], str] = plain) -> str:
+    """Plain text within a limit, which escapes and emoji both count toward."""
+    if length(dress(text)) <= limit:
+        return dress(text)
+    text = text[:limit]
+    while (over := length(dress(text)) + 1 - limit) > 0:
+        text = text[: -max(over // 2, 1)]
+    return f"{dress(text).rstrip()}…"
+
+
+def bar(count: int, maximum: int, segments: int = _SEGMENTS) -> str:
+    """It looks empty only at 0, and full only at the maximum."""
+    segments = min(maximum, segments)
+    if count >= maximum:
+        return "▰" * segments
+    filled = min(max(round(count * segments / maximum), count > 0), segments - 1)
+    return "▰" * filled + "▱" * (segments - filled)
+
+
+def resource_line(entry: Entry) -> str:
+    return f"{bar(entry.count, entry.maximum)} **{entry.count}/{entry.maximum}** {plain(entry.name)}".strip()
+
+
+def character_line(sheet: Sheet) -> str:
+    pool = sheet.health or next(iter(sheet.section(Section.RESOURCE)), None)
+    states = (
+        ["dead"]
+        if sheet.dead
+        else ["down"] * sheet.down + [each.name for each in sheet.section(Section.CONDITION)]
+    )
+    # The bar leads, so that a party's bars stand in a column.
+    lead = f"{bar(pool.count * _SEGMENTS, pool.maximum * _SEGMENTS)} " if pool and pool.maximum else ""
+    numbers = (
+        f" {pool.count}/{pool.maximum}{'' if pool.is_health else f' {fitted(pool.name, 20)}'}" if pool else ""
+    )
+    said = f" · *{fitted(', '.join(states), 60)}*" if states else ""
+    return f"{lead}**{fitted(sheet.name, 40)}**{numbers}{said}"
+
+
+def thing_line(thing: Entity, limit: int = 200) -> str:
+    if isinstance(thing, Tracker) and thing.kind is Sort.CLOCK:
+        return (
+            f"{bar(thing.value, thing.maximum, 12)} {fitted(thing.name, limit)} {thing.value}/{thing.maximum}"
+        )
+    return fitted(headline(thing), 2 * limit if isinstance(thing, Pin) else limit)
+
+
+def chunks(lines: Iterable[str], limit: int = FIELD_LIMIT, gap: str = "\n") -> list[list[str]]:
+    """Runs of lines that each fit in the limit once joined."""
+    runs: list[list[str]] = []
+    room = 0
+    for line in lines:
+        if length(line) > room:
+            runs.append([])
+            room = limit
+        runs[-1].append(line)
+        room -= length(line + gap)
+    return runs
+
+
+def pager(
+    control: Control, table: Table, number: int, pages: int, argument: Callable[[int], str]
+) -> list[Item]:
+    if pages < 2:
+        return []
+    # No two components may share an id, which with two pages these would.
+    back, on = f"{argument((number - 1) % pages)}:back", f"{argument((number + 1) % pages)}:on"
+    return [control.button(table, "◀ Previous", back), control.button(table, "Next ▶", on)]
+
+
+def page_note(number: int, pages: int) -> str:
+    return f"Page {number + 1} of {pages}" if pages > 1 else ""
+
+
+def history_page(thing: Entity, log: Sequence[Logged], number: int) -> tuple[discord.Embed, int, int]:
+    """The embed, its page's number and how many pages there are."""
+    pages = max(-(-len(log) // _LOGGED_A_PAGE), 1)
+    number = min(number, pages - 1)
+    lines = [
+        f"**{f'Turn {each.turn}' if each.turn else 'Before play'}** · {fitted(each.author, 40)}"
+        f"{f' · *{fitted(one_line(each.reason), 100)}*' if each.reason else ''}\n{fitted(each.change, 230)}"
+        for each in log[number * _LOGGED_A_PAGE :][:_LOGGED_A_PAGE]
+    ]
+    embed = discord.Embed(
+        title=fitted(f"History: {thing.name or headline(thing)}", 250),
+        description="\n".join(lines) or "Nothing has changed yet.",
+        colour=COLOUR,
+    )
+    return embed.set_footer(text=page_note(number, pages)), number, pages

@@ -1,0 +1,89 @@
+"""`/whisper`: a private move with a private answer."""
+
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.domain.errors import LongtaleError
+from bot.domain.people import Person
+from bot.engine.narration import whispers
+from bot.engine.narration.whispers import WHISPER_LIMIT
+from bot.engine.table.table import Table
+from bot.engine.text import one_line
+from cogs.core.client import Interaction, Longtale, seat
+from cogs.delivery import private_messages
+from cogs.delivery.posting import UNREACHABLE
+from cogs.delivery.stage import stage_of
+from cogs.ui.answers import COLOUR, answer, small, update
+from cogs.ui.controls import Press, control, view_of
+from cogs.ui.embed_parts import fitted
+from cogs.ui.splitting import clipped
+
+_PROMISE = (
+    "No other player can call this up, and nor can the host. The GM goes on knowing it and is told to keep it "
+    "quiet, but it is an AI and could let something slip. `/whisper` with no text rereads your whispers."
+)
+
+
+class Whisper(commands.Cog):
+    @app_commands.command(description="Make a move that only you and the GM see")
+    @app_commands.describe(text="What you do in secret. Leave it out to reread your whispers")
+    async def whisper(
+        self, interaction: Interaction, text: app_commands.Range[str, 1, WHISPER_LIMIT] | None = None
+    ) -> None:
+        table, person = await seat(interaction)
+        async with private_messages.opened(table, interaction):
+            if text is None:
+                embed, view = await _page(table, person, 0)
+                await answer(interaction, embed=embed, view=view)
+            else:
+                await whispers.whisper(table, person, text)
+                await answer(
+                    interaction, f"🤫 The GM has your whisper, and will answer here.\n{small(_PROMISE)}"
+                )
+
+    @commands.Cog.listener()
+    async def on_app_command_completion(self, interaction: Interaction, _: object) -> None:
+        """An answer or a failure that found no way to its player follows their next command."""
+        player_id = str(interaction.user.id)
+        with suppress(LongtaleError, *UNREACHABLE):
+            table = await interaction.client.table_at(interaction.guild_id, interaction.channel_id)
+            if not (table and interaction.response.is_done()):
+                return
+            if late := await whispers.unheard(table, player_id):
+                for turn in late:
+                    await answer(interaction, private_messages.exchange(turn))
+                await whispers.note_heard(table, player_id)
+            await stage_of(table).notices.follow(interaction)
+
+
+@control("whisper_page")
+async def PAGE(press: Press) -> None:
+    embed, view = await _page(press.table, press.person, int(press.argument))
+    await update(press.interaction, embed=embed, view=view)
+
+
+async def _page(table: Table, person: Person, back: int) -> tuple[discord.Embed, discord.ui.View]:
+    turn, count, waiting = await whispers.reread(table, person, back)
+    embed = discord.Embed(title="Your whispers", description="None has been answered yet.", colour=COLOUR)
+    items = []
+    if turn:
+        back %= count
+        embed.description = clipped(private_messages.exchange(turn, WHISPER_LIMIT), 4096)
+        embed.set_footer(text=f"{count - back} of {count} · turn {turn.number:,}")
+    if count > 1:
+        items += [
+            PAGE.button(table, "Earlier", back + 1, disabled=back + 1 == count),
+            PAGE.button(table, "Later", back - 1, disabled=not back),
+        ]
+    if waiting:
+        said = one_line(" ".join(move.text for move in waiting))
+        embed.add_field(name="Waiting for an answer", value=fitted(said, 1000))
+        items.append(private_messages.TRY_AGAIN.button(table, "Try again"))
+    return embed, view_of(*items)
+
+
+async def setup(bot: Longtale) -> None:
+    await bot.add_cog(Whisper())

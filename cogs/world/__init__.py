@@ -1,0 +1,1 @@
+"""`/world`, `/remember`, State Cards and the pinned tracker."""

@@ -1,0 +1,83 @@
+"""`/world`, and the tracker's return when it is deleted."""
+
+from collections.abc import Collection
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.domain.errors import LongtaleError
+from bot.domain.people import Viewer
+from bot.domain.state import FILES
+from bot.engine.state.world import world_reads
+from bot.engine.wording.display import headline
+from cogs.core.client import Interaction, Longtale, seat
+from cogs.delivery.stage import ChannelStage
+from cogs.ui.answers import answer
+from cogs.ui.controls import MAX_CHOICES
+from cogs.ui.embed_parts import fitted
+from cogs.world import state_cards, world_lists, world_panel
+from cogs.world.thing_panel import thing_panel
+from cogs.world.world_panel import Look, open_world
+
+SECTIONS = [
+    world_lists.SCENE_SECTION,
+    world_lists.TRACKER_SECTION,
+    world_lists.FILE_SECTION,
+    world_lists.PIN_SECTION,
+    world_lists.SHEET_SECTION,
+    state_cards.SECTION,
+]
+
+
+class World(commands.Cog):
+    def __init__(self, bot: Longtale) -> None:
+        self.bot = bot
+
+    @app_commands.command(name="world", description="See and correct the scene, trackers, files and pins")
+    @app_commands.describe(find="Go straight to a file or a tracker")
+    async def show(
+        self, interaction: Interaction, find: app_commands.Range[str, 1, 200] | None = None
+    ) -> None:
+        table, person = await seat(interaction)
+        if not find:
+            await open_world(interaction, Look(table, person))
+            return
+        found = await world_reads.search(table, Viewer(person.id), find, 1)
+        if not found:
+            raise LongtaleError(f"No file or tracker has “{find}” in its name.")
+        embed, view = thing_panel(
+            Look(table, person, "files" if found[0].kind in FILES else "trackers"), found[0]
+        )
+        await answer(interaction, embed=embed, view=view)
+
+    @show.autocomplete("find")
+    async def _things(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        table = await self.bot.table_at(interaction.guild_id, interaction.channel_id)
+        found = (
+            await world_reads.search(table, Viewer(str(interaction.user.id)), typed, MAX_CHOICES)
+            if table
+            else []
+        )
+        return [
+            app_commands.Choice(name=f"{fitted(headline(each), 85, str)} ({each.kind})", value=each.id)
+            for each in found
+        ]
+
+    @commands.Cog.listener()
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await self._deleted(event.guild_id, event.channel_id, [event.message_id])
+
+    @commands.Cog.listener()
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        await self._deleted(event.guild_id, event.channel_id, event.message_ids)
+
+    async def _deleted(self, guild_id: int | None, channel_id: int, message_ids: Collection[int]) -> None:
+        table = await self.bot.table_at(guild_id, channel_id)
+        if table and isinstance(table.stage, ChannelStage):
+            await table.stage.deleted(message_ids)
+
+
+async def setup(bot: Longtale) -> None:
+    world_panel.SECTIONS[:] = SECTIONS
+    await bot.add_cog(World(bot))

@@ -1,0 +1,95 @@
+"""The frame of `/world`: a menu of sections, and the host's switch for secrets."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+
+import discord
+
+from bot.domain.people import Person, Viewer
+from bot.engine.permissions import may
+from bot.engine.state.editor import viewer_for
+from bot.engine.table.table import Table
+from cogs.core.client import Interaction
+from cogs.ui.answers import answer, update
+from cogs.ui.controls import Item, Press, control, option, view_of
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """Who is looking at what. As a control's argument it is `str(look)`, which more can follow after a colon."""
+
+    table: Table
+    person: Person
+    section: str = "scene"
+    page: int = 0
+    spoiled: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.section}:{self.page}:{int(self.spoiled)}"
+
+    @property
+    def viewer(self) -> Viewer:
+        """Asked anew at every press, so a panel that is still open shows no secret to a former host."""
+        return viewer_for(self.table, self.person, spoiled=self.spoiled)
+
+    def at(self, page: int) -> str:
+        return str(replace(self, page=page))
+
+
+Drawn = tuple[discord.Embed, Sequence[Item]]
+
+
+@dataclass(frozen=True, slots=True)
+class WorldSection:
+    key: str
+    title: str
+    emoji: str
+    draw: Callable[[Look], Awaitable[Drawn]]  # its components may take three rows
+
+
+# Filled by cogs/world/commands.py: a section's module imports this one.
+SECTIONS: list[WorldSection] = []
+
+
+def look_of(press: Press) -> tuple[Look, list[str]]:
+    """The look in a control's argument, and whatever follows it."""
+    section, page, spoiled, *rest = press.argument.split(":")
+    return Look(press.table, press.person, section, int(page), spoiled == "1"), rest
+
+
+async def open_world(interaction: Interaction, look: Look) -> None:
+    embed, view = await _panel(look)
+    await answer(interaction, embed=embed, view=view)
+
+
+async def redraw(interaction: Interaction, look: Look) -> None:
+    embed, view = await _panel(look)
+    await update(interaction, embed=embed, view=view)
+
+
+async def _panel(look: Look) -> tuple[discord.Embed, discord.ui.View]:
+    table, spoiled = look.table, look.viewer.sees_hidden
+    embed, items = await next(each for each in SECTIONS if each.key == look.section).draw(look)
+    menu = [
+        option(f"{each.emoji} {each.title}", each.key, chosen=each.key == look.section) for each in SECTIONS
+    ]
+    switch = []
+    if may(look.person, table.campaign):
+        other = replace(look, page=0, spoiled=not spoiled)
+        switch = [GO.button(table, "Hide secrets" if spoiled else "Spoil me", f"{other}:switch", emoji="🙈")]
+    return embed, view_of(SECTION.select(table, "Section", menu, look), *items, *switch)
+
+
+@control("world")
+async def WORLD(press: Press) -> None:
+    await open_world(press.interaction, Look(press.table, press.person))
+
+
+@control("world_go")
+async def GO(press: Press) -> None:
+    await redraw(press.interaction, look_of(press)[0])
+
+
+@control("world_section")
+async def SECTION(press: Press) -> None:
+    await redraw(press.interaction, replace(look_of(press)[0], section=press.chosen[0], page=0))
