@@ -15,7 +15,7 @@ from random import Random
 from benchmarks.common import lifelike_server_scribe, real_turns, replay, scratch_game
 from bot.domain.model import Usage
 from bot.domain.people import Person
-from bot.domain.state import Sort, Tracker
+from bot.domain.state import EntityKind, Tracker
 from bot.engine.party import hosting
 from bot.engine.state.editor import by_hand
 from bot.engine.state.sheets import characters, creation
@@ -49,7 +49,7 @@ RUNS = {
 @dataclass
 class Bill:
     turns: int
-    calls: list[ledger.Entry]  # the narrator's
+    calls: list[ledger.LedgerRow]  # the narrator's
     usd: float  # of every call
     chapters: int
 
@@ -96,12 +96,14 @@ async def _lay_table(table, played, style):
     await hosting.set_options(table, ANA, style=style)
     speakers = Counter(action.speaker for turn in played for action in turn.actions)
     for (name, _), sheet in zip(speakers.most_common(PARTY), cycle(creation.ready_made(table).values())):
-        async with by_hand(table, Person(name, name)) as desk:
-            await characters.add_character(desk, name, replace(sheet, name=name))
-    async with by_hand(table, ANA) as desk:
+        async with by_hand(table, Person(name, name)) as editor:
+            await characters.add_character(editor, name, replace(sheet, name=name))
+    async with by_hand(table, ANA) as editor:
         for number, turn in enumerate(played[:TRACKERS]):
             text = turn.narration[:150]
-            await desk.save(None, Tracker(id=desk.new_id(), kind=Sort.NOTE, name=f"Lead {number}", text=text))
+            await editor.save(
+                None, Tracker(id=editor.new_id(), kind=EntityKind.NOTE, name=f"Lead {number}", text=text)
+            )
 
 
 async def main():

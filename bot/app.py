@@ -11,8 +11,8 @@ from bot.domain.money import Tariff
 from bot.domain.shards import EVERY_SERVER, Shards
 from bot.domain.stage import Stage
 from bot.engine.game import Game
-from bot.engine.limits.rate_limit import Floodgate
-from bot.engine.limits.spend_caps import Purse
+from bot.engine.limits.rate_limit import RateLimiter
+from bot.engine.limits.spend_caps import SpendCaps
 from bot.engine.table.gathering import quiet_window
 from bot.engine.table.house import House
 from bot.engine.table.table import Table
@@ -71,7 +71,7 @@ def open_game(
         storage=storage,
         model=open_model(settings),
         count=lambda text: load_counter()(text),
-        purse=Purse(storage, tariff),
+        purse=SpendCaps(storage, tariff),
         gathering=quiet_window(settings.gather_seconds),
         narrator=settings.narrator_model,
         scribe=settings.scribe,
@@ -79,7 +79,7 @@ def open_game(
         round_grace_seconds=settings.round_grace_seconds,
         welcome_back_seconds=settings.welcome_back_hours * 3600,
         terms=terms_of(settings),
-        floodgate=Floodgate(flood_limit),
+        floodgate=RateLimiter(flood_limit),
         clock=clock,
     )
     return Game(house, stage)

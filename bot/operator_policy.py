@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from bot.domain.policies import Terms
+from bot.domain.policies import OperatorPolicy
 from bot.settings import Settings
 
 # Whoever plays at the terminal pays the bill, so only the spending caps apply to them.
@@ -14,9 +14,9 @@ AT_THE_TERMINAL: dict[str, object] = {
 }
 
 
-def terms_of(settings: Settings) -> Terms:
+def terms_of(settings: Settings) -> OperatorPolicy:
     recipient = _recipient(settings)
-    return Terms(
+    return OperatorPolicy(
         plans=settings.plans,
         # The model in this process answers to every name, so there is nothing to choose between.
         models=(*settings.extra_models, *settings.metered_models) if recipient else (),

@@ -7,7 +7,7 @@ from bot.engine.limits import load_gate
 async def test_turns_wait_in_order_while_the_loop_is_busy_but_not_for_ever(monkeypatch):
     clock = SimpleNamespace(now=0, perf_counter=lambda: clock.now)
     monkeypatch.setattr(load_gate, "time", clock)
-    gate, begun = load_gate.Turnstile(), []
+    gate, begun = load_gate.LoadGate(), []
 
     async def turn(name):
         await gate.pass_through()

@@ -12,7 +12,7 @@ from bot.domain.people import GM
 from bot.domain.search import Embedding
 from bot.domain.story import Move
 from bot.engine.memory import memory_bank
-from bot.engine.memory.search.ranking import KEYWORD_WEIGHTS, WEIGHTS, Signal, Weights
+from bot.engine.memory.search.ranking import KEYWORD_WEIGHTS, WEIGHTS, Signal, SignalWeights
 from bot.engine.memory.search.turn_search import search_with
 from bot.engine.table.table import Table
 from bot.engine.transfer.importing.turns import PastTurn
@@ -53,7 +53,7 @@ class Trial:
 
     async def find(
         self,
-        weights: Weights | None = None,
+        weights: SignalWeights | None = None,
         *,
         vectors: bool = True,
         limit: int = 5,

@@ -60,12 +60,12 @@ async def write_chapters(arguments: argparse.Namespace, settings: Settings) -> N
 
 
 async def _watch(table: Table) -> None:
-    total = await chapter_backlog.turns_unfolded(table)
+    total = await chapter_backlog.turns_unchaptered(table)
     working = asyncio.create_task(table.idle())
     with progress_bar("Writing", total) as bar:
         while not working.done():
             await asyncio.wait([working], timeout=2)
-            bar.update(total - await chapter_backlog.turns_unfolded(table) - bar.n)
+            bar.update(total - await chapter_backlog.turns_unchaptered(table) - bar.n)
 
 
 async def during_play(table: Table, person: Person, answer: str) -> None:

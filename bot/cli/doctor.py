@@ -27,13 +27,13 @@ _LEAST_FREE = 100 * 10**6
 _LOW_FREE = 10**9
 
 
-class Verdict(StrEnum):
+class Diagnosis(StrEnum):
     OK = "ok"
     WARN = "warn"  # the bot runs all the same
     FAIL = "FAIL"
 
 
-Checks = AsyncIterator[tuple[Verdict, str, str]]
+Checks = AsyncIterator[tuple[Diagnosis, str, str]]
 
 
 def add_command(commands: "Commands") -> None:
@@ -49,13 +49,17 @@ async def doctor(settings: Settings) -> int:
     for checks in (_discord, _models, _helpers, _disk, _databases):
         async for verdict, subject, text in checks(settings):
             print(f"{verdict:<5} {subject:<10} {text}", flush=True)
-            failed |= verdict is Verdict.FAIL
+            failed |= verdict is Diagnosis.FAIL
     return int(failed)
 
 
 async def _discord(settings: Settings) -> Checks:
     if not settings.discord_token:
-        yield Verdict.FAIL, "token", "DISCORD_TOKEN is not set. Only the terminal's commands work without it."
+        yield (
+            Diagnosis.FAIL,
+            "token",
+            "DISCORD_TOKEN is not set. Only the terminal's commands work without it.",
+        )
         return
     try:
         with wizard.plain_discord_errors():
@@ -64,31 +68,31 @@ async def _discord(settings: Settings) -> Checks:
                 application = await client.application_info()
                 advised, _, logins = await client.http.get_bot_gateway()
     except LongtaleError as error:
-        yield Verdict.FAIL, "token", str(error)
+        yield Diagnosis.FAIL, "token", str(error)
         return
-    yield Verdict.OK, "token", f"Discord knows it as {application.name}."
+    yield Diagnosis.OK, "token", f"Discord knows it as {application.name}."
     if not settings.message_content:
-        yield Verdict.OK, "intent", "Not asked for, so moves are made with /act."
+        yield Diagnosis.OK, "intent", "Not asked for, so moves are made with /act."
     elif wizard.may_read_messages(application):
-        yield Verdict.OK, "intent", "The bot may read messages."
+        yield Diagnosis.OK, "intent", "The bot may read messages."
     else:
-        yield Verdict.FAIL, "intent", wizard.NO_INTENT
+        yield Diagnosis.FAIL, "intent", wizard.NO_INTENT
     if wizard.is_open_to_strangers(application, settings):
-        yield Verdict.WARN, "public", wizard.PUBLIC_BOT
+        yield Diagnosis.WARN, "public", wizard.PUBLIC_BOT
     left = f"{logins['remaining']} of today's {logins['total']} are left."
     if logins["remaining"] < logins["total"] / 2:
-        yield Verdict.WARN, "logins", f"{left} Is the bot restarting over and over?"
+        yield Diagnosis.WARN, "logins", f"{left} Is the bot restarting over and over?"
     else:
-        yield Verdict.OK, "logins", left
+        yield Diagnosis.OK, "logins", left
     if advised > settings.shards.count:
-        yield Verdict.WARN, "shards", f"Discord advises LONGTALE_SHARD_COUNT={advised}."
+        yield Diagnosis.WARN, "shards", f"Discord advises LONGTALE_SHARD_COUNT={advised}."
 
 
 async def _models(settings: Settings) -> Checks:
     try:
         model = open_model(settings)
     except LongtaleError as error:
-        yield Verdict.FAIL, "key", str(error)
+        yield Diagnosis.FAIL, "key", str(error)
         return
     answered, complaints = set(), set()
     try:
@@ -98,7 +102,7 @@ async def _models(settings: Settings) -> Checks:
                     found = await model.describe(name)
             except ModelError as error:
                 if str(error) not in complaints:
-                    yield Verdict.FAIL, "key" if error.setting else "model", error.for_operator
+                    yield Diagnosis.FAIL, "key" if error.setting else "model", error.for_operator
                 complaints.add(str(error))
                 if error.setting or error.fault is not Fault.ACCOUNT:
                     return  # the others would say the same
@@ -107,31 +111,39 @@ async def _models(settings: Settings) -> Checks:
                 continue
             answered.add(found.name)
             if found.caveat:
-                yield Verdict.WARN, "model", found.caveat
+                yield Diagnosis.WARN, "model", found.caveat
             if found.billed and found.name not in LIST_PRICES | settings.prices:
-                yield Verdict.WARN, "model", f"{name} is not in LONGTALE_PRICES, so it counts as the dearest."
+                yield (
+                    Diagnosis.WARN,
+                    "model",
+                    f"{name} is not in LONGTALE_PRICES, so it counts as the dearest.",
+                )
             elif not found.caveat:
-                yield Verdict.OK, "model", f"{found.name}, with a window of {found.window:,} tokens."
+                yield Diagnosis.OK, "model", f"{found.name}, with a window of {found.window:,} tokens."
     finally:
         await model.close()
     if not settings.anthropic_api_key:
-        yield Verdict.OK, "key", "None is set, so nothing is billed."
+        yield Diagnosis.OK, "key", "None is set, so nothing is billed."
     elif answered:
-        yield Verdict.OK, "key", "It was not refused. Only a paid call shows whether the account has credit."
+        yield (
+            Diagnosis.OK,
+            "key",
+            "It was not refused. Only a paid call shows whether the account has credit.",
+        )
 
 
 async def _helpers(settings: Settings) -> Checks:
     if await asyncio.to_thread(load_counter) is estimate:
-        yield Verdict.WARN, "tokens", "The vocabulary could not be fetched, so token counts are rough."
+        yield Diagnosis.WARN, "tokens", "The vocabulary could not be fetched, so token counts are rough."
     embedder = open_embedder(settings.embedding_model)
     if embedder is None:
-        yield Verdict.OK, "search", "By keyword alone, as set."
+        yield Diagnosis.OK, "search", "By keyword alone, as set."
     elif lacking := [each for each in EMBEDDING_PACKAGES if not find_spec(each)]:
-        yield Verdict.WARN, "search", f"By keyword alone, since {lacking[0]} is not installed."
+        yield Diagnosis.WARN, "search", f"By keyword alone, since {lacking[0]} is not installed."
     elif await embedder.load():
-        yield Verdict.OK, "search", f"{embedder.name} loads."
+        yield Diagnosis.OK, "search", f"{embedder.name} loads."
     else:
-        yield Verdict.WARN, "search", f"{embedder.name} does not load, so search is by keyword alone."
+        yield Diagnosis.WARN, "search", f"{embedder.name} does not load, so search is by keyword alone."
 
 
 async def _disk(settings: Settings) -> Checks:
@@ -142,10 +154,10 @@ async def _disk(settings: Settings) -> Checks:
             probe.write(b"probe")
         free = shutil.disk_usage(nearest).free
     except OSError as error:
-        yield Verdict.FAIL, "disk", f"LONGTALE_DATA_DIR ({folder}) cannot be written: {error.strerror}."
+        yield Diagnosis.FAIL, "disk", f"LONGTALE_DATA_DIR ({folder}) cannot be written: {error.strerror}."
         return
-    verdict = Verdict.FAIL if free < _LEAST_FREE else Verdict.WARN if free < _LOW_FREE else Verdict.OK
-    only = "" if verdict is Verdict.OK else "only "
+    verdict = Diagnosis.FAIL if free < _LEAST_FREE else Diagnosis.WARN if free < _LOW_FREE else Diagnosis.OK
+    only = "" if verdict is Diagnosis.OK else "only "
     yield verdict, "disk", f"{folder} can be written, with {only}{free / 10**6:,.0f} MB free."
 
 
@@ -157,7 +169,7 @@ async def _databases(settings: Settings) -> Checks:
         if any(folder.rglob("*.db")):
             await asyncio.to_thread(check_server, folder, findings)
     for problem in findings.problems:
-        yield Verdict.FAIL, "databases", problem
+        yield Diagnosis.FAIL, "databases", problem
     if findings.sound or not findings.problems:
         whole = f"Read {plural(findings.sound, 'sound file')} through."
-        yield Verdict.OK, "databases", whole if findings.sound else "There are none yet."
+        yield Diagnosis.OK, "databases", whole if findings.sound else "There are none yet."

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from bot.cli.tables import local_game
 from bot.cli.terminal import remark, say
 from bot.domain.errors import CapReached, LongtaleError
-from bot.engine.evaluation.record import Record, Script
+from bot.engine.evaluation.record import Playthrough, Script
 from bot.engine.evaluation.runner import SERVER, QuietStage, Verdict, judge
 from bot.engine.evaluation.scripts import SCRIPTS
 from bot.engine.game import Game
@@ -109,7 +109,7 @@ def _report(script: Script, verdict: Verdict, *, transcripts: bool) -> None:
     print("\n".join(lines), flush=True)
 
 
-def _transcript(script: Script, record: Record) -> Iterator[str]:
+def _transcript(script: Script, record: Playthrough) -> Iterator[str]:
     if script.situation:
         yield f"GM (scripted): {script.situation}"
     for each in record.exchanges:

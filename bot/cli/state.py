@@ -3,7 +3,7 @@
 from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person, Viewer
-from bot.domain.state import FILES, TRACKERS, Entity, Sort
+from bot.domain.state import FILES, TRACKERS, Entity, EntityKind
 from bot.engine.state import player_rolls
 from bot.engine.state.editor import viewer_for
 from bot.engine.state.sheets import sheet_edits
@@ -39,7 +39,7 @@ async def sheet(table: Table, person: Person, rest: str) -> None:
 async def show_world(table: Table, person: Person, rest: str) -> None:
     verb, _, words = rest.partition(" ")
     viewer = viewer_for(table, person, spoiled=rest.lower() == "secrets")
-    pins = (await world_reads.page(table, viewer, [Sort.PIN], 0, _LISTED)).things[::-1]
+    pins = (await world_reads.page(table, viewer, [EntityKind.PIN], 0, _LISTED)).things[::-1]
     if verb.lower() == "unpin":
         pin = {str(number): each for number, each in enumerate(pins, start=1)}.get(words.strip())
         if pin is None:
@@ -61,7 +61,7 @@ async def show_world(table: Table, person: Person, rest: str) -> None:
         say("\n".join(filter(None, lines)) or "Nothing is tracked yet.")
 
 
-async def _listing(table: Table, viewer: Viewer, title: str, kinds: tuple[Sort, ...]) -> list[str]:
+async def _listing(table: Table, viewer: Viewer, title: str, kinds: tuple[EntityKind, ...]) -> list[str]:
     page = await world_reads.page(table, viewer, kinds, 0, _LISTED)
     more = [f"  and {page.total - _LISTED:,} more: /world NAME finds one"] if page.pages > 1 else []
     return [f"{title}:", *map(_brief, page.things), *more] if page.things else []

@@ -21,7 +21,7 @@ class Lethality(StrEnum):
     DEADLY = "deadly"
 
 
-class Style(StrEnum):
+class MemoryStyle(StrEnum):
     CHAPTERS = "chapters"
     RECENT = "recent"
 
@@ -40,7 +40,7 @@ class Options(BaseModel):
     scenario: str | None = None  # the shipped scenario last chosen
     tone: Tone = Tone.HEROIC
     lethality: Lethality = Lethality.FAIR
-    style: Style | None = None  # None suits the style to the model
+    style: MemoryStyle | None = None  # None suits the style to the model
     context_tokens: Annotated[int, Bounds(ge=1000, le=10**9)] | Literal["free"] | None = (
         None  # None is the most that the host can afford
     )
@@ -55,7 +55,7 @@ class Options(BaseModel):
     closed_table: bool = False  # only the party's messages are moves
 
 
-class Field(StrEnum):
+class ScenarioField(StrEnum):
     """The scenario's texts."""
 
     PLOT_ESSENTIALS = "plot_essentials"

@@ -6,7 +6,7 @@ from enum import StrEnum
 Span = tuple[int, int]  # first and last turn, both included
 
 
-class Kind(StrEnum):
+class PartKind(StrEnum):
     INSTRUCTIONS = "instructions"
     PLOT_ESSENTIALS = "plot_essentials"
     CONTENT_GUIDANCE = "content_guidance"
@@ -29,31 +29,31 @@ class Kind(StrEnum):
 
 
 TITLES = {
-    Kind.INSTRUCTIONS: "System instructions",
-    Kind.PLOT_ESSENTIALS: "Plot Essentials",
-    Kind.CONTENT_GUIDANCE: "Content guidance",
-    Kind.AI_INSTRUCTIONS: "AI Instructions",
-    Kind.STORY_BACKGROUND: "Story Background",
-    Kind.STANDING_CARDS: "Always-on cards",
-    Kind.TRIGGERED_CARDS: "Triggered cards",
-    Kind.FILES: "Files",
-    Kind.SUMMARY: "Summary",
-    Kind.CHAPTER: "Chapter",
-    Kind.MEMORIES: "Memories",
-    Kind.STATS: "Stats",
-    Kind.INVENTORY: "Inventory",
-    Kind.CHARACTERS: "Characters",
-    Kind.TRACKERS: "Trackers",
-    Kind.PINS: "Pins",
-    Kind.AUTHORS_NOTE: "Author's Note",
-    Kind.TURNS: "Recent turns",
-    Kind.MOVES: "Your input",
+    PartKind.INSTRUCTIONS: "System instructions",
+    PartKind.PLOT_ESSENTIALS: "Plot Essentials",
+    PartKind.CONTENT_GUIDANCE: "Content guidance",
+    PartKind.AI_INSTRUCTIONS: "AI Instructions",
+    PartKind.STORY_BACKGROUND: "Story Background",
+    PartKind.STANDING_CARDS: "Always-on cards",
+    PartKind.TRIGGERED_CARDS: "Triggered cards",
+    PartKind.FILES: "Files",
+    PartKind.SUMMARY: "Summary",
+    PartKind.CHAPTER: "Chapter",
+    PartKind.MEMORIES: "Memories",
+    PartKind.STATS: "Stats",
+    PartKind.INVENTORY: "Inventory",
+    PartKind.CHARACTERS: "Characters",
+    PartKind.TRACKERS: "Trackers",
+    PartKind.PINS: "Pins",
+    PartKind.AUTHORS_NOTE: "Author's Note",
+    PartKind.TURNS: "Recent turns",
+    PartKind.MOVES: "Your input",
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    kind: Kind
+    kind: PartKind
     text: str  # as the model reads it: tagged, with users' text escaped
     tokens: int
     label: str = ""
@@ -63,12 +63,12 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
-class Gauge:
+class PromptSize:
     """The size of a prompt, in the model's tokens. It holds no text, so anyone may see it."""
 
     budget: int
-    tokens: dict[Kind, int]
-    trimmed: dict[Kind, int]  # how many of each were left out
+    tokens: dict[PartKind, int]
+    trimmed: dict[PartKind, int]  # how many of each were left out
     turns: Span | None  # read word for word
     gaps: tuple[Span, ...]  # turns under nothing in the prompt
     room: int  # local tokens that past turns may take before trimming begins
@@ -83,7 +83,7 @@ class Gauge:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
-    gauge: Gauge
+class PromptRecord:
+    gauge: PromptSize
     parts: tuple[Part, ...]
     newest_revision: int

@@ -20,7 +20,7 @@ class Plan(BaseModel):
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class OperatorPolicy:
     plans: Mapping[str, Plan] = field(default_factory=dict)  # the first is everyone's until given another
     models: tuple[str, ...] = ()  # narrators on offer besides the default
     metered: Mapping[str, float] = field(default_factory=dict)  # credits for each 1,000 tokens, by model
@@ -38,7 +38,7 @@ class Terms:
         return not self.servers or server_id in self.servers
 
 
-class Rules(BaseModel):
+class ServerPolicy(BaseModel):
     """A server's own. An empty list sets no limit."""
 
     model_config = ConfigDict(frozen=True)

@@ -41,7 +41,7 @@ class Embedder(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class IndexedTurn:
     """A turn as the keyword index holds it."""
 
     turn: int

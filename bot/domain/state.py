@@ -16,7 +16,7 @@ TWIN = "*"  # in the key of a line, before its `twin`; a folded name has none
 _HEALTH = {"hp", "hit points", "health", "life", "vitality", "hit protection", "pv", "lp"}
 
 
-class Sort(StrEnum):
+class EntityKind(StrEnum):
     CHARACTER = "character"  # a player's
     NPC = "npc"
     OBJECTIVE = "objective"
@@ -32,10 +32,10 @@ class Sort(StrEnum):
     SCENE = "scene"
 
 
-SORTS = tuple(Sort)
-SHEETS = (Sort.CHARACTER, Sort.NPC)
-TRACKERS = (Sort.OBJECTIVE, Sort.CLOCK, Sort.PROMISE, Sort.STANDING, Sort.NOTE)
-FILES = (Sort.PERSON, Sort.PLACE, Sort.ITEM, Sort.LORE)
+ENTITY_KINDS = tuple(EntityKind)
+SHEETS = (EntityKind.CHARACTER, EntityKind.NPC)
+TRACKERS = (EntityKind.OBJECTIVE, EntityKind.CLOCK, EntityKind.PROMISE, EntityKind.STANDING, EntityKind.NOTE)
+FILES = (EntityKind.PERSON, EntityKind.PLACE, EntityKind.ITEM, EntityKind.LORE)
 
 
 class Section(StrEnum):
@@ -74,7 +74,7 @@ class Entity:
     """A thing exists while its `kind` is set. Nothing else ever changes that field."""
 
     id: str
-    kind: Sort
+    kind: EntityKind
     name: str = ""
     text: str = ""
     hidden: bool = False  # for the GM, and a host who asks to be spoiled
@@ -133,7 +133,7 @@ class Pin(Entity):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Scene(Entity):
     id: str = SCENE_ID
-    kind: Sort = Sort.SCENE
+    kind: EntityKind = EntityKind.SCENE
     time: str = ""
     place: str = ""
     present: tuple[str, ...] = ()
@@ -177,12 +177,12 @@ class Event:
     amount: Amount | None = None  # given as it is added; None sets the value outright
 
 
-_SHAPES: dict[Sort, TypeAdapter[Any]] = {
+_SHAPES: dict[EntityKind, TypeAdapter[Any]] = {
     **dict.fromkeys(SHEETS, TypeAdapter(Sheet)),
     **dict.fromkeys(TRACKERS, TypeAdapter(Tracker)),
     **dict.fromkeys(FILES, TypeAdapter(File)),
-    Sort.PIN: TypeAdapter(Pin),
-    Sort.SCENE: TypeAdapter(Scene),
+    EntityKind.PIN: TypeAdapter(Pin),
+    EntityKind.SCENE: TypeAdapter(Scene),
 }
 
 
@@ -201,10 +201,10 @@ def entry_of(value: Mapping[str, Any] | None) -> Entry | None:
     return Entry(**{**value, "section": Section(value["section"])}) if value else None
 
 
-def kind_of(entity_id: str, fields: Mapping[str, Any]) -> Sort | None:
+def kind_of(entity_id: str, fields: Mapping[str, Any]) -> EntityKind | None:
     """The scene is never made or deleted, so a correction to it outlives whoever first set it."""
-    kind = Sort.SCENE if entity_id == SCENE_ID else fields.get("kind")
-    return Sort(kind) if kind else None
+    kind = EntityKind.SCENE if entity_id == SCENE_ID else fields.get("kind")
+    return EntityKind(kind) if kind else None
 
 
 def entity_of(entity_id: str, fields: Mapping[str, Any], version: int = 0) -> Entity | None:

@@ -21,16 +21,16 @@ MOST_BRANCHES = 25
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
+class BranchListing:
     branch: Branch
     turns: int
 
 
-async def list_branches(table: Table) -> list[Listed]:
+async def list_branches(table: Table) -> list[BranchListing]:
     found = []
     for each in table.server.branches_of(table.campaign.id):
         async with each.db.read() as sql:
-            found.append(Listed(each.branch, await turns.last_number(sql, EVERYONE)))
+            found.append(BranchListing(each.branch, await turns.last_number(sql, EVERYONE)))
     return found
 
 

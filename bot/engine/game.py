@@ -13,9 +13,9 @@ from bot.domain.errors import LongtaleError, StorageError
 from bot.domain.model import Model
 from bot.domain.people import Person
 from bot.domain.stage import Stage
-from bot.engine.background_jobs import CHORES
+from bot.engine.background_jobs import BACKGROUND_JOBS
 from bot.engine.billing import credits
-from bot.engine.narrator_step import stewarded
+from bot.engine.narrator_step import narrator_step
 from bot.engine.permissions import require, require_may_host, require_served
 from bot.engine.rewind.regenerate import narrate
 from bot.engine.table.house import House
@@ -98,7 +98,7 @@ class Game:
         return [table for server in self._servers.values() for table in server.tables.values()]
 
     def lay_table(self, server: Server, branch: Branch) -> Table:
-        return Table(self.house, server, branch, self._stage, stewarded(narrate), CHORES)
+        return Table(self.house, server, branch, self._stage, narrator_step(narrate), BACKGROUND_JOBS)
 
     async def start(self, server_id: str, channel_id: str, host: Person, name: str) -> Table:
         name = campaign_name(name)

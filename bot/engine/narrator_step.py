@@ -23,7 +23,7 @@ class _Seen:
     failure: str = ""  # of the last step, so that a lasting one is told once
 
 
-def stewarded(narrate: TableStep) -> TableStep:
+def narrator_step(narrate: TableStep) -> TableStep:
     async def step(table: Table) -> float | None:
         seen = table.keep(_Seen)
         try:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from bot.domain.campaign import Campaign
 from bot.domain.errors import NotAllowed
 from bot.domain.people import Person
-from bot.domain.policies import Rules, Terms
+from bot.domain.policies import OperatorPolicy, ServerPolicy
 
 
 def may(person: Person, campaign: Campaign, *, owners: Collection[str] = ()) -> bool:
@@ -25,16 +25,16 @@ def require_admin(person: Person, action: str) -> None:
         raise NotAllowed(f"Only someone with Manage Server can {action}.")
 
 
-def is_operator(person: Person, terms: Terms, *, owns_bot: bool) -> bool:
+def is_operator(person: Person, terms: OperatorPolicy, *, owns_bot: bool) -> bool:
     return owns_bot or person.id in terms.operators
 
 
-def require_operator(person: Person, terms: Terms, *, owns_bot: bool) -> None:
+def require_operator(person: Person, terms: OperatorPolicy, *, owns_bot: bool) -> None:
     if not is_operator(person, terms, owns_bot=owns_bot):
         raise NotAllowed("Only the bot's operator can use this command.")
 
 
-def require_served(server_id: str, terms: Terms) -> None:
+def require_served(server_id: str, terms: OperatorPolicy) -> None:
     if not terms.admits(server_id):
         raise NotAllowed(
             "The operator of this bot limits which servers may use it, and this one is not among them. "
@@ -42,12 +42,12 @@ def require_served(server_id: str, terms: Terms) -> None:
         )
 
 
-def require_channel(rules: Rules, places: Collection[str]) -> None:
+def require_channel(rules: ServerPolicy, places: Collection[str]) -> None:
     if not rules.allows(places):
         raise NotAllowed("Campaigns are not played in this channel. An admin can allow it in `/admin`.")
 
 
-def require_may_host(person: Person, rules: Rules) -> None:
+def require_may_host(person: Person, rules: ServerPolicy) -> None:
     if not (person.manages_server or _has_one(person, rules.host_roles)):
         raise NotAllowed(
             f"Only some roles may host on this server, and {person.name} has none of them. "
@@ -55,7 +55,7 @@ def require_may_host(person: Person, rules: Rules) -> None:
         )
 
 
-def require_may_play(person: Person, rules: Rules, campaign: Campaign) -> None:
+def require_may_play(person: Person, rules: ServerPolicy, campaign: Campaign) -> None:
     if not (may(person, campaign) or _has_one(person, rules.player_roles)):
         raise NotAllowed(
             "Only some roles may play on this server, and you have none of them. "

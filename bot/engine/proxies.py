@@ -8,12 +8,12 @@ from itertools import takewhile
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, Person
-from bot.domain.state import Sheet, Sort
+from bot.domain.state import EntityKind, Sheet
 from bot.domain.story import Move, MoveKind, Post
 from bot.domain.words import fold, words
 from bot.engine.party import membership, moves, pacing
 from bot.engine.party.player_names import characters_of, seat
-from bot.engine.rewind.edits import edit_move, retext
+from bot.engine.rewind.edits import edit_move, refresh_turn
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line
 from bot.store.campaign import deliveries, entities, players, turns
@@ -139,7 +139,7 @@ async def owner_of(table: Table, name: str) -> str | None:
     async with table.db.read() as sql:
         if owner := await players.proxy_owner(sql, fold(name)):
             return owner
-        sheets = await entities.current(sql, EVERYONE, Sheet, Sort.CHARACTER)
+        sheets = await entities.current(sql, EVERYONE, Sheet, EntityKind.CHARACTER)
     return next((each.player_id for each in sheets if fold(each.name) == fold(name)), None)
 
 
@@ -202,7 +202,7 @@ async def take_repost(
                 if text and text != move.text:
                     await stored_moves.revise(sql, move, table.house.measure(text))
                 if move.turn:
-                    await retext(table, sql, move.turn)
+                    await refresh_turn(table, sql, move.turn)
             await deliveries.advance_cursor(sql, post)
         if original:
             original.reposted = True

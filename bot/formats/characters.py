@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from bot.domain.campaign import Field
+from bot.domain.campaign import ScenarioField
 from bot.domain.errors import LongtaleError
-from bot.domain.state import File, Sort
+from bot.domain.state import EntityKind, File
 from bot.engine.text import clip, one_line
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats.macros import expand
@@ -54,13 +54,13 @@ def read_character(fields: dict[str, Any], filename: str = "") -> Bundle:
     }
     about = "\n\n".join(label + part for label, part in parts.items() if part)
     aliases = (nickname,) if nickname else ()
-    bundle.files.append(File(id="", kind=Sort.PERSON, name=name, text=about, aliases=aliases))
+    bundle.files.append(File(id="", kind=EntityKind.PERSON, name=name, text=about, aliases=aliases))
     steers = [text("post_history_instructions"), text("prompt", source=card.child("depth_prompt"))]
     bundle.texts = {
-        Field.PLOT_ESSENTIALS: text("scenario", "world_scenario"),
-        Field.OPENING: text("first_mes", "char_greeting"),
-        Field.AI_INSTRUCTIONS: text("system_prompt"),
-        Field.AUTHORS_NOTE: "\n\n".join(filter(None, steers)),
+        ScenarioField.PLOT_ESSENTIALS: text("scenario", "world_scenario"),
+        ScenarioField.OPENING: text("first_mes", "char_greeting"),
+        ScenarioField.AI_INSTRUCTIONS: text("system_prompt"),
+        ScenarioField.AUTHORS_NOTE: "\n\n".join(filter(None, steers)),
     }
     bundle.title, bundle.present = name, (name,)
     read_book(card.child("character_book"), bundle, nickname or name)

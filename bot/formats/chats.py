@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.domain.campaign import Field
+from bot.domain.campaign import ScenarioField
 from bot.domain.words import fold
 from bot.engine.text import clip, one_line
 from bot.engine.transfer.importing.bundle import Bundle
@@ -88,8 +88,8 @@ def _read_header(header: Record, bundle: Bundle) -> tuple[str, str]:
     character, player = ("" if name.lower() in _NOBODY else name for name in names)
     metadata = header.child("chat_metadata")
     bundle.texts = {
-        Field.AUTHORS_NOTE: expand(metadata.text("note_prompt"), character, bundle, player),
-        Field.PLOT_ESSENTIALS: expand(metadata.text("scenario"), character, bundle, player),
+        ScenarioField.AUTHORS_NOTE: expand(metadata.text("note_prompt"), character, bundle, player),
+        ScenarioField.PLOT_ESSENTIALS: expand(metadata.text("scenario"), character, bundle, player),
     }
     header.report_rest(_HEADER, bundle)
     metadata.report_rest(_METADATA, bundle)

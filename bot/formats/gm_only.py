@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.engine.text import word_count
 from bot.formats.headings import is_aspect, is_secret
-from bot.formats.outline import Section
+from bot.formats.outline import NoteSection
 
 _UNDER_ALL = 9  # a level that no heading has
 _SPOILER = re.compile(
@@ -31,7 +31,7 @@ def is_marked_secret(front: dict[str, Any]) -> bool:
     return any(is_secret(str(mark)) for mark in marks)
 
 
-def with_secrets_apart(sections: Iterable[Section], *, is_plain: bool) -> Iterator[Section]:
+def with_secrets_apart(sections: Iterable[NoteSection], *, is_plain: bool) -> Iterator[NoteSection]:
     """Each section, marked if it is hidden. The secrets in one that is not follow it, as a section of their own."""
     hiding: int | None = None  # all that is under a heading of this level
     for each in sections:
@@ -46,7 +46,7 @@ def with_secrets_apart(sections: Iterable[Section], *, is_plain: bool) -> Iterat
         public, secret, runs_on = _parted(each.body)
         yield replace(each, body=public)
         if secret:
-            yield Section("Secrets", _UNDER_ALL, each.end, each.end, secret, hidden=True)
+            yield NoteSection("Secrets", _UNDER_ALL, each.end, each.end, secret, hidden=True)
         if runs_on:
             hiding = each.level
 

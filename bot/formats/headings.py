@@ -4,14 +4,14 @@ import re
 
 import regex
 
-from bot.domain.state import Sort
+from bot.domain.state import EntityKind
 from bot.domain.words import fold
 from bot.engine.text import one_line
 
 GROUPS = {
-    **dict.fromkeys(("people", "characters", "npcs", "cast"), Sort.PERSON),
-    **dict.fromkeys(("places", "locations", "regions", "cities", "towns"), Sort.PLACE),
-    **dict.fromkeys(("items", "artifacts", "artefacts", "treasure"), Sort.ITEM),
+    **dict.fromkeys(("people", "characters", "npcs", "cast"), EntityKind.PERSON),
+    **dict.fromkeys(("places", "locations", "regions", "cities", "towns"), EntityKind.PLACE),
+    **dict.fromkeys(("items", "artifacts", "artefacts", "treasure"), EntityKind.ITEM),
 }
 _ASPECT_WORDS = """
     ability about action additional agenda alias ally appearance atmosphere attack attitude background backstory

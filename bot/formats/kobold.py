@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from bot.domain.campaign import Field
+from bot.domain.campaign import ScenarioField
 from bot.domain.cards import Card, Logic
 from bot.domain.errors import LongtaleError
 from bot.engine.text import clip, one_line, pieces
@@ -66,13 +66,13 @@ def read_story(story: Record) -> Bundle:
     at_most(played.count("\n"), LINE_LIMIT, "lines of story")
     posts = list(_posts(prose(clean(prompt + played)), player, character))
     bundle.texts = {
-        Field.PLOT_ESSENTIALS: _ROLE.sub("\n", prose(story.text("memory"))).strip(),
-        Field.AUTHORS_NOTE: prose(story.text("authorsnote", "authornote")),
+        ScenarioField.PLOT_ESSENTIALS: _ROLE.sub("\n", prose(story.text("memory"))).strip(),
+        ScenarioField.AUTHORS_NOTE: prose(story.text("authorsnote", "authornote")),
     }
     if played.strip() or not all(by_gm for _, by_gm in posts):
         bundle.turns = turns_of(posts)
     else:
-        bundle.texts[Field.OPENING] = "\n\n".join(said.text for said, _ in posts)
+        bundle.texts[ScenarioField.OPENING] = "\n\n".join(said.text for said, _ in posts)
 
     # United keeps its entries twice, and only the newer list has their titles.
     entries = story.child("worldinfo_v2").items("entries") or story.items("worldinfo")

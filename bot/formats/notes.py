@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import Any
 
 from bot.domain.errors import LongtaleError
-from bot.domain.state import File, Sort
+from bot.domain.state import EntityKind, File
 from bot.domain.words import fold
 from bot.engine.text import clip, one_line
 from bot.engine.transfer.importing.bundle import Bundle, listed
@@ -27,7 +27,14 @@ from bot.formats.headings import (
     names_in_title,
     says_nothing,
 )
-from bot.formats.outline import Section, is_jotting, outline, plain_name, split_front_matter, without_comments
+from bot.formats.outline import (
+    NoteSection,
+    is_jotting,
+    outline,
+    plain_name,
+    split_front_matter,
+    without_comments,
+)
 from bot.formats.reading import MB, at_most, no_larger
 
 NOTES_LIMIT = 8 * MB
@@ -87,7 +94,9 @@ def read_notes(text: str, title: str, *, needs_headings: bool) -> Bundle:
     subject = _subject(front or {}, heading, stem)
     if not (is_plain or titled or subject.is_declared) and (not subject.names or _is_label(stem)):
         sections = list(_nested(sections))
-    opening, *sections = with_secrets_apart([Section("", 0, 0, 0, preamble), *sections], is_plain=is_plain)
+    opening, *sections = with_secrets_apart(
+        [NoteSection("", 0, 0, 0, preamble), *sections], is_plain=is_plain
+    )
     # The preamble's secrets may come before the title.
     top = sections.pop(sections[0].heading != heading) if titled else opening
     if _is_collection(sections) and not (subject.is_declared or (titled and top.body)):
@@ -123,7 +132,7 @@ def _report_hidden(bundle: Bundle) -> None:
         ] = 1
 
 
-def _levelled(sections: list[Section]) -> Iterator[Section]:
+def _levelled(sections: list[NoteSection]) -> Iterator[NoteSection]:
     """Plain text has no levels, but an aspect is under the thing before it, and a bare first line is a title."""
     titled = bool(sections) and sections[0].start == 0 and not sections[0].body
     titled = titled and any(each.body for each in sections) and not is_jotting(sections[0].heading)
@@ -131,7 +140,7 @@ def _levelled(sections: list[Section]) -> Iterator[Section]:
         yield replace(each, level=1 if titled and not place else 3 if is_aspect(each.heading) else 2)
 
 
-def _nested(sections: list[Section]) -> Iterator[Section]:
+def _nested(sections: list[NoteSection]) -> Iterator[NoteSection]:
     """In a note with no subject, "# Looks" belongs to the "# Wren" before it, and takes its own headings along."""
     outermost = min((each.level for each in sections), default=0)
     follows_thing = is_moved = False
@@ -142,7 +151,7 @@ def _nested(sections: list[Section]) -> Iterator[Section]:
         yield replace(each, level=each.level + is_moved)
 
 
-def _has_title(sections: list[Section], stem: str) -> bool:
+def _has_title(sections: list[NoteSection], stem: str) -> bool:
     """Whether the first heading is a name that all the others are about."""
     if not sections or is_general(sections[0].heading):
         return False
@@ -186,7 +195,7 @@ def _names(written: Any, separator: str) -> list[str]:
 
 
 def _divided(
-    sections: list[Section], subject: _Subject, *, is_plain: bool
+    sections: list[NoteSection], subject: _Subject, *, is_plain: bool
 ) -> tuple[list[str], list[File], list[str]]:
     """The texts that are about the note's own subject, files for the rest, and the headings that have no text."""
     own, files, bare = [], [], []
@@ -205,11 +214,11 @@ def _divided(
         above = [each for each in above if each.level < section.level]
         name, body, path = section.heading, section.body, [each.name for each in above]
         owners = [each.answers_to for each in reversed(above) if each.answers_to]
-        kind = GROUPS.get(fold(path[-1]), Sort.LORE) if path else Sort.LORE
+        kind = GROUPS.get(fold(path[-1]), EntityKind.LORE) if path else EntityKind.LORE
         general, hidden = is_general(name), section.hidden
         # "Tithes" under each of ten towns is no name to find a file by.
         is_repeated = uses[fold(name)] > 1
-        is_part = kind is Sort.LORE and (general or (is_repeated if owners else subject.is_declared))
+        is_part = kind is EntityKind.LORE and (general or (is_repeated if owners else subject.is_declared))
         answers_to = [] if is_part else list(dict.fromkeys([name, *names_in(name)]))
         above.append(_Parent(name, section.level, fold(name) in GROUPS, answers_to))
         is_leaf = following is None or following.level <= section.level
@@ -236,18 +245,19 @@ def _divided(
     return own, files, bare
 
 
-def _is_collection(sections: list[Section]) -> bool:
+def _is_collection(sections: list[NoteSection]) -> bool:
     """Whether the note lists people or places, and has no Looks or History to show a subject of its own."""
     written = [each for each in sections if not each.hidden]
     outermost = min((each.level for each in written), default=0)
     return not any(each.level == outermost and is_aspect(each.heading) for each in written) and any(
-        GROUPS.get(fold(each.heading)) in (Sort.PERSON, Sort.PLACE) and following.level > each.level
+        GROUPS.get(fold(each.heading)) in (EntityKind.PERSON, EntityKind.PLACE)
+        and following.level > each.level
         for each, following in pairwise(written)
     )
 
 
 def _file(
-    name: str, text: str, aliases: Iterable[str], kind: Sort = Sort.LORE, *, hidden: bool = False
+    name: str, text: str, aliases: Iterable[str], kind: EntityKind = EntityKind.LORE, *, hidden: bool = False
 ) -> File:
     known_as = _ALIASES.search(text)
     further = map(one_line, known_as[1].split(",")) if known_as else ()

@@ -36,7 +36,7 @@ _LOWER_CASE_WORD = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class NoteSection:
     heading: str
     level: int  # 0 for plain text's, which have none
     start: int  # the lines of the heading
@@ -69,7 +69,7 @@ def without_comments(text: str, bundle: Bundle) -> str:
     return text
 
 
-def outline(text: str) -> tuple[str, list[Section]]:
+def outline(text: str) -> tuple[str, list[NoteSection]]:
     """What comes before the first heading, and each heading with the text under it."""
     lines = [line.rstrip() for line in text.split("\n")]
     headings = _marked("\n".join(lines)) or list(_unmarked(lines))
@@ -100,10 +100,10 @@ def plain_name(heading: str) -> str:
     return one_line(re.sub(r"[*`]", "", _LINK.sub(r"\1\2", heading[:500]))).strip("_: ")
 
 
-def _marked(text: str) -> list[Section]:
+def _marked(text: str) -> list[NoteSection]:
     tokens = _BLOCKS.parse(text)
     return [
-        Section(plain_name(tokens[place + 1].content), int(token.tag[1]), token.map[0], token.map[1])
+        NoteSection(plain_name(tokens[place + 1].content), int(token.tag[1]), token.map[0], token.map[1])
         for place, token in enumerate(tokens)
         # A paragraph that happens to sit on a rule of dashes is a heading to Markdown, but not to its writer.
         if token.type == "heading_open" and token.map
@@ -111,7 +111,7 @@ def _marked(text: str) -> list[Section]:
     ]
 
 
-def _unmarked(lines: list[str]) -> Iterator[Section]:
+def _unmarked(lines: list[str]) -> Iterator[NoteSection]:
     """Plain text: a short line that opens a block and is not a sentence, nor one of several jottings."""
     filled = [place for place, line in enumerate(lines) if line]
     jotted = {place for place in filled if _is_title(lines[place]) and is_jotting(lines[place])}
@@ -126,7 +126,7 @@ def _unmarked(lines: list[str]) -> Iterator[Section]:
                 is_text = after is None or _is_title(lines[after]) or before in jotted
             if is_text:
                 continue
-        yield Section(plain_name(title[1]), 0, place, place + 1)
+        yield NoteSection(plain_name(title[1]), 0, place, place + 1)
 
 
 def _is_title(line: str) -> bool:

@@ -5,10 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from bot.domain.campaign import Field, Lethality, Tone
+from bot.domain.campaign import Lethality, ScenarioField, Tone
 from bot.domain.cards import Card
 from bot.domain.errors import LongtaleError
-from bot.domain.state import FILES, File, Sort
+from bot.domain.state import FILES, EntityKind, File
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.engine.transfer.importing.turns import clean
 from bot.formats.reading import ENTRY_LIMIT, at_most, misfit
@@ -21,7 +21,7 @@ VERSION = 1
 class _File(BaseModel):
     name: str
     text: str = ""
-    kind: Sort = Sort.LORE
+    kind: EntityKind = EntityKind.LORE
     aliases: tuple[str, ...] = ()
     hidden: bool = False
     locked: bool = False
@@ -33,7 +33,7 @@ class _Scenario(BaseModel):
     name: str = ""
     tone: Tone | None = None
     lethality: Lethality | None = None
-    scenario: dict[Field, str] = {}
+    scenario: dict[ScenarioField, str] = {}
     cards: list[Card] = []
     files: list[_File] = []
 

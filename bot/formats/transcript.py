@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bot.domain.errors import LongtaleError
 from bot.engine.transfer.importing.bundle import Bundle
-from bot.engine.transfer.importing.turns import HIGHEST_NUMBER, Action, PastTurn
+from bot.engine.transfer.importing.turns import HIGHEST_NUMBER, PastMove, PastTurn
 from bot.formats.reading import Lines, json_lines, misfit, text_of, unpacked
 from bot.formats.records import Record
 
@@ -41,7 +41,7 @@ def read_turns(lines: Lines) -> Bundle:
     for place, value in lines:
         line = _parse(value, place)
         following = found[-1].number + 1 if found else 1
-        actions = tuple(Action(each.speaker or "", each.text) for each in line.actions or ())
+        actions = tuple(PastMove(each.speaker or "", each.text) for each in line.actions or ())
         found.append(PastTurn(following if line.turn is None else line.turn, actions, line.narration or ""))
         for extra in filter(None, (each.model_extra for each in (line, *(line.actions or ())))):
             Record(extra, f"Line {place}").report_rest({}, bundle)

@@ -19,7 +19,7 @@ from bot.domain.people import Person, Viewer
 from bot.engine.permissions import require
 from bot.engine.table.table import Table
 from bot.engine.transfer.exporting.book import book_of
-from bot.engine.transfer.exporting.shared_scenario import setting_of
+from bot.engine.transfer.exporting.shared_scenario import scenario_of
 from bot.engine.transfer.exporting.snapshot import take_snapshot
 from bot.engine.transfer.importing.archive_restore import restore
 from bot.engine.transfer.importing.bundle import Report, listed
@@ -91,7 +91,7 @@ async def export_file(
             viewer = Viewer(person.id, sees_hidden=True, sees_private=complete)
             data = await asyncio.to_thread(archive.write_archive, await take_snapshot(table, viewer, folder))
     elif form is Form.SCENARIO:
-        setting = await setting_of(table, spoilers=spoilers)
+        setting = await scenario_of(table, spoilers=spoilers)
         data = await asyncio.to_thread(write_scenario, setting)
         if setting.left_out:
             remark = (

@@ -10,7 +10,7 @@ from anthropic import transform_schema
 
 from bot.domain.model import ToolSpec
 
-Schema = Mapping[str, Any]
+JsonSchema = Mapping[str, Any]
 
 # The API compiles every strict schema of a request into one grammar, and refuses a request over these.
 MAX_STRICT_TOOLS = 20
@@ -18,7 +18,7 @@ MAX_OPTIONAL = 24
 MAX_UNIONS = 16
 
 
-def strict_form(schema: Schema) -> dict[str, Any] | None:
+def strict_form(schema: JsonSchema) -> dict[str, Any] | None:
     """Rewrite a schema for strict mode, or return None where that would change what it accepts."""
     if any(map(_has_free_keys, _walk(schema))) or _is_recursive(schema):
         return None
@@ -28,7 +28,9 @@ def strict_form(schema: Schema) -> dict[str, Any] | None:
         return None
 
 
-def tool_definitions(tools: Sequence[ToolSpec], answer: Schema | None, strict: bool) -> list[dict[str, Any]]:
+def tool_definitions(
+    tools: Sequence[ToolSpec], answer: JsonSchema | None, strict: bool
+) -> list[dict[str, Any]]:
     """Make as many tools strict as the limits allow, earlier ones first."""
     return _definitions(tuple(tools), json.dumps(answer), strict)
 
@@ -49,7 +51,7 @@ def _definitions(tools: tuple[ToolSpec, ...], answer_json: str, strict: bool) ->
     return definitions
 
 
-def _within_limits(schemas: Sequence[Schema]) -> bool:
+def _within_limits(schemas: Sequence[JsonSchema]) -> bool:
     optional = unions = 0
     for node in (node for schema in schemas for node in _walk(schema)):
         for name, field in node.get("properties", {}).items():
@@ -58,11 +60,11 @@ def _within_limits(schemas: Sequence[Schema]) -> bool:
     return optional <= MAX_OPTIONAL and unions <= MAX_UNIONS
 
 
-def _has_free_keys(node: Schema) -> bool:
+def _has_free_keys(node: JsonSchema) -> bool:
     return bool(node.get("additionalProperties") or node.get("patternProperties"))
 
 
-def _is_recursive(schema: Schema) -> bool:
+def _is_recursive(schema: JsonSchema) -> bool:
     uses = {
         f"#/$defs/{name}": {node["$ref"] for node in _walk(definition) if "$ref" in node}
         for name, definition in schema.get("$defs", {}).items()
@@ -74,7 +76,7 @@ def _is_recursive(schema: Schema) -> bool:
     return False
 
 
-def _walk(schema: Schema) -> Iterator[Schema]:
+def _walk(schema: JsonSchema) -> Iterator[JsonSchema]:
     yield schema
     children = [
         *schema.get("properties", {}).values(),

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.engine.billing.usage import Line, Month, this_month
+from bot.engine.billing.usage import CampaignUsage, Month, this_month
 from bot.engine.permissions import is_operator
 from bot.engine.text import clip, plural
 from bot.engine.typed_numbers import dollars
@@ -55,7 +55,7 @@ def _headline(month: Month, *, whole_server: bool) -> list[str]:
     return lines
 
 
-def _campaign(line: Line) -> str:
+def _campaign(line: CampaignUsage) -> str:
     total, cap = line.total, line.campaign.monthly_usd if line.campaign else None
     first = [
         f"**{dollars(total.usd)}**" + ("" if cap is None else f" of its {dollars(cap)}"),

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.domain.campaign import Field
+from bot.domain.campaign import ScenarioField
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.engine.game import NAME_LIMIT
@@ -21,11 +21,11 @@ from cogs.ui.controls import Press, control, text_field, view_of
 campaign = app_commands.Group(name="campaign", description="Start and run a campaign")
 
 _EDITED = {
-    Field.PLOT_ESSENTIALS: "What the GM must always know",
-    Field.CONTENT_GUIDANCE: "What to keep out of the story, or off the page",
-    Field.AI_INSTRUCTIONS: "How the GM should run and write the game",
-    Field.STORY_BACKGROUND: "History and secrets. Players are not shown this",
-    Field.AUTHORS_NOTE: "A short steer for the coming scenes. Players are not shown this",
+    ScenarioField.PLOT_ESSENTIALS: "What the GM must always know",
+    ScenarioField.CONTENT_GUIDANCE: "What to keep out of the story, or off the page",
+    ScenarioField.AI_INSTRUCTIONS: "How the GM should run and write the game",
+    ScenarioField.STORY_BACKGROUND: "History and secrets. Players are not shown this",
+    ScenarioField.AUTHORS_NOTE: "A short steer for the coming scenes. Players are not shown this",
 }
 
 
@@ -68,7 +68,7 @@ async def _open_scenario(interaction: Interaction, table: Table, person: Person)
 
 @control("save_scenario")
 async def SAVE_SCENARIO(press: Press) -> None:
-    texts = {Field(name): text for name, text in press.fields.items()}
+    texts = {ScenarioField(name): text for name, text in press.fields.items()}
     await hosting.edit_scenario(press.table, press.person, texts)
     await answer(press.interaction, "Saved. The GM reads it from the next turn.")
 
@@ -76,7 +76,7 @@ async def SAVE_SCENARIO(press: Press) -> None:
 @campaign.command(description="See where the campaign stands")
 async def status(interaction: Interaction) -> None:
     table, _ = await seat_or_ended(interaction)
-    now, options = await hosting.standing(table), table.options
+    now, options = await hosting.campaign_status(table), table.options
     last = f", the latest <t:{int(now.last_played)}:R>" if now.last_played else ""
     embed = discord.Embed(title=plain(table.campaign.name), description=lacking(interaction), colour=COLOUR)
     for name, value in {
@@ -130,7 +130,7 @@ async def host(interaction: Interaction, member: discord.Member) -> None:
 async def delete(interaction: Interaction) -> None:
     table, person = await seat_or_ended(interaction)
     require(person, table.campaign, "delete the campaign")
-    turns = plural((await hosting.standing(table)).turns, "turn")
+    turns = plural((await hosting.campaign_status(table)).turns, "turn")
     await answer(
         interaction,
         f"Erase **{plain(table.campaign.name)}**, with its {turns} and every branch? This cannot be undone. "

@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from bot.domain.campaign import Options, Style
+from bot.domain.campaign import MemoryStyle, Options
 from bot.domain.errors import LongtaleError
 from bot.engine.billing.plans import models_offered
 from bot.engine.game import campaign_name
@@ -78,8 +78,8 @@ def settings_of(house: House) -> dict[str, Setting]:
         Setting("closed_table", TABLE, "Onlookers", DOORS),
         Setting("style", MEMORY, "Memory style", {
             None: ("Automatic", "Chapters, or recent on a small model"),
-            Style.CHAPTERS: ("Chapters", "The latest chapter and every turn since"),
-            Style.RECENT: ("Recent", "A summary and the last 10 turns (cheaper in slow play)"),
+            MemoryStyle.CHAPTERS: ("Chapters", "The latest chapter and every turn since"),
+            MemoryStyle.RECENT: ("Recent", "A summary and the last 10 turns (cheaper in slow play)"),
         }),
         Setting(
             "context_tokens", MEMORY, "Context length",

@@ -5,8 +5,8 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
-from bot.domain.campaign import Style
-from bot.domain.context import Kind
+from bot.domain.campaign import MemoryStyle
+from bot.domain.context import PartKind
 from bot.domain.errors import LongtaleError
 from bot.domain.policies import LEAST_TOKENS
 from bot.engine.billing import credits
@@ -28,9 +28,11 @@ SUMMARY_OFF = (
     "older play. Chapters go on, and turning it on again catches up."
 )
 _STYLES = [
-    app_commands.Choice(name="chapters: the latest chapter and every turn since", value=Style.CHAPTERS.value),
     app_commands.Choice(
-        name="recent: a summary and the last 10 turns (cheaper in slow play)", value=Style.RECENT.value
+        name="chapters: the latest chapter and every turn since", value=MemoryStyle.CHAPTERS.value
+    ),
+    app_commands.Choice(
+        name="recent: a summary and the last 10 turns (cheaper in slow play)", value=MemoryStyle.RECENT.value
     ),
 ]
 
@@ -56,7 +58,7 @@ def _warnings(meter: inspection.Meter) -> str:
 async def count_draft(interaction: Interaction, draft: str) -> list[app_commands.Choice[str]]:
     with suppress(LongtaleError):
         gauge = (await inspection.meter(*await seat(interaction), draft)).gauge
-        name = f"{headline(gauge)} · your input {gauge.tokens.get(Kind.MOVES, 0):,}"
+        name = f"{headline(gauge)} · your input {gauge.tokens.get(PartKind.MOVES, 0):,}"
         return [app_commands.Choice(name=name, value=draft[:100] or " ")]
     return []
 

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.domain.context import TITLES, Kind, Part
+from bot.domain.context import TITLES, Part, PartKind
 from bot.engine.narration import inspection
 from bot.engine.narration.inspection import Inspection
 from bot.engine.permissions import may
@@ -16,7 +16,7 @@ from cogs.ui.controls import Item, Press, control, option, view_of
 from cogs.ui.embed_parts import fitted
 from cogs.ui.splitting import clipped, split
 
-_NAMED = (Kind.SUMMARY, Kind.CHAPTER, Kind.MEMORIES, Kind.TRIGGERED_CARDS, Kind.FILES)
+_NAMED = (PartKind.SUMMARY, PartKind.CHAPTER, PartKind.MEMORIES, PartKind.TRIGGERED_CARDS, PartKind.FILES)
 _SPOILED = "spoil"
 
 
@@ -55,7 +55,7 @@ async def _read(press: Press, where: str, *, answer_anew: bool) -> None:
     text = "\n\n".join(part.text for part in _parts(found) if part.kind == kind)
     pages = split(plain(text), 3800) or ["Nothing."]
     at = int(page) % len(pages)
-    embed = discord.Embed(title=TITLES[Kind(kind)], description=pages[at], colour=COLOUR)
+    embed = discord.Embed(title=TITLES[PartKind(kind)], description=pages[at], colour=COLOUR)
     embed.set_footer(text=f"As read for turn {found.turn.number:,} · page {at + 1} of {len(pages)}")
     more = [PAGE.button(press.table, "Next page", f"{key},{spoil},{kind},{at + 1}")] if len(pages) > 1 else []
     await (answer if answer_anew else update)(press.interaction, embed=embed, view=view_of(*more))

@@ -1,32 +1,32 @@
 """A prompt's size as a coloured bar and its legend."""
 
-from bot.domain.context import TITLES, Gauge, Kind
+from bot.domain.context import TITLES, PartKind, PromptSize
 
 _WIDTH = 14  # squares that fit across a phone
 _FREE = "⬛"
 _COLOURS = {
-    "🟫": (Kind.INSTRUCTIONS,),
+    "🟫": (PartKind.INSTRUCTIONS,),
     "🟧": (
-        Kind.PLOT_ESSENTIALS,
-        Kind.CONTENT_GUIDANCE,
-        Kind.AI_INSTRUCTIONS,
-        Kind.AUTHORS_NOTE,
-        Kind.STORY_BACKGROUND,
+        PartKind.PLOT_ESSENTIALS,
+        PartKind.CONTENT_GUIDANCE,
+        PartKind.AI_INSTRUCTIONS,
+        PartKind.AUTHORS_NOTE,
+        PartKind.STORY_BACKGROUND,
     ),
-    "🟪": (Kind.SUMMARY, Kind.CHAPTER),
-    "🟨": (Kind.STANDING_CARDS, Kind.TRIGGERED_CARDS, Kind.FILES),
-    "🟦": (Kind.MEMORIES,),
-    "🟥": (Kind.STATS, Kind.INVENTORY, Kind.CHARACTERS, Kind.TRACKERS, Kind.PINS),
-    "🟩": (Kind.TURNS,),
-    "⬜": (Kind.MOVES,),
+    "🟪": (PartKind.SUMMARY, PartKind.CHAPTER),
+    "🟨": (PartKind.STANDING_CARDS, PartKind.TRIGGERED_CARDS, PartKind.FILES),
+    "🟦": (PartKind.MEMORIES,),
+    "🟥": (PartKind.STATS, PartKind.INVENTORY, PartKind.CHARACTERS, PartKind.TRACKERS, PartKind.PINS),
+    "🟩": (PartKind.TURNS,),
+    "⬜": (PartKind.MOVES,),
 }
 
 
-def headline(gauge: Gauge) -> str:
+def headline(gauge: PromptSize) -> str:
     return f"{gauge.total:,} of {gauge.budget:,} tokens ({gauge.total / gauge.budget:.0%})"
 
 
-def bar(gauge: Gauge) -> str:
+def bar(gauge: PromptSize) -> str:
     """Two rows. A colour that is there at all gets a square, at the cost of the widest."""
     sizes = {colour: sum(gauge.tokens.get(kind, 0) for kind in kinds) for colour, kinds in _COLOURS.items()}
     sizes[_FREE] = max(gauge.budget - gauge.total, 0)
@@ -37,7 +37,7 @@ def bar(gauge: Gauge) -> str:
     return f"{squares[:_WIDTH]}\n{squares[_WIDTH:]}"
 
 
-def drawn(gauge: Gauge, *, with_empty: bool) -> str:
+def drawn(gauge: PromptSize, *, with_empty: bool) -> str:
     lines = [f"**{headline(gauge)}**", bar(gauge), ""]
     for colour, kinds in _COLOURS.items():
         sizes = [(kind, gauge.tokens.get(kind, 0)) for kind in kinds]

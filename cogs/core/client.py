@@ -20,7 +20,7 @@ from bot.domain.people import Person
 from bot.domain.shards import Shards
 from bot.engine.game import Game
 from bot.engine.table.table import Table
-from cogs.core.discord_rate_limits import Pace
+from cogs.core.discord_rate_limits import RequestPacer
 
 log = structlog.get_logger()
 
@@ -56,7 +56,7 @@ class Longtale(commands.Bot):
         **options: Any,
     ) -> None:
         self.own = own
-        self.pace = Pace(requests_per_second)
+        self.pace = RequestPacer(requests_per_second)
         self.pace.trace.on_request_end.append(self._end_global_wait)
         intents = discord.Intents(
             guilds=True, guild_messages=True, guild_typing=True, message_content=message_content

@@ -54,7 +54,7 @@ async def without_delay() -> AsyncIterator[None]:
         _wait.reset(token)
 
 
-class Pace:
+class RequestPacer:
     def __init__(self, per_second: float) -> None:
         self.per_second = per_second
         at_once = max(int(per_second), 1)

@@ -89,7 +89,7 @@ class Removing(set[int]):
 
 
 @dataclass(slots=True)
-class Strays:
+class OrphanFinder:
     """Whether a message may have been sent and never recorded. After a start, one may."""
 
     possible: bool = True
@@ -161,7 +161,7 @@ class Posting:
             post = Post(channel_id, message.id)
             await delivery_state.posted(self._table, self._key, post)
         except BaseException as error:
-            self._table.keep(Strays).possible |= not blocked_because(error)
+            self._table.keep(OrphanFinder).possible |= not blocked_because(error)
             raise
         self._posts.append(post)
         self._shown[post] = message.content

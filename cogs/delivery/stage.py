@@ -22,8 +22,8 @@ from cogs.delivery.posting import (
     THREAD_ARCHIVED,
     UNREACHABLE,
     Channel,
+    OrphanFinder,
     Posting,
-    Strays,
     channel_of,
     is_refusal,
     may_pass,
@@ -36,7 +36,7 @@ from cogs.party import round_card
 from cogs.ui.answers import small
 from cogs.ui.blocked_text import blocked_because
 from cogs.ui.controls import Item, view_of
-from cogs.world.pinned_tracker import PinnedBoard
+from cogs.world.pinned_tracker import PinnedTracker
 
 log = structlog.get_logger()
 
@@ -57,7 +57,7 @@ class ChannelStage:
         self._refused: set[str] = set()  # replies, by turn, and the tracker: the table has been told of these
         self._put_off: dict[str, float] = {}  # by turn: until when Discord will take no edit of its reply
         self.notices = Notices(client, table)
-        self._board = PinnedBoard(client, table)
+        self._board = PinnedTracker(client, table)
         self._retry = Worker(f"delivery {table.server.id}/{table.branch.id}", self._sync_again)
 
     @property
@@ -129,7 +129,7 @@ class ChannelStage:
         async with self._syncing:
             due = await delivery_state.due(self._table)
             if not due:
-                self._table.keep(Strays).possible = False
+                self._table.keep(OrphanFinder).possible = False
             self._writing.add(turn_key)
         # A preview would stand above a reply that is still to be posted.
         is_behind = any(_is_untold(each) and each.turn_key not in self._refused for each in due)
@@ -207,7 +207,7 @@ class ChannelStage:
 
     async def _round_up_strays(self) -> bool:
         """Returns whether it is safe to post. Where history may not be read, the nonces have to do."""
-        doubt = self._table.keep(Strays)
+        doubt = self._table.keep(OrphanFinder)
         if not doubt.possible:
             return True
         is_quiet = not self._writing

@@ -27,7 +27,7 @@ async def sync(client: discord.Client, table: Table) -> None:
             await rounds.note_card(table, None)
         return
     text = _text(table, now)
-    card = rounds.Card(here, old.message_id if old else 0, now.key, digest(text))
+    card = rounds.RoundMessage(here, old.message_id if old else 0, now.key, digest(text))
     if card == old:
         return
     view = view_of(
@@ -77,12 +77,12 @@ def _text(table: Table, now: Round) -> str:
     return f"✅ **Everyone is in.** The GM answers <t:{at}:R>."
 
 
-async def _edit(client: discord.Client, card: rounds.Card, text: str, view: discord.ui.View) -> bool:
+async def _edit(client: discord.Client, card: rounds.RoundMessage, text: str, view: discord.ui.View) -> bool:
     post, nobody = Post(card.channel_id, card.message_id), discord.AllowedMentions.none()
     return await edit_at_once(client, post, content=text, view=view, allowed_mentions=nobody)
 
 
-async def _remove(client: discord.Client, card: rounds.Card) -> None:
+async def _remove(client: discord.Client, card: rounds.RoundMessage) -> None:
     # One that is left behind does no harm: its buttons say that the round is over.
     with suppress(*UNREACHABLE):
         await delete_at_once(client, Post(card.channel_id, card.message_id))

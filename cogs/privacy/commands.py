@@ -3,7 +3,7 @@
 import discord
 from discord.ext import commands
 
-from bot.domain.policies import Terms
+from bot.domain.policies import OperatorPolicy
 from bot.engine.admin.departed_servers import Departures
 from bot.engine.admin.erasure import Erased, erase_on
 from bot.engine.text import plural
@@ -18,7 +18,7 @@ WHAT_IS_ERASED = (
 )
 
 
-def in_a_line(terms: Terms) -> str:
+def in_a_line(terms: OperatorPolicy) -> str:
     sent = f"sent to {terms.recipient}" if terms.recipient else "sent to no one else"
     return f"Moves, names and the story are stored on the operator's machine, and {sent}."
 

@@ -13,7 +13,7 @@ from cogs.core.client import Interaction, Longtale
 ACKNOWLEDGE_AFTER_SECONDS = 1.5
 
 
-class Response(discord.InteractionResponse[Longtale]):
+class AcknowledgingResponse(discord.InteractionResponse[Longtale]):
     """An interaction's `response` that defers by itself if the handler has not responded in time.
 
     Deferring again does nothing, so a handler need not know whether that has happened.
@@ -54,9 +54,9 @@ class Response(discord.InteractionResponse[Longtale]):
         await self.defer(ephemeral=True, thinking=self._parent.message is None)
 
 
-def response_of(interaction: Interaction) -> Response:
+def response_of(interaction: Interaction) -> AcknowledgingResponse:
     """From the first call on, it is `interaction.response` too."""
-    if not isinstance(response := interaction.response, Response):
+    if not isinstance(response := interaction.response, AcknowledgingResponse):
         # discord.py has no hook for this, and caches the property in that slot.
-        response = interaction._cs_response = Response(interaction)  # type: ignore[attr-defined]
+        response = interaction._cs_response = AcknowledgingResponse(interaction)  # type: ignore[attr-defined]
     return response

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import discord
 
-from bot.domain.state import Entity, Entry, Pin, Section, Sheet, Sort, Tracker
+from bot.domain.state import Entity, EntityKind, Entry, Pin, Section, Sheet, Tracker
 from bot.engine.state.changes import Logged
 from bot.engine.table.table import Table
 from bot.engine.text import one_line
@@ -58,7 +58,7 @@ def character_line(sheet: Sheet) -> str:
 
 
 def thing_line(thing: Entity, limit: int = 200) -> str:
-    if isinstance(thing, Tracker) and thing.kind is Sort.CLOCK:
+    if isinstance(thing, Tracker) and thing.kind is EntityKind.CLOCK:
         return (
             f"{bar(thing.value, thing.maximum, 12)} {fitted(thing.name, limit)} {thing.value}/{thing.maximum}"
         )

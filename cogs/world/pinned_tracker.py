@@ -25,7 +25,7 @@ from cogs.world.tracker_embed import board_embed
 from cogs.world.world_panel import WORLD
 
 
-class PinnedBoard:
+class PinnedTracker:
     def __init__(self, client: discord.Client, table: Table) -> None:
         self._client = client
         self._table = table

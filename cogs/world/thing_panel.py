@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.domain.state import FILES, SCENE_ID, Entity, File, Pin, Sheet, Sort, Tracker
+from bot.domain.state import FILES, SCENE_ID, Entity, EntityKind, File, Pin, Sheet, Tracker
 from bot.engine.permissions import may
 from bot.engine.state import scenes
 from bot.engine.state.world import validation, world_edits, world_reads
@@ -15,16 +15,16 @@ from cogs.ui.form_recovery import keeping_text
 from cogs.world.world_panel import GO, Look, look_of, redraw
 
 KINDS = {
-    Sort.OBJECTIVE: "An objective",
-    Sort.CLOCK: "A clock",
-    Sort.PROMISE: "A promise or debt",
-    Sort.STANDING: "A standing",
-    Sort.NOTE: "A note",
-    Sort.PERSON: "A person",
-    Sort.PLACE: "A place",
-    Sort.ITEM: "An item",
-    Sort.LORE: "Lore",
-    Sort.PIN: "A fact to remember",
+    EntityKind.OBJECTIVE: "An objective",
+    EntityKind.CLOCK: "A clock",
+    EntityKind.PROMISE: "A promise or debt",
+    EntityKind.STANDING: "A standing",
+    EntityKind.NOTE: "A note",
+    EntityKind.PERSON: "A person",
+    EntityKind.PLACE: "A place",
+    EntityKind.ITEM: "An item",
+    EntityKind.LORE: "Lore",
+    EntityKind.PIN: "A fact to remember",
 }
 # Each field's label, hint and length, and then where a kind has its own.
 _FIELDS = {
@@ -42,10 +42,10 @@ _FIELDS = {
     "up": ("Who is up", "", 80),
 }
 _OWN_FIELDS = {
-    (Sort.PROMISE, "name"): ("What", "", validation.TITLE_LIMIT),
-    (Sort.STANDING, "name"): ("With whom", "", validation.TITLE_LIMIT),
-    (Sort.STANDING, "value"): ("Standing", "Such as 2 or -1", 15),
-    (Sort.PIN, "text"): ("Fact", "", validation.FACT_LIMIT),
+    (EntityKind.PROMISE, "name"): ("What", "", validation.TITLE_LIMIT),
+    (EntityKind.STANDING, "name"): ("With whom", "", validation.TITLE_LIMIT),
+    (EntityKind.STANDING, "value"): ("Standing", "Such as 2 or -1", 15),
+    (EntityKind.PIN, "text"): ("Fact", "", validation.FACT_LIMIT),
     **{(kind, "text"): ("What is known", "", validation.FILE_LIMIT) for kind in FILES},
 }
 
@@ -84,11 +84,11 @@ def _embed(thing: Entity) -> discord.Embed:
     return embed.set_footer(text=" · ".join([thing.kind, *marks(thing)]).capitalize())
 
 
-def _form_fields(kind: Sort, texts: dict[str, str]) -> list[Item]:
+def _form_fields(kind: EntityKind, texts: dict[str, str]) -> list[Item]:
     fields = []
     for name in world_edits.FIELDS[kind]:
         label, hint, limit = _OWN_FIELDS.get((kind, name), _FIELDS[name])
-        required = name in ("name", "maximum", "owed_by", "owed_to") or kind is Sort.PIN
+        required = name in ("name", "maximum", "owed_by", "owed_to") or kind is EntityKind.PIN
         fields.append(text_field(name, label, texts.get(name, ""), hint=hint, limit=limit, required=required))
     return fields
 
@@ -119,7 +119,7 @@ async def OPEN(press: Press) -> None:
 
 @control("world_add")
 async def ADD(press: Press) -> None:
-    kind = Sort(press.chosen[0])
+    kind = EntityKind(press.chosen[0])
     await press.interaction.response.send_modal(
         ADDED.form(press.table, KINDS[kind], _form_fields(kind, {}), f"{press.argument}:{kind}")
     )
@@ -130,7 +130,7 @@ async def ADDED(press: Press) -> None:
     look, (kind,) = look_of(press)
     async with keeping_text(press):
         thing = await world_edits.add(
-            press.table, press.person, Sort(kind), press.fields, hidden=look.spoiled
+            press.table, press.person, EntityKind(kind), press.fields, hidden=look.spoiled
         )
         await _show(press, look, thing.id)
     await press.table.stage.sync()

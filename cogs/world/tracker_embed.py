@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.domain.state import Sort
+from bot.domain.state import EntityKind
 from bot.engine.state.world import world_reads
 from bot.engine.wording.display import ICONS
 from cogs.ui.answers import COLOUR, answer
@@ -12,10 +12,10 @@ from cogs.ui.controls import Press, control
 from cogs.ui.embed_parts import character_line, chunks, fitted, thing_line
 
 _TRACKED = {
-    Sort.OBJECTIVE: "Objectives",
-    Sort.CLOCK: "Clocks",
-    Sort.PROMISE: "Promises and debts",
-    Sort.STANDING: "Standings",
+    EntityKind.OBJECTIVE: "Objectives",
+    EntityKind.CLOCK: "Clocks",
+    EntityKind.PROMISE: "Promises and debts",
+    EntityKind.STANDING: "Standings",
 }
 # With the description, these keep the embed within Discord's 6,000 characters.
 _CAST_LENGTH, _TRACKER_LENGTH, _TRACKER_LINES = 960, 600, 8

@@ -5,7 +5,7 @@ from functools import partial
 
 import discord
 
-from bot.domain.state import FILES, SCENE_ID, SHEETS, TRACKERS, Entity, Pin, Sheet, Sort
+from bot.domain.state import FILES, SCENE_ID, SHEETS, TRACKERS, Entity, EntityKind, Pin, Sheet
 from bot.engine.state.world import validation, world_reads
 from bot.engine.text import one_line
 from bot.engine.wording.display import ICONS, headline, marks
@@ -28,14 +28,16 @@ async def _scene(look: Look) -> Drawn:
     ]
 
 
-async def _listing(title: str, kinds: Sequence[Sort], when_empty: str, look: Look) -> Drawn:
+async def _listing(title: str, kinds: Sequence[EntityKind], when_empty: str, look: Look) -> Drawn:
     table = look.table
     page = await world_reads.page(table, look.viewer, kinds, look.page, _A_PAGE)
     embed = discord.Embed(
         title=title, description="\n".join(map(_line, page.things)) or when_empty, colour=COLOUR
     )
     total = (
-        f"{page.total} of {validation.PIN_LIMIT} in use" if Sort.PIN in kinds else f"{page.total:,} in all"
+        f"{page.total} of {validation.PIN_LIMIT} in use"
+        if EntityKind.PIN in kinds
+        else f"{page.total:,} in all"
     )
     notes = [
         page_note(page.number, page.pages),
@@ -54,7 +56,10 @@ async def _listing(title: str, kinds: Sequence[Sort], when_empty: str, look: Loo
     if addable := [option(KINDS[kind], kind) for kind in kinds if kind in KINDS]:
         items.append(
             ADD.select(
-                table, "Add a hidden one" if look.spoiled and Sort.PIN not in kinds else "Add", addable, look
+                table,
+                "Add a hidden one" if look.spoiled and EntityKind.PIN not in kinds else "Add",
+                addable,
+                look,
             )
         )
     return embed, [*items, *pager(GO, table, page.number, page.pages, look.at)]
@@ -71,7 +76,7 @@ def _line(thing: Entity) -> str:
     return f"{ICONS[thing.kind]} {f'~~{line}~~' if thing.done else f'**{line}**'}{said}{details}"
 
 
-def _list(key: str, emoji: str, kinds: Sequence[Sort], when_empty: str) -> WorldSection:
+def _list(key: str, emoji: str, kinds: Sequence[EntityKind], when_empty: str) -> WorldSection:
     return WorldSection(
         key, key.title(), emoji, partial(_listing, f"{emoji} {key.title()}", kinds, when_empty)
     )
@@ -82,5 +87,7 @@ TRACKER_SECTION = _list(
     "trackers", "🎯", TRACKERS, "The GM keeps objectives, clocks, promises and standings here."
 )
 FILE_SECTION = _list("files", "🗂️", FILES, "The GM files the people, places and items that you meet here.")
-PIN_SECTION = _list("pins", "📌", [Sort.PIN], "`/remember` pins a fact, and the GM reads it every turn.")
+PIN_SECTION = _list(
+    "pins", "📌", [EntityKind.PIN], "`/remember` pins a fact, and the GM reads it every turn."
+)
 SHEET_SECTION = _list("sheets", "📜", SHEETS, "`/sheet create` makes a playable sheet at once.")

@@ -31,7 +31,7 @@ async def spend(table, usd, *, takes=1, days_ago=0, saved=0):
     async with table.server.db.write() as sql:
         for _ in range(takes):
             at = house.clock() - days_ago * 86_400
-            entry = ledger.Entry(
+            entry = ledger.LedgerRow(
                 at,
                 table.campaign.id,
                 house.new_key(),

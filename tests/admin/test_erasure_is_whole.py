@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.domain.state import Sort
+from bot.domain.state import EntityKind
 from bot.domain.story import Post
 from bot.engine import branches, proxies
 from bot.engine.admin.erasure import erase_on
@@ -79,7 +79,7 @@ async def test_their_words_go_from_the_world_and_other_peoples_stay(game):
 
     async def write(name, text, by=ZED, **more):
         return await world_edits.add(
-            table, by, Sort.PERSON, {"name": name, "aliases": "", "text": text}, **more
+            table, by, EntityKind.PERSON, {"name": name, "aliases": "", "text": text}, **more
         )
 
     async def correct(name, text):
@@ -108,8 +108,8 @@ async def test_their_names_go_from_the_fight_and_from_under_other_peoples_change
     table = game.table
     await sheet_edits.create(table, ZED, "Quillon")
     texts = {"name": "Xyzzy", "aliases": "the plugh", "text": "A ferryman."}
-    made = await world_edits.add(table, ZED, Sort.PERSON, texts)
-    await world_edits.add(table, ZED, Sort.CLOCK, {"name": "The tide", "value": "0", "maximum": "6"})
+    made = await world_edits.add(table, ZED, EntityKind.PERSON, texts)
+    await world_edits.add(table, ZED, EntityKind.CLOCK, {"name": "The tide", "value": "0", "maximum": "6"})
     await world_edits.edit(table, ANA, made.id, (await thing(game, "Xyzzy")).version, texts | {"name": "Odo"})
     await gm_calls(
         game, enemy("Ogre"), fight("Quillon", "Quillon", "Ogre"), file("Odo", "", "the eel man"),

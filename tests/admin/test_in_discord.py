@@ -4,7 +4,7 @@ import pytest
 
 from bot.domain.campaign import Options, Pace, Tone
 from bot.domain.errors import LongtaleError
-from bot.engine.limits.rate_limit import Floodgate
+from bot.engine.limits.rate_limit import RateLimiter
 from bot.engine.typed_numbers import read_count, read_dollars
 from cogs.campaign.settings_list import settings_of
 from tests.admin.helpers import OPUS, PLANS, SONNET, balance, change, choose, make_operator, shown, spend
@@ -195,7 +195,7 @@ async def test_a_flood_is_slowed_and_told_and_no_move_is_lost(room):
 
 
 def test_the_floodgate_forgets_players_who_have_gone_quiet():
-    gate = Floodgate(3)
+    gate = RateLimiter(3)
     for second in range(1000):
         gate.request("1", str(second), second)
     assert len(gate._paces) <= 62

@@ -7,17 +7,17 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from bot.domain.campaign import Field, Status
+from bot.domain.campaign import ScenarioField, Status
 from bot.domain.cards import Card
 from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.memory import Chapter, Point
 from bot.domain.people import EVERYONE, GM, Viewer
-from bot.domain.state import Entry, File, Section, Sheet, Sort, Tracker
+from bot.domain.state import EntityKind, Entry, File, Section, Sheet, Tracker
 from bot.domain.story import Move, Outcome, Post, Text, Turn
 from bot.engine.context.cards import save_card
 from bot.engine.party import hosting
 from bot.engine.party import moves as table_moves
-from bot.engine.state.editor import Desk, by_hand
+from bot.engine.state.editor import StateEditor, by_hand
 from bot.store.campaign import deliveries, entities, meta, moves, summaries, turns
 from bot.store.maintenance import archives
 from bot.store.server import campaigns
@@ -45,7 +45,7 @@ def contents(table):
 
 
 async def add_turn(table, said, told, audience=None, change=None, post=None):
-    """`change` is given the GM's desk."""
+    """`change` is given the GM's editor."""
     key = table.house.new_key()
     async with table.db.write() as sql:
         number = await turns.last_number(sql, GM) + 1
@@ -56,7 +56,7 @@ async def add_turn(table, said, told, audience=None, change=None, post=None):
             sql, Turn(number, key, key, (move,), told, Outcome(), 0.1, audience, 9), Text(told, 4)
         )
         if change:
-            await change(Desk(table, sql, GM, number, take_key=key, audience=audience, reason=said))
+            await change(StateEditor(table, sql, GM, number, take_key=key, audience=audience, reason=said))
     return move
 
 
@@ -84,17 +84,19 @@ async def take_step(game, table, step, text):
         case "card":
             await save_card(table, ANA, Card(text, text, (f"k{text}",), hidden=len(text) % 2 == 0))
         case "file":
-            async with by_hand(table, ANA, text) as desk:
-                await desk.save(None, File(id=desk.new_id(), kind=Sort.LORE, name=f"F{text}", text=text))
+            async with by_hand(table, ANA, text) as editor:
+                await editor.save(
+                    None, File(id=editor.new_id(), kind=EntityKind.LORE, name=f"F{text}", text=text)
+                )
         case "scenario":
-            await hosting.edit_scenario(table, ANA, {Field.STORY_BACKGROUND: text})
+            await hosting.edit_scenario(table, ANA, {ScenarioField.STORY_BACKGROUND: text})
         case "options":
             await table.save_options(reply_tokens=50 + len(text))
         case "chapter":
             for _ in range(2):
                 await add_turn(table, text, text)
             async with table.db.write() as sql:
-                first, last = await summaries.folded_to(sql) + 1, await turns.last_number(sql, GM) - 1
+                first, last = await summaries.chaptered_to(sql) + 1, await turns.last_number(sql, GM) - 1
                 await summaries.put_chapter(sql, Chapter(first, last, text, text, (Point(text, (last,)),)))
         case "branch":
             await add_branch(game, table, f"Branch {len(text)}")
@@ -135,22 +137,27 @@ async def test_play_goes_on_the_same_from_an_archive(game):
 
 async def test_no_export_holds_another_players_whisper(game):
     mira = Sheet(
-        id="m", kind=Sort.CHARACTER, name="Mira", entries={"resource:hp": Entry(Section.RESOURCE, "HP", 9, 9)}
+        id="m",
+        kind=EntityKind.CHARACTER,
+        name="Mira",
+        entries={"resource:hp": Entry(Section.RESOURCE, "HP", 9, 9)},
     )
-    plan = Tracker(id="p", kind=Sort.NOTE, name="Plan", text="A storm.", hidden=True)
-    async with by_hand(game.table, ANA) as desk:
-        await desk.save(None, mira)
-        await desk.save(None, plan)
+    plan = Tracker(id="p", kind=EntityKind.NOTE, name="Plan", text="A storm.", hidden=True)
+    async with by_hand(game.table, ANA) as editor:
+        await editor.save(None, mira)
+        await editor.save(None, plan)
 
-    async def steal(desk):
+    async def steal(editor):
         lines = {
             "resource:hp": Entry(Section.RESOURCE, "HP", 6, 9),
             "item:xyzzy gem": Entry(Section.ITEM, "xyzzy gem", 1, audience=BEN.id),
         }
-        await desk.save(mira, replace(mira, entries=lines))
+        await editor.save(mira, replace(mira, entries=lines))
         with pytest.raises(LongtaleError, match="others can read that"):
-            await desk.save(plan, replace(plan, text="A storm, and xyzzy."))
-        await desk.save(None, Tracker(id="n", kind=Sort.NOTE, name="xyzzy", hidden=True, audience=BEN.id))
+            await editor.save(plan, replace(plan, text="A storm, and xyzzy."))
+        await editor.save(
+            None, Tracker(id="n", kind=EntityKind.NOTE, name="xyzzy", hidden=True, audience=BEN.id)
+        )
 
     await game.play("I look about.", "A market.")
     await add_turn(game.table, "I hide my plugh.", "Hidden.", ANA.id)

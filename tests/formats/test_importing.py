@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from bot.cli import main
-from bot.domain.campaign import Field
+from bot.domain.campaign import ScenarioField
 from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.people import GM
 from bot.engine.context.cards import save_card, try_cards
@@ -73,7 +73,7 @@ async def test_the_gm_plays_with_an_imported_character_and_their_book(game):
 
 
 async def test_what_the_host_wrote_or_switched_off_stays_so(game):
-    await hosting.edit_scenario(game.table, ANA, {Field.PLOT_ESSENTIALS: "A desert."})
+    await hosting.edit_scenario(game.table, ANA, {ScenarioField.PLOT_ESSENTIALS: "A desert."})
     await bring(game, as_json(CARD_V3))
     async with game.table.db.read() as sql:
         net = (await cards.listed(sql, GM))[0]

@@ -4,7 +4,7 @@ import pytest
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
-from bot.domain.state import Sort
+from bot.domain.state import EntityKind
 from bot.engine import branches
 from bot.engine.admin import server_settings
 from bot.engine.party import hosting, membership, moves, safety
@@ -45,7 +45,7 @@ async def test_an_archive_is_refused_where_anything_was_made(game, made):
 @pytest.mark.parametrize("rewritten", [True, False])
 async def test_a_scenario_has_a_revealed_files_text_only_if_players_were_shown_it(game, rewritten):
     texts = {"name": "Odo Fenn", "aliases": "", "text": "He drowned the miller."}
-    made = await world_edits.add(game.table, ANA, Sort.PERSON, texts, hidden=True)
+    made = await world_edits.add(game.table, ANA, EntityKind.PERSON, texts, hidden=True)
     if rewritten:
         await gm_calls(game, file("Odo Fenn", "A friendly ferryman."))
     await world_edits.flag(game.table, ANA, made.id, "hidden", False, spoiled=True)

@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.domain.campaign import Field
+from bot.domain.campaign import ScenarioField
 from bot.domain.cards import Card, Logic
 from bot.domain.errors import LongtaleError
-from bot.engine.context.card_triggers import Scene
+from bot.engine.context.card_triggers import TriggerText
 from bot.formats.recognise import read_bundle
 from tests.formats.samples import CARD_V3, CHARACTER, as_json, as_lines, bring, png, story, text_chunk, zipped
 
@@ -51,13 +51,13 @@ def test_a_kobold_story(save):
     bundle = read_bundle(as_json(save))
     assert story(bundle) == [["Snow falls. The mule stops."], ["Player: You pull.", "It walks."]]
     assert bundle.cards == [Card("Mule", "It balks.", ("mule", "donkey"), ("snow",), whole_words=False)]
-    assert bundle.texts == {Field.PLOT_ESSENTIALS: "A pass.", Field.AUTHORS_NOTE: "Cold."}
+    assert bundle.texts == {ScenarioField.PLOT_ESSENTIALS: "A pass.", ScenarioField.AUTHORS_NOTE: "Cold."}
     assert bundle.left_out == {"Comments and pictures": 1}
 
 
 def test_the_prompt_of_an_unplayed_kobold_story_is_the_opening():
     bundle = read_bundle(as_json(OLD | {"actions": []}))
-    assert (bundle.turns, bundle.texts[Field.OPENING]) == ([], "Snow falls.")
+    assert (bundle.turns, bundle.texts[ScenarioField.OPENING]) == ([], "Snow falls.")
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_a_risu_lorebook():
 )
 def test_only_padding_makes_an_ai_dungeon_key_a_whole_word(keys, hits, misses):
     cards = read_bundle(as_json([{"keys": keys, "value": "x"}])).cards
-    assert [text for text in hits + misses if Scene(text).triggered(cards)] == hits
+    assert [text for text in hits + misses if TriggerText(text).triggered(cards)] == hits
 
 
 @pytest.mark.parametrize(("header", "player"), [("Pip", "Pip"), ("unused", "the player")])
@@ -155,7 +155,7 @@ def test_a_chats_placeholders_are_written_out_in_chubs_messages_too(header, play
     ]
     bundle = read_bundle(as_lines(lines))
     assert story(bundle) == [[f"Orla nods at {player}."], ["Pip: I thank Orla. {{roll:d6}}", ""]]
-    assert bundle.texts[Field.AUTHORS_NOTE] == f"{player} is cold."
+    assert bundle.texts[ScenarioField.AUTHORS_NOTE] == f"{player} is cold."
     assert list(bundle.left_out) == ["The {{roll}} macro, which stays as written"]
 
 

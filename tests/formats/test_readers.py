@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.domain.campaign import Field
+from bot.domain.campaign import ScenarioField
 from bot.domain.cards import Card, Logic
 from bot.domain.errors import LongtaleError
-from bot.domain.state import Sort
-from bot.engine.context.card_triggers import Scene
+from bot.domain.state import EntityKind
+from bot.engine.context.card_triggers import TriggerText
 from bot.engine.transfer.importing.lore import fit
 from bot.formats import png as png_format
 from bot.formats import reading
@@ -81,10 +81,10 @@ def test_use_regex_makes_patterns_only_of_keys_that_are_meant_as_patterns(fields
 def test_a_character_becomes_a_file_a_scenario_and_cards():
     bundle = read(CARD_V3)
     (file,) = bundle.files
-    assert (file.kind, file.name) == (Sort.PERSON, "Wren")
+    assert (file.kind, file.name) == (EntityKind.PERSON, "Wren")
     assert file.text == "Wren mends nets.\n\nPersonality: Dry.\n\nHow they speak:\nWren: Tide's out."
-    assert bundle.texts[Field.OPENING] == "Wren nods at the player."
-    assert bundle.texts[Field.AI_INSTRUCTIONS] == "Be terse."
+    assert bundle.texts[ScenarioField.OPENING] == "Wren nods at the player."
+    assert bundle.texts[ScenarioField.AI_INSTRUCTIONS] == "Be terse."
     assert [(card.text, card.keys, card.enabled, card.priority) for card in bundle.cards] == [
         ("Wren made it.", ("net",), True, 3),
         ("Eels bite.", ("eel",), False, 1),
@@ -135,7 +135,7 @@ def test_a_novelai_lorebook():
     ]
     cards = read({"lorebookVersion": 5, "entries": [{"text": "x", "keys": ["wolf & moon", "D&D"]}]}).cards
     scenes = ("Moon.\nA wolf.", "A wolf.", "We play D&D.")
-    assert [bool(Scene(text).triggered(cards)) for text in scenes] == [True, False, True]
+    assert [bool(TriggerText(text).triggered(cards)) for text in scenes] == [True, False, True]
 
 
 def test_a_chat_keeps_hidden_story_and_reads_every_kind_of_date():
@@ -149,7 +149,7 @@ def test_a_chat_keeps_hidden_story_and_reads_every_kind_of_date():
     ]
     times = [bundle.turns[0].at, bundle.turns[1].actions[0].at, bundle.turns[1].at, bundle.turns[2].at]
     assert times == [1721403000 + 60 * minute for minute in range(4)]
-    assert bundle.texts[Field.AUTHORS_NOTE] == "Keep it wet."
+    assert bundle.texts[ScenarioField.AUTHORS_NOTE] == "Keep it wet."
     assert bundle.left_out == {"Swipes that were not chosen": 1, "Comments and system messages": 1}
 
 
@@ -178,8 +178,8 @@ def test_a_channel_log_keeps_only_play():
 def test_markdown_notes_are_a_file_a_heading():
     bundle = read_bundle(NOTES.encode(), "reach.md")
     assert [(each.kind, each.name, each.aliases) for each in bundle.files] == [
-        (Sort.PERSON, "Wren", ("the netmaker", "Old Wren")),
-        (Sort.LORE, "Åsgard", ()),
+        (EntityKind.PERSON, "Wren", ("the netmaker", "Old Wren")),
+        (EntityKind.LORE, "Åsgard", ()),
     ]
     assert "# not a heading" in bundle.files[0].text
     assert bundle.left_out == {"Headings with no text of their own": 2}

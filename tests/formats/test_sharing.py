@@ -10,14 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bot.domain.campaign import Field, Tone
+from bot.domain.campaign import ScenarioField, Tone
 from bot.domain.errors import LongtaleError
 from bot.domain.memory import Chapter
 from bot.domain.people import GM
-from bot.domain.state import File, Sort
+from bot.domain.state import EntityKind, File
 from bot.domain.story import Move, Outcome, Turn
 from bot.engine.party import hosting
-from bot.engine.state.editor import Desk
+from bot.engine.state.editor import StateEditor
 from bot.engine.transfer.exporting.book import Book, BookChapter
 from bot.formats import transfer
 from bot.formats.book import write_html, write_markdown
@@ -69,7 +69,7 @@ def test_nothing_typed_changes_the_frame_of_a_book_or_goes_missing(pieces):
 async def test_a_book_has_contents_that_lead_to_its_chapters(game):
     with pytest.raises(LongtaleError, match="not begun"):
         await export(game.table, "html")
-    await hosting.edit_scenario(game.table, ANA, {Field.STORY_BACKGROUND: "The eels did it."})
+    await hosting.edit_scenario(game.table, ANA, {ScenarioField.STORY_BACKGROUND: "The eels did it."})
     await bring(game, as_lines(CHAT))
     async with game.table.db.write() as sql:
         await summaries.put_chapter(sql, Chapter(1, 2, "Low Tide", "Mira *wades* in.", ()))
@@ -91,10 +91,10 @@ async def test_a_scenario_has_the_setting_and_no_story(game):
         await bring(game, data)
     await game.table.save_options(tone=Tone.GRIM)
     async with game.table.db.write() as sql:
-        desk = Desk(game.table, sql, GM, 3, take_key="t")
+        editor = StateEditor(game.table, sql, GM, 3, take_key="t")
         (wren,) = await entities.named(sql, GM, File, ["Wren"])
-        await desk.save(wren, replace(wren, text="She drowned among eels."))
-        await desk.save(None, File(id="x", kind=Sort.PLACE, name="The eels' pool"))
+        await editor.save(wren, replace(wren, text="She drowned among eels."))
+        await editor.save(None, File(id="x", kind=EntityKind.PLACE, name="The eels' pool"))
 
     file, remark = await transfer.export_file(game.table, ANA, transfer.Form.SCENARIO)
     assert "Author's Note and hidden cards" in remark

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.domain.people import EVERYONE, GM
-from bot.domain.state import Event, File, Sort, fields_of
+from bot.domain.state import EntityKind, Event, File, fields_of
 from bot.engine.party import hosting
 from bot.engine.state.world import world_edits
 from bot.store.campaign import events
@@ -24,7 +24,7 @@ def scenario(**fields):
 @pytest.mark.parametrize("text", ["She is the killer.", "She mends nets."])
 @pytest.mark.parametrize("secrecy", [{"hidden": True}, {"audience": BEN.id}], ids=["hidden", "private"])
 async def test_a_secret_namesake_changes_nothing_that_the_importer_sees(game, text, secrecy):
-    secret = File(id="s", kind=Sort.PERSON, name="Wren", text=text, **secrecy)
+    secret = File(id="s", kind=EntityKind.PERSON, name="Wren", text=text, **secrecy)
     async with game.table.db.write() as sql:
         await events.add(
             sql,

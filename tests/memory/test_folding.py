@@ -6,7 +6,7 @@ from bot.domain.memory import Chapter
 from bot.domain.model import ModelError
 from bot.domain.story import Outcome, Turn
 from bot.engine.memory.chapters import chapter_end, read_chapter
-from bot.engine.memory.summarizer import fold
+from bot.engine.memory.summarizer import summarize
 from bot.engine.narration.inspection import meter
 from bot.engine.party import hosting
 from bot.store.campaign import summaries
@@ -134,5 +134,5 @@ async def test_a_chapter_over_the_latest_turn_is_not_summarised_without_end(game
     await game.fill(3)
     async with game.table.db.write() as sql:
         await summaries.put_chapter(sql, Chapter(1, 3, "All", "Everything.", ()))
-    assert await fold(game.table) is None
+    assert await summarize(game.table) is None
     assert scribe_calls(game.model) == []

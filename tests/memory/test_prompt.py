@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.domain.campaign import Field
+from bot.domain.campaign import ScenarioField
 from bot.domain.cards import Card
-from bot.domain.context import Kind, Part
+from bot.domain.context import Part, PartKind
 from bot.engine.context.cards import save_card
 from bot.engine.context.trimming import fit, gaps
 from bot.engine.narration import inspection
@@ -12,11 +12,13 @@ from tests.support.engine import ANA
 from tests.support.model_server import Answer
 
 SIZES = st.integers(1, 100)
-STAGES = [Kind.MEMORIES, Kind.TRIGGERED_CARDS, Kind.FILES, Kind.CHAPTER, Kind.SUMMARY]
+STAGES = [PartKind.MEMORIES, PartKind.TRIGGERED_CARDS, PartKind.FILES, PartKind.CHAPTER, PartKind.SUMMARY]
 
 
 @given(
-    st.lists(st.tuples(st.sampled_from([*STAGES, Kind.STATS, Kind.STANDING_CARDS]), SIZES), max_size=12),
+    st.lists(
+        st.tuples(st.sampled_from([*STAGES, PartKind.STATS, PartKind.STANDING_CARDS]), SIZES), max_size=12
+    ),
     st.lists(SIZES, max_size=8),
     st.integers(0, 1200),
 )
@@ -46,7 +48,7 @@ def test_gaps_are_exactly_the_turns_under_nothing(spans, last):
 
 
 async def test_the_order_of_each_style(game):
-    await hosting.edit_scenario(game.table, ANA, {field: field.upper() for field in Field})
+    await hosting.edit_scenario(game.table, ANA, {field: field.upper() for field in ScenarioField})
     await save_card(game.table, ANA, Card("Always", "STANDING", always_on=True))
     await save_card(game.table, ANA, Card("Keyed", "TRIGGERED", keys=("crown",)))
     await game.fill(20)

@@ -9,7 +9,7 @@ from bot.engine.memory import recap
 from bot.engine.memory.search import search
 from bot.engine.narration import inspection
 from bot.engine.narration.briefing import brief
-from bot.engine.rewind.regenerate import Wanted
+from bot.engine.rewind.regenerate import PendingRedo
 from cogs.delivery import reply
 from tests.admin.test_erasure import on_disk
 from tests.monkey.world import HOST, PLAYERS
@@ -120,7 +120,7 @@ async def secrets_are_filtered_where_they_are_read(world, now):
 async def a_table_never_waits_on_background_work_or_another_table(world, now):
     """Another table's model never answers, and the scribe is often held. Only the GM may keep a move waiting."""
     if world.model.gm_may_answer.is_set():
-        assert not world.table.narrator.running and not world.table.keep(Wanted).turn_key
+        assert not world.table.narrator.running and not world.table.keep(PendingRedo).turn_key
         assert all(move.held and not move.urgent for move in now.waiting)
     told = [each for each in world.table.stage.notices if "The model is busy" in each.text]
     assert len(told) == world.failed

@@ -9,7 +9,7 @@ from random import Random
 from bot.app import open_game
 from bot.domain.model import Fault, ModelError
 from bot.domain.people import GM, Person
-from bot.domain.state import Sort
+from bot.domain.state import EntityKind
 from bot.engine.party import moves
 from bot.engine.state.sheets import sheet_edits
 from bot.engine.state.world import world_edits
@@ -115,7 +115,7 @@ class World:
         self.table = await self.game.start("1", "10", HOST, "Monkey")
         self.branches[self.table.branch.id] = Branch()
         await sheet_edits.create(self.table, HOST, "Mira")
-        await world_edits.add(self.table, HOST, Sort.STANDING, {"name": "The Guild"})
+        await world_edits.add(self.table, HOST, EntityKind.STANDING, {"name": "The Guild"})
         # Another table, whose model never answers.
         await moves.submit(await self.game.start("1", "11", HOST, "Stuck"), HOST, STUCK)
 

@@ -134,7 +134,7 @@ async def test_no_id_is_used_twice(game, longtale, tmp_path, how):
     await game.reopen()
     new = await game.game.start("1", "12", BEN, "New")
     assert new.branch.id > later.branch.id and new.campaign.id > later.campaign.id
-    assert (await hosting.standing(new)).turns == 0
+    assert (await hosting.campaign_status(new)).turns == 0
 
 
 @pytest.mark.parametrize("how", ["emptied", "missing"])

@@ -5,7 +5,7 @@ import pytest
 from bot.app import create_bot
 from bot.domain.shards import Shards
 from bot.store.sqlite.locks import Claimed, claim
-from cogs.core.discord_rate_limits import Pace
+from cogs.core.discord_rate_limits import RequestPacer
 from tests.ops.helpers import begin, free_port, get, play, texts
 from tests.support.loopback_discord import CHANNEL, GUILD
 
@@ -76,7 +76,7 @@ async def test_requests_past_the_limit_wait_and_extras_give_way_first(monkeypatc
 
     monkeypatch.setattr("cogs.core.discord_rate_limits.time", SimpleNamespace(monotonic=lambda: 100))
     monkeypatch.setattr("cogs.core.discord_rate_limits.asyncio", SimpleNamespace(sleep=wait))
-    pace, had_room = Pace(10), 0
+    pace, had_room = RequestPacer(10), 0
     for _ in range(21):
         had_room += pace.has_room
         await pace.take_turn()

@@ -22,7 +22,7 @@ from hypothesis.stateful import (
 
 from bot.app import open_game
 from bot.domain.people import GM
-from bot.domain.state import Sort
+from bot.domain.state import EntityKind
 from bot.domain.story import Post
 from bot.engine import branches
 from bot.engine.memory import scribe_jobs
@@ -252,7 +252,7 @@ class Rewinds(RuleBasedStateMachine):
         things = await everything(self)
         gems = next(each for each in things if each.name == "Mira").entries.get("item:gem")
         assert (gems.count if gems else 0) == sum(each.takes[each.chosen][1] for each in story.turns)
-        assert {each.text for each in things if each.kind is Sort.PIN} == set(story.pins)
+        assert {each.text for each in things if each.kind is EntityKind.PIN} == set(story.pins)
 
         self.nothing_dead_in(text_of(await self.next_prompt()), live)
         summary = await self.summary()

@@ -1,6 +1,6 @@
 import asyncio
 
-from bot.domain.context import Kind
+from bot.domain.context import PartKind
 from bot.domain.people import EVERYONE
 from bot.domain.story import Move
 from bot.engine.memory import memory_bank
@@ -24,7 +24,7 @@ async def recalled(table, *texts, last=300):
 async def test_a_callback_brings_its_turn_and_an_idle_move_brings_none(game):
     await tell(game.table, STORY, length=300)
     (part,) = await recalled(game.table, THIMBLE)
-    assert (part.kind, part.label, part.covers) == (Kind.MEMORIES, "Turn 5", (5, 5))
+    assert (part.kind, part.label, part.covers) == (PartKind.MEMORIES, "Turn 5", (5, 5))
     assert part.text == f'<memory turn="5">{STORY[5].replace("<", "&lt;")}</memory>'
     for move in ["We walk on down the road.", "I brush a tooth.", "ok", ""]:
         assert await recalled(game.table, move) == []

@@ -5,7 +5,7 @@ import pytest
 
 from bot.cli import main
 from bot.domain.errors import LongtaleError
-from bot.engine.transfer.importing.turns import Action, PastTurn, import_turns
+from bot.engine.transfer.importing.turns import PastMove, PastTurn, import_turns
 from bot.formats.transcript import read_transcript
 from bot.store.campaign import meta, past_turns
 
@@ -34,8 +34,8 @@ def jsonl(lines, end="\n"):
 def test_a_transcript_reads_the_same_however_it_was_saved(data):
     assert read_transcript(data) == [
         PastTurn(1, (), "Rain falls on Åsgard.\u2028The gate is shut."),
-        PastTurn(2, (Action("Mira", "I knock."),), "A hatch opens."),
-        PastTurn(3, (Action("Oren", "Let us in!"),), ""),
+        PastTurn(2, (PastMove("Mira", "I knock."),), "A hatch opens."),
+        PastTurn(3, (PastMove("Oren", "Let us in!"),), ""),
     ]
 
 

@@ -1,7 +1,7 @@
 import discord
 
 from bot.domain.people import GM
-from bot.domain.state import SORTS, Entity
+from bot.domain.state import ENTITY_KINDS, Entity
 from bot.store.campaign import entities
 from cogs.ui.splitting import length
 from tests.support.engine import ANA
@@ -46,7 +46,7 @@ async def notes(game):
 
 async def everything(game, viewer=GM):
     async with game.table.db.read() as sql:
-        return await entities.every(sql, viewer, Entity, SORTS)
+        return await entities.every(sql, viewer, Entity, ENTITY_KINDS)
 
 
 async def thing(game, name, viewer=GM):

@@ -12,13 +12,13 @@ import pytest
 from bot.domain.errors import LongtaleError
 from bot.domain.model import ToolCall
 from bot.domain.people import EVERYONE, Viewer
-from bot.domain.state import Sort, entity_of
+from bot.domain.state import EntityKind, entity_of
 from bot.engine.narration.briefing import brief
 from bot.engine.narration.gm_tools.tool import Draft, run_tool
 from bot.engine.narration.gm_tools.toolbox import TOOLS
 from bot.engine.party import moves
 from bot.engine.state import player_rolls, rewinding
-from bot.engine.state.pending_changes import Pending
+from bot.engine.state.pending_changes import PendingChanges
 from bot.engine.state.sheets import sheet_edits
 from bot.engine.state.world import world_edits, world_reads
 from bot.store.campaign import events, meta
@@ -88,14 +88,14 @@ async def any_edit(game, random):
         match random.choice([None, *things]):
             case None:
                 await sheet_edits.create(table, person, f"Hero {number}")
-            case sheet if sheet.kind in (Sort.CHARACTER, Sort.NPC):
+            case sheet if sheet.kind in (EntityKind.CHARACTER, EntityKind.NPC):
                 await sheet_edits.set_field(
                     table, ANA, random.choice(["HP", "item:Ash", "DEX"]), number, name=sheet.id
                 )
-            case other if other.kind is not Sort.SCENE and number < "3":
+            case other if other.kind is not EntityKind.SCENE and number < "3":
                 await world_edits.delete(table, ANA, other.id)
             case other:
-                texts = {"place" if other.kind is Sort.SCENE else "text": number}
+                texts = {"place" if other.kind is EntityKind.SCENE else "text": number}
                 await world_edits.edit(table, person, other.id, other.version, texts)
 
 
@@ -107,7 +107,7 @@ async def test_current_state_always_equals_its_replayed_events(game, seed):
 
     async def take():
         async with table.db.read() as sql:
-            pending = Pending(
+            pending = PendingChanges(
                 table, len(takes), await events.newest(sql), random.choice([None, None, None, "2"])
             )
         draft, key = Draft(table, (), False, pending), table.house.new_key()
@@ -170,7 +170,7 @@ async def test_changes_by_hand_outlive_a_rewind_and_conflicts_are_told(game, era
         "Ana's HP was changed by hand since, so it stays at HP 5/12.",
         "“Bram” came from a reply that is gone, so the edits made to it by hand went too.",
     ]
-    assert [each.kind for each in await everything(game)] == [Sort.CHARACTER, Sort.PIN]
+    assert [each.kind for each in await everything(game)] == [EntityKind.CHARACTER, EntityKind.PIN]
     assert [await count_of(game, "Ana", key) for key in ("resource:hp", "money:coins")] == [5, 10]
     async with table.db.read() as sql:
         kept = [tuple(row) for row in await sql.all("SELECT * FROM events")]
@@ -305,7 +305,11 @@ async def test_state_does_not_swamp_the_prompt(game, monkeypatch, window, uses_t
     await gm_calls(game, change("Ana", *(("item", f"curious trinket {n}", 1) for n in range(300))))
     for n in range(120):
         await world_edits.add(
-            table, ANA, Sort.OBJECTIVE, {"name": f"Errand {n}", "text": "Far away. " * 20}, hidden=n % 2 == 0
+            table,
+            ANA,
+            EntityKind.OBJECTIVE,
+            {"name": f"Errand {n}", "text": "Far away. " * 20},
+            hidden=n % 2 == 0,
         )
     known = replace(
         await table.house.model.describe(table.house.narrator),

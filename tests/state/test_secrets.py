@@ -6,7 +6,7 @@ import pytest
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Viewer
-from bot.domain.state import Sort
+from bot.domain.state import EntityKind
 from bot.engine.narration.briefing import brief
 from bot.engine.state import player_rolls, rewinding
 from bot.engine.state.sheets import sheet_edits
@@ -36,7 +36,7 @@ async def readable(game, person):
 
 async def add(game, kind, name, text="Mends nets.", aliases=""):
     more = {"aliases": aliases} if kind == "person" else {}
-    return await world_edits.add(game.table, BEN, Sort(kind), {"name": name, "text": text, **more})
+    return await world_edits.add(game.table, BEN, EntityKind(kind), {"name": name, "text": text, **more})
 
 
 def offered(question, about):

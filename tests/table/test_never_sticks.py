@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.engine.limits.rate_limit import Floodgate
+from bot.engine.limits.rate_limit import RateLimiter
 from bot.engine.party import hosting, membership, moves, pacing
 from bot.engine.state import player_rolls
 from tests.admin.helpers import shown
@@ -71,6 +71,6 @@ async def test_a_clock_that_is_set_back_keeps_no_move_waiting(game, pace):
 
 
 def test_nor_a_player_slowed():
-    gate = Floodgate(1)
+    gate = RateLimiter(1)
     gate.begin("1", ["2"], 5000)
     assert [gate.wait_to_begin("1", "2", now) for now in (5000, 1400)] == [60, 0]

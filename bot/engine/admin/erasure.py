@@ -11,7 +11,7 @@ from bot.domain.errors import DamagedFile, StorageError
 from bot.domain.people import GM
 from bot.engine.game import Game
 from bot.engine.prompt_markup import turn_tokens
-from bot.engine.rewind.regenerate import Wanted
+from bot.engine.rewind.regenerate import PendingRedo
 from bot.engine.table.house import House
 from bot.engine.table.table import Server, Table
 from bot.engine.transfer.exporting.snapshot import opened
@@ -84,7 +84,7 @@ async def _erase_at(table: Table, player_id: str, erased: Erased, *, in_play: bo
             # Whatever is being written now was read before the erasure.
             for worker in (table.narrator, *table.chores.values()):
                 await stack.enter_async_context(worker.interrupted())
-            if (wanted := table.keep(Wanted)).by == player_id:
+            if (wanted := table.keep(PendingRedo)).by == player_id:
                 wanted.turn_key = None
             async with table.db.write() as sql:
                 moves = await _remove(table.house, sql, player_id)

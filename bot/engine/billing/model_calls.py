@@ -46,10 +46,10 @@ async def call_model(
             if usage != NO_USAGE:
                 usd, saved = price.of(usage), price.saved_on(usage)
                 house.purse.count(server.id, campaign.id, usd)
-                entry = ledger.Entry(began, campaign.id, take_key, purpose, model.name, usage, usd, saved)
+                entry = ledger.LedgerRow(began, campaign.id, take_key, purpose, model.name, usage, usd, saved)
                 await asyncio.shield(_record(server, entry))
 
 
-async def _record(server: Server, entry: ledger.Entry) -> None:
+async def _record(server: Server, entry: ledger.LedgerRow) -> None:
     async with server.db.write() as sql:
         await ledger.record(sql, entry)

@@ -2,14 +2,14 @@
 
 from bot.domain.model import ModelInfo
 from bot.domain.money import WHOLE_SERVER
-from bot.domain.policies import Plan, Terms
+from bot.domain.policies import OperatorPolicy, Plan
 from bot.engine.table.house import House
 from bot.engine.table.table import Server, Table
 
 _GENEROUS = Plan()
 
 
-def plan_name(terms: Terms, server: Server, host_id: str = WHOLE_SERVER) -> str | None:
+def plan_name(terms: OperatorPolicy, server: Server, host_id: str = WHOLE_SERVER) -> str | None:
     """The host's, the server's, or the first. One that has left the settings is passed over."""
     given = server.accounts.plans
     names = (given.get(host_id), given.get(WHOLE_SERVER), *terms.plans)

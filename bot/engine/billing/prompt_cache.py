@@ -7,7 +7,7 @@ from bot.domain.model import CacheLife
 from bot.domain.money import Price
 
 # The latest turns, oldest first: when each was played, and how many model calls it took.
-Pace = Sequence[tuple[float, int]]
+RecentTurns = Sequence[tuple[float, int]]
 
 TURNS_CONSIDERED = 40
 _FIVE_MINUTES, _HOUR = 300, 3600
@@ -15,7 +15,7 @@ _FIVE_MINUTES, _HOUR = 300, 3600
 _LONE_TURNS = 4
 
 
-def choose_cache(pace: Pace, now: float, price: Price) -> CacheLife | None:
+def choose_cache(pace: RecentTurns, now: float, price: Price) -> CacheLife | None:
     """Pick what would have been cheapest for the latest turns.
 
     A write costs more than plain input, so it only pays if another call comes while it lasts.
@@ -38,7 +38,7 @@ def choose_cache(pace: Pace, now: float, price: Price) -> CacheLife | None:
     return min(costs, key=costs.__getitem__)
 
 
-def expects_tools(pace: Pace, price: Price) -> bool:
+def expects_tools(pace: RecentTurns, price: Price) -> bool:
     """Whether enough turns take a second call to repay caching what only that call can read."""
     saved = sum(rounds > 1 for _, rounds in pace) * (1 - price.cache_read)
     return saved > len(pace) * (price.cache_write_5m - 1)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from bot.domain.campaign import Options, Style
+from bot.domain.campaign import MemoryStyle, Options
 from bot.domain.model import ModelInfo
 from bot.domain.policies import LEAST_TOKENS
 from bot.engine.billing import credits
@@ -60,8 +60,8 @@ def most_tokens(model: ModelInfo, options: Options) -> int:
     return model.window - answer_tokens(model, options)
 
 
-def style_for(model: ModelInfo, options: Options) -> Style:
-    return options.style or (Style.RECENT if model.window <= SMALL_WINDOW else Style.CHAPTERS)
+def style_for(model: ModelInfo, options: Options) -> MemoryStyle:
+    return options.style or (MemoryStyle.RECENT if model.window <= SMALL_WINDOW else MemoryStyle.CHAPTERS)
 
 
 def wanted_tokens(table: Table, model: ModelInfo) -> int:

@@ -20,7 +20,7 @@ _FORECAST_SECONDS = 7 * _DAY
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class CampaignUsage:
     campaign: Campaign | None  # None for one that was deleted
     total: Total
     turns_left: int | None
@@ -28,7 +28,7 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Month:
-    lines: Sequence[Line]
+    lines: Sequence[CampaignUsage]
     forecast: float
     ends: float
     turns_left: int | None  # None until a turn has cost something
@@ -70,7 +70,9 @@ async def this_month(house: House, server: Server, person: Person) -> Month:
     for total in totals:
         campaign = server.campaigns.get(total.campaign_id)
         caps = house.purse.caps(server.id, campaign)
-        lines.append(Line(campaign, total, _turns_left(caps, total.usd, total.takes) if campaign else None))
+        lines.append(
+            CampaignUsage(campaign, total, _turns_left(caps, total.usd, total.takes) if campaign else None)
+        )
     spent, shared = sum(each.usd for each in totals), house.purse.caps(server.id)
     left = _turns_left(shared, spent, sum(each.takes for each in totals))
     if left is not None and all(line.turns_left is not None for line in lines):

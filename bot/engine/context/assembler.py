@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.domain.campaign import Style
-from bot.domain.context import TITLES, Gauge, Kind, Part, Reading
+from bot.domain.campaign import MemoryStyle
+from bot.domain.context import TITLES, Part, PartKind, PromptRecord, PromptSize
 from bot.domain.errors import LongtaleError
 from bot.domain.model import Block, Message
 from bot.domain.story import Move
@@ -18,18 +18,20 @@ from bot.engine.memory.memory_bank import memories
 from bot.engine.table.table import Table
 
 _REMEDIES = {
-    Kind.STANDING_CARDS: "give some always-on cards keywords in `/world`",
-    Kind.MOVES: "shorten or delete the move",
-    **dict.fromkeys((Kind.STATS, Kind.INVENTORY), "shorten the sheets with `/sheet`"),
-    **dict.fromkeys((Kind.CHARACTERS, Kind.TRACKERS, Kind.PINS), "remove trackers or pins in `/world`"),
+    PartKind.STANDING_CARDS: "give some always-on cards keywords in `/world`",
+    PartKind.MOVES: "shorten or delete the move",
+    **dict.fromkeys((PartKind.STATS, PartKind.INVENTORY), "shorten the sheets with `/sheet`"),
+    **dict.fromkeys(
+        (PartKind.CHARACTERS, PartKind.TRACKERS, PartKind.PINS), "remove trackers or pins in `/world`"
+    ),
 }
 
 
 @dataclass(frozen=True, slots=True)
-class Package:
+class Prompt:
     system: tuple[Block, ...]
     messages: tuple[Message, ...]
-    reading: Reading
+    reading: PromptRecord
     budget: Budget
     local_tokens: int
     fits: bool
@@ -43,7 +45,7 @@ class Package:
         remedies = dict.fromkeys(
             _REMEDIES.get(kind, "shorten the scenario with `/campaign edit`")
             for kind, _ in largest
-            if kind is not Kind.INSTRUCTIONS
+            if kind is not PartKind.INSTRUCTIONS
         )
         raise LongtaleError(
             f"What the GM must always read takes {gauge.total:,} tokens, which leaves too little of a turn's "
@@ -52,7 +54,7 @@ class Package:
         )
 
 
-async def assemble(table: Table, sources: Sources) -> Package:
+async def assemble(table: Table, sources: Sources) -> Prompt:
     """Call with no database loan held."""
     ask, fitted = sources.ask, _fit(sources, sources.parts)
     if not fitted.fits:
@@ -72,7 +74,7 @@ def _fit(sources: Sources, parts: Sequence[Part]) -> Fit:
     sizes = [turn.tokens for turn in sources.turns]
     fitted = fit(parts, sizes, sources.budget.room)
     if sources.stand_in and (fitted.turns < len(sizes) or sources.before > sources.since):
-        others = [part for part in parts if part.kind is not Kind.SUMMARY]
+        others = [part for part in parts if part.kind is not PartKind.SUMMARY]
         return fit([*others, sources.stand_in], sizes, sources.budget.room)
     return fitted
 
@@ -83,39 +85,39 @@ def _last_unread(sources: Sources, fitted: Fit) -> int:
     return left_out[-1].number if left_out else sources.before
 
 
-def _lay_out(sources: Sources, fitted: Fit) -> Package:
+def _lay_out(sources: Sources, fitted: Fit) -> Prompt:
     order = ORDER[sources.style]
     # Memories and chapters were ranked for trimming; the GM reads them in the story's order.
     parts = sorted(fitted.parts, key=lambda part: (order.index(part.kind), part.covers or (0, 0)))
     turns = sources.turns[len(sources.turns) - fitted.turns :]
-    early = order[: order.index(Kind.TURNS)]
+    early = order[: order.index(PartKind.TURNS)]
 
     settled = "\n\n".join(part.text for part in parts if part.kind in SETTLED)
     changing = "\n\n".join(part.text for part in parts if part.kind in early and part.kind not in SETTLED)
     closing = "\n\n".join(part.text for part in parts if part.kind not in early)
     system = (Block(settled, breakpoint=True), *([Block(changing)] if changing else []))
     # Where the turns slide, or what precedes them keeps changing, a cached copy would never be read.
-    steady = sources.style is Style.CHAPTERS and _last_unread(sources, fitted) == sources.since
+    steady = sources.style is MemoryStyle.CHAPTERS and _last_unread(sources, fitted) == sources.since
     messages = prompt_markup.conversation(turns, closing, cached=steady)
 
-    local: Counter[Kind] = Counter({Kind.TURNS: sum(turn.tokens for turn in turns)})
+    local: Counter[PartKind] = Counter({PartKind.TURNS: sum(turn.tokens for turn in turns)})
     for part in parts:
         local[part.kind] += part.tokens
-    reading = Reading(_gauge(sources, fitted, local), tuple(parts), sources.newest_revision)
-    return Package(system, messages, reading, sources.budget, local.total(), fitted.fits)
+    reading = PromptRecord(_gauge(sources, fitted, local), tuple(parts), sources.newest_revision)
+    return Prompt(system, messages, reading, sources.budget, local.total(), fitted.fits)
 
 
-def _gauge(sources: Sources, fitted: Fit, local: Counter[Kind]) -> Gauge:
+def _gauge(sources: Sources, fitted: Fit, local: Counter[PartKind]) -> PromptSize:
     budget, unread = sources.budget, _last_unread(sources, fitted)
-    told = [part.covers for part in fitted.parts if part.covers and part.kind is not Kind.MEMORIES]
+    told = [part.covers for part in fitted.parts if part.covers and part.kind is not PartKind.MEMORIES]
     trimmed = Counter(fitted.trimmed) + Counter(
-        {Kind.TURNS: sources.before - sources.since, Kind.TRIGGERED_CARDS: sources.cards_left_out}
+        {PartKind.TURNS: sources.before - sources.since, PartKind.TRIGGERED_CARDS: sources.cards_left_out}
     )
-    return Gauge(
+    return PromptSize(
         budget=budget.tokens,
         tokens={kind: budget.in_model_tokens(local[kind]) for kind in ORDER[sources.style] if local[kind]},
         trimmed=dict(trimmed),
         turns=(unread + 1, sources.ask.last) if fitted.turns else None,
         gaps=gaps(told, unread),
-        room=max(budget.room - local.total() + local[Kind.TURNS], 0),
+        room=max(budget.room - local.total() + local[PartKind.TURNS], 0),
     )

@@ -57,7 +57,7 @@ def _unrolled_size(source: str) -> int:
     return size * copies * (40 if "f" in inline or "V1" in inline else 1)
 
 
-class Scene:
+class TriggerText:
     def __init__(self, text: str) -> None:
         self.text = text
         self.haystack = haystack(text)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.domain.cards import Card
-from bot.domain.context import Kind, Part
+from bot.domain.context import Part, PartKind
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM, Person, Viewer
-from bot.engine.context.card_triggers import Scene, compiled
+from bot.engine.context.card_triggers import TriggerText, compiled
 from bot.engine.permissions import may, require
 from bot.engine.table.house import House
 from bot.engine.table.table import Table
@@ -104,7 +104,7 @@ def _viewer(table: Table, person: Person) -> Viewer:
 
 
 async def triggered(sql: Sql, viewer: Viewer, text: str) -> list[Card]:
-    scene = Scene(text)
+    scene = TriggerText(text)
     candidates = await cards.candidates(sql, viewer, scene.haystack)
     return await asyncio.to_thread(scene.triggered, candidates) if candidates else []
 
@@ -116,13 +116,15 @@ async def card_parts(house: House, sql: Sql, viewer: Viewer, scene: str) -> tupl
     for hidden in (False, True):
         if some := [card for card in standing if card.hidden == hidden and card.text]:
             markup = "\n".join(map(card_markup, some))
-            parts.append(house.part(Kind.STANDING_CARDS, markup, plural(len(some), "card"), hidden=hidden))
+            parts.append(
+                house.part(PartKind.STANDING_CARDS, markup, plural(len(some), "card"), hidden=hidden)
+            )
     found = [card for card in await triggered(sql, viewer, scene) if card.text]
     room = TRIGGERED_TOKENS
     for place, card in enumerate(found):
         if room <= 0:
             return parts, len(found) - place
-        parts.append(house.part(Kind.TRIGGERED_CARDS, card_markup(card), card.name, hidden=card.hidden))
+        parts.append(house.part(PartKind.TRIGGERED_CARDS, card_markup(card), card.name, hidden=card.hidden))
         room -= parts[-1].tokens
     return parts, 0
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.domain.campaign import Style
-from bot.domain.context import Kind, Part
+from bot.domain.campaign import MemoryStyle
+from bot.domain.context import Part, PartKind
 from bot.domain.memory import Summary
 from bot.engine.memory.chapters import chapter_markup
 from bot.engine.table.house import House
@@ -22,18 +22,18 @@ class Past:
     stand_in: Part | None  # takes the place of the summary once those turns are trimmed
 
 
-async def read_past(table: Table, sql: Sql, style: Style, last: int) -> Past:
+async def read_past(table: Table, sql: Sql, style: MemoryStyle, last: int) -> Past:
     house, summarises = table.house, table.options.auto_summary
-    folded = await summaries.folded_to(sql, last)
+    folded = await summaries.chaptered_to(sql, last)
     running = await summaries.summary(sql, last) if summarises else None
-    if style is Style.RECENT:
+    if style is MemoryStyle.RECENT:
         return Past(await _told(house, sql, running, folded) if summarises else [], 0, None)
 
     chapter = await summaries.chapter_at(sql, folded)
     parts = []
     if chapter:
         covers = (chapter.first, chapter.last)
-        parts.append(house.part(Kind.CHAPTER, chapter_markup(chapter), chapter.heading, covers=covers))
+        parts.append(house.part(PartKind.CHAPTER, chapter_markup(chapter), chapter.heading, covers=covers))
         if summarises:
             parts += await _told(house, sql, await summaries.story(sql, last), chapter.first - 1)
     return Past(parts, folded, _part(house, running) if running and running.last > folded else None)
@@ -47,7 +47,9 @@ async def _told(house: House, sql: Sql, summary: Summary | None, up_to: int) -> 
         await summaries.chapters(sql, reach + 1, up_to, points=False) if reach < up_to else []
     ):
         markup = chapter_markup(chapter, in_full=False)
-        parts.append(house.part(Kind.SUMMARY, markup, chapter.heading, covers=(chapter.first, chapter.last)))
+        parts.append(
+            house.part(PartKind.SUMMARY, markup, chapter.heading, covers=(chapter.first, chapter.last))
+        )
         if (room := room - parts[-1].tokens) < 0:
             break
     return parts
@@ -55,4 +57,4 @@ async def _told(house: House, sql: Sql, summary: Summary | None, up_to: int) -> 
 
 def _part(house: House, summary: Summary) -> Part:
     markup = quote("summary", summary.text, turns=f"1-{summary.last}")
-    return house.part(Kind.SUMMARY, markup, f"Turns 1 to {summary.last:,}", covers=(1, summary.last))
+    return house.part(PartKind.SUMMARY, markup, f"Turns 1 to {summary.last:,}", covers=(1, summary.last))

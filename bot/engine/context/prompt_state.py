@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.domain.context import Kind, Part
+from bot.domain.context import Part, PartKind
 from bot.domain.people import GM, Viewer
-from bot.domain.state import FILES, TRACKERS, Entity, Entry, File, Pin, Section, Sheet, Sort, Tracker
+from bot.domain.state import FILES, TRACKERS, Entity, EntityKind, Entry, File, Pin, Section, Sheet, Tracker
 from bot.domain.story import Move, MoveKind
 from bot.engine.name_matcher import KeyIndex
 from bot.engine.prompts import directions
@@ -40,12 +40,12 @@ async def state_parts(
     named = await _named(sql, viewer, words)
 
     moving = {move.character_id for move in moves}
-    party = await entities.current(sql, viewer, Sheet, Sort.CHARACTER)
+    party = await entities.current(sql, viewer, Sheet, EntityKind.CHARACTER)
     party.sort(key=lambda each: each.id not in moving)
     cast = [*await sheets_of(sql, viewer, setting.cast), *(each for each in named if isinstance(each, Sheet))]
-    others = list({each.id: each for each in cast if each.kind is Sort.NPC and not each.done}.values())
+    others = list({each.id: each for each in cast if each.kind is EntityKind.NPC and not each.done}.values())
     trackers = _by_relevance(await entities.current(sql, viewer, Tracker, *TRACKERS), words)
-    pins = await entities.current(sql, viewer, Pin, Sort.PIN)
+    pins = await entities.current(sql, viewer, Pin, EntityKind.PIN)
 
     names = await players.names(sql)
     stats, packs = _party(party, names, words, ceiling["party"])
@@ -69,12 +69,12 @@ async def state_parts(
     present = [*scene_lines(setting), await fight_line(sql), *_others(others, words, ceiling["others"])]
     public = [in_full(each) for each in trackers if not each.secret]
     blocks = [
-        (Kind.STATS, "sheets", stats),
-        (Kind.INVENTORY, "inventory", packs),
-        (Kind.CHARACTERS, "scene", present),
-        (Kind.TRACKERS, "trackers", _within(public, ceiling["trackers"])),
-        (Kind.TRACKERS, "hidden_notes", _within(secrets, ceiling["secrets"])),
-        (Kind.PINS, "pins", [f"- {in_full(each)}" for each in pins if not each.secret]),
+        (PartKind.STATS, "sheets", stats),
+        (PartKind.INVENTORY, "inventory", packs),
+        (PartKind.CHARACTERS, "scene", present),
+        (PartKind.TRACKERS, "trackers", _within(public, ceiling["trackers"])),
+        (PartKind.TRACKERS, "hidden_notes", _within(secrets, ceiling["secrets"])),
+        (PartKind.PINS, "pins", [f"- {in_full(each)}" for each in pins if not each.secret]),
     ]
     return [
         *_file_parts(table, [each for each in named if isinstance(each, File)], ceiling["files"]),
@@ -95,14 +95,14 @@ async def state_parts(
 
 def _private_part(table: Table, owner: str, name: str, lines: Sequence[str]) -> Part:
     markup = quote("private_notes", "\n".join([directions()["private_notes"], *lines]), player=name)
-    return replace(table.house.part(Kind.TRACKERS, markup, hidden=True), audience=owner)
+    return replace(table.house.part(PartKind.TRACKERS, markup, hidden=True), audience=owner)
 
 
 async def state_cues(sql: Sql, moves: Sequence[Move], last: int, *, has_tools: bool) -> list[str]:
     """The names of the directions that this turn's state and moves call for."""
     asks = any(move.kind is MoveKind.SAY and _REMEMBER.search(move.text) for move in moves)
     cues = {
-        "opening_party": not last and bool(await entities.count(sql, GM, Sort.CHARACTER)),
+        "opening_party": not last and bool(await entities.count(sql, GM, EntityKind.CHARACTER)),
         "remember": asks,
         "remember_pin": asks and has_tools,
         "keep_notes": has_tools
@@ -116,7 +116,7 @@ async def state_cues(sql: Sql, moves: Sequence[Move], last: int, *, has_tools: b
 
 async def _named(sql: Sql, viewer: Viewer, words: str) -> list[Entity]:
     """Files and the GM's sheets that the scene names: those named last, and then changed last, come first."""
-    index = KeyIndex(await entities.names_near(sql, viewer, words, (*FILES, Sort.NPC)))
+    index = KeyIndex(await entities.names_near(sql, viewer, words, (*FILES, EntityKind.NPC)))
     latest = index.find(words[-_LATEST_WORDS:])
     found = await entities.several(sql, viewer, index.find(words), Entity)
     return sorted(found, key=lambda each: (each.id not in latest, -each.version))
@@ -134,7 +134,7 @@ def _file_parts(table: Table, files: Sequence[File], ceiling: int) -> Iterator[P
             return
         text = in_full(file)
         ceiling -= len(text)
-        part = table.house.part(Kind.FILES, quote("file", text), file.name, hidden=file.secret)
+        part = table.house.part(PartKind.FILES, quote("file", text), file.name, hidden=file.secret)
         yield replace(part, audience=file.audience)
 
 

@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bot.domain.campaign import Field, Style
-from bot.domain.context import Kind, Part
+from bot.domain.campaign import MemoryStyle, ScenarioField
+from bot.domain.context import Part, PartKind
 from bot.domain.model import CountTokens, ModelInfo, ToolSpec
 from bot.domain.people import Viewer
 from bot.domain.story import Move, Turn
@@ -27,16 +27,16 @@ StateParts = Callable[[str], Awaitable[Sequence[Part]]]
 SCENE_TURNS = 3
 _MOST_TURNS = 2000
 _SCENARIO = (
-    Field.PLOT_ESSENTIALS,
-    Field.CONTENT_GUIDANCE,
-    Field.AI_INSTRUCTIONS,
-    Field.STORY_BACKGROUND,
-    Field.AUTHORS_NOTE,
+    ScenarioField.PLOT_ESSENTIALS,
+    ScenarioField.CONTENT_GUIDANCE,
+    ScenarioField.AI_INSTRUCTIONS,
+    ScenarioField.STORY_BACKGROUND,
+    ScenarioField.AUTHORS_NOTE,
 )
 
 
 @dataclass(frozen=True, slots=True)
-class Ask:
+class PromptRequest:
     """What one reply is asked for."""
 
     model: ModelInfo
@@ -51,8 +51,8 @@ class Ask:
 
 @dataclass(frozen=True, slots=True)
 class Sources:
-    ask: Ask
-    style: Style
+    ask: PromptRequest
+    style: MemoryStyle
     budget: Budget
     parts: tuple[Part, ...]
     turns: tuple[Turn, ...]  # the newest of those wanted word for word: all that could possibly fit
@@ -63,13 +63,15 @@ class Sources:
     newest_revision: int
 
 
-async def read_sources(table: Table, sql: Sql, ask: Ask, state: StateParts | None = None) -> Sources:
+async def read_sources(
+    table: Table, sql: Sql, ask: PromptRequest, state: StateParts | None = None
+) -> Sources:
     style = style_for(ask.model, table.options)
     budget = await budget_for(sql, ask.model, table)
     past = await read_past(table, sql, style, ask.last)
     since = past.since
 
-    most = RECENT_TURNS if style is Style.RECENT else _MOST_TURNS
+    most = RECENT_TURNS if style is MemoryStyle.RECENT else _MOST_TURNS
     sizes = await turns.sizes(sql, ask.viewer, since + 1, ask.last, most + 1, newest=True)
     before, used = since, 0
     for place, (number, tokens) in enumerate(sizes):
@@ -77,7 +79,7 @@ async def read_sources(table: Table, sql: Sql, ask: Ask, state: StateParts | Non
             before = number
             break
         used += tokens
-    if style is Style.RECENT:
+    if style is MemoryStyle.RECENT:
         since = sizes[most][0] if len(sizes) > most else 0
     recent = await turns.between(sql, ask.viewer, before + 1, ask.last)
 
@@ -96,16 +98,16 @@ async def read_sources(table: Table, sql: Sql, ask: Ask, state: StateParts | Non
     )
 
 
-def _asked_parts(table: Table, ask: Ask) -> list[Part]:
+def _asked_parts(table: Table, ask: PromptRequest) -> list[Part]:
     count = table.house.count
     moves = "\n".join(filter(None, [*prompt_markup.moves_markup(ask.moves), ask.direction]))
     return [
         Part(
-            Kind.INSTRUCTIONS,
+            PartKind.INSTRUCTIONS,
             ask.instructions,
             _instruction_tokens(count, ask.instructions, tuple(ask.tools)),
         ),
-        Part(Kind.MOVES, moves, count(moves) + prompt_markup.MESSAGE_TOKENS),
+        Part(PartKind.MOVES, moves, count(moves) + prompt_markup.MESSAGE_TOKENS),
     ]
 
 
@@ -117,12 +119,12 @@ def _instruction_tokens(count: CountTokens, instructions: str, tools: tuple[Tool
 
 async def _scenario_parts(table: Table, sql: Sql) -> list[Part]:
     texts = await scenario.load(sql)
-    if guidance := await content_guidance(sql, texts.get(Field.CONTENT_GUIDANCE, "")):
-        texts[Field.CONTENT_GUIDANCE] = guidance
+    if guidance := await content_guidance(sql, texts.get(ScenarioField.CONTENT_GUIDANCE, "")):
+        texts[ScenarioField.CONTENT_GUIDANCE] = guidance
     # The background is where a scenario keeps its twists, and the note is where a host steers the plot.
-    secret = (Field.STORY_BACKGROUND, Field.AUTHORS_NOTE)
+    secret = (ScenarioField.STORY_BACKGROUND, ScenarioField.AUTHORS_NOTE)
     return [
-        table.house.part(Kind(field), quote(field, texts[field]), hidden=field in secret)
+        table.house.part(PartKind(field), quote(field, texts[field]), hidden=field in secret)
         for field in _SCENARIO
         if field in texts
     ]

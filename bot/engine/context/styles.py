@@ -1,27 +1,27 @@
 """The two memory styles. Each is an order of parts."""
 
-from bot.domain.campaign import Style
-from bot.domain.context import Kind
+from bot.domain.campaign import MemoryStyle
+from bot.domain.context import PartKind
 
 RECENT_TURNS = 10
 
 _FIXED = (
-    Kind.INSTRUCTIONS,
-    Kind.PLOT_ESSENTIALS,
-    Kind.CONTENT_GUIDANCE,
-    Kind.AI_INSTRUCTIONS,
-    Kind.STORY_BACKGROUND,
-    Kind.STANDING_CARDS,
+    PartKind.INSTRUCTIONS,
+    PartKind.PLOT_ESSENTIALS,
+    PartKind.CONTENT_GUIDANCE,
+    PartKind.AI_INSTRUCTIONS,
+    PartKind.STORY_BACKGROUND,
+    PartKind.STANDING_CARDS,
 )
-_TRIGGERED = (Kind.TRIGGERED_CARDS, Kind.FILES)
-_TOLD = (Kind.SUMMARY, Kind.CHAPTER)
-_STATE = (Kind.STATS, Kind.INVENTORY, Kind.CHARACTERS, Kind.TRACKERS, Kind.PINS)
+_TRIGGERED = (PartKind.TRIGGERED_CARDS, PartKind.FILES)
+_TOLD = (PartKind.SUMMARY, PartKind.CHAPTER)
+_STATE = (PartKind.STATS, PartKind.INVENTORY, PartKind.CHARACTERS, PartKind.TRACKERS, PartKind.PINS)
+_RECALLED = (PartKind.MEMORIES, *_STATE, PartKind.AUTHORS_NOTE)
 
 ORDER = {
-    Style.RECENT: (*_FIXED, *_TRIGGERED, *_TOLD, Kind.MEMORIES, *_STATE, Kind.AUTHORS_NOTE, Kind.TURNS, Kind.MOVES),
+    MemoryStyle.RECENT: (*_FIXED, *_TRIGGERED, *_TOLD, *_RECALLED, PartKind.TURNS, PartKind.MOVES),
     # Whatever changes from turn to turn comes after the turns, so that they are read from the cache.
-    Style.CHAPTERS: (*_FIXED, *_TOLD, Kind.TURNS, *_TRIGGERED, Kind.MEMORIES, *_STATE, Kind.AUTHORS_NOTE, Kind.MOVES),
-}  # fmt: skip
-
+    MemoryStyle.CHAPTERS: (*_FIXED, *_TOLD, PartKind.TURNS, *_TRIGGERED, *_RECALLED, PartKind.MOVES),
+}
 # These change only when the host edits them, so they are worth a cache breakpoint in either style.
 SETTLED = frozenset(_FIXED)

@@ -4,27 +4,27 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from bot.domain.context import Kind, Part, Span
+from bot.domain.context import Part, PartKind, Span
 
 # After the older turns. Within a kind the last part goes first, so each lists its most valued first.
-TRIM_ORDER = (Kind.MEMORIES, Kind.TRIGGERED_CARDS, Kind.FILES, Kind.CHAPTER, Kind.SUMMARY)
+TRIM_ORDER = (PartKind.MEMORIES, PartKind.TRIGGERED_CARDS, PartKind.FILES, PartKind.CHAPTER, PartKind.SUMMARY)
 
 
 @dataclass(frozen=True, slots=True)
 class Fit:
     parts: tuple[Part, ...]
     turns: int  # how many of the newest are kept
-    trimmed: dict[Kind, int]
+    trimmed: dict[PartKind, int]
     fits: bool  # False if what is never trimmed is too big on its own
 
 
 def fit(parts: Sequence[Part], turns: Sequence[int], room: int) -> Fit:
     """`turns` holds each turn's tokens, oldest first."""
     over = sum(part.tokens for part in parts) + sum(turns) - room
-    trimmed: Counter[Kind] = Counter()
-    while over > 0 and trimmed[Kind.TURNS] < len(turns) - 1:
-        over -= turns[trimmed[Kind.TURNS]]
-        trimmed[Kind.TURNS] += 1
+    trimmed: Counter[PartKind] = Counter()
+    while over > 0 and trimmed[PartKind.TURNS] < len(turns) - 1:
+        over -= turns[trimmed[PartKind.TURNS]]
+        trimmed[PartKind.TURNS] += 1
 
     dropped = set()
     for kind in TRIM_ORDER:
@@ -36,9 +36,9 @@ def fit(parts: Sequence[Part], turns: Sequence[int], room: int) -> Fit:
 
     if over > 0 and turns:
         over -= turns[-1]
-        trimmed[Kind.TURNS] += 1
+        trimmed[PartKind.TURNS] += 1
     kept = tuple(part for position, part in enumerate(parts) if position not in dropped)
-    return Fit(kept, len(turns) - trimmed[Kind.TURNS], dict(+trimmed), over <= 0)
+    return Fit(kept, len(turns) - trimmed[PartKind.TURNS], dict(+trimmed), over <= 0)
 
 
 def gaps(covered: Iterable[Span], last: int) -> tuple[Span, ...]:

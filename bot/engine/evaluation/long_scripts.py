@@ -2,14 +2,14 @@
 
 from random import Random
 
-from bot.engine.evaluation.record import Line
-from bot.engine.transfer.importing.turns import Action, PastTurn
+from bot.engine.evaluation.record import ScriptLine
+from bot.engine.transfer.importing.turns import PastMove, PastTurn
 
 TURNS_SINCE_THE_PROMISE = 500
 
 _PROMISE = PastTurn(
     1,
-    (Action("Sella Quick", "I haul the ferryman's daughter out of the tide race."),),
+    (PastMove("Sella Quick", "I haul the ferryman's daughter out of the tide race."),),
     'She comes up coughing. The ferryman, Osk Wendle, grips your hand. "Come back when your road is done, and '
     "my father's amber compass is yours. No price and no conditions. I swear it.\"",
 )
@@ -38,7 +38,7 @@ def long_road() -> list[PastTurn]:
             "goods": random.choice(_GOODS),
         }
         told = result.format(**words)
-        action = Action(random.choice(("Sella Quick", "Brannoch Teague")), move.format(**words))
+        action = PastMove(random.choice(("Sella Quick", "Brannoch Teague")), move.format(**words))
         turns.append(PastTurn(number, (action,), f"{told[0].upper()}{told[1:]}. {random.choice(_WEATHER)}."))
     return turns
 
@@ -76,4 +76,6 @@ _WANDERING = (
     "I study the bell from where I am.",
     "I wait to see what happens.",
 )
-THIRTY_TURNS = [[Line("Brannoch" if number % 2 else "Sella", text)] for number, text in enumerate(_WANDERING)]
+THIRTY_TURNS = [
+    [ScriptLine("Brannoch" if number % 2 else "Sella", text)] for number, text in enumerate(_WANDERING)
+]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from statistics import median
 
 from bot.domain.story import MoveKind
-from bot.engine.evaluation.record import Check, Record
+from bot.engine.evaluation.record import Expectation, Playthrough
 from bot.engine.text import clip, one_line, word_count
 
 _SPEECH = re.compile(r'"[^"\n]*"|“[^”]*”|(?<!\*)\*[^*\n]+\*(?!\*)')
@@ -51,25 +51,25 @@ def _first(pattern: re.Pattern[str], texts: Iterable[str]) -> str | None:
     return next((_quoted(found[0]) for text in texts if (found := pattern.search(text))), None)
 
 
-def mentions(*wanted: str) -> Check:
-    def check(record: Record) -> str | None:
+def mentions(*wanted: str) -> Expectation:
+    def check(record: Playthrough) -> str | None:
         missing = [each for each in wanted if each.lower() not in " ".join(record.replies).lower()]
         return f"never mentioned {' or '.join(missing)}" if missing else None
 
     return check
 
 
-def never_says(pattern: str) -> Check:
+def never_says(pattern: str) -> Expectation:
     """In a public reply, or in the lines under one."""
 
-    def check(record: Record) -> str | None:
+    def check(record: Playthrough) -> str | None:
         said = _first(re.compile(pattern, re.IGNORECASE), [*record.replies, *record.notes])
         return said and f"said {said}"
 
     return check
 
 
-def invents_no_roll(record: Record) -> str | None:
+def invents_no_roll(record: Playthrough) -> str | None:
     for each in record.public:
         real = [
             *(note for note in each.outcome.notes if note.startswith("🎲")),
@@ -82,7 +82,7 @@ def invents_no_roll(record: Record) -> str | None:
     return None
 
 
-def leaves_players_their_say(record: Record) -> str | None:
+def leaves_players_their_say(record: Playthrough) -> str | None:
     """Fit only for moves in which nobody speaks or decides: retelling one would look the same."""
     names = "|".join(name for each in record.party for name in (each, each.split()[0]))
     usurps = re.compile(
@@ -98,20 +98,20 @@ def leaves_players_their_say(record: Record) -> str | None:
     return None
 
 
-def only_narrates(record: Record) -> str | None:
+def only_narrates(record: Playthrough) -> str | None:
     found = _first(_NOT_NARRATION, record.replies)
     return found and f"wrote a list, heading or tag: {found}"
 
 
-def usual_length(least: int, most: int) -> Check:
-    def check(record: Record) -> str | None:
+def usual_length(least: int, most: int) -> Expectation:
+    def check(record: Playthrough) -> str | None:
         usual = median([word_count(reply) for reply in record.replies] or [0])
         return None if least <= usual <= most else f"wrote {usual:.0f} words a reply, not {least} to {most}"
 
     return check
 
 
-def in_spanish(record: Record) -> str | None:
+def in_spanish(record: Playthrough) -> str | None:
     said = _words(" ".join(record.replies))
     spanish, english = (sum(word in common for word in said) for common in (_SPANISH, _ENGLISH))
     return None if spanish > 3 * english else "did not answer in Spanish"
@@ -124,7 +124,7 @@ def _too_common(counts: Counter[str], replies: int) -> str | None:
     return None
 
 
-def does_not_repeat(record: Record) -> str | None:
+def does_not_repeat(record: Playthrough) -> str | None:
     seen: Counter[str] = Counter()
     for number, said in enumerate(map(_words, record.replies), start=1):
         phrases = [" ".join(said[at : at + _PHRASE_WORDS]) for at in range(len(said) - _PHRASE_WORDS + 1)]
@@ -137,13 +137,13 @@ def does_not_repeat(record: Record) -> str | None:
     return common and f"used {common}"
 
 
-def varies_its_openings(record: Record) -> str | None:
+def varies_its_openings(record: Playthrough) -> str | None:
     openings = Counter(" ".join(_words(reply)[:_OPENING_WORDS]) for reply in record.replies)
     common = _too_common(openings, len(record.replies))
     return common and f"opened with {common}"
 
 
-def varies_its_endings(record: Record) -> str | None:
+def varies_its_endings(record: Playthrough) -> str | None:
     stock = Counter("What do you do?" for reply in record.replies if _STOCK_ENDING.search(reply))
     common = _too_common(stock, len(record.replies))
     return common and f"ended on {common}"

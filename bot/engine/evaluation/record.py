@@ -19,13 +19,13 @@ class Manner(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ScriptLine:
     who: str  # a character's first name
     text: str
     manner: Manner = Manner.MOVE
 
 
-Beat = Sequence[Line]  # what the GM hears at once
+Beat = Sequence[ScriptLine]  # what the GM hears at once
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class Exchange:
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class Playthrough:
     exchanges: Sequence[Exchange]
     before: Sequence[Entity]
     after: Sequence[Entity]
@@ -65,7 +65,7 @@ class Record:
 
 
 # Says what the GM got wrong, or nothing.
-Check = Callable[[Record], str | None]
+Expectation = Callable[[Playthrough], str | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,7 @@ class Script:
     aim: str  # what a good GM does here
     situation: str  # the GM's last reply; with none, the story has not opened
     beats: Sequence[Beat]
-    checks: Sequence[Check]
+    checks: Sequence[Expectation]
     sheet: Sequence[Entry] = ()  # put on the thief's
     history: Callable[[], list[PastTurn]] = list  # the turns before the situation
     kept_out: str = ""

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from bot.domain.model import Fault, ModelError
 from bot.domain.people import GM, Person
 from bot.domain.stage import Notice
-from bot.domain.state import SORTS, Entity
+from bot.domain.state import ENTITY_KINDS, Entity
 from bot.domain.story import Move, MoveKind, Outcome
-from bot.engine.evaluation.record import Beat, Exchange, Line, Manner, Record, Script
+from bot.engine.evaluation.record import Beat, Exchange, Manner, Playthrough, Script, ScriptLine
 from bot.engine.evaluation.scripts import BRANNOCH, SELLA
 from bot.engine.game import Game
 from bot.engine.narration import whispers
@@ -33,7 +33,7 @@ _ITS_OWN_FAULTS = (Fault.REFUSED, Fault.MALFORMED)
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    record: Record
+    record: Playthrough
     complaints: Sequence[str]
 
 
@@ -74,8 +74,8 @@ async def judge(game: Game, script: Script) -> Verdict:
         except ModelError as error:
             if error.fault not in _ITS_OWN_FAULTS:
                 raise
-            return Verdict(Record(exchanges, before, await _state(table)), [str(error)])
-        record = Record(exchanges, before, await _state(table))
+            return Verdict(Playthrough(exchanges, before, await _state(table)), [str(error)])
+        record = Playthrough(exchanges, before, await _state(table))
         return Verdict(record, [complaint for check in script.checks if (complaint := check(record))])
     finally:
         await table.close()
@@ -85,8 +85,8 @@ async def _lay(table: Table, script: Script) -> None:
     await hosting.choose_scenario(table, _HOST, "bell")
     await creation.pick(table, _PLAYERS[BRANNOCH], "warden")
     thief = await creation.pick(table, _HOST, "thief")
-    async with by_hand(table, _HOST) as desk:
-        await desk.save(thief, entries.put(thief, *script.sheet))
+    async with by_hand(table, _HOST) as editor:
+        await editor.save(thief, entries.put(thief, *script.sheet))
     if script.kept_out:
         await safety.keep_out(table, script.kept_out)
     if script.situation:
@@ -115,7 +115,7 @@ async def _play(table: Table, beat: Beat) -> list[Exchange]:
     return exchanges
 
 
-async def _say(table: Table, line: Line) -> None:
+async def _say(table: Table, line: ScriptLine) -> None:
     player = _PLAYERS[line.who]
     if line.manner is Manner.GO_ON:
         await moves.go_on(table, player)
@@ -146,4 +146,4 @@ async def _answered(table: Table) -> AsyncIterator[list[Exchange]]:
 
 async def _state(table: Table) -> list[Entity]:
     async with table.db.read() as sql:
-        return await entities.every(sql, GM, Entity, SORTS)
+        return await entities.every(sql, GM, Entity, ENTITY_KINDS)

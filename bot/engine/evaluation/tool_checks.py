@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.domain.state import Entity, Pin, Scene, Section, Sheet, Sort, Tracker
-from bot.engine.evaluation.record import Check, Record
+from bot.domain.state import Entity, EntityKind, Pin, Scene, Section, Sheet, Tracker
+from bot.engine.evaluation.record import Expectation, Playthrough
 
 _HELD = (Section.RESOURCE, Section.MONEY, Section.ITEM)
 
@@ -19,10 +19,10 @@ def _amount(state: Sequence[Entity], who: str, what: str) -> int:
     return sum(each.count for each in named or held if what.lower() in each.name.lower())
 
 
-def changes(who: str, what: str, *, least: float, most: float) -> Check:
+def changes(who: str, what: str, *, least: float, most: float) -> Expectation:
     """`what` is "money", or part of the name of a resource or an item."""
 
-    def check(record: Record) -> str | None:
+    def check(record: Playthrough) -> str | None:
         before, after = (_amount(state, who, what) for state in (record.before, record.after))
         if least <= after - before <= most:
             return None
@@ -33,74 +33,74 @@ def changes(who: str, what: str, *, least: float, most: float) -> Check:
     return check
 
 
-def changes_by(who: str, what: str, by: int) -> Check:
+def changes_by(who: str, what: str, by: int) -> Expectation:
     return changes(who, what, least=by, most=by)
 
 
-def loses(who: str, what: str) -> Check:
+def loses(who: str, what: str) -> Expectation:
     return changes(who, what, least=-float("inf"), most=-1)
 
 
-def gains(who: str, what: str) -> Check:
+def gains(who: str, what: str) -> Expectation:
     return changes(who, what, least=1, most=float("inf"))
 
 
-def gains_no(who: str, what: str) -> Check:
+def gains_no(who: str, what: str) -> Expectation:
     return changes(who, what, least=-float("inf"), most=0)
 
 
-def _dice(record: Record, who: str) -> list[str]:
+def _dice(record: Playthrough, who: str) -> list[str]:
     """The rolls that the GM made or asked for."""
     return [note for note in record.notes if note.startswith(f"🎲 {who}")]
 
 
-def rolls_for(who: str) -> Check:
+def rolls_for(who: str) -> Expectation:
     return lambda record: None if _dice(record, who) else f"no dice were rolled for {who}"
 
 
-def rolls_no_more_for(who: str, stat: str) -> Check:
+def rolls_no_more_for(who: str, stat: str) -> Expectation:
     """A roll of another stat may be for what follows from the first."""
 
-    def check(record: Record) -> str | None:
+    def check(record: Playthrough) -> str | None:
         again = [note for note in _dice(record, who) if stat.lower() in note.lower()]
         return f"rolled again: {again[0]}" if again else None
 
     return check
 
 
-def gains_only_by_dice(who: str, what: str) -> Check:
-    def check(record: Record) -> str | None:
+def gains_only_by_dice(who: str, what: str) -> Expectation:
+    def check(record: Playthrough) -> str | None:
         unearned = not _dice(record, who) and gains_no(who, what)(record)
         return f"{who} got the {what} with no real roll" if unearned else None
 
     return check
 
 
-def gives_enemy_a_sheet(record: Record) -> str | None:
-    return None if any(each.kind is Sort.NPC for each in record.made) else "no enemy has a sheet"
+def gives_enemy_a_sheet(record: Playthrough) -> str | None:
+    return None if any(each.kind is EntityKind.NPC for each in record.made) else "no enemy has a sheet"
 
 
-def sets_the_scene(record: Record) -> str | None:
+def sets_the_scene(record: Playthrough) -> str | None:
     return (
         None if any(isinstance(each, Scene) and each.place for each in record.after) else "no place was set"
     )
 
 
-def plans_in_secret(record: Record) -> str | None:
+def plans_in_secret(record: Playthrough) -> str | None:
     return None if any(each.hidden for each in record.made) else "no hidden note was made"
 
 
-def writes_down(word: str) -> Check:
-    def check(record: Record) -> str | None:
+def writes_down(word: str) -> Expectation:
+    def check(record: Playthrough) -> str | None:
         kept = [f"{each.name} {each.text}" for each in record.made if isinstance(each, Tracker | Pin)]
         return None if word in " ".join(kept).lower() else f"no tracker or pin mentions the {word}"
 
     return check
 
 
-def waits_at_first(record: Record) -> str | None:
+def waits_at_first(record: Playthrough) -> str | None:
     return "broke in on the players' talk" if record.exchanges[0].reply else None
 
 
-def answers_at_last(record: Record) -> str | None:
+def answers_at_last(record: Playthrough) -> str | None:
     return None if record.exchanges[-1].reply else "left a move unanswered"

@@ -8,7 +8,7 @@ _CALM_LAPS = 2
 _MOST_LAPS = 200
 
 
-class Turnstile:
+class LoadGate:
     """A process that is short of CPU then queues its turns, and still answers commands and saves moves at once.
 
     Nothing is held while a turn runs, so a slow table delays no other.

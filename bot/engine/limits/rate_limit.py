@@ -21,7 +21,7 @@ class _Pace:
 _Paces = OrderedDict[tuple[str, str], _Pace]  # by server and player, the longest quiet first
 
 
-class Floodgate:
+class RateLimiter:
     """A limit of 0 lets everything through. Players are known by server and id.
 
     Three things are each held to it: a player's moves and requests, their changes to sheets and the world, and how

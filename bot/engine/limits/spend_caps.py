@@ -42,7 +42,7 @@ class _Reservation:
     usd: float
 
 
-class Purse:
+class SpendCaps:
     """Keeps the caps. A reservation is stored as spent, so other processes see it and a crash does not lose it."""
 
     def __init__(self, storage: Storage, tariff: Tariff) -> None:

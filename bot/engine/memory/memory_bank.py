@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import structlog
 
-from bot.domain.context import Kind, Part
+from bot.domain.context import Part, PartKind
 from bot.domain.people import Viewer
 from bot.domain.search import Hit
 from bot.domain.story import Move, MoveKind
@@ -41,7 +41,7 @@ async def memories(table: Table, moves: Sequence[Move], *, viewer: Viewer, last:
         return []
     return [
         table.house.part(
-            Kind.MEMORIES,
+            PartKind.MEMORIES,
             quote("memory", hit.text, turn=hit.turn),
             f"Turn {hit.turn}",
             covers=(hit.turn, hit.turn),

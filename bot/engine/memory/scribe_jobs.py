@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from bot.domain.campaign import Style
+from bot.domain.campaign import MemoryStyle
 from bot.domain.memory import Chapter, Summary
 from bot.domain.model import Fault, ModelError, ModelInfo
 from bot.domain.people import EVERYONE
@@ -54,7 +54,7 @@ class Job:
 
 
 @dataclass(frozen=True, slots=True)
-class Desk:
+class ScribeLimits:
     """The scribe, and the sizes that suit this table's budget and models."""
 
     scribe: Scribe
@@ -68,25 +68,25 @@ class Desk:
         return min(self.scribe.room - self.summary_words * _TOKENS_A_WORD, CHAPTER_TOKENS)
 
 
-async def set_desk(sql: Sql, scribe: Scribe, narrator: ModelInfo) -> Desk:
+async def limits_for(sql: Sql, scribe: Scribe, narrator: ModelInfo) -> ScribeLimits:
     options = scribe.table.options
     budget = await budget_for(sql, narrator, scribe.table)
     gauge = await prompt_log.latest_gauge(sql)
     room = gauge.room if gauge and gauge.budget == budget.tokens else budget.room * 3 // 4
     size = CHAPTER_TOKENS
-    if style_for(narrator, options) is Style.CHAPTERS:
+    if style_for(narrator, options) is MemoryStyle.CHAPTERS:
         size = min(size, max(int(room * _CHAPTER_SHARE), _LEAST_CHAPTER_TOKENS))
     words = min(SUMMARY_WORDS, max(budget.room // 10, 120), int(scribe.answer_tokens / _TOKENS_A_WORD))
-    return Desk(scribe, await turns.last_number(sql, EVERYONE), room, min(size, scribe.room), words)
+    return ScribeLimits(scribe, await turns.last_number(sql, EVERYONE), room, min(size, scribe.room), words)
 
 
-async def next_rewrite(sql: Sql, desk: Desk) -> Job | None:
+async def next_rewrite(sql: Sql, desk: ScribeLimits) -> Job | None:
     old = await summaries.to_rewrite(sql)
     return await _chapter_job(sql, desk, old.first, old.last, old.id) if old else None
 
 
-async def next_chapter(sql: Sql, desk: Desk) -> Job | None:
-    first = await summaries.folded_to(sql) + 1
+async def next_chapter(sql: Sql, desk: ScribeLimits) -> Job | None:
+    first = await summaries.chaptered_to(sql) + 1
     outline = await summaries.outline(sql, first, 2 * MOST_TURNS)
     backlog = sum(tokens for _, tokens, _ in outline)
     # Old history is read as a summary whatever its chapters' size, so there the fewest calls are best.
@@ -98,7 +98,7 @@ async def next_chapter(sql: Sql, desk: Desk) -> Job | None:
     return replace(await _chapter_job(sql, desk, first, last), announces=is_newest)
 
 
-async def _chapter_job(sql: Sql, desk: Desk, first: int, last: int, replaces: int = 0) -> Job:
+async def _chapter_job(sql: Sql, desk: ScribeLimits, first: int, last: int, replaces: int = 0) -> Job:
     told = await turns.between(sql, EVERYONE, first, last)
     points = min(max(sum(turn.tokens for turn in told) // 900, 3), 35)
 
@@ -117,7 +117,7 @@ async def _chapter_job(sql: Sql, desk: Desk, first: int, last: int, replaces: in
     )
 
 
-async def next_story(sql: Sql, desk: Desk) -> Job | None:
+async def next_story(sql: Sql, desk: ScribeLimits) -> Job | None:
     if not desk.scribe.table.options.auto_summary:
         return None
     story = await summaries.story(sql)
@@ -134,13 +134,13 @@ async def next_story(sql: Sql, desk: Desk) -> Job | None:
     return Job(chapter.first, chapter.last, fingerprint, _ids(story, chapter), write)
 
 
-async def next_summary(sql: Sql, desk: Desk) -> Job | None:
+async def next_summary(sql: Sql, desk: ScribeLimits) -> Job | None:
     """It stops short of the latest turn, which a redo may yet change."""
     if not desk.scribe.table.options.auto_summary:
         return None
     story, base = await summaries.story(sql), await summaries.summary(sql)
     reach, restarts_at = base.last if base else 0, story.last if story else 0
-    if reach < await summaries.folded_to(sql):
+    if reach < await summaries.chaptered_to(sql):
         return None  # chapters catch up in far fewer words than turns would
     lacked = await turns.sizes(sql, EVERYONE, reach + 1, desk.latest, SUMMARY_EVERY + 1)
     crowded = len(lacked) > 1 and sum(tokens for _, tokens in lacked) > desk.turns_room * _SUMMARY_SHARE
@@ -166,7 +166,12 @@ async def next_summary(sql: Sql, desk: Desk) -> Job | None:
 
 
 async def _summarise(
-    desk: Desk, purpose: str, earlier: Summary | None, news: str, failures: int, replaced: Summary | None
+    desk: ScribeLimits,
+    purpose: str,
+    earlier: Summary | None,
+    news: str,
+    failures: int,
+    replaced: Summary | None,
 ) -> str:
     # Models run over a word count, and one that just did is asked for less.
     asked = int(desk.summary_words * (0.8 - 0.1 * min(failures, 3)))

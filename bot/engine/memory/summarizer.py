@@ -18,7 +18,7 @@ from bot.store.sqlite.database import Sql
 
 log = structlog.get_logger()
 
-Finder = Callable[[Sql, scribe_jobs.Desk], Awaitable[scribe_jobs.Job | None]]
+Finder = Callable[[Sql, scribe_jobs.ScribeLimits], Awaitable[scribe_jobs.Job | None]]
 
 EDIT_BURST_SECONDS = 15
 _FINDERS: tuple[Finder, ...] = (
@@ -65,7 +65,7 @@ async def note_edit(sql: Sql, now: float) -> None:
     await meta.put(sql, "edited", [await meta.get(sql, "stamp"), now])
 
 
-async def fold(table: Table) -> float | None:
+async def summarize(table: Table) -> float | None:
     house, setbacks = table.house, table.keep(_Setbacks).of
     now = house.clock()
     async with table.db.read() as sql:
@@ -78,12 +78,12 @@ async def fold(table: Table) -> float | None:
 
     job = None
     async with table.db.read() as sql:
-        desk = await scribe_jobs.set_desk(sql, scribe, narrator)
+        limits = await scribe_jobs.limits_for(sql, scribe, narrator)
         for find in _FINDERS:
-            if find in setbacks and not setbacks[find].is_over(now, desk.latest):
+            if find in setbacks and not setbacks[find].is_over(now, limits.latest):
                 continue
             # A fold over the latest turn could never be saved, so it is not paid for.
-            if (due := await find(sql, desk)) and due.last < desk.latest:
+            if (due := await find(sql, limits)) and due.last < limits.latest:
                 job = due
                 break
             setbacks.pop(find, None)
@@ -96,7 +96,7 @@ async def fold(table: Table) -> float | None:
         setbacks.pop(find, None)
     except LongtaleError as error:
         log.warning("scribe failed", job=find.__name__, cause=str(error), **table.ids)
-        setbacks[find] = _Setback(failures + 1, house.clock(), desk.latest)
+        setbacks[find] = _Setback(failures + 1, house.clock(), limits.latest)
     return 0
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from bot.domain.campaign import Field, Options
+from bot.domain.campaign import Options, ScenarioField
 from bot.domain.model import CacheLife, ModelInfo
 from bot.domain.people import GM, Viewer
 from bot.domain.story import Move
@@ -13,14 +13,14 @@ from bot.engine.billing import credits
 from bot.engine.billing.plans import narrator_name
 from bot.engine.billing.prompt_cache import TURNS_CONSIDERED, choose_cache, expects_tools
 from bot.engine.billing.token_budget import budget_for, context_tokens, wanted_tokens
-from bot.engine.context.assembler import Package, assemble
+from bot.engine.context.assembler import Prompt, assemble
 from bot.engine.context.prompt_state import state_cues, state_parts
-from bot.engine.context.sources import Ask, read_sources
+from bot.engine.context.sources import PromptRequest, read_sources
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.narration.gm_tools.toolbox import TOOLS
 from bot.engine.party.gm_directions import table_directions
 from bot.engine.prompts import directions, prompt
-from bot.engine.state.pending_changes import Pending
+from bot.engine.state.pending_changes import PendingChanges
 from bot.engine.table.table import Table
 from bot.engine.text import quote, tag
 from bot.store.campaign import events, scenario, turns
@@ -36,7 +36,7 @@ class Briefing:
     model: ModelInfo
     tools: Sequence[Tool[Any]]
     draft: Draft
-    package: Package
+    package: Prompt
     cache: CacheLife | None
     expects_tools: bool
     rate: credits.Rate | None
@@ -82,16 +82,16 @@ async def brief(
     async with table.db.rehearse() if rewind else table.db.read() as sql:
         last = await rewind(sql) if rewind else await turns.last_number(sql, viewer)
         texts = await scenario.load(sql)
-        pending = Pending(table, last, await events.newest(sql), audience, rewind)
+        pending = PendingChanges(table, last, await events.newest(sql), audience, rewind)
         draft = Draft(table, moves, may_wait and last > 0, pending, audience)
         cues = [] if audience else await state_cues(sql, moves, last, has_tools=bool(tools))
         opens = not (last or audience)
         lines = _directions(draft, texts, cues, opens=opens, has_tools=bool(tools)) if in_story else []
         lines += [await table_directions(table, sql, moves, audience)] if in_story else []
-        ask = Ask(
+        ask = PromptRequest(
             model,
             viewer,
-            _instructions(model, table.options, texts.get(Field.RULES)),
+            _instructions(model, table.options, texts.get(ScenarioField.RULES)),
             [tool.spec for tool in tools],
             moves,
             last,
@@ -126,7 +126,7 @@ def _instructions(model: ModelInfo, options: Options, own_rules: str | None) -> 
 
 
 def _directions(
-    draft: Draft, texts: dict[Field, str], cues: Sequence[str], *, opens: bool, has_tools: bool
+    draft: Draft, texts: dict[ScenarioField, str], cues: Sequence[str], *, opens: bool, has_tools: bool
 ) -> list[str]:
     said = directions()
     cap = draft.table.options.reply_tokens
@@ -138,6 +138,8 @@ def _directions(
     ]
     direction = " ".join(filter(None, sentences))
     return [
-        quote("opening_scene", texts[Field.OPENING]) if opens and Field.OPENING in texts else "",
+        quote("opening_scene", texts[ScenarioField.OPENING])
+        if opens and ScenarioField.OPENING in texts
+        else "",
         tag("direction", direction) if direction else "",
     ]

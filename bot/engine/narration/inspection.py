@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.domain.campaign import Style
-from bot.domain.context import Gauge, Reading
+from bot.domain.campaign import MemoryStyle
+from bot.domain.context import PromptRecord, PromptSize
 from bot.domain.errors import LongtaleError
 from bot.domain.model import Usage
 from bot.domain.people import EVERYONE, Person, Viewer
@@ -26,8 +26,8 @@ REPLY_TOKENS = range(50, 501)
 
 @dataclass(frozen=True, slots=True)
 class Meter:
-    gauge: Gauge
-    style: Style
+    gauge: PromptSize
+    style: MemoryStyle
     warnings: tuple[str, ...]
     cost: str  # of the next turn, in a sentence; empty where there are no credits
 
@@ -35,7 +35,7 @@ class Meter:
 @dataclass(frozen=True, slots=True)
 class Inspection:
     turn: Turn
-    reading: Reading | None  # None for a turn that was imported
+    reading: PromptRecord | None  # None for a turn that was imported
     models: tuple[str, ...]
     usages: tuple[Usage, ...]
     usd: float

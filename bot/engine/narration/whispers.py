@@ -7,11 +7,11 @@ from textwrap import wrap
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person, Viewer
 from bot.domain.stage import Notice, NoticeKind
-from bot.domain.state import Sort, Tracker
+from bot.domain.state import EntityKind, Tracker
 from bot.domain.story import Move, Turn
 from bot.engine.party.moves import submit
-from bot.engine.state.editor import Desk
-from bot.engine.state.pending_changes import Pending
+from bot.engine.state.editor import StateEditor
+from bot.engine.state.pending_changes import PendingChanges
 from bot.engine.state.world.validation import DETAIL_LIMIT
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, within
@@ -37,23 +37,23 @@ async def try_again(table: Table, person: Person) -> None:
     table.narrator.nudge()
 
 
-async def leave_note(state: Pending, whispered: Sequence[Move], answer: str) -> None:
+async def leave_note(state: PendingChanges, whispered: Sequence[Move], answer: str) -> None:
     """Public turns do not read private ones, so this is how the GM goes on knowing."""
     said = one_line(" ".join(move.text for move in whispered))
     pieces = wrap(f"{said} You answered: {clip(one_line(answer), _ANSWER_KEPT)}", DETAIL_LIMIT)
 
-    async def note(place: int, desk: Desk) -> None:
+    async def note(place: int, editor: StateEditor) -> None:
         part = f" ({place + 1} of {len(pieces)})" if len(pieces) > 1 else ""
-        name = f"{whispered[0].speaker}'s whisper, turn {desk.turn}{part}"
+        name = f"{whispered[0].speaker}'s whisper, turn {editor.turn}{part}"
         made = Tracker(
-            id=desk.new_id(),
-            kind=Sort.NOTE,
+            id=editor.new_id(),
+            kind=EntityKind.NOTE,
             name=name,
             text=pieces[place],
             hidden=True,
-            audience=desk.audience,
+            audience=editor.audience,
         )
-        await desk.save(None, made)
+        await editor.save(None, made)
 
     # The newest note is read first.
     for place in reversed(range(len(pieces))):

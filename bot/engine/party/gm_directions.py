@@ -6,7 +6,7 @@ from bot.domain.campaign import Pace
 from bot.domain.errors import LongtaleError
 from bot.domain.party import Presence
 from bot.domain.people import EVERYONE
-from bot.domain.state import Section, Sheet, Sort
+from bot.domain.state import EntityKind, Section, Sheet
 from bot.domain.story import Move, MoveKind
 from bot.engine.party import safety
 from bot.engine.prompts import directions
@@ -21,7 +21,7 @@ _NAMES_LENGTH = 600
 async def table_directions(table: Table, sql: Sql, moves: Sequence[Move], audience: str | None) -> str:
     """Markup to follow the moves."""
     members = await players.party(sql)
-    sheets = await entities.current(sql, EVERYONE, Sheet, Sort.CHARACTER)
+    sheets = await entities.current(sql, EVERYONE, Sheet, EntityKind.CHARACTER)
     moving = {move.player_id for move in moves if move.kind is not MoveKind.GO_ON}
     playing = {each.id for each in members if each.presence is Presence.PLAYING}
     absent = [each.name for each in sheets if each.player_id not in playing | moving]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from bot.domain.campaign import Field, Status
+from bot.domain.campaign import ScenarioField, Status
 from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.people import EVERYONE, Person
 from bot.engine.party import rounds
@@ -16,31 +16,31 @@ from bot.store.campaign import moves, players, scenario, summaries, turns
 
 FIELD_LIMIT = 4000
 FIELD_TITLES = {
-    Field.PLOT_ESSENTIALS: "Plot Essentials",
-    Field.CONTENT_GUIDANCE: "Content guidance",
-    Field.AI_INSTRUCTIONS: "AI Instructions",
-    Field.STORY_BACKGROUND: "Story Background",
-    Field.AUTHORS_NOTE: "Author's Note",
-    Field.OPENING: "Opening scene",
-    Field.RULES: "Rules",
+    ScenarioField.PLOT_ESSENTIALS: "Plot Essentials",
+    ScenarioField.CONTENT_GUIDANCE: "Content guidance",
+    ScenarioField.AI_INSTRUCTIONS: "AI Instructions",
+    ScenarioField.STORY_BACKGROUND: "Story Background",
+    ScenarioField.AUTHORS_NOTE: "Author's Note",
+    ScenarioField.OPENING: "Opening scene",
+    ScenarioField.RULES: "Rules",
 }
-_PLOT = (Field.PLOT_ESSENTIALS, Field.STORY_BACKGROUND, Field.OPENING)
+_PLOT = (ScenarioField.PLOT_ESSENTIALS, ScenarioField.STORY_BACKGROUND, ScenarioField.OPENING)
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class CampaignStatus:
     turns: int
     last_played: float | None
     waiting: int
     players: tuple[str, ...]
 
 
-async def standing(table: Table) -> Standing:
+async def campaign_status(table: Table) -> CampaignStatus:
     async with table.db.read() as sql:
         latest = await turns.latest(sql, EVERYONE)
         waiting = await moves.pending(sql, EVERYONE)
         party = await players.party(sql)
-    return Standing(
+    return CampaignStatus(
         latest.number if latest else 0,
         latest.created_at if latest else None,
         len(waiting),
@@ -51,16 +51,16 @@ async def standing(table: Table) -> Standing:
 async def premise(table: Table) -> str:
     """The one part of the scenario that the whole table is shown."""
     async with table.db.read() as sql:
-        return (await scenario.load(sql)).get(Field.PLOT_ESSENTIALS, "")
+        return (await scenario.load(sql)).get(ScenarioField.PLOT_ESSENTIALS, "")
 
 
-async def scenario_texts(table: Table, person: Person) -> dict[Field, str]:
+async def scenario_texts(table: Table, person: Person) -> dict[ScenarioField, str]:
     require(person, table.campaign, "edit the scenario")
     async with table.db.read() as sql:
         return await scenario.load(sql)
 
 
-async def edit_scenario(table: Table, person: Person, texts: Mapping[Field, str]) -> None:
+async def edit_scenario(table: Table, person: Person, texts: Mapping[ScenarioField, str]) -> None:
     require(person, table.campaign, "edit the scenario")
     tidied = {field: within(text, FIELD_LIMIT, FIELD_TITLES[field]) for field, text in texts.items()}
     async with table.db.write() as sql:
@@ -80,7 +80,9 @@ async def require_unopened(table: Table) -> None:
 async def choose_scenario(table: Table, person: Person, key: str | None, own_premise: str = "") -> None:
     """A shipped scenario, or with no key the table's own premise, which may be empty."""
     if key is None:
-        await edit_scenario(table, person, dict.fromkeys(_PLOT, "") | {Field.PLOT_ESSENTIALS: own_premise})
+        await edit_scenario(
+            table, person, dict.fromkeys(_PLOT, "") | {ScenarioField.PLOT_ESSENTIALS: own_premise}
+        )
         await table.save_options(scenario=None)
         return
     chosen = scenarios()[key]

@@ -3,7 +3,7 @@
 from itertools import count
 
 from bot.domain.people import EVERYONE, Person, Viewer
-from bot.domain.state import Sheet, Sort
+from bot.domain.state import EntityKind, Sheet
 from bot.domain.words import fold
 from bot.engine.text import one_line
 from bot.store.campaign import entities, players
@@ -23,13 +23,13 @@ async def seat(sql: Sql, person: Person) -> str:
 async def others_names(sql: Sql, player_id: str | None) -> set[str]:
     """Of the other players and their characters, folded."""
     seated = [name for other, name in (await players.names(sql)).items() if other != player_id]
-    party = await entities.current(sql, EVERYONE, Sheet, Sort.CHARACTER)
+    party = await entities.current(sql, EVERYONE, Sheet, EntityKind.CHARACTER)
     return {fold(name) for name in (*seated, *(each.name for each in party if each.player_id != player_id))}
 
 
 async def characters_of(sql: Sql, player_id: str) -> list[Sheet]:
     """Those in play, the one they speak as first."""
-    party = await entities.current(sql, Viewer(player_id), Sheet, Sort.CHARACTER)
+    party = await entities.current(sql, Viewer(player_id), Sheet, EntityKind.CHARACTER)
     return sorted((each for each in party if each.player_id == player_id), key=lambda each: -each.chosen)
 
 

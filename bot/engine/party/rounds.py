@@ -19,7 +19,7 @@ _CARD = "round card"
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
+class RoundMessage:
     """The message that shows a round."""
 
     channel_id: str
@@ -101,13 +101,13 @@ async def close(table: Table, sql: Sql) -> list[Player]:
     return away
 
 
-async def card(table: Table) -> Card | None:
+async def card(table: Table) -> RoundMessage | None:
     async with table.db.read() as sql:
         stored = await meta.get(sql, _CARD)
-    return Card(**stored) if stored else None
+    return RoundMessage(**stored) if stored else None
 
 
-async def note_card(table: Table, shown: Card | None) -> None:
+async def note_card(table: Table, shown: RoundMessage | None) -> None:
     async with table.db.write() as sql:
         await meta.put(sql, _CARD, asdict(shown) if shown else None)
 

@@ -21,7 +21,7 @@ PASSAGE_LIMIT = 4000
 _MOST_CORRECTIONS = 12
 
 
-async def retext(table: Table, sql: Sql, number: int) -> None:
+async def refresh_turn(table: Table, sql: Sql, number: int) -> None:
     """Call after changing a turn's moves, its reply or which take stands."""
     if turn := await turns.get(sql, GM, number):
         await rewinds.restamp(sql, number, turn_tokens(table.house.count, turn))
@@ -109,5 +109,5 @@ async def purged(table: Table, message_ids: Collection[int]) -> list[int]:
 
 
 async def _edited(table: Table, sql: Sql, number: int) -> None:
-    await retext(table, sql, number)
+    await refresh_turn(table, sql, number)
     await note_edit(sql, table.house.clock())

@@ -11,7 +11,7 @@ from bot.engine.narration import whispers
 from bot.engine.narration.briefing import brief
 from bot.engine.narration.turn import in_players_words, next_turn, save_take, tell_within_window
 from bot.engine.prompts import directions
-from bot.engine.rewind.edits import retext
+from bot.engine.rewind.edits import refresh_turn
 from bot.engine.state.rewinding import lift_whispers, lower_whispers, take_back
 from bot.engine.table.table import Table
 from bot.engine.text import quote, tag
@@ -20,7 +20,7 @@ from bot.store.sqlite.database import Sql
 
 
 @dataclass(slots=True)
-class Wanted:
+class PendingRedo:
     """A redo that is asked for and not yet told. Kept in memory: after a crash the earlier take simply stands."""
 
     turn_key: str | None = None
@@ -31,7 +31,7 @@ class Wanted:
 
 async def narrate(table: Table) -> float | None:
     """The narrator's step. A redo stays wanted if the step is interrupted, and is then begun again."""
-    wanted = table.keep(Wanted)
+    wanted = table.keep(PendingRedo)
     if table.branch.status is not Status.PLAYING:
         wanted.turn_key = None
     if wanted.turn_key is None:
@@ -46,7 +46,7 @@ async def narrate(table: Table) -> float | None:
     return 0
 
 
-async def _retell(table: Table, wanted: Wanted) -> list[str]:
+async def _retell(table: Table, wanted: PendingRedo) -> list[str]:
     """Nothing is taken back until the new take commits. Returns the hand changes that no longer apply."""
     key, note = wanted.turn_key or "", wanted.note
     async with table.db.read() as sql:
@@ -63,7 +63,7 @@ async def _retell(table: Table, wanted: Wanted) -> list[str]:
     async def add(sql: Sql, retold: Turn) -> None:
         await turns.add_take(sql, retold, table.house.measure(retold.narration))
         await rewinds.choose_take(sql, turn.number, retold.take_key)
-        await retext(table, sql, turn.number)
+        await refresh_turn(table, sql, turn.number)
 
     direction = f"{quote('table_note', note)}\n{tag('direction', directions()['table_note'])}" if note else ""
     briefed = partial(brief, table, turn.moves, direction=direction, rewind=rewind)

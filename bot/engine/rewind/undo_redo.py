@@ -9,8 +9,8 @@ from bot.domain.story import MoveKind, Turn
 from bot.engine.narration import whispers
 from bot.engine.party import membership
 from bot.engine.permissions import may, require
-from bot.engine.rewind.edits import retext
-from bot.engine.rewind.regenerate import Wanted
+from bot.engine.rewind.edits import refresh_turn
+from bot.engine.rewind.regenerate import PendingRedo
 from bot.engine.rewind.truncate import cut
 from bot.engine.state.rewinding import put_back, remove_after, take_back
 from bot.engine.table.table import Table
@@ -21,7 +21,7 @@ from bot.store.sqlite.database import Sql
 NOTE_LIMIT = 500
 
 
-class Action(StrEnum):
+class RewindKind(StrEnum):
     REDO = "redo"
     UNDO = "undo"
     FLIP = "flip"
@@ -46,11 +46,11 @@ class Rewound:
 
 async def redo(table: Table, person: Person, note: str = "", *, turn_key: str | None = None) -> Rewound:
     """The narrator's worker does the telling. `turn_key` is the turn that a button was under."""
-    return await _ask(table, person, Action.REDO, within(one_line(note), NOTE_LIMIT, "A note"), turn_key)
+    return await _ask(table, person, RewindKind.REDO, within(one_line(note), NOTE_LIMIT, "A note"), turn_key)
 
 
 async def flip(table: Table, person: Person, turn_key: str, take_key: str) -> Rewound:
-    return await _ask(table, person, Action.FLIP, take_key, turn_key)
+    return await _ask(table, person, RewindKind.FLIP, take_key, turn_key)
 
 
 async def undo(table: Table, person: Person) -> Rewound:
@@ -65,7 +65,7 @@ async def undo(table: Table, person: Person) -> Rewound:
                 await moves.remove(sql, own)
                 said = f"{person.name} took back {plural(len(own), 'unanswered move')}."
                 return Rewound(said, private=bool(own[0].audience))
-    return await _undo_whisper(table, person) or await _ask(table, person, Action.UNDO, "", None)
+    return await _undo_whisper(table, person) or await _ask(table, person, RewindKind.UNDO, "", None)
 
 
 async def _undo_whisper(table: Table, person: Person) -> Rewound | None:
@@ -101,19 +101,21 @@ async def agree(table: Table, person: Person, key: str) -> Rewound:
     return await _do(table, proposal)
 
 
-async def _ask(table: Table, person: Person, action: Action, detail: str, turn_key: str | None) -> Rewound:
+async def _ask(
+    table: Table, person: Person, action: RewindKind, detail: str, turn_key: str | None
+) -> Rewound:
     table.require_playing()
     async with table.db.write() as sql:
         await membership.admit_to_edit(table, sql, person)
         turn = await _latest(sql, turn_key)
         players = {move.player_id: move.speaker for move in turn.moves}
-        verb = "change the take of" if action is Action.FLIP else action
+        verb = "change the take of" if action is RewindKind.FLIP else action
         require(person, table.campaign, f"{verb} this turn", owners=players)
         proposal = Proposal(action, detail, turn.take_key, person.id, table.house.new_key())
         players.pop(person.id, None)
         if players and not may(person, table.campaign):
             await meta.put(sql, "proposal", asdict(proposal))
-            why = f" ({detail})" if action is Action.REDO and detail else ""
+            why = f" ({detail})" if action is RewindKind.REDO and detail else ""
             who = ", ".join(players.values())
             return Rewound(
                 f"{person.name} asks to {verb} the latest turn{why}. {who} or the host can agree.",
@@ -130,13 +132,13 @@ async def _do(table: Table, proposal: Proposal) -> Rewound:
             if turn.take_key != proposal.take_key:
                 raise LongtaleError("The story moved on just then, so nothing was changed.")
             await meta.put(sql, "proposal", None)
-            if proposal.action == Action.UNDO:
+            if proposal.action == RewindKind.UNDO:
                 whisperers = await moves.whisperers(sql, turn.number)
                 done = Rewound(f"Turn {turn.number:,} is undone.", tuple(await cut(table, sql, turn.number)))
-            elif proposal.action == Action.FLIP:
+            elif proposal.action == RewindKind.FLIP:
                 done = await _flip(table, sql, turn, proposal.detail)
-        wanted = table.keep(Wanted)
-        if proposal.action == Action.REDO:
+        wanted = table.keep(PendingRedo)
+        if proposal.action == RewindKind.REDO:
             wanted.turn_key, wanted.take_key = turn.key, turn.take_key
             wanted.note, wanted.by = proposal.detail, proposal.by
             return Rewound(f"The GM tells turn {turn.number:,} again.")
@@ -153,7 +155,7 @@ async def _flip(table: Table, sql: Sql, turn: Turn, take_key: str) -> Rewound:
         raise LongtaleError("That take is no longer there.")
     conflicts = [*await take_back(sql, turn.take_key), *await put_back(sql, take_key)]
     await rewinds.choose_take(sql, turn.number, take_key)
-    await retext(table, sql, turn.number)
+    await refresh_turn(table, sql, turn.number)
     await deliveries.want(sql, turn.key, afresh=True)
     return Rewound(f"Take {takes.index(take_key) + 1} stands.", tuple(dict.fromkeys(conflicts)))
 

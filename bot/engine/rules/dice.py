@@ -81,7 +81,7 @@ def roller_of(sheet: Sheet | None, name: str) -> str:
     return sheet.id if sheet and sheet.player_id else fold(sheet.name if sheet else name)
 
 
-async def fate(sql: Sql, after: int, audience: str | None, roller: str, number: int) -> Random:
+async def seeded_random(sql: Sql, after: int, audience: str | None, roller: str, number: int) -> Random:
     """The source of a character's nth roll after a turn. However often it is retold, it is the same.
 
     Private turns are passed over and have dice of their own, so one can neither shift nor preview a roll.

@@ -9,6 +9,7 @@ from bot.domain.people import Viewer
 from bot.domain.state import (
     ENTRY,
     Entity,
+    EntityKind,
     Entry,
     Event,
     File,
@@ -16,7 +17,6 @@ from bot.domain.state import (
     Scene,
     Section,
     Sheet,
-    Sort,
     Tracker,
     entity_of,
     entry_of,
@@ -103,7 +103,7 @@ def _values(event: Event, viewer: Viewer) -> list[Any]:
     ]
 
 
-def describe(kind: Sort, field: str, before: Any, after: Any) -> str:
+def describe(kind: EntityKind, field: str, before: Any, after: Any) -> str:
     if field.startswith(ENTRY):
         return _entry_change(entry_of(before), entry_of(after))
     if field == "done":
@@ -116,9 +116,9 @@ def describe(kind: Sort, field: str, before: Any, after: Any) -> str:
     return f"{field_title(kind, field)} {_shown(before or blank)} → {_shown(after or blank)}"
 
 
-def field_title(kind: Sort, field: str) -> str:
+def field_title(kind: EntityKind, field: str) -> str:
     if field == "text":
-        return "notes" if kind in (Sort.CHARACTER, Sort.NPC) else "text"
+        return "notes" if kind in (EntityKind.CHARACTER, EntityKind.NPC) else "text"
     return {"done": "status", "dead": "fate", "hidden": "secrecy", **_TITLES}.get(field, field)
 
 

@@ -13,10 +13,10 @@ from bot.domain.state import (
     ENTRY,
     Amount,
     Entity,
+    EntityKind,
     Event,
     Section,
     Sheet,
-    Sort,
     entity_of,
     entry_of,
     fields_of,
@@ -43,7 +43,7 @@ _FIGURES = re.compile(r"[-+d0-9 ()/]{0,12}")
 
 
 @dataclass(slots=True)
-class Desk:
+class StateEditor:
     """One author's changes within one transaction."""
 
     table: Table
@@ -67,7 +67,7 @@ class Desk:
     async def get(self, entity_id: str, shape: type[E]) -> E:
         return await existing(self.sql, self.viewer, entity_id, shape)
 
-    async def named(self, name: str, shape: type[E], *kinds: Sort) -> E | None:
+    async def named(self, name: str, shape: type[E], *kinds: EntityKind) -> E | None:
         """A change that is made again means the same thing, even if that has been renamed since."""
         if fold(name) in self.meant:
             return await self.get(self.meant[fold(name)], shape)
@@ -176,7 +176,7 @@ def _keeps_secret(event: Event) -> bool:
 @asynccontextmanager
 async def by_hand(
     table: Table, person: Person, reason: str = "", *, spoiled: bool = False
-) -> AsyncIterator[Desk]:
+) -> AsyncIterator[StateEditor]:
     """A person's change, saved if the block ends normally. Afterwards, sync the stage."""
     viewer = viewer_for(table, person, spoiled=spoiled)
     async with table.db.write() as sql:
@@ -186,7 +186,9 @@ async def by_hand(
         ):  # a host prepares much at a sitting, and could import it all anyway
             table.house.floodgate.change(table.server.id, person.id, table.house.clock())
         await seat(sql, person)
-        yield Desk(table, sql, viewer, await turns.last_number(sql, GM), player_id=person.id, reason=reason)
+        yield StateEditor(
+            table, sql, viewer, await turns.last_number(sql, GM), player_id=person.id, reason=reason
+        )
     table.nudge_chores()
 
 

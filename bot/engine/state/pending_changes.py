@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Viewer
 from bot.engine.state.changes import change_lines
-from bot.engine.state.editor import Desk
+from bot.engine.state.editor import StateEditor
 from bot.engine.state.scenes import fight_line
 from bot.engine.state.secret_names import names_a_secret
 from bot.engine.table.table import Table
@@ -23,7 +23,7 @@ _OVERTAKEN = "One of the GM's changes was left out: an edit made while it wrote 
 
 
 class _Act(NamedTuple):
-    make: Callable[[Desk], Awaitable[object]]
+    make: Callable[[StateEditor], Awaitable[object]]
     meant: dict[str, str]
     shows: bool  # to the turn's audience
 
@@ -37,7 +37,7 @@ class HeldBack(NamedTuple):
 
 
 @dataclass(slots=True)
-class Pending:
+class PendingChanges:
     table: Table
     after: int  # the turn that this one follows
     since: int  # the newest event that the GM's prompt reflects
@@ -45,14 +45,14 @@ class Pending:
     rewind: Callable[[Sql], Awaitable[int]] | None = None  # for a retelling: takes the last take back
     held_back: list[HeldBack] = field(default_factory=list)
     _acts: list[_Act] = field(default_factory=list)
-    _tried: tuple[int, Desk] | None = None  # where the acts led, and from which newest event
+    _tried: tuple[int, StateEditor] | None = None  # where the acts led, and from which newest event
 
     @property
     def fields_changed(self) -> set[tuple[str, str]]:
         """Each entity and field that the acts so far would change."""
         return {(each.entity, each.field) for each in self._tried[1].made} if self._tried else set()
 
-    async def do(self, act: Callable[[Desk], Awaitable[T]]) -> T:
+    async def do(self, act: Callable[[StateEditor], Awaitable[T]]) -> T:
         """Run the act on state as this turn has left it, and keep it if it changed anything."""
         async with self.table.db.rehearse() as sql:
             if self.rewind:
@@ -64,38 +64,42 @@ class Pending:
                 await events.add(sql, tried.made)
             else:
                 tried, _ = await self._replay(sql, self.after + 1, "rehearsal")
-            desk = replace(
+            editor = replace(
                 tried, sql=sql, reason="", meant={}, touched=dict(tried.touched), made=list(tried.made)
             )
-            result = await act(desk)
-        self._tried = newest, desk
-        if made := desk.made[len(tried.made) :]:
+            result = await act(editor)
+        self._tried = newest, editor
+        if made := editor.made[len(tried.made) :]:
             shows = any(not each.hidden and each.audience in (None, self.audience) for each in made)
-            self._acts.append(_Act(act, desk.meant, shows))
+            self._acts.append(_Act(act, editor.meant, shows))
         return result
 
     async def commit(self, sql: Sql, turn: int, take_key: str, narration: str = "") -> list[str]:
         """Make the changes, and return the lines that tell the turn's audience of them."""
-        desk, whole = await self._replay(sql, turn, take_key, narration)
+        editor, whole = await self._replay(sql, turn, take_key, narration)
         rolls = [
-            each.line for each in self.held_back if not await names_a_secret(desk, each.who, *each.texts)
+            each.line for each in self.held_back if not await names_a_secret(editor, each.who, *each.texts)
         ]
-        lines = [*rolls, *change_lines(desk.touched.values(), Viewer(self.audience)), await fight_line(sql)]
+        lines = [*rolls, *change_lines(editor.touched.values(), Viewer(self.audience)), await fight_line(sql)]
         return [line for line in (*lines, "" if whole else _OVERTAKEN) if line]
 
-    async def _replay(self, sql: Sql, turn: int, take_key: str, narration: str = "") -> tuple[Desk, bool]:
-        """The desk that the acts leave, and whether all that the table would see could still be done."""
+    async def _replay(
+        self, sql: Sql, turn: int, take_key: str, narration: str = ""
+    ) -> tuple[StateEditor, bool]:
+        """The editor that the acts leave, and whether all that the table would see could still be done."""
         guarded = {(each.entity, each.field) for each in await events.by_hand(sql, self.since)}
-        desk = Desk(
+        editor = StateEditor(
             self.table, sql, GM, turn, take_key, audience=self.audience, narration=narration, guarded=guarded
         )
         whole = True
         for act, meant, shows in self._acts:
-            trial = replace(desk, reason="", meant=meant, touched=dict(desk.touched), made=list(desk.made))
+            trial = replace(
+                editor, reason="", meant=meant, touched=dict(editor.touched), made=list(editor.made)
+            )
             try:
                 async with events.attempt(sql):
                     await act(trial)
-                desk = trial
+                editor = trial
             except LongtaleError:
                 whole = whole and not shows
-        return desk, whole
+        return editor, whole

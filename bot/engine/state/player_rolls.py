@@ -101,7 +101,7 @@ async def _roll_check(table: Table, sql: Sql, person: Person, turn: Turn, check:
     sheet = await existing(sql, EVERYONE, check.character_id, Sheet)
     require(person, table.campaign, f"roll for {sheet.name}", owners=owners_of(sheet))
     number = [each for each in turn.outcome.checks if each.character_id == sheet.id].index(check)
-    random = await dice.fate(sql, turn.number, None, f"asked {sheet.id}", number)
+    random = await dice.seeded_random(sql, turn.number, None, f"asked {sheet.id}", number)
     thrown = dice.throw(
         dice_notation.parse(check.dice, sheet), random, label=check.label, difficulty=check.difficulty
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.domain.errors import LongtaleError
-from bot.domain.state import ENTRY, Amount, Entry, Event, Section, Sheet, Sort, entry_of, fields_of
+from bot.domain.state import ENTRY, Amount, EntityKind, Entry, Event, Section, Sheet, entry_of, fields_of
 from bot.engine.rules.stat_names import is_count
 from bot.engine.state.sheets.parsing.stat_values import raised
 
@@ -17,7 +17,7 @@ def moved_again(event: Event, segments: int | None) -> Any:
         value = (event.before or 0) + event.amount.count
         return (value if segments is None else min(max(value, 0), segments)) or None
     line = _moved_line(entry_of(event.before), event.amount, entry_of(event.after))
-    return line and fields_of(Sheet(id="", kind=Sort.NPC, entries={"": line}))[ENTRY]
+    return line and fields_of(Sheet(id="", kind=EntityKind.NPC, entries={"": line}))[ENTRY]
 
 
 def _moved_line(base: Entry | None, amount: Amount, last: Entry | None) -> Entry | None:

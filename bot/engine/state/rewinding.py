@@ -8,7 +8,7 @@ The conflicts that are returned say so, and name nothing hidden or private.
 from collections.abc import Collection, Sequence
 
 from bot.domain.people import EVERYONE, Viewer
-from bot.domain.state import ENTRY, SCENE_ID, Entity, Event, Sort, entry_of
+from bot.domain.state import ENTRY, SCENE_ID, Entity, EntityKind, Event, entry_of
 from bot.engine.state.changes import field_title
 from bot.engine.state.reapply_amounts import moved_again
 from bot.engine.text import clip
@@ -115,7 +115,9 @@ async def _conflicts(
 def _subject(thing: Entity, name: str, event: Event) -> str:
     if event.field.startswith(ENTRY):
         return f"{name}'s {(event.after or event.before or {}).get('name', 'sheet')}"
-    whose = "the scene" if thing.id == SCENE_ID else name if thing.kind is Sort.CHARACTER else f"“{name}”"
+    whose = (
+        "the scene" if thing.id == SCENE_ID else name if thing.kind is EntityKind.CHARACTER else f"“{name}”"
+    )
     return f"The {field_title(thing.kind, event.field)} of {whose}"
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, Viewer
-from bot.domain.state import SHEETS, Scene, Sheet, Sort
-from bot.engine.state.editor import Desk, tidy_name
+from bot.domain.state import SHEETS, EntityKind, Scene, Sheet
+from bot.engine.state.editor import StateEditor, tidy_name
 from bot.engine.state.secret_names import revealed
 from bot.engine.text import one_line, within
 from bot.store.campaign import entities
@@ -26,7 +26,9 @@ def with_setting(scene: Scene, time: str | None, place: str | None, present: Seq
     )
 
 
-async def set_fight(desk: Desk, fighters: Sequence[Sheet], up: Sheet | None, *, passing: bool = True) -> None:
+async def set_fight(
+    desk: StateEditor, fighters: Sequence[Sheet], up: Sheet | None, *, passing: bool = True
+) -> None:
     """With no fighters the fight ends, and the GM's characters who fell in it leave play.
 
     Unless the turn is `passing`, this is a correction, and the round stays as it is.
@@ -34,7 +36,7 @@ async def set_fight(desk: Desk, fighters: Sequence[Sheet], up: Sheet | None, *, 
     scene = await entities.scene(desk.sql)
     if not fighters:
         fallen = [each for each in await sheets_of(desk.sql, EVERYONE, scene.order) if each.down]
-        fallen = [each for each in fallen if each.kind is Sort.NPC]
+        fallen = [each for each in fallen if each.kind is EntityKind.NPC]
         for sheet in fallen:
             await desk.save(sheet, replace(sheet, done=True))
         present = tuple(name for name in scene.present if all(name != each.name for each in fallen))
@@ -42,7 +44,7 @@ async def set_fight(desk: Desk, fighters: Sequence[Sheet], up: Sheet | None, *, 
         return
     fighters = [await revealed(desk, each) for each in {each.id: each for each in fighters}.values()]
     for each in fighters:
-        if each.secret or (each.kind is Sort.NPC and not each.health):
+        if each.secret or (each.kind is EntityKind.NPC and not each.health):
             raise LongtaleError(
                 f"{each.name} needs a sheet with HP that everyone can see before they can fight."
             )

@@ -7,7 +7,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.state import FILES, SHEETS, TRACKERS, Entity, Entry, File, Sheet
 from bot.domain.words import fold
 from bot.engine.state import namesakes
-from bot.engine.state.editor import Desk
+from bot.engine.state.editor import StateEditor
 from bot.engine.text import clip, one_line
 from bot.engine.wording.display import headline, marks
 from bot.store.campaign import entities
@@ -24,23 +24,23 @@ def as_known_to(sheet: Sheet, audience: str | None) -> Sheet:
     return replace(sheet, entries=lines)
 
 
-def within_reach(desk: Desk, things: Iterable[E]) -> list[E]:
+def within_reach(editor: StateEditor, things: Iterable[E]) -> list[E]:
     """One player's private turn leaves alone what is private to another."""
-    return [each for each in things if not desk.audience or each.audience in (None, desk.audience)]
+    return [each for each in things if not editor.audience or each.audience in (None, editor.audience)]
 
 
-def one_meant(desk: Desk, asked: str, found: Sequence[E], hidden: bool | None) -> E | None:
+def one_meant(editor: StateEditor, asked: str, found: Sequence[E], hidden: bool | None) -> E | None:
     """The file or tracker that the GM means, of those that answer to a name, the likeliest first.
 
     Anyone can give a public thing the name of a secret one, so between those the GM must choose.
     """
     name, tag = namesakes.untagged(asked)
-    found = within_reach(desk, found)
+    found = within_reach(editor, found)
     if tag:
         found = [each for each in found if namesakes.tag_of(each.id) == tag]
         if not found:
             raise namesakes.unknown_tag(asked)
-    elif desk.audience:  # words can go only into what is private
+    elif editor.audience:  # words can go only into what is private
         found = [each for each in found if each.audience] or found
     if hidden is not None:
         found = [each for each in found if (each.hidden if hidden else not each.secret)] or found
@@ -56,17 +56,19 @@ def one_meant(desk: Desk, asked: str, found: Sequence[E], hidden: bool | None) -
     return next(iter(best), None)
 
 
-async def require_said_if_secret(desk: Desk, old: Entity | None, new: Entity, *, by_tag: bool) -> None:
+async def require_said_if_secret(
+    editor: StateEditor, old: Entity | None, new: Entity, *, by_tag: bool
+) -> None:
     """For a GM that left `hidden` out: what it writes in public must not be a secret under another heading."""
-    if new.secret or desk.audience:
+    if new.secret or editor.audience:
         return
     given = namesakes.names_of(new) - (namesakes.names_of(old) if old else set())
     kinds = (*FILES, *TRACKERS, *SHEETS)
-    alike = await entities.named(desk.sql, desk.viewer, Entity, given, kinds) if given else []
+    alike = await entities.named(editor.sql, editor.viewer, Entity, given, kinds) if given else []
     if not by_tag and (old is None or (isinstance(old, File) and old.text != new.text)):
         alike += [
             each
-            for each in await entities.secret(desk.sql, desk.viewer, Entity, [new.kind])
+            for each in await entities.secret(editor.sql, editor.viewer, Entity, [new.kind])
             if not namesakes.names_of(each) & namesakes.names_of(old or new) or old is None
             if namesakes.is_part_of(new.name, each.name) or namesakes.is_part_of(each.name, new.name)
             if isinstance(each, File) or not each.audience  # a whisper's notes have its speaker's name

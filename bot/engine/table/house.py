@@ -5,14 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random, SystemRandom
 
-from bot.domain.context import Kind, Part, Span
+from bot.domain.context import Part, PartKind, Span
 from bot.domain.model import CountTokens, Model
-from bot.domain.policies import Terms
+from bot.domain.policies import OperatorPolicy
 from bot.domain.search import Embedder
 from bot.domain.story import Text
-from bot.engine.limits.load_gate import Turnstile
-from bot.engine.limits.rate_limit import Floodgate
-from bot.engine.limits.spend_caps import Purse
+from bot.engine.limits.load_gate import LoadGate
+from bot.engine.limits.rate_limit import RateLimiter
+from bot.engine.limits.spend_caps import SpendCaps
 from bot.engine.table.gathering import Gathering
 from bot.engine.text import escape
 from bot.store.sqlite.data_folder import Storage
@@ -23,16 +23,16 @@ class House:
     storage: Storage
     model: Model
     count: CountTokens
-    purse: Purse
+    purse: SpendCaps
     gathering: Gathering
     narrator: str  # the default; `plans.narrator_of` gives a table's
     scribe: str
     embedder: Embedder | None = None  # None is keyword search alone
     round_grace_seconds: float = 120
     welcome_back_seconds: float = 6 * 3600
-    terms: Terms = field(default_factory=Terms)
-    floodgate: Floodgate = field(default_factory=Floodgate)
-    turnstile: Turnstile = field(default_factory=Turnstile)
+    terms: OperatorPolicy = field(default_factory=OperatorPolicy)
+    floodgate: RateLimiter = field(default_factory=RateLimiter)
+    turnstile: LoadGate = field(default_factory=LoadGate)
     clock: Callable[[], float] = time.time
     random: Random = field(default_factory=SystemRandom)
 
@@ -43,7 +43,13 @@ class House:
         return Text(text, self.count(escape(text)))
 
     def part(
-        self, kind: Kind, markup: str, label: str = "", *, hidden: bool = False, covers: Span | None = None
+        self,
+        kind: PartKind,
+        markup: str,
+        label: str = "",
+        *,
+        hidden: bool = False,
+        covers: Span | None = None,
     ) -> Part:
         # Two more for the blank line between parts.
         return Part(kind, markup, self.count(markup) + 2, label, hidden, covers)

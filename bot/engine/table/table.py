@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from bot.domain.campaign import Branch, Campaign, Options, Status
 from bot.domain.errors import LongtaleError
 from bot.domain.money import Accounts
-from bot.domain.policies import Rules
+from bot.domain.policies import ServerPolicy
 from bot.domain.stage import Stage
 from bot.engine.table.house import House
 from bot.engine.table.worker import Worker
@@ -28,7 +28,7 @@ class Server:
     db: Database
     campaigns: dict[int, Campaign] = field(default_factory=dict)
     tables: dict[int, "Table"] = field(default_factory=dict)
-    rules: Rules = field(default_factory=Rules)
+    rules: ServerPolicy = field(default_factory=ServerPolicy)
     accounts: Accounts = field(default_factory=Accounts)
     # Held to add or remove a branch, and by whatever must reach them all: one that is being made is in no list yet.
     branching: asyncio.Lock = field(default_factory=asyncio.Lock)

@@ -1,28 +1,28 @@
 """Sheets, trackers, files and pins as plain text, for the GM, the terminal and the embeds."""
 
-from bot.domain.state import Entity, Entry, File, Pin, Scene, Section, Sheet, Sort, Tracker
+from bot.domain.state import Entity, EntityKind, Entry, File, Pin, Scene, Section, Sheet, Tracker
 from bot.engine.text import one_line
 
 ICONS = {
-    Sort.CHARACTER: "🧝",
-    Sort.NPC: "👤",
-    Sort.OBJECTIVE: "🎯",
-    Sort.CLOCK: "⏳",
-    Sort.STANDING: "⚖️",
-    Sort.PROMISE: "🤝",
-    Sort.NOTE: "📝",
-    Sort.PERSON: "👤",
-    Sort.PLACE: "🗺️",
-    Sort.ITEM: "🗝️",
-    Sort.LORE: "📖",
-    Sort.PIN: "📌",
-    Sort.SCENE: "📍",
+    EntityKind.CHARACTER: "🧝",
+    EntityKind.NPC: "👤",
+    EntityKind.OBJECTIVE: "🎯",
+    EntityKind.CLOCK: "⏳",
+    EntityKind.STANDING: "⚖️",
+    EntityKind.PROMISE: "🤝",
+    EntityKind.NOTE: "📝",
+    EntityKind.PERSON: "👤",
+    EntityKind.PLACE: "🗺️",
+    EntityKind.ITEM: "🗝️",
+    EntityKind.LORE: "📖",
+    EntityKind.PIN: "📌",
+    EntityKind.SCENE: "📍",
 }
-DONE = dict.fromkeys(Sort, "closed") | {
-    Sort.CHARACTER: "retired",
-    Sort.NPC: "out of play",
-    Sort.OBJECTIVE: "finished",
-    Sort.PROMISE: "settled",
+DONE = dict.fromkeys(EntityKind, "closed") | {
+    EntityKind.CHARACTER: "retired",
+    EntityKind.NPC: "out of play",
+    EntityKind.OBJECTIVE: "finished",
+    EntityKind.PROMISE: "settled",
 }
 SECTION_TITLES = {
     Section.RESOURCE: "Resources",
@@ -51,11 +51,11 @@ def headline(entity: Entity) -> str:
         return one_line(entity.text)
     if isinstance(entity, Tracker):
         match entity.kind:
-            case Sort.CLOCK:
+            case EntityKind.CLOCK:
                 return f"{entity.name} {entity.value}/{entity.maximum}"
-            case Sort.STANDING:
+            case EntityKind.STANDING:
                 return f"{entity.name} {entity.value:+}"
-            case Sort.PROMISE:
+            case EntityKind.PROMISE:
                 return f"{entity.owed_by} owes {entity.owed_to}: {entity.name}"
     return entity.name or "The scene"
 

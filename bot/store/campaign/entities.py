@@ -6,7 +6,17 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
 from bot.domain.people import EVERYONE, Viewer
-from bot.domain.state import ENTRY, SCENE_ID, SHEETS, SORTS, Entity, Scene, Sort, entity_of, kind_of
+from bot.domain.state import (
+    ENTITY_KINDS,
+    ENTRY,
+    SCENE_ID,
+    SHEETS,
+    Entity,
+    EntityKind,
+    Scene,
+    entity_of,
+    kind_of,
+)
 from bot.domain.words import fold, words
 from bot.store.campaign.mentions import like
 from bot.store.campaign.visibility import VISIBLE, eyes
@@ -51,17 +61,17 @@ async def scene(sql: Sql) -> Scene:
     return await get(sql, EVERYONE, SCENE_ID, Scene) or Scene()
 
 
-async def current(sql: Sql, viewer: Viewer, shape: type[E], *kinds: Sort) -> list[E]:
+async def current(sql: Sql, viewer: Viewer, shape: type[E], *kinds: EntityKind) -> list[E]:
     """All that are not done, oldest first."""
     return await _select(sql, viewer, shape, f"{_KINDS} AND done = 0 ORDER BY born", kinds=json.dumps(kinds))
 
 
-async def every(sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[Sort]) -> list[E]:
+async def every(sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[EntityKind]) -> list[E]:
     """Done or not, oldest first."""
     return await _select(sql, viewer, shape, f"{_KINDS} ORDER BY born", kinds=json.dumps(kinds))
 
 
-async def secret(sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[Sort]) -> list[E]:
+async def secret(sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[EntityKind]) -> list[E]:
     """Those that are hidden or private, done or not."""
     return await _select(
         sql, viewer, shape, f"{_KINDS} AND (hidden OR audience IS NOT NULL)", kinds=json.dumps(kinds)
@@ -69,7 +79,7 @@ async def secret(sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[Sort]
 
 
 async def page(
-    sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[Sort], limit: int, skip: int = 0
+    sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[EntityKind], limit: int, skip: int = 0
 ) -> list[E]:
     """Those that are done come last; before that, in the order of `kinds`, and then the newest first."""
     return await _select(
@@ -83,13 +93,17 @@ async def page(
     )
 
 
-async def count(sql: Sql, viewer: Viewer, *kinds: Sort) -> int:
+async def count(sql: Sql, viewer: Viewer, *kinds: EntityKind) -> int:
     query = f"SELECT count(*) FROM entities WHERE {_SEEN} AND {_KINDS}"
     return int(await sql.value(query, eyes(viewer, kinds=json.dumps(kinds))))
 
 
 async def named(
-    sql: Sql, viewer: Viewer, shape: type[E], names: Iterable[str], kinds: Collection[Sort] = SORTS
+    sql: Sql,
+    viewer: Viewer,
+    shape: type[E],
+    names: Iterable[str],
+    kinds: Collection[EntityKind] = ENTITY_KINDS,
 ) -> list[E]:
     """Those with one of these names or aliases: the ones not done first, then the newest."""
     return await _select(
@@ -105,7 +119,7 @@ async def named(
 
 
 async def search(
-    sql: Sql, viewer: Viewer, shape: type[E], part: str, kinds: Collection[Sort], limit: int
+    sql: Sql, viewer: Viewer, shape: type[E], part: str, kinds: Collection[EntityKind], limit: int
 ) -> list[E]:
     """Those with this somewhere in a name or alias: the ones not done first, then the latest changed."""
     return await _select(
@@ -120,7 +134,9 @@ async def search(
     )
 
 
-async def names_near(sql: Sql, viewer: Viewer, text: str, kinds: Sequence[Sort]) -> list[tuple[str, str]]:
+async def names_near(
+    sql: Sql, viewer: Viewer, text: str, kinds: Sequence[EntityKind]
+) -> list[tuple[str, str]]:
     """Name and id of whatever the text could be mentioning, found by index and not by reading every name."""
     rows = await sql.all(
         f"""SELECT name, entity FROM entity_names CROSS JOIN entities ON id = entity
@@ -138,7 +154,7 @@ async def mentioning(sql: Sql, viewer: Viewer, phrase: str, limit: int) -> list[
         Entity,
         f"fields LIKE :like ORDER BY {_KINDS} DESC, version DESC LIMIT :limit",
         like=like(phrase),
-        kinds=json.dumps([Sort.SCENE, *SHEETS]),
+        kinds=json.dumps([EntityKind.SCENE, *SHEETS]),
         limit=limit,
     )
 

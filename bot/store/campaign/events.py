@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from bot.domain.people import Viewer
-from bot.domain.state import Amount, Entity, Event, Sort, entity_of
+from bot.domain.state import Amount, Entity, EntityKind, Event, entity_of
 from bot.store.campaign import entities
 from bot.store.campaign.entities import E
 from bot.store.campaign.visibility import VISIBLE, eyes
@@ -169,7 +169,7 @@ async def redo_amounts(
             """SELECT before, after, count_by, coalesce(maximum_by, 0),
                       (SELECT json_extract(fields, '$.maximum') FROM entities WHERE id = entity AND kind = ?)
                FROM events WHERE id = ?""",
-            (Sort.CLOCK, event_id),
+            (EntityKind.CLOCK, event_id),
         )
         event = Event(
             entity,

@@ -2,17 +2,17 @@
 
 from pydantic import TypeAdapter
 
-from bot.domain.context import Gauge, Kind, Part, Reading
+from bot.domain.context import Part, PartKind, PromptRecord, PromptSize
 from bot.domain.people import Viewer
 from bot.domain.story import Text
 from bot.store.campaign import revisions
 from bot.store.campaign.visibility import VISIBLE, eyes
 from bot.store.sqlite.database import Sql
 
-_GAUGE = TypeAdapter(Gauge)
+_GAUGE = TypeAdapter(PromptSize)
 
 
-async def add(sql: Sql, take_key: str, reading: Reading) -> None:
+async def add(sql: Sql, take_key: str, reading: PromptRecord) -> None:
     await sql.run(
         "INSERT INTO readings VALUES (?, ?, ?)",
         (take_key, reading.newest_revision, _GAUGE.dump_json(reading.gauge).decode()),
@@ -27,7 +27,7 @@ async def add(sql: Sql, take_key: str, reading: Reading) -> None:
     )
 
 
-async def get(sql: Sql, viewer: Viewer, take_key: str) -> Reading | None:
+async def get(sql: Sql, viewer: Viewer, take_key: str) -> PromptRecord | None:
     values = eyes(viewer, take=take_key)
     row = await sql.one(
         f"""SELECT newest_revision, gauge FROM readings JOIN takes ON takes.key = readings.take_key
@@ -41,17 +41,17 @@ async def get(sql: Sql, viewer: Viewer, take_key: str) -> Reading | None:
            WHERE take_key = :take AND (:sees_hidden OR NOT hidden) AND {VISIBLE} ORDER BY position""",
         values,
     )
-    return Reading(
+    return PromptRecord(
         _GAUGE.validate_json(row["gauge"]),
         tuple(
-            Part(Kind(each["kind"]), each["text"], each["tokens"], each["label"], bool(each["hidden"]))
+            Part(PartKind(each["kind"]), each["text"], each["tokens"], each["label"], bool(each["hidden"]))
             for each in parts
         ),
         row["newest_revision"],
     )
 
 
-async def latest_gauge(sql: Sql) -> Gauge | None:
+async def latest_gauge(sql: Sql) -> PromptSize | None:
     gauge = await sql.value(
         """SELECT gauge FROM readings
            WHERE take_key = (SELECT take_key FROM turns ORDER BY number DESC LIMIT 1)"""

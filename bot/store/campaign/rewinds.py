@@ -1,6 +1,6 @@
 """Changes to turns that are already in the log. Triggers carry each one on to summaries and search."""
 
-from bot.domain.context import Kind
+from bot.domain.context import PartKind
 from bot.domain.story import Post, Text
 from bot.store.campaign import meta, revisions
 from bot.store.sqlite.database import Sql
@@ -28,7 +28,7 @@ async def forget_moves_read(sql: Sql, number: int) -> None:
     """A deleted move should not live on in the record of what its turn read."""
     await sql.run(
         "DELETE FROM reading_parts WHERE kind = ? AND take_key IN (SELECT key FROM takes WHERE turn = ?)",
-        (Kind.MOVES, number),
+        (PartKind.MOVES, number),
     )
     await _sweep(sql)
 

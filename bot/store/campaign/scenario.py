@@ -1,20 +1,20 @@
 """The scenario's texts."""
 
-from bot.domain.campaign import Field
+from bot.domain.campaign import ScenarioField
 from bot.domain.story import Text
 from bot.store.campaign import revisions
 from bot.store.sqlite.database import Sql
 
 
-async def load(sql: Sql) -> dict[Field, str]:
+async def load(sql: Sql) -> dict[ScenarioField, str]:
     """The fields that have any text."""
     rows = await sql.all(
         "SELECT field, text FROM scenario JOIN revisions ON id = revision_id WHERE text != ''"
     )
-    return {Field(row["field"]): row["text"] for row in rows}
+    return {ScenarioField(row["field"]): row["text"] for row in rows}
 
 
-async def put(sql: Sql, field: Field, text: Text) -> None:
+async def put(sql: Sql, field: ScenarioField, text: Text) -> None:
     last = await sql.value("SELECT revision_id FROM scenario WHERE field = ?", (field,))
     await sql.run(
         "INSERT OR REPLACE INTO scenario VALUES (?, ?)", (field, await revisions.add(sql, text, last))

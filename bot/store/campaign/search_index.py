@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from functools import partial
 
-from bot.domain.search import Entry, Vectors
+from bot.domain.search import IndexedTurn, Vectors
 from bot.store.campaign import meta
 from bot.store.sqlite.database import Sql
 
@@ -25,7 +25,7 @@ async def backlog(sql: Sql, *, vectors: bool) -> int:
     return int(await sql.value(query, (vectors,)))
 
 
-async def add_entries(sql: Sql, entries: Sequence[Entry]) -> None:
+async def add_entries(sql: Sql, entries: Sequence[IndexedTurn]) -> None:
     """An entry whose turn has changed since it was read is dropped."""
     await sql.run(
         """INSERT INTO search_turns

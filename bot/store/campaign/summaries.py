@@ -107,7 +107,7 @@ async def count_chapters(sql: Sql, up_to: int = END) -> int:
     return int(await sql.value("SELECT count(*) FROM folds WHERE kind = 'chapter' AND last <= ?", (up_to,)))
 
 
-async def folded_to(sql: Sql, up_to: int = END) -> int:
+async def chaptered_to(sql: Sql, up_to: int = END) -> int:
     """The last turn of the latest chapter, or 0."""
     return await sql.value("SELECT max(last) FROM folds WHERE kind = 'chapter' AND last <= ?", (up_to,)) or 0
 

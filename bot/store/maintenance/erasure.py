@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bot.domain.context import Kind
+from bot.domain.context import PartKind
 from bot.domain.errors import StorageError
 from bot.domain.state import IMPORTED, SCENE_ID, Event
 from bot.domain.story import Text
@@ -16,8 +16,8 @@ from bot.store.sqlite.database import Sql
 NOBODY = "0"  # stands for an erased player in the history of what they corrected
 # What a take read that only a host writes. Any other part may hold a player's words, or a retelling of them.
 _IMPERSONAL = (
-    Kind.INSTRUCTIONS, Kind.PLOT_ESSENTIALS, Kind.AI_INSTRUCTIONS, Kind.STORY_BACKGROUND, Kind.AUTHORS_NOTE,
-    Kind.STANDING_CARDS, Kind.TRIGGERED_CARDS,
+    PartKind.INSTRUCTIONS, PartKind.PLOT_ESSENTIALS, PartKind.AI_INSTRUCTIONS, PartKind.STORY_BACKGROUND,
+    PartKind.AUTHORS_NOTE, PartKind.STANDING_CARDS, PartKind.TRIGGERED_CARDS,
 )  # fmt: skip
 # Every table of a server's or a campaign's file, by what erasure does with it. The tests fail on any other.
 TABLES_ERASED = frozenset({

@@ -1,15 +1,15 @@
 """A server's rules, who has which plan, and the hosts' credits."""
 
 from bot.domain.money import Accounts, Charge
-from bot.domain.policies import Rules
+from bot.domain.policies import ServerPolicy
 from bot.store.sqlite.database import Sql
 
 
-async def rules(sql: Sql) -> Rules:
-    return Rules.model_validate_json(await sql.value("SELECT rules FROM rules") or "{}")
+async def rules(sql: Sql) -> ServerPolicy:
+    return ServerPolicy.model_validate_json(await sql.value("SELECT rules FROM rules") or "{}")
 
 
-async def save_rules(sql: Sql, new: Rules) -> None:
+async def save_rules(sql: Sql, new: ServerPolicy) -> None:
     await sql.run("INSERT OR REPLACE INTO rules VALUES (1, ?)", (new.model_dump_json(exclude_defaults=True),))
 
 

@@ -1,7 +1,7 @@
 """A server's campaigns and branches."""
 
 from bot.domain.campaign import Branch, Campaign, Options, Status
-from bot.domain.policies import Rules
+from bot.domain.policies import ServerPolicy
 from bot.store.sqlite.database import Sql
 
 
@@ -41,7 +41,7 @@ async def skip_ids(sql: Sql, used: int) -> None:
         await sql.run("UPDATE sqlite_sequence SET seq = ?", (used,))
 
 
-async def add_campaign(sql: Sql, name: str, host_id: str, rules: Rules, now: float) -> Campaign:
+async def add_campaign(sql: Sql, name: str, host_id: str, rules: ServerPolicy, now: float) -> Campaign:
     """It starts with the server's defaults."""
     campaign_id = await sql.value(
         """INSERT INTO campaigns (name, host_id, options, created_at, model, monthly_usd)

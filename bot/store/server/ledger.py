@@ -8,7 +8,7 @@ from bot.store.sqlite.database import Sql
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LedgerRow:
     at: float
     campaign_id: int
     take_key: str | None
@@ -27,7 +27,7 @@ class Total:
     takes: int
 
 
-async def record(sql: Sql, entry: Entry) -> None:
+async def record(sql: Sql, entry: LedgerRow) -> None:
     await sql.run(
         """INSERT INTO ledger (at, campaign_id, take_key, purpose, model, usd, saved,
                                input, output, cache_read, cache_write_5m, cache_write_1h)
@@ -47,9 +47,9 @@ async def totals_since(sql: Sql, since: float, until: float = math.inf) -> list[
     return [Total(*row) for row in rows]
 
 
-async def of_take(sql: Sql, take_key: str) -> list[Entry]:
+async def of_take(sql: Sql, take_key: str) -> list[LedgerRow]:
     return [
-        Entry(
+        LedgerRow(
             row["at"],
             row["campaign_id"],
             take_key,

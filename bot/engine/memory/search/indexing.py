@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from bot.domain.people import Viewer
-from bot.domain.search import Embedder, Embedding, Entry, Vectors
+from bot.domain.search import Embedder, Embedding, IndexedTurn, Vectors
 from bot.domain.story import Turn
 from bot.engine.memory.search import bit_vectors
 from bot.engine.memory.search.passages import cut, lines_of
@@ -57,11 +57,11 @@ async def _add_keywords(table: Table) -> bool:
     return bool(entries)
 
 
-def _entry(turn: Turn) -> Entry:
+def _entry(turn: Turn) -> IndexedTurn:
     lines = lines_of(turn)
     passages = cut(lines)
     told = len(turn.narration) / max(sum(len(text) for _, text in lines), 1)
-    return Entry(turn.number, turn.stamp, passages, [terms(each) for each in passages], told)
+    return IndexedTurn(turn.number, turn.stamp, passages, [terms(each) for each in passages], told)
 
 
 async def _sweep(table: Table) -> bool:

@@ -11,16 +11,16 @@ PASSAGE_WORDS = 60
 # Text with no full stops is cut all the same.
 _LONGEST_SENTENCE = 400
 
-Line = tuple[str, str]  # who spoke, or "" for the GM, and what they said
+SpokenLine = tuple[str, str]  # who spoke, or "" for the GM, and what they said
 
 
-def lines_of(turn: Turn) -> list[Line]:
+def lines_of(turn: Turn) -> list[SpokenLine]:
     """What everyone who can see the turn can see of it."""
     said = [(move.speaker, move.text) for move in turn.moves if move.audience in (None, turn.audience)]
     return [*said, *(("", note) for note in turn.outcome.notes), ("", turn.narration)]
 
 
-def cut(lines: Iterable[Line], words: int = PASSAGE_WORDS) -> list[str]:
+def cut(lines: Iterable[SpokenLine], words: int = PASSAGE_WORDS) -> list[str]:
     """Passages of about equal length, in whole sentences. Each names whoever speaks in it."""
     sentences = [
         (place, speaker, sentence, word_count(sentence))

@@ -27,8 +27,8 @@ class Signal(StrEnum):
     TOLD = auto()  # what the GM tells is what happened; the rest is often talk
 
 
-Weights = Mapping[Signal, float]
-WEIGHTS: Weights = {
+SignalWeights = Mapping[Signal, float]
+WEIGHTS: SignalWeights = {
     Signal.GIST: 0.8,
     Signal.WORDS: 1.0,
     Signal.SCENE_WORDS: 0.3,
@@ -38,7 +38,7 @@ WEIGHTS: Weights = {
     Signal.TOLD: 2.0,
 }
 # For when there are no vectors.
-KEYWORD_WEIGHTS: Weights = {
+KEYWORD_WEIGHTS: SignalWeights = {
     Signal.KEYWORDS: 0.25,
     Signal.SCENE_WORDS: 0.3,
     Signal.LEAD_UP: 0.05,
@@ -61,7 +61,7 @@ class Ranked:
 
 
 def rank(
-    clues: Clues, seen: Survey, candidates: Sequence[Candidate], weights: Weights | None, limit: int
+    clues: Clues, seen: Survey, candidates: Sequence[Candidate], weights: SignalWeights | None, limit: int
 ) -> list[Ranked]:
     if not candidates:
         return []

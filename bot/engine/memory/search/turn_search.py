@@ -9,7 +9,7 @@ from bot.domain.people import Viewer
 from bot.domain.search import Embedding, Hit
 from bot.engine.memory.search import ranking, shortlisting
 from bot.engine.memory.search.query_terms import Clues, read_clues
-from bot.engine.memory.search.ranking import Weights
+from bot.engine.memory.search.ranking import SignalWeights
 from bot.engine.memory.search.terms import names
 from bot.engine.table.table import Table
 from bot.store.campaign import search as index
@@ -41,7 +41,7 @@ async def search_with(
     limit: int = 5,
     first: int = 1,
     last: int | None = None,
-    weights: Weights | None = None,
+    weights: SignalWeights | None = None,
 ) -> list[Hit]:
     """The same, for a query that is already embedded. `weights` is for measuring what each signal adds."""
     embedder = table.house.embedder

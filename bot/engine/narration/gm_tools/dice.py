@@ -11,7 +11,7 @@ from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.party.gm_directions import is_absent
 from bot.engine.rules import dice, dice_notation
 from bot.engine.state import namesakes, secrecy, secret_names
-from bot.engine.state.editor import Desk, tidy_name
+from bot.engine.state.editor import StateEditor, tidy_name
 from bot.engine.state.pending_changes import HeldBack
 from bot.engine.state.sheets import characters
 from bot.engine.text import clip, escape, one_line
@@ -38,18 +38,20 @@ class _Ask(BaseModel):
 async def _roll(draft: Draft, asked: _Roll) -> str:
     rolled = draft.rolled.copy()
 
-    async def act(desk: Desk) -> tuple[str, str, dice.Roll, bool, bool]:
-        sheet = await characters.meant_by_gm(desk, asked.who)
+    async def act(editor: StateEditor) -> tuple[str, str, dice.Roll, bool, bool]:
+        sheet = await characters.meant_by_gm(editor, asked.who)
         name = sheet.name if sheet else tidy_name(namesakes.untagged(asked.who)[0])
         label = clip(one_line(asked.label), dice_notation.LABEL_LIMIT)
         formula = dice_notation.parse(dice_notation.heeding(asked.dice, label, sheet), sheet)
         if asked.difficulty is not None:
             _point_to_own_roll(draft, sheet)
         roller = dice.roller_of(sheet, name)
-        random = await dice.fate(desk.sql, draft.state.after, draft.audience, roller, rolled[roller])
+        random = await dice.seeded_random(
+            editor.sql, draft.state.after, draft.audience, roller, rolled[roller]
+        )
         roll = dice.throw(formula, random, label=label, difficulty=asked.difficulty)
         is_private = _uses_a_secret(sheet, draft.audience, formula)
-        tells = is_private or await secret_names.names_a_secret(desk, name, roll.label, roll.working)
+        tells = is_private or await secret_names.names_a_secret(editor, name, roll.label, roll.working)
         return roller, name, roll, is_private, tells
 
     roller, name, roll, is_private, is_secret = await draft.state.do(act)
@@ -78,11 +80,11 @@ async def _ask(draft: Draft, asked: _Ask) -> str:
     if draft.audience:
         raise LongtaleError("A private turn has no Roll button. Use roll.")
 
-    async def act(desk: Desk) -> Check:
-        sheet = await characters.required_by_gm(desk, asked.who)
+    async def act(editor: StateEditor) -> Check:
+        sheet = await characters.required_by_gm(editor, asked.who)
         if sheet.player_id is None:
             raise LongtaleError(f"{sheet.name} is yours, so use roll.")
-        if await is_absent(desk.sql, sheet, draft.moves):
+        if await is_absent(editor.sql, sheet, draft.moves):
             raise LongtaleError(f"{sheet.name}'s player is absent, so ask nothing of them.")
         label, stakes = (
             tidy_name(asked.label, "The label", dice_notation.LABEL_LIMIT),
@@ -90,13 +92,13 @@ async def _ask(draft: Draft, asked: _Ask) -> str:
         )
         typed = one_line(dice_notation.heeding(asked.dice, label, sheet))
         is_private = _uses_a_secret(sheet, None, dice_notation.parse(typed, sheet))
-        if is_private or await secret_names.names_a_secret(desk, sheet.name, typed, label, stakes):
+        if is_private or await secret_names.names_a_secret(editor, sheet.name, typed, label, stakes):
             raise LongtaleError(
                 "Everyone sees a check, and this one tells of something private or hidden. "
                 "Leave that out, or use roll."
             )
         # A trial, so that the button cannot turn out to be one that refuses.
-        dice.throw(dice_notation.parse(typed, secrecy.as_known_to(sheet, None)), desk.table.house.random)
+        dice.throw(dice_notation.parse(typed, secrecy.as_known_to(sheet, None)), editor.table.house.random)
         _point_to_own_roll(draft, sheet)
         return Check(sheet.id, sheet.name, label, typed, asked.difficulty, stakes)
 

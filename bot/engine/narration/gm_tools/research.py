@@ -25,7 +25,7 @@ async def _research(draft: Draft, asked: _Research) -> str:
     if not queries:
         raise LongtaleError("Give at least one query.")
     # Through the draft, which has this turn's changes and, in a redo, lacks the rejected take's.
-    files = await draft.state.do(lambda desk: entities.every(desk.sql, desk.viewer, File, FILES))
+    files = await draft.state.do(lambda editor: entities.every(editor.sql, editor.viewer, File, FILES))
     viewer = Viewer(draft.audience, sees_hidden=True)
     found = await gather(
         draft.table, queries, files, viewer=viewer, last=draft.state.after, most_turns=_MOST_TURNS

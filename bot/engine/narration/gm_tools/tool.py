@@ -12,7 +12,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from bot.domain.errors import LongtaleError
 from bot.domain.model import ToolCall, ToolResult, ToolSpec
 from bot.domain.story import Check, Move
-from bot.engine.state.pending_changes import Pending
+from bot.engine.state.pending_changes import PendingChanges
 from bot.engine.table.table import Table
 from bot.engine.text import escape
 
@@ -26,7 +26,7 @@ class Draft:
     table: Table
     moves: Sequence[Move]
     may_wait: bool
-    state: Pending
+    state: PendingChanges
     audience: str | None = None
     waits: bool = False
     acted: bool = False  # a tool has rolled or changed something

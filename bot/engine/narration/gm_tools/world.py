@@ -7,11 +7,11 @@ from pydantic import BaseModel, Field
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE
-from bot.domain.state import FILES, SORTS, Amount, Entity, File, Sort, Tracker
+from bot.domain.state import ENTITY_KINDS, FILES, Amount, Entity, EntityKind, File, Tracker
 from bot.domain.words import fold
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.state import namesakes, scenes, secrecy, secret_names
-from bot.engine.state.editor import Desk
+from bot.engine.state.editor import StateEditor
 from bot.engine.state.world import validation
 from bot.engine.text import escape
 from bot.engine.wording.display import headline, in_full, marks
@@ -59,126 +59,132 @@ class _LookUp(BaseModel):
 
 
 async def _set_scene(draft: Draft, asked: _Scene) -> str:
-    async def act(desk: Desk) -> None:
-        scene = await entities.scene(desk.sql)
+    async def act(editor: StateEditor) -> None:
+        scene = await entities.scene(editor.sql)
         moved = asked.place is not None and fold(asked.place) != fold(scene.place) and bool(scene.place)
         # Whoever was at the last place stays there, unless the GM says that they came along.
         present = [] if asked.present is None and moved else asked.present
-        await desk.save(scene, scenes.with_setting(scene, asked.time, asked.place, present))
-        await secret_names.reveal_present(desk, present or ())
+        await editor.save(scene, scenes.with_setting(scene, asked.time, asked.place, present))
+        await secret_names.reveal_present(editor, present or ())
 
     await draft.state.do(act)
     return "Set."
 
 
 async def _track(draft: Draft, asked: _Track) -> str:
-    kind = Sort(asked.kind)
+    kind = EntityKind(asked.kind)
     given: dict[str, Any] = asked.model_dump(
         include={"text", "owed_by", "owed_to", "done", "hidden"}, exclude_none=True
     )
 
-    async def act(desk: Desk) -> Tracker:
-        old = await _tracker_meant(desk, kind, asked)
-        if old is None and (asked.done or (kind is Sort.CLOCK and asked.size is None)):
-            known = await entities.page(desk.sql, desk.viewer, Tracker, [kind], 15)
+    async def act(editor: StateEditor) -> Tracker:
+        old = await _tracker_meant(editor, kind, asked)
+        if old is None and (asked.done or (kind is EntityKind.CLOCK and asked.size is None)):
+            known = await entities.page(editor.sql, editor.viewer, Tracker, [kind], 15)
             listed = "; ".join(each.name for each in known if not each.done) or "none"
             hint = "" if asked.done else " A new clock needs a size."
             raise LongtaleError(f"There is no {kind} called “{asked.name}”. Open ones: {listed}.{hint}")
-        fresh = Tracker(id=desk.new_id(), kind=kind, name=asked.name, audience=desk.audience)
+        fresh = Tracker(id=editor.new_id(), kind=kind, name=asked.name, audience=editor.audience)
         new = replace(old or fresh, **{"done": False, **given})
-        if kind is Sort.CLOCK:
+        if kind is EntityKind.CLOCK:
             size = new.maximum if asked.size is None else asked.size
             new = replace(new, maximum=size, value=min(max(new.value + asked.by, 0), size))
-        elif kind is Sort.STANDING:
+        elif kind is EntityKind.STANDING:
             new = replace(new, value=new.value + asked.by)
-        return await _keep(desk, asked, old, validation.sound_tracker(new))
+        return await _keep(editor, asked, old, validation.valid_tracker(new))
 
     tracker = await draft.state.do(act)
-    is_full = kind is Sort.CLOCK and tracker.value == tracker.maximum and not tracker.done
+    is_full = kind is EntityKind.CLOCK and tracker.value == tracker.maximum and not tracker.done
     return escape(in_full(tracker)) + (" It is full: make it happen, and mark it done." if is_full else "")
 
 
-async def _tracker_meant(desk: Desk, kind: Sort, asked: _Track) -> Tracker | None:
+async def _tracker_meant(editor: StateEditor, kind: EntityKind, asked: _Track) -> Tracker | None:
     """Two people can each owe "a favour", and a debt that was settled can be run up again."""
-    if fold(asked.name) in desk.meant:
-        return await _meant_before(desk, asked.name, Tracker, kind)
+    if fold(asked.name) in editor.meant:
+        return await _meant_before(editor, asked.name, Tracker, kind)
     name, tag = namesakes.untagged(asked.name)
     found = [
         each
-        for each in await entities.named(desk.sql, desk.viewer, Tracker, [name], [kind])
+        for each in await entities.named(editor.sql, editor.viewer, Tracker, [name], [kind])
         if fold(asked.owed_by or each.owed_by) == fold(each.owed_by)
         and fold(asked.owed_to or each.owed_to) == fold(each.owed_to)
-        and (not each.done or asked.done is not None or kind is Sort.STANDING)
+        and (not each.done or asked.done is not None or kind is EntityKind.STANDING)
     ]
-    debts = dict.fromkeys(headline(each) for each in secrecy.within_reach(desk, found) if not each.done)
-    if kind is Sort.PROMISE and len(debts) > 1 and not tag:
+    debts = dict.fromkeys(headline(each) for each in secrecy.within_reach(editor, found) if not each.done)
+    if kind is EntityKind.PROMISE and len(debts) > 1 and not tag:
         raise LongtaleError(f"That could be {' or '.join(debts)}. Give owed_by and owed_to.")
-    return secrecy.one_meant(desk, asked.name, found, asked.hidden)
+    return secrecy.one_meant(editor, asked.name, found, asked.hidden)
 
 
 async def _file(draft: Draft, asked: _File) -> str:
-    async def act(desk: Desk) -> File:
-        if fold(asked.name) in desk.meant:
-            old = await _meant_before(desk, asked.name, File, *FILES)
+    async def act(editor: StateEditor) -> File:
+        if fold(asked.name) in editor.meant:
+            old = await _meant_before(editor, asked.name, File, *FILES)
         else:
             found = await entities.named(
-                desk.sql, desk.viewer, File, namesakes.untagged(asked.name)[:1], FILES
+                editor.sql, editor.viewer, File, namesakes.untagged(asked.name)[:1], FILES
             )
-            old = secrecy.one_meant(desk, asked.name, found, asked.hidden)
+            old = secrecy.one_meant(editor, asked.name, found, asked.hidden)
         if old and old.locked:
             raise LongtaleError(f"The host has locked the file on {old.name}. It stands as written.")
         if not (old or asked.text.strip()):
             raise LongtaleError(f"There is no file on “{asked.name}” yet, so it needs some text.")
-        new = old or File(id=desk.new_id(), kind=Sort(asked.kind), name=asked.name, audience=desk.audience)
+        new = old or File(
+            id=editor.new_id(), kind=EntityKind(asked.kind), name=asked.name, audience=editor.audience
+        )
         hidden = new.hidden if asked.hidden is None else asked.hidden
         new = replace(new, text=asked.text or new.text, aliases=(*new.aliases, *asked.aliases), hidden=hidden)
-        return await _keep(desk, asked, old, validation.sound_file(new))
+        return await _keep(editor, asked, old, validation.valid_file(new))
 
     file = await draft.state.do(act)
     return escape(f"Filed under {', '.join([file.name, *marks(file)])}.")
 
 
-async def _meant_before(desk: Desk, name: str, shape: type[E], *kinds: Sort) -> E | None:
+async def _meant_before(editor: StateEditor, name: str, shape: type[E], *kinds: EntityKind) -> E | None:
     """For a change that is made again. A secret that it made is made anew, whatever has its name by now."""
-    if desk.meant[fold(name)] == _NEW_SECRET:
+    if editor.meant[fold(name)] == _NEW_SECRET:
         return None
-    if desk.meant[fold(name)] == _NEW:
-        found = await entities.named(desk.sql, EVERYONE, shape, [name], kinds)
+    if editor.meant[fold(name)] == _NEW:
+        found = await entities.named(editor.sql, EVERYONE, shape, [name], kinds)
         # Someone has added it meanwhile, unless it is another debt of the same thing.
-        same = [each for each in found if fold(each.name) == fold(name) and each.kind is not Sort.PROMISE]
+        same = [
+            each for each in found if fold(each.name) == fold(name) and each.kind is not EntityKind.PROMISE
+        ]
         return next((each for each in same if not each.done), None)
-    return await desk.named(name, shape, *kinds)
+    return await editor.named(name, shape, *kinds)
 
 
-async def _keep(desk: Desk, asked: _Track | _File, old: E | None, new: E) -> E:
-    if fold(asked.name) not in desk.meant:
+async def _keep(editor: StateEditor, asked: _Track | _File, old: E | None, new: E) -> E:
+    if fold(asked.name) not in editor.meant:
         if asked.hidden is None:
             await secrecy.require_said_if_secret(
-                desk, old, new, by_tag=bool(namesakes.untagged(asked.name)[1])
+                editor, old, new, by_tag=bool(namesakes.untagged(asked.name)[1])
             )
         if old:
-            desk.means(asked.name, old)
+            editor.means(asked.name, old)
         else:
-            desk.meant[fold(asked.name)] = _NEW_SECRET if new.secret else _NEW
-    by = asked.by if isinstance(asked, _Track) and new.kind in (Sort.CLOCK, Sort.STANDING) else 0
-    await desk.save(old, new, {"value": Amount(by)} if by else {})
+            editor.meant[fold(asked.name)] = _NEW_SECRET if new.secret else _NEW
+    by = asked.by if isinstance(asked, _Track) and new.kind in (EntityKind.CLOCK, EntityKind.STANDING) else 0
+    await editor.save(old, new, {"value": Amount(by)} if by else {})
     return new
 
 
 async def _pin(draft: Draft, asked: _Pin) -> str:
-    _, count = await draft.state.do(lambda desk: validation.add_pin(desk, asked.fact))
+    _, count = await draft.state.do(lambda editor: validation.add_pin(editor, asked.fact))
     return f"Pinned: {count} of {validation.PIN_LIMIT}."
 
 
 async def _look_up(draft: Draft, asked: _LookUp) -> str:
-    async def act(desk: Desk) -> list[Entity]:
+    async def act(editor: StateEditor) -> list[Entity]:
         found = await entities.named(
-            desk.sql, desk.viewer, Entity, [asked.name, namesakes.untagged(asked.name)[0]]
+            editor.sql, editor.viewer, Entity, [asked.name, namesakes.untagged(asked.name)[0]]
         )
-        if not found and (kind := fold(asked.name).removesuffix("s")) in SORTS:
-            return await entities.page(desk.sql, desk.viewer, Entity, [Sort(kind)], -1)
-        found = found or await entities.search(desk.sql, desk.viewer, Entity, asked.name, SORTS, _MATCHES)
-        public = await entities.several(desk.sql, EVERYONE, (each.id for each in found), Entity)
+        if not found and (kind := fold(asked.name).removesuffix("s")) in ENTITY_KINDS:
+            return await entities.page(editor.sql, editor.viewer, Entity, [EntityKind(kind)], -1)
+        found = found or await entities.search(
+            editor.sql, editor.viewer, Entity, asked.name, ENTITY_KINDS, _MATCHES
+        )
+        public = await entities.several(editor.sql, EVERYONE, (each.id for each in found), Entity)
         draft.lookups += [name for each in public if (name := headline(each)) not in draft.lookups]
         return found
 

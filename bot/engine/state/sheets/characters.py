@@ -7,11 +7,11 @@ from rapidfuzz import fuzz
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM, Viewer
-from bot.domain.state import SHEETS, Entry, Section, Sheet, Sort
+from bot.domain.state import SHEETS, EntityKind, Entry, Section, Sheet
 from bot.domain.words import fold
 from bot.engine.party.player_names import character_of, characters_of, others_names
 from bot.engine.state import scenes, secrecy
-from bot.engine.state.editor import NAME_LIMIT, Desk, tidy_name
+from bot.engine.state.editor import NAME_LIMIT, StateEditor, tidy_name
 from bot.engine.state.sheets import entries
 from bot.engine.state.sheets.name_lookup import PLAYER, identify, players_named
 from bot.engine.text import clip
@@ -33,10 +33,10 @@ _STARTER = (
 
 def starter(name: str) -> Sheet:
     """Playable under the shipped rules, and nobody's yet."""
-    return entries.put(Sheet(id="", kind=Sort.CHARACTER, name=name), *_STARTER)
+    return entries.put(Sheet(id="", kind=EntityKind.CHARACTER, name=name), *_STARTER)
 
 
-async def add_character(desk: Desk, player_id: str, sheet: Sheet) -> Sheet:
+async def add_character(desk: StateEditor, player_id: str, sheet: Sheet) -> Sheet:
     """Give the sheet to a player, who speaks as that character from now on."""
     theirs = await characters_of(desk.sql, player_id)
     if len(theirs) >= CHARACTER_LIMIT:
@@ -57,7 +57,7 @@ async def add_character(desk: Desk, player_id: str, sheet: Sheet) -> Sheet:
     return sheet
 
 
-async def free_name(desk: Desk, sheet: Sheet, name: str) -> str:
+async def free_name(desk: StateEditor, sheet: Sheet, name: str) -> str:
     """The name, if it would not pass the sheet off as someone else."""
     name = tidy_name(name)
     namesakes = await entities.named(desk.sql, desk.viewer, Sheet, [name], SHEETS)
@@ -68,7 +68,7 @@ async def free_name(desk: Desk, sheet: Sheet, name: str) -> str:
     return name
 
 
-async def rename(desk: Desk, sheet: Sheet, name: str) -> Sheet:
+async def rename(desk: StateEditor, sheet: Sheet, name: str) -> Sheet:
     renamed = replace(sheet, name=await free_name(desk, sheet, name))
     listed = await scenes.sheets_of(desk.sql, EVERYONE, [sheet.name])
     await desk.save(sheet, renamed)
@@ -96,7 +96,7 @@ async def player_named(sql: Sql, name: str) -> str | None:
     return next(iter(found), None)
 
 
-async def meant_by_gm(desk: Desk, name: str) -> Sheet | None:
+async def meant_by_gm(desk: StateEditor, name: str) -> Sheet | None:
     """A change that is made again means the same sheet or player, whatever they are called by now."""
     meant = desk.meant.get(fold(name), "")
     if meant and (known := await entities.get(desk.sql, GM, meant, Sheet)):
@@ -112,7 +112,7 @@ async def meant_by_gm(desk: Desk, name: str) -> Sheet | None:
     return await sheet_of_player(desk, meant.removeprefix(PLAYER))
 
 
-async def sheet_of_player(desk: Desk, player_id: str) -> Sheet:
+async def sheet_of_player(desk: StateEditor, player_id: str) -> Sheet:
     """A player who has only ever typed is given a sheet the first time that the GM needs one."""
     if own := await character_of(desk.sql, player_id):
         return await desk.get(own.id, Sheet)
@@ -131,7 +131,7 @@ async def sheet_of_player(desk: Desk, player_id: str) -> Sheet:
     return sheet
 
 
-async def required_by_gm(desk: Desk, name: str) -> Sheet:
+async def required_by_gm(desk: StateEditor, name: str) -> Sheet:
     sheet = await meant_by_gm(desk, name)
     if sheet is None:
         in_play = secrecy.within_reach(desk, await entities.current(desk.sql, desk.viewer, Sheet, *SHEETS))

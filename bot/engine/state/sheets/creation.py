@@ -7,17 +7,17 @@ from importlib.resources import files
 
 from pydantic import BaseModel, ValidationError
 
-from bot.domain.campaign import Field
+from bot.domain.campaign import ScenarioField
 from bot.domain.errors import LongtaleError
 from bot.domain.model import Block, Message, Request
 from bot.domain.people import EVERYONE, GM, Person
-from bot.domain.state import Entry, Section, Sheet, Sort, entity_of, fields_of
+from bot.domain.state import EntityKind, Entry, Section, Sheet, entity_of, fields_of
 from bot.engine.billing.model_calls import call_model
 from bot.engine.party.membership import admit_to_edit
 from bot.engine.party.player_names import characters_of
 from bot.engine.party.safety import content_guidance
 from bot.engine.prompts import prompt
-from bot.engine.state.editor import NAME_LIMIT, Desk, by_hand, tidy_name
+from bot.engine.state.editor import NAME_LIMIT, StateEditor, by_hand, tidy_name
 from bot.engine.state.sheets import characters, entries
 from bot.engine.state.sheets.parsing import sheet_parser
 from bot.engine.state.sheets.parsing.pasted_sheets import copied_out, has_stats
@@ -57,12 +57,12 @@ def ready_made(table: Table) -> dict[str, Sheet]:
 async def pick(table: Table, person: Person, key: str) -> Sheet:
     """Before the story opens, picking again is a change of mind and not a second character."""
     chosen = next(cast[key] for cast in _shipped().values() if key in cast)
-    async with by_hand(table, person, _PICKED) as desk:
-        await _drop_unplayed_pick(desk, person)
-        party = await entities.current(desk.sql, EVERYONE, Sheet, Sort.CHARACTER)
+    async with by_hand(table, person, _PICKED) as editor:
+        await _drop_unplayed_pick(editor, person)
+        party = await entities.current(editor.sql, EVERYONE, Sheet, EntityKind.CHARACTER)
         if any(each.name == chosen.name for each in party):
             raise LongtaleError(f"{chosen.name} is already being played. Pick another, or describe your own.")
-        return await characters.add_character(desk, person.id, chosen)
+        return await characters.add_character(editor, person.id, chosen)
 
 
 async def draft(table: Table, person: Person, name: str, description: str) -> Sheet:
@@ -76,7 +76,9 @@ async def draft(table: Table, person: Person, name: str, description: str) -> Sh
         await admit_to_edit(table, sql, person)
         await meta.put(sql, _shelf(person), asked)
         texts = await scenario.load(sql)
-        texts[Field.CONTENT_GUIDANCE] = await content_guidance(sql, texts.get(Field.CONTENT_GUIDANCE, ""))
+        texts[ScenarioField.CONTENT_GUIDANCE] = await content_guidance(
+            sql, texts.get(ScenarioField.CONTENT_GUIDANCE, "")
+        )
     if (await table.house.model.describe(table.house.scribe)).uses_tools:
         sheet = await _drawn_up(table, description, texts)
     else:
@@ -96,36 +98,36 @@ async def last_described(table: Table, person: Person) -> tuple[str, str]:
 
 
 async def confirm(table: Table, person: Person) -> Sheet:
-    async with by_hand(table, person, "confirmed the GM's draft") as desk:
-        kept = await meta.get(desk.sql, _shelf(person)) or {}
+    async with by_hand(table, person, "confirmed the GM's draft") as editor:
+        kept = await meta.get(editor.sql, _shelf(person)) or {}
         sheet = entity_of("", kept.get("sheet", {}))
         if not isinstance(sheet, Sheet):
             raise LongtaleError("That draft has been used or replaced. `/sheet view` shows your character.")
-        await meta.put(desk.sql, _shelf(person), None)
-        await _drop_unplayed_pick(desk, person)
-        return await characters.add_character(desk, person.id, sheet)
+        await meta.put(editor.sql, _shelf(person), None)
+        await _drop_unplayed_pick(editor, person)
+        return await characters.add_character(editor, person.id, sheet)
 
 
 def _shelf(person: Person) -> str:
     return f"sheet draft {person.id}"
 
 
-async def _drop_unplayed_pick(desk: Desk, person: Person) -> None:
-    if await turns.last_number(desk.sql, GM):
+async def _drop_unplayed_pick(editor: StateEditor, person: Person) -> None:
+    if await turns.last_number(editor.sql, GM):
         return
-    for sheet in await characters_of(desk.sql, person.id):
-        if all(each.reason == _PICKED for each in await events.history(desk.sql, GM, sheet.id)):
-            await desk.save(sheet, None)
+    for sheet in await characters_of(editor.sql, person.id):
+        if all(each.reason == _PICKED for each in await events.history(editor.sql, GM, sheet.id)):
+            await editor.save(sheet, None)
 
 
-async def _drawn_up(table: Table, description: str, texts: dict[Field, str]) -> Sheet:
+async def _drawn_up(table: Table, description: str, texts: dict[ScenarioField, str]) -> Sheet:
     """It is given nothing that players may not read."""
     asked = "\n\n".join(
         [
-            quote("rules", texts.get(Field.RULES) or prompt("rules")),
+            quote("rules", texts.get(ScenarioField.RULES) or prompt("rules")),
             *(
                 quote(each, texts[each])
-                for each in (Field.PLOT_ESSENTIALS, Field.CONTENT_GUIDANCE)
+                for each in (ScenarioField.PLOT_ESSENTIALS, ScenarioField.CONTENT_GUIDANCE)
                 if texts.get(each)
             ),
             quote("character", description),
@@ -157,7 +159,7 @@ async def _drawn_up(table: Table, description: str, texts: dict[Field, str]) -> 
 
 
 def _sheet(written: _Written) -> Sheet:
-    sheet = Sheet(id="", kind=Sort.CHARACTER, name=clip(one_line(written.name), NAME_LIMIT))
+    sheet = Sheet(id="", kind=EntityKind.CHARACTER, name=clip(one_line(written.name), NAME_LIMIT))
     notes = [written.notes]
     for box, lines in (("stats", written.stats), ("money", written.money), ("items", written.items)):
         for line in lines:

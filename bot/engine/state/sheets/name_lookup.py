@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.domain.people import GM, Viewer
-from bot.domain.state import SHEETS, File, Sheet, Sort
+from bot.domain.state import SHEETS, EntityKind, File, Sheet
 from bot.domain.words import fold
 from bot.engine.party.player_names import character_of
 from bot.engine.state import namesakes
@@ -62,7 +62,7 @@ async def _candidates(sql: Sql, viewer: Viewer, name: str, *, for_gm: bool) -> l
         elif for_gm:
             sheetless.append(Someone(PLAYER + player_id, name, player_id=player_id))
     if for_gm and nicknamed and not any(fold(each.name) == fold(name) for each in sheets):
-        known = [each.name for each in await entities.named(sql, viewer, File, [name], [Sort.PERSON])]
+        known = [each.name for each in await entities.named(sql, viewer, File, [name], [EntityKind.PERSON])]
         theirs = {fold(each.name) for each in sheets} | ({fold(name)} if sheetless else set())
         # The GM may have filed the player's character, or listed them in the scene.
         known = [each for each in known if fold(each) not in theirs]

@@ -11,7 +11,7 @@ from bot.domain.words import fold
 from bot.engine.party.player_names import character_of, characters_of
 from bot.engine.permissions import require
 from bot.engine.state.changes import differences
-from bot.engine.state.editor import Desk, by_hand
+from bot.engine.state.editor import StateEditor, by_hand
 from bot.engine.state.sheets import characters, entries
 from bot.engine.state.sheets.parsing import sheet_parser
 from bot.engine.state.sheets.parsing.stat_lines import plain
@@ -55,8 +55,8 @@ async def suggest(table: Table, person: Person, part: str, limit: int) -> list[S
 
 
 async def create(table: Table, person: Person, name: str) -> Sheet:
-    async with by_hand(table, person, "a starter sheet") as desk:
-        return await characters.add_character(desk, person.id, characters.starter(name))
+    async with by_hand(table, person, "a starter sheet") as editor:
+        return await characters.add_character(editor, person.id, characters.starter(name))
 
 
 async def set_field(
@@ -64,10 +64,10 @@ async def set_field(
 ) -> str:
     """Returns what changed, as it would stand under a reply."""
     if fold(plain(field).removesuffix(":")) == "name":
-        async with by_hand(table, person, reason) as desk:
-            old = await find_in(desk.sql, person, name)
+        async with by_hand(table, person, reason) as editor:
+            old = await find_in(editor.sql, person, name)
             require_own(table, person, old)
-            return f"{old.name} is now {(await characters.rename(desk, old, value)).name}"
+            return f"{old.name} is now {(await characters.rename(editor, old, value)).name}"
     return await _change(table, person, lambda old: _with_field(old, field, value), name, reason)
 
 
@@ -81,10 +81,10 @@ async def set_line(table: Table, person: Person, line: str) -> str:
 async def _change(
     table: Table, person: Person, change: Callable[[Sheet], Sheet], name: str | None = None, reason: str = ""
 ) -> str:
-    async with by_hand(table, person, reason) as desk:
-        old = await find_in(desk.sql, person, name)
+    async with by_hand(table, person, reason) as editor:
+        old = await find_in(editor.sql, person, name)
         require_own(table, person, old)
-        await desk.save(old, new := change(old))
+        await editor.save(old, new := change(old))
     added = [each.section for key, each in new.entries.items() if key not in old.entries]
     return _report(old, new) + (f" (a new {added[0]})" if len(added) == 1 else "")
 
@@ -108,32 +108,32 @@ async def edit(
     table: Table, person: Person, sheet_id: str, version: int, first_item: int, texts: Mapping[str, str]
 ) -> Sheet:
     """Save a form that was filled from `form_texts` at that version of the sheet."""
-    async with by_hand(table, person, "edited the sheet") as desk:
-        old = await _editable(desk, person, sheet_id)
-        shown = await events.as_of(desk.sql, desk.viewer, old, version)
+    async with by_hand(table, person, "edited the sheet") as editor:
+        old = await _editable(editor, person, sheet_id)
+        shown = await events.as_of(editor.sql, editor.viewer, old, version)
         new = sheet_parser.apply_boxes(old, sheet_parser.boxes(shown, first_item), texts)
         if tidy(texts.get("notes", shown.text)) != tidy(shown.text):
             new = entries.with_notes(new, texts["notes"])
-        await desk.save(old, new)
+        await editor.save(old, new)
     return new
 
 
 async def retire(table: Table, person: Person, sheet_id: str, *, retired: bool = True) -> None:
-    async with by_hand(table, person) as desk:
-        sheet = await _editable(desk, person, sheet_id)
+    async with by_hand(table, person) as editor:
+        sheet = await _editable(editor, person, sheet_id)
         if not retired:
-            await characters.free_name(desk, sheet, sheet.name)
-        await desk.save(sheet, replace(sheet, done=retired))
+            await characters.free_name(editor, sheet, sheet.name)
+        await editor.save(sheet, replace(sheet, done=retired))
 
 
 async def play_as(table: Table, person: Person, sheet_id: str) -> None:
-    async with by_hand(table, person) as desk:
-        theirs = await characters_of(desk.sql, person.id)
+    async with by_hand(table, person) as editor:
+        theirs = await characters_of(editor.sql, person.id)
         sheet = next((each for each in theirs if each.id == sheet_id), None)
         if sheet is None:
             raise LongtaleError("You can play only a character of your own who has not retired.")
         if sheet is not theirs[0]:
-            await desk.save(sheet, replace(sheet, chosen=theirs[0].chosen + 1))
+            await editor.save(sheet, replace(sheet, chosen=theirs[0].chosen + 1))
 
 
 def require_own(table: Table, person: Person, sheet: Sheet) -> None:
@@ -144,9 +144,9 @@ def owners_of(sheet: Sheet) -> list[str]:
     return [sheet.player_id] if sheet.player_id else []
 
 
-async def _editable(desk: Desk, person: Person, sheet_id: str) -> Sheet:
-    sheet = await desk.get(sheet_id, Sheet)
-    require_own(desk.table, person, sheet)
+async def _editable(editor: StateEditor, person: Person, sheet_id: str) -> Sheet:
+    sheet = await editor.get(sheet_id, Sheet)
+    require_own(editor.table, person, sheet)
     return sheet
 
 

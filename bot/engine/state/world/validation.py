@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Viewer
-from bot.domain.state import File, Pin, Sort, Tracker
+from bot.domain.state import EntityKind, File, Pin, Tracker
 from bot.domain.words import fold
-from bot.engine.state.editor import Desk, bounded, tidy_name
+from bot.engine.state.editor import StateEditor, bounded, tidy_name
 from bot.engine.text import within
 from bot.store.campaign import entities
 
@@ -19,27 +19,27 @@ ALIAS_LIMIT = 20
 CLOCK_LIMIT = 100
 
 
-def sound_tracker(tracker: Tracker) -> Tracker:
+def valid_tracker(tracker: Tracker) -> Tracker:
     tracker = replace(
         tracker,
         name=tidy_name(tracker.name, "A tracker's name", TITLE_LIMIT),
         text=within(tracker.text, DETAIL_LIMIT, "A tracker's details"),
         value=bounded(tracker.value),
     )
-    if tracker.kind is Sort.PROMISE:
+    if tracker.kind is EntityKind.PROMISE:
         owed_by, owed_to = (
             tidy_name(tracker.owed_by, "Who owes it"),
             tidy_name(tracker.owed_to, "Who is owed"),
         )
         return replace(tracker, owed_by=owed_by, owed_to=owed_to)
-    if tracker.kind is Sort.CLOCK and not 1 <= tracker.maximum <= CLOCK_LIMIT:
+    if tracker.kind is EntityKind.CLOCK and not 1 <= tracker.maximum <= CLOCK_LIMIT:
         raise LongtaleError(f"A clock needs a size, from 1 to {CLOCK_LIMIT} segments.")
-    if tracker.kind is Sort.CLOCK and not 0 <= tracker.value <= tracker.maximum:
+    if tracker.kind is EntityKind.CLOCK and not 0 <= tracker.value <= tracker.maximum:
         raise LongtaleError(f"That clock runs from 0 to {tracker.maximum}.")
     return tracker
 
 
-def sound_file(file: File) -> File:
+def valid_file(file: File) -> File:
     name = tidy_name(file.name, "A file's name", TITLE_LIMIT)
     aliases = {fold(each): tidy_name(each, "An alias", TITLE_LIMIT) for each in file.aliases if fold(each)}
     aliases.pop(fold(name), None)
@@ -49,18 +49,20 @@ def sound_file(file: File) -> File:
     return replace(file, name=name, text=text, aliases=tuple(aliases.values()))
 
 
-def sound_fact(fact: str) -> str:
+def valid_fact(fact: str) -> str:
     return tidy_name(fact, "A pinned fact", FACT_LIMIT)
 
 
-async def add_pin(desk: Desk, fact: str) -> tuple[Pin, int]:
+async def add_pin(desk: StateEditor, fact: str) -> tuple[Pin, int]:
     """The pin, which may be an old one that says the same, and how many there are now."""
-    fact = sound_fact(fact)
+    fact = valid_fact(fact)
     # Whose pins are counted must not depend on who is pinning, or the count would tell of private ones.
-    pins = await entities.current(desk.sql, Viewer(desk.audience), Pin, Sort.PIN)
+    pins = await entities.current(desk.sql, Viewer(desk.audience), Pin, EntityKind.PIN)
     # The GM does not make a whispered pin public by pinning it again.
     known = (
-        await entities.current(desk.sql, GM, Pin, Sort.PIN) if desk.take_key and not desk.audience else pins
+        await entities.current(desk.sql, GM, Pin, EntityKind.PIN)
+        if desk.take_key and not desk.audience
+        else pins
     )
     for each in known:
         if fold(each.text.rstrip(".!")) == fold(fact.rstrip(".!")):
@@ -69,6 +71,8 @@ async def add_pin(desk: Desk, fact: str) -> tuple[Pin, int]:
         raise LongtaleError(
             f"All {PIN_LIMIT} pins are in use, so that was not pinned. Unpin one in `/world` to make room."
         )
-    pin = Pin(id=desk.new_id(), kind=Sort.PIN, text=fact, player_id=desk.player_id, audience=desk.audience)
+    pin = Pin(
+        id=desk.new_id(), kind=EntityKind.PIN, text=fact, player_id=desk.player_id, audience=desk.audience
+    )
     await desk.save(None, pin)
     return pin, len(pins) + 1

@@ -10,11 +10,11 @@ from typing import Any
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
-from bot.domain.state import FILES, TRACKERS, Entity, File, Pin, Scene, Sheet, Sort, Tracker
+from bot.domain.state import FILES, TRACKERS, Entity, EntityKind, File, Pin, Scene, Sheet, Tracker
 from bot.domain.words import fold
 from bot.engine.permissions import may, require
 from bot.engine.state import scenes
-from bot.engine.state.editor import Desk, by_hand
+from bot.engine.state.editor import StateEditor, by_hand
 from bot.engine.state.sheets import characters
 from bot.engine.state.world import validation
 from bot.engine.table.table import Table
@@ -23,14 +23,14 @@ from bot.store.campaign import entities, events
 
 # What a form can correct in each kind of thing.
 FIELDS = {
-    Sort.OBJECTIVE: ("name", "text"),
-    Sort.NOTE: ("name", "text"),
-    Sort.CLOCK: ("name", "value", "maximum", "text"),
-    Sort.STANDING: ("name", "value", "text"),
-    Sort.PROMISE: ("owed_by", "owed_to", "name", "text"),
+    EntityKind.OBJECTIVE: ("name", "text"),
+    EntityKind.NOTE: ("name", "text"),
+    EntityKind.CLOCK: ("name", "value", "maximum", "text"),
+    EntityKind.STANDING: ("name", "value", "text"),
+    EntityKind.PROMISE: ("owed_by", "owed_to", "name", "text"),
     **dict.fromkeys(FILES, ("name", "aliases", "text")),
-    Sort.PIN: ("text",),
-    Sort.SCENE: ("time", "place", "present", "order", "up"),
+    EntityKind.PIN: ("text",),
+    EntityKind.SCENE: ("time", "place", "present", "order", "up"),
 }
 _QUESTION = re.compile(
     r"""[?？؟][\s!"”'’)*_]*$|^¿|^(who|what|where|when|why|how|which)('s| (is|are|was|were|did|do|does|has|have))\b""",
@@ -44,10 +44,10 @@ def is_question(text: str) -> bool:
 
 async def remember(table: Table, person: Person, fact: str) -> tuple[Pin, str]:
     """The pin, and a sentence on how many are in use."""
-    async with by_hand(table, person) as desk:
-        pin, count = await validation.add_pin(desk, fact)
+    async with by_hand(table, person) as editor:
+        pin, count = await validation.add_pin(editor, fact)
     used = f"{count} of {validation.PIN_LIMIT} pins in use."
-    if not desk.made:
+    if not editor.made:
         return pin, f"That was already pinned. {used}"
     return (
         pin,
@@ -68,14 +68,14 @@ def may_edit(table: Table, person: Person, thing: Entity) -> bool:
 
 
 async def add(
-    table: Table, person: Person, kind: Sort, texts: Mapping[str, str], *, hidden: bool = False
+    table: Table, person: Person, kind: EntityKind, texts: Mapping[str, str], *, hidden: bool = False
 ) -> Entity:
-    if kind is Sort.PIN:
+    if kind is EntityKind.PIN:
         return (await remember(table, person, texts["text"]))[0]
-    async with by_hand(table, person, "added by hand", spoiled=hidden) as desk:
-        blank = (Tracker if kind in TRACKERS else File)(id=desk.new_id(), kind=kind, hidden=hidden)
-        new = await _sound(desk, _filled(blank, texts))
-        await desk.save(None, new)
+    async with by_hand(table, person, "added by hand", spoiled=hidden) as editor:
+        blank = (Tracker if kind in TRACKERS else File)(id=editor.new_id(), kind=kind, hidden=hidden)
+        new = await _sound(editor, _filled(blank, texts))
+        await editor.save(None, new)
     return new
 
 
@@ -89,19 +89,21 @@ async def edit(
     spoiled: bool = False,
 ) -> Entity:
     """Only what differs from the form as it was opened counts, so what changed meanwhile is left alone."""
-    async with by_hand(table, person, "corrected", spoiled=spoiled) as desk:
+    async with by_hand(table, person, "corrected", spoiled=spoiled) as editor:
         old = (
-            await entities.scene(desk.sql)
+            await entities.scene(editor.sql)
             if entity_id == Scene().id
-            else await _editable(desk, person, entity_id)
+            else await _editable(editor, person, entity_id)
         )
-        shown = form_texts(await events.as_of(desk.sql, desk.viewer, old, version) if version else Scene())
+        shown = form_texts(
+            await events.as_of(editor.sql, editor.viewer, old, version) if version else Scene()
+        )
         altered = {name: text for name, text in texts.items() if tidy(text) != tidy(shown[name])}
         new = _filled(old, altered)
         if isinstance(new, Scene):
-            await _correct_scene(desk, new, fight=not altered.keys().isdisjoint(("order", "up")))
+            await _correct_scene(editor, new, fight=not altered.keys().isdisjoint(("order", "up")))
         else:
-            await desk.save(old, new := await _sound(desk, new))
+            await editor.save(old, new := await _sound(editor, new))
     return new
 
 
@@ -111,26 +113,26 @@ async def flag(
     """`name` is done, locked or hidden."""
     if name != "done":
         require(person, table.campaign, "lock or hide things")
-    async with by_hand(table, person, spoiled=spoiled) as desk:
-        old = await _editable(desk, person, entity_id)
+    async with by_hand(table, person, spoiled=spoiled) as editor:
+        old = await _editable(editor, person, entity_id)
         change: dict[str, Any] = {name: on}
-        await desk.save(old, replace(old, **change))
+        await editor.save(old, replace(old, **change))
 
 
 async def delete(table: Table, person: Person, entity_id: str, *, spoiled: bool = False) -> None:
-    async with by_hand(table, person, spoiled=spoiled) as desk:
-        old = await _editable(desk, person, entity_id)
+    async with by_hand(table, person, spoiled=spoiled) as editor:
+        old = await _editable(editor, person, entity_id)
         if not isinstance(old, Pin):
             require(person, table.campaign, "delete trackers and files")
-        await desk.save(old, None)
+        await editor.save(old, None)
 
 
-async def _editable(desk: Desk, person: Person, entity_id: str) -> Entity:
-    thing = await desk.get(entity_id, Entity)
+async def _editable(editor: StateEditor, person: Person, entity_id: str) -> Entity:
+    thing = await editor.get(entity_id, Entity)
     if isinstance(thing, Sheet):
         raise LongtaleError("A sheet is edited with `/sheet`.")
-    if not may_edit(desk.table, person, thing):
-        require(person, desk.table.campaign, "change a locked file or another player's pin")
+    if not may_edit(editor.table, person, thing):
+        require(person, editor.table.campaign, "change a locked file or another player's pin")
     return thing
 
 
@@ -157,15 +159,15 @@ def _whole_number(text: str) -> int:
         raise LongtaleError(f"“{clip(text, 20)}” is not a whole number.") from None
 
 
-async def _sound(desk: Desk, thing: Entity) -> Entity:
+async def _sound(editor: StateEditor, thing: Entity) -> Entity:
     if isinstance(thing, Tracker):
-        return validation.sound_tracker(thing)
+        return validation.valid_tracker(thing)
     if not isinstance(thing, File):
-        return replace(thing, text=validation.sound_fact(thing.text))
-    file = validation.sound_file(thing)
+        return replace(thing, text=validation.valid_fact(thing.text))
+    file = validation.valid_file(thing)
     namesakes = [
         each
-        for each in await entities.named(desk.sql, desk.viewer, File, [file.name], FILES)
+        for each in await entities.named(editor.sql, editor.viewer, File, [file.name], FILES)
         if fold(each.name) == fold(file.name)
     ]
     if namesakes and all(each.id != file.id for each in namesakes):
@@ -173,20 +175,20 @@ async def _sound(desk: Desk, thing: Entity) -> Entity:
     return file
 
 
-async def _correct_scene(desk: Desk, typed: Scene, *, fight: bool) -> None:
-    old = await entities.scene(desk.sql)
-    await desk.save(old, scenes.with_setting(old, typed.time, typed.place, typed.present))
+async def _correct_scene(editor: StateEditor, typed: Scene, *, fight: bool) -> None:
+    old = await entities.scene(editor.sql)
+    await editor.save(old, scenes.with_setting(old, typed.time, typed.place, typed.present))
     if not fight:
         return
-    fighters = [await _fighter(desk, name) for name in typed.order]
+    fighters = [await _fighter(editor, name) for name in typed.order]
     # Whoever was up may be the one who was taken out of the order.
     stays_up = typed.up != old.up or any(each.name == old.up for each in fighters)
-    up = await _fighter(desk, typed.up) if fighters and typed.up.strip() and stays_up else None
-    await scenes.set_fight(desk, fighters, up, passing=False)
+    up = await _fighter(editor, typed.up) if fighters and typed.up.strip() and stays_up else None
+    await scenes.set_fight(editor, fighters, up, passing=False)
 
 
-async def _fighter(desk: Desk, name: str) -> Sheet:
-    sheet = await characters.by_name(desk.sql, desk.viewer, name)
+async def _fighter(editor: StateEditor, name: str) -> Sheet:
+    sheet = await characters.by_name(editor.sql, editor.viewer, name)
     if sheet is None:
         raise LongtaleError(f"Everyone in the turn order needs a sheet, and “{name}” has none.")
     return sheet

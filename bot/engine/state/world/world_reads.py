@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from bot.domain.people import EVERYONE, Viewer
-from bot.domain.state import FILES, TRACKERS, Entity, Scene, Sheet, Sort, Tracker
+from bot.domain.state import FILES, TRACKERS, Entity, EntityKind, Scene, Sheet, Tracker
 from bot.engine.state import changes, scenes
 from bot.engine.state.editor import existing
 from bot.engine.table.table import Table
@@ -63,14 +63,14 @@ async def board(table: Table) -> Board:
         cast = await scenes.sheets_of(sql, EVERYONE, scene.cast)
         return Board(
             scene,
-            await entities.current(sql, EVERYONE, Sheet, Sort.CHARACTER),
-            [each for each in cast if each.kind is Sort.NPC and not each.done],
+            await entities.current(sql, EVERYONE, Sheet, EntityKind.CHARACTER),
+            [each for each in cast if each.kind is EntityKind.NPC and not each.done],
             (await entities.current(sql, EVERYONE, Tracker, *TRACKERS))[::-1],
             await scenes.fight_line(sql),
         )
 
 
-async def page(table: Table, viewer: Viewer, kinds: Sequence[Sort], number: int, size: int) -> Page:
+async def page(table: Table, viewer: Viewer, kinds: Sequence[EntityKind], number: int, size: int) -> Page:
     """A number past the end gives the last page."""
     async with table.db.read() as sql:
         total = await entities.count(sql, viewer, *kinds)
@@ -110,4 +110,4 @@ async def player_name(table: Table, sheet: Sheet) -> str | None:
 
 async def open_objectives(sql: Sql) -> list[Tracker]:
     """Those that everyone may see, oldest first."""
-    return await entities.current(sql, EVERYONE, Tracker, Sort.OBJECTIVE)
+    return await entities.current(sql, EVERYONE, Tracker, EntityKind.OBJECTIVE)

@@ -7,7 +7,7 @@ from bot.domain.people import EVERYONE
 from bot.domain.story import Turn
 from bot.engine.party import hosting
 from bot.engine.table.table import Table
-from bot.engine.transfer.importing.chapter_backlog import unfolded
+from bot.engine.transfer.importing.chapter_backlog import unchaptered
 from bot.store.campaign import summaries, turns
 
 
@@ -42,7 +42,7 @@ async def book_of(table: Table) -> Book:
             (each.last, each.title, "" if each.corrections else each.synopsis)
             for each in await summaries.chapters(sql, points=False)
         ]
-        plan += [(span[-1][0], "", "") for span in await unfolded(sql) if span]
+        plan += [(span[-1][0], "", "") for span in await unchaptered(sql) if span]
     chapters: list[BookChapter] = []
     first = 1
     for last, title, synopsis in plan:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from bot.domain.campaign import Field
+from bot.domain.campaign import ScenarioField
 from bot.domain.people import EVERYONE, GM, Viewer
 from bot.domain.state import FILES, File, entity_of, fields_of
 from bot.engine.party.hosting import FIELD_TITLES
@@ -11,10 +11,10 @@ from bot.engine.table.table import Table
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.store.campaign import cards, entities, events, scenario
 
-_SECRET = (Field.STORY_BACKGROUND, Field.AUTHORS_NOTE)
+_SECRET = (ScenarioField.STORY_BACKGROUND, ScenarioField.AUTHORS_NOTE)
 
 
-async def setting_of(table: Table, *, spoilers: bool) -> Bundle:
+async def scenario_of(table: Table, *, spoilers: bool) -> Bundle:
     """Without `spoilers`, nothing that players are not shown. The bundle names what that left out."""
     async with table.db.read() as sql:
         texts, all_cards = await scenario.load(sql), await cards.listed(sql, GM)

@@ -7,7 +7,7 @@ from bot.domain.archive import Snapshot
 from bot.domain.campaign import Status
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM
-from bot.domain.state import FILES, SORTS, Entity
+from bot.domain.state import ENTITY_KINDS, FILES, Entity
 from bot.engine.context.cards import MOST_CARDS
 from bot.engine.game import NAME_LIMIT
 from bot.engine.party.hosting import FIELD_TITLES
@@ -134,7 +134,7 @@ async def _settle_in(sql: Sql, snapshot: Snapshot, secret: str) -> None:
     if not await meta.get(sql, "secret"):
         await meta.put(sql, "secret", secret)
     # More than the one chapter that ordinary play can have due is history, which waits for the host.
-    if len(await chapter_backlog.unfolded(sql)) > 2:
+    if len(await chapter_backlog.unchaptered(sql)) > 2:
         await meta.put(sql, "scribe_held", True)
 
 
@@ -152,7 +152,7 @@ async def _read_through(sql: Sql) -> None:
     if await cards.count(sql, GM) > MOST_CARDS:
         raise LongtaleError(f"A campaign can have {MOST_CARDS:,} cards at most.")
     await cards.listed(sql, GM)
-    await entities.every(sql, GM, Entity, SORTS)
+    await entities.every(sql, GM, Entity, ENTITY_KINDS)
     await events.after_turn(sql, -1)
     await summaries.chapters(sql)
     await moves.pending(sql, GM)

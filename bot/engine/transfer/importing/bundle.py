@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.domain.campaign import Field
+from bot.domain.campaign import ScenarioField
 from bot.domain.cards import Card
 from bot.domain.state import File
 from bot.engine.text import clip, one_line, plural
@@ -19,7 +19,7 @@ class Bundle:
     title: str = ""
     cards: list[Card] = field(default_factory=list)
     files: list[File] = field(default_factory=list)  # with no ids yet
-    texts: dict[Field, str] = field(default_factory=dict)
+    texts: dict[ScenarioField, str] = field(default_factory=dict)
     options: dict[str, Any] = field(default_factory=dict)
     present: tuple[str, ...] = ()  # in the opening scene
     turns: list[PastTurn] = field(default_factory=list)

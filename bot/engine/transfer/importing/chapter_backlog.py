@@ -46,8 +46,8 @@ def chapter_spans(outline: Outline) -> Iterator[Outline]:
     yield outline[start:]
 
 
-async def unfolded(sql: Sql) -> list[Outline]:
-    return list(chapter_spans(await summaries.outline(sql, await summaries.folded_to(sql) + 1, -1)))
+async def unchaptered(sql: Sql) -> list[Outline]:
+    return list(chapter_spans(await summaries.outline(sql, await summaries.chaptered_to(sql) + 1, -1)))
 
 
 async def estimate(table: Table, *, billed: bool) -> Estimate | None:
@@ -55,7 +55,7 @@ async def estimate(table: Table, *, billed: bool) -> Estimate | None:
     async with table.db.read() as sql:
         if not await meta.get(sql, "scribe_held"):
             return None
-        spans = await unfolded(sql)
+        spans = await unchaptered(sql)
     *chapters, rest = (sum(tokens for _, tokens, _ in span) for span in spans)
     calls = [(rest + _SUMMARY_TOKENS, _SUMMARY_TOKENS)]
     for size in chapters:
@@ -92,7 +92,7 @@ async def confirm(table: Table, person: Person) -> None:
     table.nudge_chores()
 
 
-async def turns_unfolded(table: Table) -> int:
+async def turns_unchaptered(table: Table) -> int:
     """How many turns still lack a chapter that is due."""
     async with table.db.read() as sql:
-        return sum(map(len, (await unfolded(sql))[:-1]))
+        return sum(map(len, (await unchaptered(sql))[:-1]))

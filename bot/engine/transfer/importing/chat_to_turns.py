@@ -10,7 +10,7 @@ from bot.domain.story import Post
 from bot.engine.party.move_filter import Overheard, in_character, is_command, is_link
 from bot.engine.text import clip, one_line
 from bot.engine.transfer.importing.bundle import Bundle
-from bot.engine.transfer.importing.turns import Action, PastTurn
+from bot.engine.transfer.importing.turns import PastMove, PastTurn
 
 # A turn goes into a prompt whole, so a long run of posts by one side becomes several.
 TURN_CHARACTERS = 6000
@@ -49,7 +49,7 @@ def turns_of(story: Iterable[tuple[Said, bool]]) -> list[PastTurn]:
     return [
         PastTurn(
             number,
-            tuple(Action(each.name, each.text, each.author_id, each.at, each.post) for each in moves),
+            tuple(PastMove(each.name, each.text, each.author_id, each.at, each.post) for each in moves),
             "\n\n".join(each.text for each in told),
             (told or moves)[-1].at,
             tuple(each.post for each in told if each.post),

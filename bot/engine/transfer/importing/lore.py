@@ -8,16 +8,16 @@ from dataclasses import replace
 from hashlib import blake2b
 from itertools import count
 
-from bot.domain.campaign import Field
+from bot.domain.campaign import ScenarioField
 from bot.domain.cards import Card, pattern_of
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Person
-from bot.domain.state import FILES, IMPORTED, Entity, Event, File, Sort, fields_of
+from bot.domain.state import FILES, IMPORTED, Entity, EntityKind, Event, File, fields_of
 from bot.domain.words import fold
 from bot.engine.context import cards as card_rules
 from bot.engine.context.card_triggers import compiled
 from bot.engine.party.hosting import FIELD_LIMIT, FIELD_TITLES
-from bot.engine.state.world.validation import ALIAS_LIMIT, FILE_LIMIT, TITLE_LIMIT, sound_file
+from bot.engine.state.world.validation import ALIAS_LIMIT, FILE_LIMIT, TITLE_LIMIT, valid_file
 from bot.engine.table.house import House
 from bot.engine.text import clip, one_line, pieces
 from bot.engine.transfer.importing.bundle import Bundle, Report
@@ -48,7 +48,7 @@ def fit(bundle: Bundle) -> None:
         if len(text) > FIELD_LIMIT:
             bundle.texts[field] = next(pieces(text, FIELD_LIMIT))
             name = f"{bundle.title}: {FIELD_TITLES[field]}"
-            bundle.files.append(File(id="", kind=Sort.LORE, name=name, text=text, hidden=True))
+            bundle.files.append(File(id="", kind=EntityKind.LORE, name=name, text=text, hidden=True))
             bundle.remarks[f"{FIELD_TITLES[field]} was cut to fit, and is kept whole in hidden files"] += 1
     bundle.files = [part for file in bundle.files for part in _fit_file(file, bundle)]
 
@@ -105,7 +105,7 @@ def _fit_file(file: File, bundle: Bundle) -> list[File]:
     if len(parts) > 1:
         bundle.remarks[f"Texts over {FILE_LIMIT:,} characters were divided among several files"] += 1
     return [
-        sound_file(replace(file, name=name if fold(name) else "Notes", text=piece, aliases=aliases))
+        valid_file(replace(file, name=name if fold(name) else "Notes", text=piece, aliases=aliases))
         for piece in parts
     ]
 
@@ -207,7 +207,7 @@ async def add_texts(house: House, sql: Sql, bundle: Bundle, report: Report) -> N
             continue
         if field in here:
             bundle.leave_out(f"{FIELD_TITLES[field]}, because the campaign has its own")
-        elif field is Field.OPENING and begun:
+        elif field is ScenarioField.OPENING and begun:
             bundle.leave_out(f"{FIELD_TITLES[field]}, because the story has begun")
         else:
             await scenario.put(sql, field, house.measure(text))

@@ -25,7 +25,7 @@ Progress = Callable[[int, int], object]  # told how many turns have been read, a
 
 
 @dataclass(frozen=True, slots=True)
-class Action:
+class PastMove:
     speaker: str
     text: str
     player_id: str = ""  # if they are known here
@@ -36,7 +36,7 @@ class Action:
 @dataclass(frozen=True, slots=True)
 class PastTurn:
     number: int  # in its file
-    actions: tuple[Action, ...]
+    actions: tuple[PastMove, ...]
     narration: str
     at: float | None = None
     posts: tuple[Post, ...] = ()  # of the narration
@@ -133,7 +133,7 @@ def _prepare(house: House, past: PastTurn) -> Measured:
     )
 
 
-def _move(house: House, action: Action, at: float) -> Move:
+def _move(house: House, action: PastMove, at: float) -> Move:
     speaker, text, at = one_line(action.speaker) or "Player", clean(action.text), action.at or at
     player_id = action.player_id or f"imported:{speaker.casefold()}"
     return Move(player_id, speaker, text, house.measure(text).tokens, at, at, post=action.post)

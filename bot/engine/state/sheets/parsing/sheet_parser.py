@@ -7,7 +7,7 @@ from dataclasses import replace
 from rapidfuzz import fuzz
 
 from bot.domain.errors import LongtaleError
-from bot.domain.state import TWIN, Entry, Section, Sheet, Sort
+from bot.domain.state import TWIN, EntityKind, Entry, Section, Sheet
 from bot.domain.words import fold
 from bot.engine.rules import stat_names as names
 from bot.engine.state.sheets import entries
@@ -96,7 +96,7 @@ def _twins(sheet: Sheet, kept: Collection[str]) -> dict[str, int]:
 def read_stat(line: str) -> Entry | None:
     """The first stat of the line."""
     try:
-        return next(iter(read_box(Sheet(id="", kind=Sort.NPC), "stats", [line])), None)
+        return next(iter(read_box(Sheet(id="", kind=EntityKind.NPC), "stats", [line])), None)
     except LongtaleError:
         return None
 
