@@ -1,8 +1,23 @@
 """Errors whose message is written for the person who will read it."""
 
+from bot.domain.phrases import ENGLISH, Language, Phrase
+
 
 class LongtaleError(Exception):
-    """Something a player, host or operator can understand and act on. The message is shown as it is."""
+    """A refusal that a player, host or operator can understand and act on.
+
+    It is raised with a key and arguments, as a `Phrase` is made: `LongtaleError("{name} has no sheet.", name=name)`.
+    `str` gives it in English.
+    """
+
+    def __init__(self, message: str | Phrase = "", /, *details: object, **arguments: object) -> None:
+        key = str(message)  # an older program may pass another error
+        self.phrase = message if isinstance(message, Phrase) else Phrase(key, **arguments)
+        super().__init__(str(self.phrase), *details)
+
+    def worded(self, language: Language = ENGLISH) -> str:
+        """Say what was refused, and why, in that language."""
+        return self.phrase.worded(language)
 
 
 class NotAllowed(LongtaleError):

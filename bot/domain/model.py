@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, Literal, Protocol
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase
 
 CacheLife = Literal["5m", "1h"]
 CountTokens = Callable[[str], int]
@@ -146,7 +147,7 @@ class ModelError(LongtaleError):
     def __init__(
         self,
         fault: Fault,
-        message: str,
+        message: str | Phrase,
         usage: Usage = NO_USAGE,
         window: int | None = None,
         *,

@@ -38,7 +38,7 @@ def require_room(table: Table, person: Person) -> None:
     require(person, table.campaign, "branch the story")
     if len(table.server.branches_of(table.campaign.id)) >= MOST_BRANCHES:
         raise LongtaleError(
-            f"A campaign can have {MOST_BRANCHES} branches. Delete one in `/campaign branches`."
+            "A campaign can have {limit} branches. Delete one in `/campaign branches`.", limit=MOST_BRANCHES
         )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from bot.domain.campaign import Campaign
 from bot.domain.errors import NotAllowed
 from bot.domain.people import Person
+from bot.domain.phrases import Phrase, as_phrase
 from bot.domain.policies import OperatorPolicy, ServerPolicy
 
 
@@ -13,16 +14,20 @@ def may(person: Person, campaign: Campaign, *, owners: Collection[str] = ()) -> 
     return person.manages_server or person.id == campaign.host_id or person.id in owners
 
 
-def require(person: Person, campaign: Campaign, action: str, *, owners: Collection[str] = ()) -> None:
+def require(
+    person: Person, campaign: Campaign, action: str | Phrase, *, owners: Collection[str] = ()
+) -> None:
     """`action` finishes the sentence "Only the host can …"."""
     if not may(person, campaign, owners=owners):
-        who = "its player, the host" if owners else "the host"
-        raise NotAllowed(f"Only {who} or someone with Manage Server can {action}.")
+        who = Phrase("its player, the host") if owners else Phrase("the host")
+        raise NotAllowed(
+            "Only {who} or someone with Manage Server can {action}.", who=who, action=as_phrase(action)
+        )
 
 
-def require_admin(person: Person, action: str) -> None:
+def require_admin(person: Person, action: str | Phrase) -> None:
     if not person.manages_server:
-        raise NotAllowed(f"Only someone with Manage Server can {action}.")
+        raise NotAllowed("Only someone with Manage Server can {action}.", action=as_phrase(action))
 
 
 def is_operator(person: Person, terms: OperatorPolicy, *, owns_bot: bool) -> bool:
@@ -38,7 +43,8 @@ def require_served(server_id: str, terms: OperatorPolicy) -> None:
     if not terms.admits(server_id):
         raise NotAllowed(
             "The operator of this bot limits which servers may use it, and this one is not among them. "
-            f"They can add {server_id} to LONGTALE_ALLOWED_SERVERS."
+            "They can add {server_id} to LONGTALE_ALLOWED_SERVERS.",
+            server_id=server_id,
         )
 
 
@@ -50,8 +56,9 @@ def require_channel(rules: ServerPolicy, places: Collection[str]) -> None:
 def require_may_host(person: Person, rules: ServerPolicy) -> None:
     if not (person.manages_server or _has_one(person, rules.host_roles)):
         raise NotAllowed(
-            f"Only some roles may host on this server, and {person.name} has none of them. "
-            "An admin can change that in `/admin`."
+            "Only some roles may host on this server, and {name} has none of them. An admin can change "
+            "that in `/admin`.",
+            name=person.name,
         )
 
 

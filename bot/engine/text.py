@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Count, Phrase, as_phrase
 from bot.domain.words import normalized
 
 _SENTENCE_END = re.compile(
@@ -41,11 +42,16 @@ def tidy(text: str) -> str:
     return normalized("NFC", _UNPRINTABLE.sub("", text)).strip()
 
 
-def within(text: str, limit: int, what: str) -> str:
+def within(text: str, limit: int, what: str | Phrase) -> str:
     """Tidy text, or an error that names `what` was too long."""
     text = tidy(text)
     if len(text) > limit:
-        raise LongtaleError(f"{what} can be {limit:,} characters at most, and that is {len(text):,}.")
+        raise LongtaleError(
+            "{what} can be {limit:,} characters at most, and that is {count:,}.",
+            what=as_phrase(what),
+            limit=limit,
+            count=len(text),
+        )
     return text
 
 
@@ -95,4 +101,5 @@ def clip(text: str, characters: int) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    """Count in English, as in `2 moves`. In a phrase use `Count`, which follows the reader's language."""
+    return str(Count(count, noun))

@@ -25,7 +25,7 @@ def read_count(text: str) -> int:
     found = _COUNT.fullmatch(_plainly(text))
     if found is None:
         raise LongtaleError(
-            f"“{clip(one_line(text), 40)}” is not a whole number. Type one such as 400 or 16,000."
+            "“{text}” is not a whole number. Type one such as 400 or 16,000.", text=clip(one_line(text), 40)
         )
     if found["k"]:
         return round(float(found["k"].replace(",", ".")) * 1000)
@@ -37,7 +37,7 @@ def read_dollars(text: str) -> float:
     found = _DOLLARS.fullmatch(_plainly(text))
     if found is None:
         raise LongtaleError(
-            f"“{clip(one_line(text), 40)}” is not an amount of dollars. Type one such as 5 or 7.50."
+            "“{text}” is not an amount of dollars. Type one such as 5 or 7.50.", text=clip(one_line(text), 40)
         )
     return float(f"{re.sub('[, ]', '', found['whole'])}.{found['cents'] or 0}")
 

@@ -23,7 +23,7 @@ def read_story_cards(entries: list[Any]) -> Bundle:
         entry = Record(fields, f"Card {place}")
         if not fields.keys() & {"keys", "value", "entry"}:
             raise LongtaleError(
-                f'Item {place} has no "keys" or "value", so it is not an AI Dungeon story card.'
+                'Item {place} has no "keys" or "value", so it is not an AI Dungeon story card.', place=place
             )
         text = entry.text("value", "entry")
         if entry.text("description") not in ("", text):

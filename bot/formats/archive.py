@@ -17,6 +17,7 @@ from pydantic import BaseModel, Field, ValidationError
 from bot.domain.archive import Snapshot
 from bot.domain.campaign import Options
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats.reading import (
     DOCUMENT_LIMIT,
@@ -92,7 +93,8 @@ def read_zip(data: bytes, folder: Path, filename: str = "") -> Snapshot | Bundle
             no_larger(size, UNPACKED_LIMIT, "An archive, once unpacked,")
             if size > max(_SMALL_ARCHIVE, INFLATION_LIMIT * len(data)):
                 raise LongtaleError(
-                    f"That archive unpacks to over {INFLATION_LIMIT} times its size, which is the limit."
+                    "That archive unpacks to over {limit} times its size, which is the limit.",
+                    limit=INFLATION_LIMIT,
                 )
             return _read_archive(packed, manifests[0].removesuffix(MANIFEST), folder)
         if "card.json" in names:
@@ -104,7 +106,9 @@ def read_zip(data: bytes, folder: Path, filename: str = "") -> Snapshot | Bundle
             return read_document(_document(packed, names[0]))
     if names and names[0] in ("[Content_Types].xml", "mimetype"):
         raise LongtaleError("That file is an office document. Save it as plain text or Markdown.")
-    raise LongtaleError(f"That zip is not a Longtale archive. Unpack it and import what is inside. {KNOWN}")
+    raise LongtaleError(
+        "That zip is not a Longtale archive. Unpack it and import what is inside. {known}", known=KNOWN
+    )
 
 
 @contextmanager
@@ -153,7 +157,7 @@ def _read_archive(packed: zipfile.ZipFile, root: str, folder: Path) -> Snapshot:
 
 def _manifest(fields: Any) -> _Manifest:
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
-        raise Damaged(f"{MANIFEST} is not its manifest")
+        raise Damaged(Phrase("{manifest} is not its manifest", manifest=MANIFEST))
     for name, newest in (("version", VERSION), ("schema_version", archives.schema_version())):
         if isinstance(fields.get(name), int) and fields[name] > newest:
             raise LongtaleError("That archive was written by a newer Longtale. Upgrade to import it.")
@@ -175,4 +179,6 @@ def _rows(packed: zipfile.ZipFile, name: str) -> Iterator[archives.Fields]:
                     for column, value in json.loads(line).items()
                 }
             except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-                raise Damaged(f"line {place} of {name[-80:]} is not a row") from None
+                raise Damaged(
+                    Phrase("line {place} of {name} is not a row", place=place, name=name[-80:])
+                ) from None

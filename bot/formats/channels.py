@@ -134,7 +134,8 @@ def read_exported_text(text: str, gm: str | None) -> Bundle | None:
             return None
     if not rows:
         raise LongtaleError(
-            f"That is a channel from DiscordChatExporter, with no messages I can read. {OR_ADOPT}"
+            "That is a channel from DiscordChatExporter, with no messages I can read. {or_adopt}",
+            or_adopt=OR_ADOPT,
         )
     bots = _bots(rows)
     lines = enumerate((_message(row, row["author"] in bots) for row in rows), start=1)
@@ -183,8 +184,10 @@ def _csv_rows(text: str, delimiter: str) -> Iterator[dict[str, str]]:
             yield row | {"author": row["author"] or row.get("authorid", "")}
     except csv.Error as error:
         raise LongtaleError(
-            f"That CSV from DiscordChatExporter is damaged {table.line_num - 1:,} lines below its header: "
-            f"{error}. {OR_ADOPT}"
+            "That CSV from DiscordChatExporter is damaged {line_num:,} lines below its header: {error}. {or_adopt}",
+            line_num=table.line_num - 1,
+            error=error,
+            or_adopt=OR_ADOPT,
         ) from None
 
 

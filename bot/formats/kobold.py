@@ -102,7 +102,7 @@ def _chunks(story: Record, bundle: Bundle) -> Iterator[str]:
     for place, fields in enumerate(actions, start=1):
         action = Record(fields if isinstance(fields, dict) else {"Selected Text": fields}, f"Action {place}")
         if isinstance(fields, dict) and "Selected Text" not in fields:
-            raise LongtaleError(f'{action.where} of that KoboldAI story has no "Selected Text".')
+            raise LongtaleError('{where} of that KoboldAI story has no "Selected Text".', where=action.where)
         if others := len(action.items("Options")):
             bundle.leave_out("Continuations that were not chosen", others)
         yield _verbatim(action, "Selected Text")

@@ -29,7 +29,7 @@ def embedded(data: bytes) -> bytes:
         text = _text(*found[keyword]).strip()
         return text if text.startswith(b"{") else base64.b64decode(text + b"==")
     except (ValueError, zlib.error):
-        raise LongtaleError(f'The "{keyword.decode()}" data in that PNG is damaged.') from None
+        raise LongtaleError('The "{decode}" data in that PNG is damaged.', decode=keyword.decode()) from None
 
 
 def _chunks(data: bytes) -> Iterator[tuple[bytes, memoryview]]:

@@ -35,12 +35,16 @@ class NotJson(LongtaleError):
 
 def at_most(count: int, limit: int, what: str) -> None:
     if count > limit:
-        raise LongtaleError(f"That file has more than {limit:,} {what}, which is the limit for one import.")
+        raise LongtaleError(
+            "That file has more than {limit:,} {what}, which is the limit for one import.",
+            limit=limit,
+            what=what,
+        )
 
 
 def no_larger(size: int, limit: int, what: str) -> None:
     if size > limit:
-        raise LongtaleError(f"{what} can be {limit // MB:,} MB at most.")
+        raise LongtaleError("{what} can be {limit:,} MB at most.", what=what, limit=limit // MB)
 
 
 def room_to_unpack(packed_size: int) -> int:
@@ -52,8 +56,9 @@ def no_bomb(packed_size: int, size: int) -> None:
     """Refuse what unpacks to more than it has room for."""
     if size > room_to_unpack(packed_size):
         raise LongtaleError(
-            f"That file unpacks to over {INFLATION_LIMIT} times its size, which is the limit. "
-            "Unpack it and import what is inside."
+            "That file unpacks to over {limit} times its size, which is the limit. Unpack it and import "
+            "what is inside.",
+            limit=INFLATION_LIMIT,
         )
 
 
@@ -92,9 +97,17 @@ def parse_json(text: str, line: int | None = None) -> Any:
     except json.JSONDecodeError as error:
         cause = _cause(error)
         if line:
-            raise NotJson(f"Line {line} is not valid JSON: {cause} (column {error.colno}).") from None
+            raise NotJson(
+                "Line {line} is not valid JSON: {cause} (column {colno}).",
+                line=line,
+                cause=cause,
+                colno=error.colno,
+            ) from None
         raise NotJson(
-            f"That file is not valid JSON: {cause} (line {error.lineno}, column {error.colno})."
+            "That file is not valid JSON: {cause} (line {lineno}, column {colno}).",
+            cause=cause,
+            lineno=error.lineno,
+            colno=error.colno,
         ) from None
     except ValueError:
         raise LongtaleError("That file has a number with thousands of digits.") from None
@@ -137,7 +150,7 @@ def _check_depth(value: Any) -> None:
 
 
 def _too_deep() -> LongtaleError:
-    return LongtaleError(f"That file's JSON is nested more than {DEPTH_LIMIT} levels deep.")
+    return LongtaleError("That file's JSON is nested more than {limit} levels deep.", limit=DEPTH_LIMIT)
 
 
 def misfit(error: ValidationError) -> str:

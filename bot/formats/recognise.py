@@ -62,7 +62,7 @@ def _read_text(data: bytes, name: PurePath, gm: str | None) -> Bundle:
         _refuse_web_page(data)
     for signature, what in _OTHER_FILES.items():
         if re.match(signature, data[:1000]):
-            raise LongtaleError(f"That file is {what}")
+            raise LongtaleError("That file is {what}", what=what)
     text = text_of(data)
     if not text or text.isspace():
         raise LongtaleError("That file is empty.")
@@ -71,7 +71,7 @@ def _read_text(data: bytes, name: PurePath, gm: str | None) -> Bundle:
     if _OPENS_JSON.match(bare[:10_000]):
         return _read_json(bare, gm, name.stem)
     if _BINARY.search(text):
-        raise LongtaleError(f"That file is not text. {KNOWN}")
+        raise LongtaleError("That file is not text. {known}", known=KNOWN)
     if name.suffix.lower() in _JSON_NAMES and not re.search(r"^#{1,6} ", text, re.MULTILINE):
         return read_document(parse_json(text))
     if log := read_exported_text(bare, gm):
@@ -81,7 +81,9 @@ def _read_text(data: bytes, name: PurePath, gm: str | None) -> Bundle:
 
 def _refuse_web_page(data: bytes) -> NoReturn:
     if b"chatlog__" in data:
-        raise LongtaleError(f"That web page is a Discord channel from DiscordChatExporter. {OR_ADOPT}")
+        raise LongtaleError(
+            "That web page is a Discord channel from DiscordChatExporter. {or_adopt}", or_adopt=OR_ADOPT
+        )
     raise LongtaleError("That file is a web page. If you saved a link, download the file itself.")
 
 
@@ -155,4 +157,4 @@ def _is_turn(fields: dict[str, Any]) -> bool:
 
 
 def _unknown() -> NoReturn:
-    raise LongtaleError(f"That file is JSON, but not of a kind that can be imported. {KNOWN}")
+    raise LongtaleError("That file is JSON, but not of a kind that can be imported. {known}", known=KNOWN)

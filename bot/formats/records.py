@@ -28,7 +28,7 @@ class Record:
 
     def __init__(self, fields: Any, where: str) -> None:
         if not isinstance(fields, dict):
-            raise LongtaleError(f"{where} should be a JSON object, in curly brackets.")
+            raise LongtaleError("{where} should be a JSON object, in curly brackets.", where=where)
         self._unread: dict[str, Any] = dict(fields)
         self.where = where
 
@@ -101,7 +101,7 @@ class Record:
         return "" if value is None else clean(str(value))
 
     def _wrong(self, name: str, shape: str) -> LongtaleError:
-        return LongtaleError(f'{self.where}: "{name}" should be {shape}.')
+        return LongtaleError('{where}: "{name}" should be {shape}.', where=self.where, name=name, shape=shape)
 
 
 def _blank(value: Any) -> bool:

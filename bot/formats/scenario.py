@@ -61,13 +61,13 @@ def read_scenario(fields: dict[str, Any]) -> Bundle:
     try:
         document = _Scenario.model_validate(fields)
     except ValidationError as error:
-        raise LongtaleError(f"That scenario is damaged: {misfit(error)}.") from None
+        raise LongtaleError("That scenario is damaged: {misfit}.", misfit=misfit(error)) from None
     bundle = Bundle("Longtale scenario", document.name, document.cards)
     bundle.texts = {field: clean(text) for field, text in document.scenario.items()}
     bundle.options = document.model_dump(include={"tone", "lethality"}, exclude_none=True)
     for each in document.files:
         if each.kind not in FILES:
-            raise LongtaleError(f"That scenario is damaged: a file cannot be a {each.kind}.")
+            raise LongtaleError("That scenario is damaged: a file cannot be a {kind}.", kind=each.kind)
         bundle.files.append(File(id="", **each.model_dump()))
     header.report_rest(dict.fromkeys(_Scenario.model_fields), bundle)
     for name, known in (("cards", Card.__slots__), ("files", _File.model_fields)):

@@ -69,7 +69,7 @@ def read_book(book: Record, bundle: Bundle, character: str = "") -> str:
         entry = Record(fields, f"Entry {place}")
         if not fields.keys() & {"content", "key", "keys"}:
             raise LongtaleError(
-                f'Entry {place} has no "content" or "keys", so this is not a lorebook I know.'
+                'Entry {place} has no "content" or "keys", so this is not a lorebook I know.', place=place
             )
         bundle.cards.append(_card(entry, bundle, character, in_card="keys" in fields))
     book.absorb("extensions")
@@ -93,7 +93,7 @@ def _card(entry: Record, bundle: Bundle, character: str, *, in_card: bool) -> Ca
         bundle.leave_out("Secondary keys that were switched off")
     logic = entry.number("selectiveLogic")
     if logic not in _LOGIC:
-        raise LongtaleError(f'{entry.where}: "selectiveLogic" should be 0, 1, 2 or 3.')
+        raise LongtaleError('{where}: "selectiveLogic" should be 0, 1, 2 or 3.', where=entry.where)
     chance = entry.number("probability", default=100)
     chance = chance if entry.flag("useProbability", default=True) else 100
     if 0 < chance < 100:

@@ -50,7 +50,9 @@ def read_turns(lines: Lines) -> Bundle:
     found.sort(key=lambda turn: turn.number)
     for before, after in pairwise(found):
         if before.number == after.number:
-            raise LongtaleError(f"That file has more than one turn {after.number}. Give each its own number.")
+            raise LongtaleError(
+                "That file has more than one turn {number}. Give each its own number.", number=after.number
+            )
     return bundle
 
 
@@ -58,7 +60,11 @@ def _parse(value: Any, place: int) -> _Line:
     try:
         line = _Line.model_validate(value)
     except ValidationError as error:
-        raise LongtaleError(f"Line {place} is not a turn: {misfit(error)}.") from None
+        raise LongtaleError(
+            "Line {place} is not a turn: {misfit}.", place=place, misfit=misfit(error)
+        ) from None
     if not line.model_fields_set & {"actions", "narration"}:
-        raise LongtaleError(f'Line {place} is not a turn: it has neither "actions" nor "narration".')
+        raise LongtaleError(
+            'Line {place} is not a turn: it has neither "actions" nor "narration".', place=place
+        )
     return line

@@ -111,7 +111,9 @@ async def _scratch() -> AsyncIterator[Path]:
         with TemporaryDirectory(prefix="longtale-", ignore_cleanup_errors=True) as folder:
             yield Path(folder)
     except OSError as error:
-        raise StorageError(f"The temporary folder cannot be used: {error.strerror}.") from error
+        raise StorageError(
+            "The temporary folder cannot be used: {strerror}.", strerror=error.strerror
+        ) from error
 
 
 def within_limit(file: Parcel, limit: int) -> list[Parcel]:
@@ -138,6 +140,6 @@ def joined(parts: Sequence[Parcel]) -> Parcel:
         )
     if missing := set(range(1, max(numbered) + 1)) - numbered.keys():
         raise LongtaleError(
-            f"Part .{min(missing):03} of that export is missing. Import all its parts together."
+            "Part .{min:03} of that export is missing. Import all its parts together.", min=min(missing)
         )
     return Parcel(parts[0].name[:-4], b"".join(numbered[number].data for number in sorted(numbered)))

@@ -7,6 +7,7 @@ from typing import Any
 from anthropic import APIStatusError
 
 from bot.domain.model import NO_USAGE, Fault, ModelError, Usage
+from bot.domain.phrases import Phrase
 from bot.models.own_server import count_in
 from bot.models.wire import Abilities, Json
 
@@ -114,8 +115,12 @@ def without_refused(error: ModelError, body: Json, abilities: Abilities) -> Abil
 def retired(model: str) -> ModelError:
     return ModelError(
         Fault.ACCOUNT,
-        f"{model} has been retired. Whoever runs the bot should name a newer model where it is set: "
-        "LONGTALE_NARRATOR_MODEL, LONGTALE_SCRIBE_MODEL, LONGTALE_EXTRA_MODELS or LONGTALE_METERED_MODELS.",
+        Phrase(
+            "{model} has been retired. Whoever runs the bot should name a newer model where it is set: "
+            "LONGTALE_NARRATOR_MODEL, LONGTALE_SCRIBE_MODEL, LONGTALE_EXTRA_MODELS or "
+            "LONGTALE_METERED_MODELS.",
+            model=model,
+        ),
     )
 
 

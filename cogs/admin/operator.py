@@ -32,7 +32,8 @@ async def _server(interaction: Interaction, server_id: str | None) -> tuple[Serv
     guild = interaction.client.get_guild(int(wanted)) if wanted.isdecimal() else None
     if guild is None:
         raise LongtaleError(
-            f"I am on no server with the id {wanted}. If another process has its shard, use the command there."
+            "I am on no server with the id {wanted}. If another process has its shard, use the command there.",
+            wanted=wanted,
         )
     require_served(str(guild.id), game.house.terms)
     return await game.server(str(guild.id)), plain(guild.name)

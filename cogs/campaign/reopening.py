@@ -39,7 +39,8 @@ async def resume_here(interaction: Interaction, name: str | None) -> None:
     if not found:
         called = f" called {name}" if name else ""
         raise LongtaleError(
-            f"You host no campaign{called} that has ended or lost its channel. Start one with `/campaign start`."
+            "You host no campaign{called} that has ended or lost its channel. Start one with `/campaign start`.",
+            called=called,
         )
     # An admin is asked first, as the latest reply of someone else's table will be posted here.
     if len(found) == 1 and (name or found[0].campaign.host_id == person.id):
@@ -96,7 +97,8 @@ async def _require_gone(client: discord.Client, table: Table) -> None:
     with suppress(discord.NotFound, discord.Forbidden):
         await client.fetch_channel(int(table.branch.channel_id))
         raise LongtaleError(
-            f"{table.campaign.name} still has its channel or thread. To move it, run `/campaign end` there first."
+            "{name} still has its channel or thread. To move it, run `/campaign end` there first.",
+            name=table.campaign.name,
         )
 
 

@@ -65,7 +65,7 @@ async def enter_thread(interaction: Interaction, command: str) -> None:
             f"To add me, mention @{name} in a message."
         )
         if command != _STATUS:
-            raise LongtaleError(f"{why} Then try again.") from None
+            raise LongtaleError("{why} Then try again.", why=why) from None
 
 
 def lacking(interaction: Interaction, *, essential_only: bool = False) -> str:

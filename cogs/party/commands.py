@@ -87,7 +87,9 @@ async def ADD(press: Press) -> None:
     try:
         require_may_play(newcomer, table.server.rules, table.campaign)
     except LongtaleError:
-        raise LongtaleError(f"{newcomer.name} has no role that may play here. `/admin` sets those.") from None
+        raise LongtaleError(
+            "{name} has no role that may play here. `/admin` sets those.", name=newcomer.name
+        ) from None
     is_late = await membership.is_late(table, newcomer.id)
     await membership.add(table, press.person, newcomer)
     await _done(press, f"{plain(newcomer.name)} joins the party.")

@@ -158,7 +158,9 @@ async def edit_passage(interaction: Interaction, message: discord.Message) -> No
         turn = await turn_at(table, person, message.id)
         text, control, argument = turn.narration, SAVE_PASSAGE, f"{turn.take_key},{turn.number}"
     if len(text) > edits.PASSAGE_LIMIT:
-        raise LongtaleError(f"That is longer than the {edits.PASSAGE_LIMIT:,} characters a form can hold.")
+        raise LongtaleError(
+            "That is longer than the {limit:,} characters a form can hold.", limit=edits.PASSAGE_LIMIT
+        )
     field = text_field("text", "Text", text, hint="Sheets and trackers stay as they are", required=True)
     await interaction.response.send_modal(control.form(table, "Edit passage", [field], argument))
 

@@ -105,7 +105,7 @@ async def _history(
             messages.append(_said(message, gms))
             if len(messages) > LINE_LIMIT:
                 raise LongtaleError(
-                    f"This channel has more than {LINE_LIMIT:,} messages, which is the limit."
+                    "This channel has more than {limit:,} messages, which is the limit.", limit=LINE_LIMIT
                 )
             if len(messages) % PROGRESS_EVERY == 0 and time.monotonic() - shown_at > _PROGRESS_SECONDS:
                 shown_at, reached = time.monotonic(), discord.utils.format_dt(message.created_at, "D")

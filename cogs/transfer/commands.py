@@ -49,7 +49,7 @@ _busy: set[int | None] = set()
 def alone_in(place_id: int | None, doing: str) -> Iterator[None]:
     """One at a time in a server or a channel, as each can take much memory and time."""
     if place_id in _busy:
-        raise LongtaleError(f"I am already {doing}. Try again when that has finished.")
+        raise LongtaleError("I am already {doing}. Try again when that has finished.", doing=doing)
     _busy.add(place_id)
     try:
         yield

@@ -9,6 +9,7 @@ import discord
 from bot.domain.campaign import Status
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
+from bot.domain.phrases import Phrase
 from bot.engine.table import open_forms
 from bot.engine.table.house import House
 from bot.engine.table.table import Server, Table
@@ -45,7 +46,7 @@ _READING = {
 class OutOfDate(LongtaleError):
     """A control has outlived what it was for. `fields` is what was typed into it, if it was a form."""
 
-    def __init__(self, message: str, fields: dict[str, str]) -> None:
+    def __init__(self, message: str | Phrase, fields: dict[str, str]) -> None:
         super().__init__(message)
         self.fields = fields
 

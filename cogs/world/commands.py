@@ -45,7 +45,7 @@ class World(commands.Cog):
             return
         found = await world_reads.search(table, Viewer(person.id), find, 1)
         if not found:
-            raise LongtaleError(f"No file or tracker has “{find}” in its name.")
+            raise LongtaleError("No file or tracker has “{find}” in its name.", find=find)
         embed, view = thing_panel(
             Look(table, person, "files" if found[0].kind in FILES else "trackers"), found[0]
         )

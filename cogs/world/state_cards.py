@@ -189,7 +189,9 @@ async def SAVE(press: Press) -> None:
     try:
         await _show(press, await cards.save_card(press.table, press.person, card))
     except LongtaleError as error:
-        raise LongtaleError(f"{error} The card was not saved. Its text:\n{typed.get('text', '')}") from None
+        raise LongtaleError(
+            "{error} The card was not saved. Its text:\n{get}", error=error, get=typed.get("text", "")
+        ) from None
     if problem:
         await answer(press.interaction, problem)
 

@@ -7,12 +7,12 @@ import structlog
 from bot.domain.campaign import Options
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
+from bot.domain.phrases import Count
 from bot.engine.billing import credits
 from bot.engine.billing.plans import models_offered, narrator_name, standard_model
 from bot.engine.permissions import require, require_admin
 from bot.engine.table.house import House
 from bot.engine.table.table import Server, Table
-from bot.engine.text import plural
 from bot.store.server import accounts
 
 log = structlog.get_logger()
@@ -68,7 +68,7 @@ async def set_cap(table: Table, person: Person, usd: float | None) -> None:
 async def give_plan(house: House, server: Server, holder: str, plan: str | None) -> None:
     """For the operator. None takes the holder's plan away."""
     if plan is not None and plan not in house.terms.plans:
-        raise LongtaleError(f"LONGTALE_PLANS has no plan called {plan}.")
+        raise LongtaleError("LONGTALE_PLANS has no plan called {plan}.", plan=plan)
     await server.db.create()
     async with server.db.write() as sql:
         await accounts.give_plan(sql, holder, plan)
@@ -83,7 +83,7 @@ async def grant_credits(house: House, server: Server, host_id: str, amount: int)
     books = server.accounts
     await server.db.create()
     if -amount > (spare := books.available(host_id)):
-        raise LongtaleError(f"They have only {plural(spare, 'credit')} to take back.")
+        raise LongtaleError("They have only {credits} to take back.", credits=Count(spare, "credit"))
     # Taken before it is written and given after, so that no turn counts on credits that are not there.
     taken = max(-amount, 0)
     books.add(host_id, -taken)
@@ -99,4 +99,4 @@ async def grant_credits(house: House, server: Server, host_id: str, amount: int)
 
 def _require_offered(house: House, name: str) -> None:
     if name not in models_offered(house):
-        raise LongtaleError(f"The operator no longer offers {name}.")
+        raise LongtaleError("The operator no longer offers {name}.", name=name)

@@ -13,9 +13,9 @@ from fractions import Fraction
 
 from bot.domain.errors import OutOfCredits
 from bot.domain.money import Charge
+from bot.domain.phrases import Count
 from bot.engine.billing.plans import narrator_name, plan_of, standard_model
 from bot.engine.table.table import Server, Table
-from bot.engine.text import plural
 from bot.store.server import accounts
 
 TOKENS_A_CREDIT = 4000
@@ -60,12 +60,17 @@ def shortfall(table: Table) -> OutOfCredits:
     instead = f", or switch to {standard}, which needs none, in `/campaign settings`" if standard else ""
     if not table.campaign.host_agreed:
         return OutOfCredits(
-            f"{narrator_name(table)} charges credits for every token, and the new host has not agreed to pay them. "
-            f"They can agree in `/campaign status`{instead}."
+            "{narrator_name} charges credits for every token, and the new host has not agreed to pay them. "
+            "They can agree in `/campaign status`{instead}.",
+            narrator_name=narrator_name(table),
+            instead=instead,
         )
     return OutOfCredits(
-        f"{narrator_name(table)} charges credits for every token, and the host has "
-        f"{plural(available(table), 'credit')}: too few for a turn. The host can ask the operator for more{instead}."
+        "{narrator_name} charges credits for every token, and the host has {credits}: too few for a turn. "
+        "The host can ask the operator for more{instead}.",
+        narrator_name=narrator_name(table),
+        credits=Count(available(table), "credit"),
+        instead=instead,
     )
 
 

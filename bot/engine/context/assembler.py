@@ -48,9 +48,12 @@ class Prompt:
             if kind is not PartKind.INSTRUCTIONS
         )
         raise LongtaleError(
-            f"What the GM must always read takes {gauge.total:,} tokens, which leaves too little of a turn's "
-            f"{gauge.budget:,}. The largest parts: {sizes}. "
-            f"The host can {', or '.join([*remedies, 'raise `/context length` if the model allows'])}."
+            "What the GM must always read takes {total:,} tokens, which leaves too little of a turn's "
+            "{budget:,}. The largest parts: {sizes}. The host can {value}.",
+            total=gauge.total,
+            budget=gauge.budget,
+            sizes=sizes,
+            value=", or ".join([*remedies, "raise `/context length` if the model allows"]),
         )
 
 

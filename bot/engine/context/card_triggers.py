@@ -29,12 +29,14 @@ def compiled(key: str) -> "regex.Pattern[str] | None":
     source, flags = written
     size = _unrolled_size(source)
     if size > _LARGEST:
-        raise LongtaleError(f"The key {clip(key, 60)} repeats too many times.")
+        raise LongtaleError("The key {key} repeats too many times.", key=clip(key, 60))
     options = sum(_FLAGS.get(flag, 0) for flag in set(flags))
     try:
         return regex.compile(source, options, cache_pattern=size <= _LARGEST_CACHED)
     except (regex.error, RecursionError, ValueError, OverflowError) as error:
-        raise LongtaleError(f"The key {clip(key, 60)} is not a valid regular expression: {error}.") from None
+        raise LongtaleError(
+            "The key {key} is not a valid regular expression: {error}.", key=clip(key, 60), error=error
+        ) from None
 
 
 def _unrolled_size(source: str) -> int:

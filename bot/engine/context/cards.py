@@ -45,7 +45,9 @@ def checked(card: Card) -> Card:
 
 def _checked_keys(keys: Sequence[str]) -> tuple[str, ...]:
     if len(keys) > MOST_KEYS:
-        raise LongtaleError(f"A card can have {MOST_KEYS} keys at most, and that has {len(keys):,}.")
+        raise LongtaleError(
+            "A card can have {limit} keys at most, and that has {count:,}.", limit=MOST_KEYS, count=len(keys)
+        )
     tidied = tuple(dict.fromkeys(filter(None, (within(key, KEY_LIMIT, "A key") for key in keys))))
     for key in tidied:
         compiled(key)
@@ -55,7 +57,7 @@ def _checked_keys(keys: Sequence[str]) -> tuple[str, ...]:
 async def add_cards(house: House, sql: Sql, new: Sequence[Card]) -> list[Card]:
     """They must have been `checked`."""
     if await cards.count(sql, GM) + len(new) > MOST_CARDS:
-        raise LongtaleError(f"A campaign can have {MOST_CARDS:,} cards at most.")
+        raise LongtaleError("A campaign can have {limit:,} cards at most.", limit=MOST_CARDS)
     return [await cards.put(sql, card, house.measure(card.text).tokens) for card in new]
 
 

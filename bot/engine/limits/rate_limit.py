@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Count
 from bot.engine.text import plural
 from bot.engine.timeouts import time_left
 
@@ -83,8 +84,9 @@ class RateLimiter:
     def _refuse_for(self, wait: float) -> None:
         if wait:
             raise LongtaleError(
-                f"You are going faster than the GM may: {self.limit:,} a minute for each player. "
-                f"Try again in {plural(math.ceil(wait), 'second')}."
+                "You are going faster than the GM may: {limit:,} a minute for each player. Try again in {seconds}.",
+                limit=self.limit,
+                seconds=Count(math.ceil(wait), "second"),
             )
 
     def _count(self, paces: _Paces, key: tuple[str, str], now: float) -> _Pace:

@@ -108,8 +108,11 @@ class SpendCaps:
                 # Shielded, so that what is stored and what is known here never part.
                 if reached := await asyncio.shield(self._try_to_reserve(wanted, campaign)):
                     raise CapReached(
-                        f"{reached.whose} monthly spending cap of ${reached.usd:,.2f} has been reached: too little "
-                        f"is left to go on. The GM is resting until next month, or until {reached.remedy}."
+                        "{whose} monthly spending cap of ${usd:,.2f} has been reached: too little is left "
+                        "to go on. The GM is resting until next month, or until {remedy}.",
+                        whose=reached.whose,
+                        usd=reached.usd,
+                        remedy=reached.remedy,
                     )
                 if wanted not in self._reservations:
                     await released.wait()

@@ -145,11 +145,15 @@ async def set_reply_length(table: Table, person: Person, tokens: int) -> None:
 
 def valid_context_length(tokens: int) -> int:
     if tokens < LEAST_TOKENS:
-        raise LongtaleError(f"A turn needs at least {LEAST_TOKENS:,} tokens.")
+        raise LongtaleError("A turn needs at least {least_tokens:,} tokens.", least_tokens=LEAST_TOKENS)
     return tokens
 
 
 def valid_reply_length(tokens: int) -> int:
     if tokens not in REPLY_TOKENS:
-        raise LongtaleError(f"A reply can be capped at {REPLY_TOKENS[0]} to {REPLY_TOKENS[-1]} tokens.")
+        raise LongtaleError(
+            "A reply can be capped at {reply_tokens} to {reply_tokens2} tokens.",
+            reply_tokens=REPLY_TOKENS[0],
+            reply_tokens2=REPLY_TOKENS[-1],
+        )
     return tokens

@@ -64,4 +64,6 @@ async def require_unharmed(sql: Sql, old: Sheet, new: Sheet, moves: Sequence[Mov
     )
     afflicted = any(each.key not in old.entries for each in new.section(Section.CONDITION))
     if (loses or afflicted or new.dead > old.dead) and await is_absent(sql, old, moves):
-        raise LongtaleError(f"{old.name}'s player is absent, so keep them out of harm. Nothing was changed.")
+        raise LongtaleError(
+            "{name}'s player is absent, so keep them out of harm. Nothing was changed.", name=old.name
+        )

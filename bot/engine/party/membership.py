@@ -131,7 +131,7 @@ async def toggle_ping(table: Table, person: Person) -> bool:
 async def member(sql: Sql, player_id: str) -> Player:
     player = await players.get(sql, player_id)
     if player is None or not player.in_party:
-        raise LongtaleError(f"{player.name if player else 'That player'} is not in the party.")
+        raise LongtaleError("{value} is not in the party.", value=player.name if player else "That player")
     return player
 
 

@@ -65,8 +65,9 @@ async def _add_topic(branch: Table, topic: str) -> None:
             return
         if len(known) >= MOST_TOPICS:
             raise LongtaleError(
-                f"The list is full at {MOST_TOPICS} topics. The host can move some to the content guidance "
-                "with `/campaign edit`. You can still pause the scene."
+                "The list is full at {limit} topics. The host can move some to the content guidance with "
+                "`/campaign edit`. You can still pause the scene.",
+                limit=MOST_TOPICS,
             )
         await kept_out.add(sql, topic)
 

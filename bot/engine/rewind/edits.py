@@ -65,7 +65,7 @@ async def edit_passage(table: Table, person: Person, take_key: str, number: int,
         raise LongtaleError("A passage cannot be empty. To take it out of the story, delete its message.")
     if not await revise_reply(table, take_key, number, text):
         raise LongtaleError(
-            f"That reply was redone or removed meanwhile, so your edit was not saved:\n{text}"
+            "That reply was redone or removed meanwhile, so your edit was not saved:\n{text}", text=text
         )
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM, Person, Viewer
+from bot.domain.phrases import Phrase
 from bot.domain.story import MoveKind, Turn
 from bot.engine.narration import whispers
 from bot.engine.party import membership
@@ -110,7 +111,7 @@ async def _ask(
         turn = await _latest(sql, turn_key)
         players = {move.player_id: move.speaker for move in turn.moves}
         verb = "change the take of" if action is RewindKind.FLIP else action
-        require(person, table.campaign, f"{verb} this turn", owners=players)
+        require(person, table.campaign, Phrase("{verb} this turn", verb=verb), owners=players)
         proposal = Proposal(action, detail, turn.take_key, person.id, table.house.new_key())
         players.pop(person.id, None)
         if players and not may(person, table.campaign):

@@ -91,13 +91,16 @@ def tidy_label(label: str) -> str:
 
 def _doubtful(label: str) -> LongtaleError:
     return LongtaleError(
-        f"I cannot tell whether “{clip(label.strip(), 40)}” asks for a second die. If it does, put `adv` or `dis` "
-        "straight after the dice. Words that are only a label go after #."
+        "I cannot tell whether “{label}” asks for a second die. If it does, put `adv` or `dis` straight "
+        "after the dice. Words that are only a label go after #.",
+        label=clip(label.strip(), 40),
     )
 
 
 def _unclear(words: str) -> LongtaleError:
     return LongtaleError(
-        f"I cannot tell what “{clip(words, 30)}” means there. Put operators straight after their dice, "
-        f"join numbers with + or -, and put a label last, after # if it has numbers. {EXAMPLES}"
+        "I cannot tell what “{words}” means there. Put operators straight after their dice, join numbers "
+        "with + or -, and put a label last, after # if it has numbers. {examples}",
+        words=clip(words, 30),
+        examples=EXAMPLES,
     )

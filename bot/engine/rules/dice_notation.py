@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import regex
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Listed
 from bot.domain.state import Entry, Section, Sheet
 from bot.domain.words import fold, normalized
 from bot.engine.rules import dice_labels as labels
@@ -51,7 +52,11 @@ class Formula:
 def parse(typed: str, sheet: Sheet | None = None) -> Formula:
     """Names such as `dex` are read from the sheet. Whatever could be meant two ways is refused."""
     if len(typed) > LENGTH_LIMIT:
-        raise LongtaleError(f"A roll can be {LENGTH_LIMIT} characters at most, and that is {len(typed):,}.")
+        raise LongtaleError(
+            "A roll can be {limit} characters at most, and that is {count:,}.",
+            limit=LENGTH_LIMIT,
+            count=len(typed),
+        )
     text, comment = labels.split_comment(one_line(normalized("NFKC", typed)).strip("`"))
     stats = {fold(each.name): each for each in sheet.section(Section.STAT)} if sheet else {}
     used: list[Entry] = []
@@ -69,12 +74,16 @@ def parse(typed: str, sheet: Sheet | None = None) -> Formula:
     if len(terms) == 1 and named and named.text.startswith(("+", "-")) and rest[0] not in "![":
         dice = terms[0].shown
         raise LongtaleError(
-            f"To add {label}, roll `{dice}+{label}`. To only name it, roll `{dice} # {label}`."
+            "To add {label}, roll `{dice}+{label}`. To only name it, roll `{dice} # {label}`.",
+            label=label,
+            dice=dice,
         )
     if not (count := sum(term.dice for term in terms)):
-        raise LongtaleError(f"That has no dice in it. {EXAMPLES}")
+        raise LongtaleError("That has no dice in it. {examples}", examples=EXAMPLES)
     if count > DICE_LIMIT:
-        raise LongtaleError(f"I can roll {DICE_LIMIT} dice at a time, and that is {count:,}.")
+        raise LongtaleError(
+            "I can roll {limit} dice at a time, and that is {count:,}.", limit=DICE_LIMIT, count=count
+        )
     return Formula(tuple(_with_edge(terms, edges)), labels.tidy_label(f"{label} {comment}"), tuple(used))
 
 
@@ -126,7 +135,7 @@ def _read(text: str, stats: Mapping[str, Entry], used: list[Entry]) -> tuple[lis
             break
         text = text[size:]
     if wants_value or depth:
-        raise LongtaleError(f"That roll is not finished. {EXAMPLES}")
+        raise LongtaleError("That roll is not finished. {examples}", examples=EXAMPLES)
     return terms, edges, text
 
 
@@ -150,7 +159,11 @@ def _read_value(text: str, stats: Mapping[str, Entry], terms: list[Term], used: 
         _add_number(terms, -int(number[0]) if negative else int(number[0]))
         return number.end() + negative
     if word is None:
-        raise LongtaleError(f"I cannot read “{clip(text, 30)}” as dice or a whole number. {EXAMPLES}")
+        raise LongtaleError(
+            "I cannot read “{text}” as dice or a whole number. {examples}",
+            text=clip(text, 30),
+            examples=EXAMPLES,
+        )
     ends = [gap.start() for gap in re.finditer("[ -]|$", word[0])]
     for end in reversed(ends):
         if stat := _stat(fold(text[:end]), stats):
@@ -158,10 +171,12 @@ def _read_value(text: str, stats: Mapping[str, Entry], terms: list[Term], used: 
             used.append(stat)
             return end
     if not terms:
-        raise LongtaleError(f"A roll starts with its dice. {EXAMPLES}")
+        raise LongtaleError("A roll starts with its dice. {examples}", examples=EXAMPLES)
     names = ", ".join(each.name for each in stats.values())
     known = f"It has {clip(names, 300)}." if stats else "Use a number."
-    raise LongtaleError(f"There is no stat called “{text[: ends[0]]}” on the sheet. {known}")
+    raise LongtaleError(
+        "There is no stat called “{text}” on the sheet. {known}", text=text[: ends[0]], known=known
+    )
 
 
 def _stat(name: str, stats: Mapping[str, Entry]) -> Entry | None:
@@ -173,7 +188,9 @@ def _stat(name: str, stats: Mapping[str, Entry]) -> Entry | None:
         close = [key for key in close if is_ability(key)] or close
     if len(close) > 1:
         raise LongtaleError(
-            f"“{name}” could be {' or '.join(stats[key].name for key in close)}. Spell it out."
+            "“{name}” could be {names}. Spell it out.",
+            name=name,
+            names=Listed((stats[key].name for key in close), "or"),
         )
     return stats[close[0]] if close else None
 
@@ -185,18 +202,23 @@ def _add_stat(terms: list[Term], name: str, value: str) -> None:
         return
     number = _MODIFIER.fullmatch(value)
     if number is None:
-        raise LongtaleError(f"{name} is “{value}”, which is neither a number nor dice.")
+        raise LongtaleError(
+            "{name} is “{value}”, which is neither a number nor dice.", name=name, value=value
+        )
     if is_ability(name) and value.isdigit() and int(value) > 5:
         raise LongtaleError(
-            f"{name} is {value}, which could be a score or a modifier. Set it to "
-            f"`{value} ({(int(value) - 10) // 2:+})` if it is a score, or `+{value}` to add all of it."
+            "{name} is {value}, which could be a score or a modifier. Set it to `{value} ({value2:+})` if "
+            "it is a score, or `+{value}` to add all of it.",
+            name=name,
+            value=value,
+            value2=(int(value) - 10) // 2,
         )
     _add_number(terms, int(number[1] or number[2]), f" {name}")
 
 
 def _add_number(terms: list[Term], number: int, name: str = "") -> None:
     if abs(number) > NUMBER_LIMIT:
-        raise LongtaleError(f"A number in a roll can be {NUMBER_LIMIT:,} at most.")
+        raise LongtaleError("A number in a roll can be {limit:,} at most.", limit=NUMBER_LIMIT)
     if number < 0 and len(terms) > 1 and terms[-1].code in "+-":
         sign = "-" if terms[-1].code == "+" else "+"
         terms[-1], number = Term(sign, sign), -number

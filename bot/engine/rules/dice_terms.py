@@ -99,7 +99,9 @@ def _next_operators(text: str, at: int, count: int) -> tuple[list[_Operator], in
             return [], end
         if int(die[1]) in _COMMON_DICE:
             raise LongtaleError(
-                f"“{die[0]}” could be two things. Write `dl{die[1]}` to drop dice, or `+{die[0]}` to add one."
+                "“{die}” could be two things. Write `dl{die2}` to drop dice, or `+{die}` to add one.",
+                die=die[0],
+                die2=die[1],
             )
     return found, end
 
@@ -113,15 +115,17 @@ def _unknown(text: str, start: int, end: int) -> LongtaleError:
     """Quotes from the last operator that was whole, so `ra6` is not cut to `a6`."""
     whole = re.sub(r"[a-z]*$", "", text[start:end], flags=re.I)
     word = re.split(r"[-+*/()\[ ]", text[start + len(whole) :])[0]
-    return LongtaleError(f"I cannot tell what “{clip(word, 30)}” means there. {OPERATORS}")
+    return LongtaleError(
+        "I cannot tell what “{word}” means there. {operators}", word=clip(word, 30), operators=OPERATORS
+    )
 
 
 def _term(typed: str, count: int, sides: str, operators: Sequence[_Operator], label: str) -> Term:
     """Whatever their order, dice are rerolled, then exploded, then kept or dropped."""
     if not 1 <= count <= DICE_LIMIT:
-        raise LongtaleError(f"I can roll from 1 to {DICE_LIMIT} dice at a time.")
+        raise LongtaleError("I can roll from 1 to {limit} dice at a time.", limit=DICE_LIMIT)
     if sides not in ("F", "%") and not 1 <= int(sides or 0) <= SIDES_LIMIT:
-        raise LongtaleError(f"A die can have from 1 to {SIDES_LIMIT:,} sides.")
+        raise LongtaleError("A die can have from 1 to {limit:,} sides.", limit=SIDES_LIMIT)
     keeps, rerolls, explosions = (
         [each for each in operators if each.name[0] in letters] for letters in ("kd", "r", "e")
     )
@@ -139,7 +143,7 @@ def _keeping(typed: str, count: int, operators: Sequence[_Operator]) -> str:
     for name, _, number in operators:
         left, many = count - sum(dropped.values()), 1 if number is None else number
         if not 1 <= many <= left - name.startswith("d"):
-            raise LongtaleError(f"“{typed}” keeps or drops more dice than it can.")
+            raise LongtaleError("“{typed}” keeps or drops more dice than it can.", typed=typed)
         dropped["l" if name in ("kh", "dl") else "h"] += many if name.startswith("d") else left - many
     if len(operators) == 1:
         return f"{operators[0].name}{operators[0].number or 1}"
@@ -160,7 +164,7 @@ def _on_faces(typed: str, sides: str, operators: Sequence[_Operator]) -> str:
             return f"{name}<={faces[-1]}"
         if faces and faces[0] == top - len(faces) + 1:
             return f"{name}>={faces[0]}"
-    raise LongtaleError(f"I cannot roll “{typed}”: those rules do not go together.")
+    raise LongtaleError("I cannot roll “{typed}”: those rules do not go together.", typed=typed)
 
 
 def _faces(operator: _Operator, top: int) -> range:

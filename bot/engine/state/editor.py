@@ -9,6 +9,7 @@ from types import MappingProxyType
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Person, Viewer
+from bot.domain.phrases import Phrase, as_phrase
 from bot.domain.state import (
     ENTRY,
     Amount,
@@ -205,14 +206,14 @@ async def existing(sql: Sql, viewer: Viewer, entity_id: str, shape: type[E]) -> 
     return found
 
 
-def tidy_name(name: str, what: str = "A name", limit: int = NAME_LIMIT) -> str:
+def tidy_name(name: str, what: str | Phrase = "A name", limit: int = NAME_LIMIT) -> str:
     name = within(one_line(name), limit, what)
     if not fold(name):
-        raise LongtaleError(f"{what} cannot be empty.")
+        raise LongtaleError("{what} cannot be empty.", what=as_phrase(what))
     return name
 
 
 def bounded(number: int) -> int:
     if abs(number) > NUMBER_LIMIT:
-        raise LongtaleError(f"A number can be {NUMBER_LIMIT:,} at most.")
+        raise LongtaleError("A number can be {limit:,} at most.", limit=NUMBER_LIMIT)
     return number

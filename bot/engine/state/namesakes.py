@@ -6,6 +6,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Listed
 from bot.domain.state import Entity, File
 from bot.domain.words import fold, words
 from bot.engine.text import clip
@@ -39,12 +40,15 @@ def which(name: str, choices: Sequence[Choice]) -> LongtaleError:
     ]
     more = ", or others" if len(choices) > _MOST_LISTED else ""
     return LongtaleError(
-        f"“{clip(name, 80)}” could be {' or '.join(listed)}{more}. Give the name as it is quoted here."
+        "“{name}” could be {listed}{more}. Give the name as it is quoted here.",
+        name=clip(name, 80),
+        listed=Listed(listed, "or"),
+        more=more,
     )
 
 
 def unknown_tag(name: str) -> LongtaleError:
-    return LongtaleError(f"Nothing has the tag in “{clip(name, 100)}”. Give the name alone.")
+    return LongtaleError("Nothing has the tag in “{name}”. Give the name alone.", name=clip(name, 100))
 
 
 def names_of(thing: Entity) -> set[str]:

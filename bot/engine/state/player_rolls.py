@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.domain.campaign import Status
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, Person
+from bot.domain.phrases import Phrase
 from bot.domain.state import Sheet
 from bot.domain.story import Check, Move, MoveKind, Turn
 from bot.domain.words import fold
@@ -36,7 +37,9 @@ async def roll(table: Table, person: Person, typed: str, character: str | None =
     async with table.db.write() as sql:
         sheet = await find_in(sql, person, character) if character else await character_of(sql, person.id)
         if sheet:
-            require(person, table.campaign, f"roll for {sheet.name}", owners=owners_of(sheet))
+            require(
+                person, table.campaign, Phrase("roll for {name}", name=sheet.name), owners=owners_of(sheet)
+            )
         formula = _public_formula(typed, sheet)
         if table.branch.status is not Status.PLAYING:
             return Rolled(sheet.name if sheet else person.name, dice.throw(formula, table.house.random))
@@ -83,13 +86,16 @@ async def roll_check(
         if latest and number is not None:
             check = latest.outcome.checks[number]
             if check not in waiting:
-                raise LongtaleError(f"{check.character} has already rolled {check.label}.")
+                raise LongtaleError(
+                    "{character} has already rolled {label}.", character=check.character, label=check.label
+                )
         else:
             sheet = await character_of(sql, person.id)
             theirs = [each for each in waiting if sheet and each.character_id == sheet.id]
             if latest is None or not theirs:
                 raise LongtaleError(
-                    f"The GM has not asked you for a roll, so name your dice. {dice_notation.EXAMPLES}"
+                    "The GM has not asked you for a roll, so name your dice. {examples}",
+                    examples=dice_notation.EXAMPLES,
                 )
             check = theirs[0]
         rolled = await _roll_check(table, sql, person, latest, check)
@@ -99,7 +105,7 @@ async def roll_check(
 
 async def _roll_check(table: Table, sql: Sql, person: Person, turn: Turn, check: Check) -> Rolled:
     sheet = await existing(sql, EVERYONE, check.character_id, Sheet)
-    require(person, table.campaign, f"roll for {sheet.name}", owners=owners_of(sheet))
+    require(person, table.campaign, Phrase("roll for {name}", name=sheet.name), owners=owners_of(sheet))
     number = [each for each in turn.outcome.checks if each.character_id == sheet.id].index(check)
     random = await dice.seeded_random(sql, turn.number, None, f"asked {sheet.id}", number)
     thrown = dice.throw(

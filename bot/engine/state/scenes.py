@@ -46,12 +46,12 @@ async def set_fight(
     for each in fighters:
         if each.secret or (each.kind is EntityKind.NPC and not each.health):
             raise LongtaleError(
-                f"{each.name} needs a sheet with HP that everyone can see before they can fight."
+                "{name} needs a sheet with HP that everyone can see before they can fight.", name=each.name
             )
     order = _cast([each.name for each in fighters])
     acting = up.name if up else order[0]
     if acting not in order:
-        raise LongtaleError(f"{acting} is not in the turn order.")
+        raise LongtaleError("{acting} is not in the turn order.", acting=acting)
     # With one player at the table, the turn goes all the way round within a single reply.
     came_round = (
         passing
@@ -87,5 +87,5 @@ async def fight_line(sql: Sql) -> str:
 def _cast(names: Sequence[str]) -> tuple[str, ...]:
     cast = tuple(dict.fromkeys(tidy_name(name) for name in names if name.strip()))
     if len(cast) > CAST_LIMIT:
-        raise LongtaleError(f"A scene can name {CAST_LIMIT} at most. Count a crowd as one.")
+        raise LongtaleError("A scene can name {limit} at most. Count a crowd as one.", limit=CAST_LIMIT)
     return cast

@@ -75,8 +75,10 @@ async def require_said_if_secret(
         ]
     if secret := next((each for each in alike if each.secret), None):
         raise LongtaleError(
-            f"Everyone could read that, and “{secret.name}” is a secret ({_about(secret)}). To change the "
-            "secret, give its name and kind. Otherwise call again with hidden true or false."
+            "Everyone could read that, and “{name}” is a secret ({about}). To change the secret, give its "
+            "name and kind. Otherwise call again with hidden true or false.",
+            name=secret.name,
+            about=_about(secret),
         )
 
 

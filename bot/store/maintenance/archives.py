@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.domain.errors import LongtaleError, StorageError
+from bot.domain.phrases import Phrase, as_phrase
 from bot.store.sqlite.migrate import scripts
 
 # Made again from the rest after an import, as are full-text tables.
@@ -23,8 +24,8 @@ Fields = Mapping[str, Any]
 
 
 class Damaged(LongtaleError):
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"That archive is damaged: {cause}.")
+    def __init__(self, cause: str | Phrase) -> None:
+        super().__init__("That archive is damaged: {cause}.", cause=as_phrase(cause))
 
 
 def schema_version() -> int:
@@ -72,7 +73,13 @@ def _build(path: Path, version: int, contents: Mapping[str, Iterable[Fields]]) -
         for table, columns in carried.items():
             _check(connection, table, columns)
         if orphan := connection.execute("PRAGMA foreign_key_check").fetchone():
-            raise Damaged(f"a row of {orphan[0]} belongs to a missing row of {orphan[2]}")
+            raise Damaged(
+                Phrase(
+                    "a row of {orphan} belongs to a missing row of {orphan2}",
+                    orphan=orphan[0],
+                    orphan2=orphan[2],
+                )
+            )
         if connection.execute(
             f"SELECT 1 FROM {_COUNTERS} WHERE typeof(seq) != 'integer' OR seq > ?", (_LARGEST_COUNTER,)
         ).fetchone():
@@ -98,7 +105,11 @@ def _fill(
     def values() -> Iterator[list[Any]]:
         for place, row in enumerate(rows, start=1):
             if row.keys() != columns.keys():
-                raise Damaged(f"row {place} of {table} does not have that table's fields")
+                raise Damaged(
+                    Phrase(
+                        "row {place} of {table} does not have that table's fields", place=place, table=table
+                    )
+                )
             yield [row[name] for name in columns]
 
     names = ", ".join(f'"{name}"' for name in columns)
@@ -113,7 +124,9 @@ def _fill(
         OverflowError,
         UnicodeError,
     ):
-        raise Damaged(f"a row of {table} is repeated, or has a value that it cannot have") from None
+        raise Damaged(
+            Phrase("a row of {table} is repeated, or has a value that it cannot have", table=table)
+        ) from None
 
 
 def _check(connection: sqlite3.Connection, table: str, columns: Mapping[str, str]) -> None:
@@ -124,4 +137,4 @@ def _check(connection: sqlite3.Connection, table: str, columns: Mapping[str, str
         if name.endswith("revision_id"):
             faults.append(f'("{name}" IS NOT NULL AND "{name}" NOT IN (SELECT id FROM revisions))')
         if faults and connection.execute(f'SELECT 1 FROM "{table}" WHERE {" OR ".join(faults)}').fetchone():
-            raise Damaged(f"{table}.{name} has a value that it cannot have")
+            raise Damaged(Phrase("{table}.{name} has a value that it cannot have", table=table, name=name))

@@ -74,6 +74,6 @@ def _touch(path: Path) -> None:
         path.touch()
     except OSError as error:
         raise StorageError(
-            f"The data folder cannot be written ({error.strerror}), so that was not saved. "
-            "The operator should check it."
+            "The data folder cannot be written ({strerror}), so that was not saved. The operator should check it.",
+            strerror=error.strerror,
         ) from error

@@ -30,7 +30,8 @@ def migrate(path: Path, schema: Schema, *, create: bool = False) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise StorageError(
-                f"The data folder cannot be made ({error.strerror}). Check LONGTALE_DATA_DIR."
+                "The data folder cannot be made ({strerror}). Check LONGTALE_DATA_DIR.",
+                strerror=error.strerror,
             ) from error
     steps = scripts(schema)
     with closing(
@@ -59,8 +60,11 @@ def version_of(
     version, newest = int(connection.execute("PRAGMA user_version").fetchone()[0]), len(scripts(schema))
     if version > newest:
         raise StorageError(
-            f"The data file {path.name} was written by a newer Longtale (format {version}; this one reads "
-            f"up to {newest}). Upgrade Longtale to open it."
+            "The data file {name} was written by a newer Longtale (format {version}; this one reads up to "
+            "{newest}). Upgrade Longtale to open it.",
+            name=path.name,
+            version=version,
+            newest=newest,
         )
     # A campaign is listed only once its file is made, so an empty one has lost its story.
     is_emptied = version == 0 and (

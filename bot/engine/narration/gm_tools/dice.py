@@ -76,16 +76,18 @@ async def _ask(draft: Draft, asked: _Ask) -> str:
         rolled = await _roll(draft, _Roll(**asked.model_dump(exclude={"stakes"})))
         return f"This table plays by post, so it is rolled at once. {rolled}. Narrate the result."
     if len(draft.checks) >= CHECK_LIMIT:
-        raise LongtaleError(f"You can ask for {CHECK_LIMIT} checks at a time. Roll the rest yourself.")
+        raise LongtaleError(
+            "You can ask for {limit} checks at a time. Roll the rest yourself.", limit=CHECK_LIMIT
+        )
     if draft.audience:
         raise LongtaleError("A private turn has no Roll button. Use roll.")
 
     async def act(editor: StateEditor) -> Check:
         sheet = await characters.required_by_gm(editor, asked.who)
         if sheet.player_id is None:
-            raise LongtaleError(f"{sheet.name} is yours, so use roll.")
+            raise LongtaleError("{name} is yours, so use roll.", name=sheet.name)
         if await is_absent(editor.sql, sheet, draft.moves):
-            raise LongtaleError(f"{sheet.name}'s player is absent, so ask nothing of them.")
+            raise LongtaleError("{name}'s player is absent, so ask nothing of them.", name=sheet.name)
         label, stakes = (
             tidy_name(asked.label, "The label", dice_notation.LABEL_LIMIT),
             tidy_name(asked.stakes, "The stakes", 300),
@@ -122,8 +124,10 @@ def _point_to_own_roll(draft: Draft, sheet: Sheet | None) -> None:
     if made:
         draft.reminded.update(move.id for move in made)
         raise LongtaleError(
-            f"{made[0].speaker} has already rolled: {'; '.join(move.text for move in made)}. "
-            "Use that result. Call again only if this is for something else."
+            "{speaker} has already rolled: {texts}. Use that result. Call again only if this is for "
+            "something else.",
+            speaker=made[0].speaker,
+            texts="; ".join(move.text for move in made),
         )
 
 

@@ -73,7 +73,7 @@ async def _change_sheet(draft: Draft, asked: _Changes) -> str:
             for change in asked.changes:
                 new = _apply(editor, new, change, moved)
         except LongtaleError as error:
-            raise LongtaleError(f"{error} None of this call's changes were made.") from error
+            raise LongtaleError("{error} None of this call's changes were made.", error=error) from error
         await require_unharmed(editor.sql, old, new, draft.moves)
         if new.done and not new.down:
             new = replace(new, done=False)
@@ -132,7 +132,7 @@ def _apply(editor: StateEditor, sheet: Sheet, change: SheetChange, moved: _Moved
     if section is Section.STAT:
         return entries.put(sheet, replace(entry, text=change.value or raised(entry, by)))
     if by == 0:
-        raise LongtaleError(f"Say how much {name} is gained or lost in `by`.")
+        raise LongtaleError("Say how much {name} is gained or lost in `by`.", name=name)
     if change.what == "maximum":
         maximum = entry.maximum + by
         return entries.put(
@@ -158,8 +158,9 @@ def _die(editor: StateEditor, sheet: Sheet) -> Sheet:
     warned = before and (before.down or entries.find(before, "dying", Section.CONDITION))
     if sheet.player_id and lethality is Lethality.FAIR and not warned:
         raise LongtaleError(
-            f"At this table {sheet.name} can die only if already at 0 HP or dying when the turn began. "
-            "Warn them, and give them a turn to pull back."
+            "At this table {name} can die only if already at 0 HP or dying when the turn began. Warn them, "
+            "and give them a turn to pull back.",
+            name=sheet.name,
         )
     health = sheet.health
     return replace(entries.put(sheet, replace(health, count=0)) if health else sheet, dead=True)
@@ -193,11 +194,13 @@ async def _new_sheet(draft: Draft, asked: _NewSheet) -> str:
 async def _first_character(editor: StateEditor, asked: _NewSheet, lines: list[Entry]) -> str:
     player_id = editor.meant.get(PLAYER) or await characters.player_named(editor.sql, asked.player)
     if player_id is None:
-        raise LongtaleError(f"No player is called “{asked.player}”.")
+        raise LongtaleError("No player is called “{player}”.", player=asked.player)
     editor.meant[PLAYER] = player_id
     own = await character_of(editor.sql, player_id)
     if own and not await characters.is_untouched(editor.sql, own):
-        raise LongtaleError(f"{asked.player} already plays {own.name}. Use change_sheet.")
+        raise LongtaleError(
+            "{player} already plays {name}. Use change_sheet.", player=asked.player, name=own.name
+        )
     editor.reason = "drawn up by the GM"
     sheet = await characters.rename(editor, await characters.sheet_of_player(editor, player_id), asked.name)
     await editor.save(sheet, entries.put(sheet, *lines))

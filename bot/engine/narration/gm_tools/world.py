@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE
+from bot.domain.phrases import Listed
 from bot.domain.state import ENTITY_KINDS, FILES, Amount, Entity, EntityKind, File, Tracker
 from bot.domain.words import fold
 from bot.engine.narration.gm_tools.tool import Draft, Tool
@@ -83,7 +84,13 @@ async def _track(draft: Draft, asked: _Track) -> str:
             known = await entities.page(editor.sql, editor.viewer, Tracker, [kind], 15)
             listed = "; ".join(each.name for each in known if not each.done) or "none"
             hint = "" if asked.done else " A new clock needs a size."
-            raise LongtaleError(f"There is no {kind} called “{asked.name}”. Open ones: {listed}.{hint}")
+            raise LongtaleError(
+                "There is no {kind} called “{name}”. Open ones: {listed}.{hint}",
+                kind=kind,
+                name=asked.name,
+                listed=listed,
+                hint=hint,
+            )
         fresh = Tracker(id=editor.new_id(), kind=kind, name=asked.name, audience=editor.audience)
         new = replace(old or fresh, **{"done": False, **given})
         if kind is EntityKind.CLOCK:
@@ -112,7 +119,7 @@ async def _tracker_meant(editor: StateEditor, kind: EntityKind, asked: _Track) -
     ]
     debts = dict.fromkeys(headline(each) for each in secrecy.within_reach(editor, found) if not each.done)
     if kind is EntityKind.PROMISE and len(debts) > 1 and not tag:
-        raise LongtaleError(f"That could be {' or '.join(debts)}. Give owed_by and owed_to.")
+        raise LongtaleError("That could be {debts}. Give owed_by and owed_to.", debts=Listed(debts, "or"))
     return secrecy.one_meant(editor, asked.name, found, asked.hidden)
 
 
@@ -126,9 +133,11 @@ async def _file(draft: Draft, asked: _File) -> str:
             )
             old = secrecy.one_meant(editor, asked.name, found, asked.hidden)
         if old and old.locked:
-            raise LongtaleError(f"The host has locked the file on {old.name}. It stands as written.")
+            raise LongtaleError(
+                "The host has locked the file on {name}. It stands as written.", name=old.name
+            )
         if not (old or asked.text.strip()):
-            raise LongtaleError(f"There is no file on “{asked.name}” yet, so it needs some text.")
+            raise LongtaleError("There is no file on “{name}” yet, so it needs some text.", name=asked.name)
         new = old or File(
             id=editor.new_id(), kind=EntityKind(asked.kind), name=asked.name, audience=editor.audience
         )
@@ -190,7 +199,7 @@ async def _look_up(draft: Draft, asked: _LookUp) -> str:
 
     text = "\n".join(map(in_full, await draft.state.do(act)))
     if not text:
-        raise LongtaleError(f"No sheet, tracker or file has “{asked.name}” in its name.")
+        raise LongtaleError("No sheet, tracker or file has “{name}” in its name.", name=asked.name)
     pages = -(-len(text) // _PAGE_LENGTH)
     page = min(asked.page, pages)
     shown = escape(text[(page - 1) * _PAGE_LENGTH : page * _PAGE_LENGTH])

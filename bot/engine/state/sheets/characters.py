@@ -40,7 +40,9 @@ async def add_character(desk: StateEditor, player_id: str, sheet: Sheet) -> Shee
     """Give the sheet to a player, who speaks as that character from now on."""
     theirs = await characters_of(desk.sql, player_id)
     if len(theirs) >= CHARACTER_LIMIT:
-        raise LongtaleError(f"A player can have {CHARACTER_LIMIT} characters in play. Retire one first.")
+        raise LongtaleError(
+            "A player can have {limit} characters in play. Retire one first.", limit=CHARACTER_LIMIT
+        )
     # Rolls are seeded by id, so a first character's is the same however often its turn is told.
     first = blake2b(player_id.encode(), digest_size=8).hexdigest()
     is_first = await entities.get(desk.sql, GM, first, Sheet) is None
@@ -62,9 +64,9 @@ async def free_name(desk: StateEditor, sheet: Sheet, name: str) -> str:
     name = tidy_name(name)
     namesakes = await entities.named(desk.sql, desk.viewer, Sheet, [name], SHEETS)
     if any(each.id != sheet.id and not each.done for each in secrecy.within_reach(desk, namesakes)):
-        raise LongtaleError(f"There is already a sheet for {name}. Use that one, or another name.")
+        raise LongtaleError("There is already a sheet for {name}. Use that one, or another name.", name=name)
     if fold(name) in await others_names(desk.sql, sheet.player_id):
-        raise LongtaleError(f"{name} is a player at this table. Use another name.")
+        raise LongtaleError("{name} is a player at this table. Use another name.", name=name)
     return name
 
 
@@ -92,7 +94,9 @@ async def by_name(sql: Sql, viewer: Viewer, name: str) -> Sheet | None:
 async def player_named(sql: Sql, name: str) -> str | None:
     found = await players_named(sql, name)
     if len(found) > 1:
-        raise LongtaleError(f"Two players are called “{name}”. One of them must make their own sheet.")
+        raise LongtaleError(
+            "Two players are called “{name}”. One of them must make their own sheet.", name=name
+        )
     return next(iter(found), None)
 
 
@@ -137,9 +141,13 @@ async def required_by_gm(desk: StateEditor, name: str) -> Sheet:
         in_play = secrecy.within_reach(desk, await entities.current(desk.sql, desk.viewer, Sheet, *SHEETS))
         known = sorted((each.name for each in in_play), key=lambda each: -fuzz.WRatio(fold(name), fold(each)))
         listed = f" There are sheets for {', '.join(known[:_MOST_LISTED])}." if known else ""
-        raise LongtaleError(f"Nobody called “{name}” has a sheet.{listed} For someone new, use new_sheet.")
+        raise LongtaleError(
+            "Nobody called “{name}” has a sheet.{listed} For someone new, use new_sheet.",
+            name=name,
+            listed=listed,
+        )
     if sheet.done and sheet.player_id:
-        raise LongtaleError(f"{sheet.name} has retired from play.")
+        raise LongtaleError("{name} has retired from play.", name=sheet.name)
     return sheet
 
 

@@ -61,7 +61,9 @@ async def pick(table: Table, person: Person, key: str) -> Sheet:
         await _drop_unplayed_pick(editor, person)
         party = await entities.current(editor.sql, EVERYONE, Sheet, EntityKind.CHARACTER)
         if any(each.name == chosen.name for each in party):
-            raise LongtaleError(f"{chosen.name} is already being played. Pick another, or describe your own.")
+            raise LongtaleError(
+                "{name} is already being played. Pick another, or describe your own.", name=chosen.name
+            )
         return await characters.add_character(editor, person.id, chosen)
 
 

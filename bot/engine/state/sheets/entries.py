@@ -7,6 +7,7 @@ from dataclasses import replace
 from rapidfuzz import fuzz, process
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase
 from bot.domain.state import TWIN, Entry, Section, Sheet
 from bot.domain.words import fold
 from bot.engine.rules.stat_names import is_count, synonyms
@@ -66,7 +67,9 @@ def put(sheet: Sheet, *entries: Entry) -> Sheet:
     for section in grown:
         if len(sheet.section(section)) > SECTION_LIMITS[section]:
             raise LongtaleError(
-                f"A sheet has room for {SECTION_LIMITS[section]:,} lines under {SECTION_TITLES[section]}."
+                "A sheet has room for {limit:,} lines under {section_titles}.",
+                limit=SECTION_LIMITS[section],
+                section_titles=SECTION_TITLES[section],
             )
     return sheet
 
@@ -81,7 +84,11 @@ def add_to(sheet: Sheet, entry: Entry, amount: int) -> Sheet:
     count = entry.count + bounded(amount)
     if count < 0 and not entry.is_health:
         raise LongtaleError(
-            f"{sheet.name} has only {entry.count:,} {entry.name}, and cannot lose {-amount:,}."
+            "{name} has only {count:,} {name2}, and cannot lose {amount:,}.",
+            name=sheet.name,
+            count=entry.count,
+            name2=entry.name,
+            amount=-amount,
         )
     if entry.section is Section.RESOURCE and not is_count(entry.name):  # experience can pass its mark
         count = min(max(count, 0), max(entry.maximum, entry.count))
@@ -100,12 +107,16 @@ def lacks(sheet: Sheet, name: str, *sections: Section) -> LongtaleError:
     likely = [key for key in held if wanted in key] + [key for key, _, _ in close]
     shown = [entry_line(held[key]) for key in list(dict.fromkeys([*likely, *held]))[:10]]
     others = f" They have {', '.join(shown)}{', and more' if len(held) > 10 else ''}." if held else ""
-    return LongtaleError(f"{sheet.name} has no “{name}”.{others}")
+    return LongtaleError("{name} has no “{name2}”.{others}", name=sheet.name, name2=name, others=others)
 
 
 def _checked(entry: Entry) -> Entry:
     name = tidy_name(entry.name, "The name of a line")
     if min(bounded(entry.count), bounded(entry.maximum)) < 0:
-        raise LongtaleError(f"{name} cannot be less than 0.")
-    text = tidy_name(entry.text, f"The value of {name}", VALUE_LIMIT) if entry.section is Section.STAT else ""
+        raise LongtaleError("{name} cannot be less than 0.", name=name)
+    text = (
+        tidy_name(entry.text, Phrase("The value of {name}", name=name), VALUE_LIMIT)
+        if entry.section is Section.STAT
+        else ""
+    )
     return replace(entry, name=name, text=text)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person, Viewer
+from bot.domain.phrases import Phrase
 from bot.domain.state import SHEETS, Sheet
 from bot.domain.words import fold
 from bot.engine.party.player_names import character_of, characters_of
@@ -43,7 +44,7 @@ async def find_in(sql: Sql, person: Person, name: str | None) -> Sheet:
         raise LongtaleError("You have no sheet yet. `/sheet create` makes one at once.")
     if sheet := await entities.get(sql, viewer, name, Sheet) or await characters.by_name(sql, viewer, name):
         return sheet
-    raise LongtaleError(f"Nobody called “{name}” has a sheet.")
+    raise LongtaleError("Nobody called “{name}” has a sheet.", name=name)
 
 
 async def suggest(table: Table, person: Person, part: str, limit: int) -> list[Sheet]:
@@ -137,7 +138,7 @@ async def play_as(table: Table, person: Person, sheet_id: str) -> None:
 
 
 def require_own(table: Table, person: Person, sheet: Sheet) -> None:
-    require(person, table.campaign, f"edit {sheet.name}'s sheet", owners=owners_of(sheet))
+    require(person, table.campaign, Phrase("edit {name}'s sheet", name=sheet.name), owners=owners_of(sheet))
 
 
 def owners_of(sheet: Sheet) -> list[str]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Viewer
+from bot.domain.phrases import Phrase
 from bot.domain.state import EntityKind, File, Pin, Tracker
 from bot.domain.words import fold
 from bot.engine.state.editor import StateEditor, bounded, tidy_name
@@ -33,9 +34,9 @@ def valid_tracker(tracker: Tracker) -> Tracker:
         )
         return replace(tracker, owed_by=owed_by, owed_to=owed_to)
     if tracker.kind is EntityKind.CLOCK and not 1 <= tracker.maximum <= CLOCK_LIMIT:
-        raise LongtaleError(f"A clock needs a size, from 1 to {CLOCK_LIMIT} segments.")
+        raise LongtaleError("A clock needs a size, from 1 to {limit} segments.", limit=CLOCK_LIMIT)
     if tracker.kind is EntityKind.CLOCK and not 0 <= tracker.value <= tracker.maximum:
-        raise LongtaleError(f"That clock runs from 0 to {tracker.maximum}.")
+        raise LongtaleError("That clock runs from 0 to {maximum}.", maximum=tracker.maximum)
     return tracker
 
 
@@ -44,8 +45,8 @@ def valid_file(file: File) -> File:
     aliases = {fold(each): tidy_name(each, "An alias", TITLE_LIMIT) for each in file.aliases if fold(each)}
     aliases.pop(fold(name), None)
     if len(aliases) > ALIAS_LIMIT:
-        raise LongtaleError(f"{name} can have {ALIAS_LIMIT} aliases at most.")
-    text = within(file.text, FILE_LIMIT, f"The file on {name}")
+        raise LongtaleError("{name} can have {limit} aliases at most.", name=name, limit=ALIAS_LIMIT)
+    text = within(file.text, FILE_LIMIT, Phrase("The file on {name}", name=name))
     return replace(file, name=name, text=text, aliases=tuple(aliases.values()))
 
 
@@ -69,7 +70,8 @@ async def add_pin(desk: StateEditor, fact: str) -> tuple[Pin, int]:
             return each, len(pins)
     if len(pins) >= PIN_LIMIT:
         raise LongtaleError(
-            f"All {PIN_LIMIT} pins are in use, so that was not pinned. Unpin one in `/world` to make room."
+            "All {limit} pins are in use, so that was not pinned. Unpin one in `/world` to make room.",
+            limit=PIN_LIMIT,
         )
     pin = Pin(
         id=desk.new_id(), kind=EntityKind.PIN, text=fact, player_id=desk.player_id, audience=desk.audience

@@ -156,7 +156,7 @@ def _whole_number(text: str) -> int:
     try:
         return int(one_line(text).replace("−", "-").replace("–", "-") or 0)
     except ValueError:
-        raise LongtaleError(f"“{clip(text, 20)}” is not a whole number.") from None
+        raise LongtaleError("“{text}” is not a whole number.", text=clip(text, 20)) from None
 
 
 async def _sound(editor: StateEditor, thing: Entity) -> Entity:
@@ -171,7 +171,9 @@ async def _sound(editor: StateEditor, thing: Entity) -> Entity:
         if fold(each.name) == fold(file.name)
     ]
     if namesakes and all(each.id != file.id for each in namesakes):
-        raise LongtaleError(f"There is already a file on {file.name}. Edit that one, or use another name.")
+        raise LongtaleError(
+            "There is already a file on {name}. Edit that one, or use another name.", name=file.name
+        )
     return file
 
 
@@ -190,5 +192,5 @@ async def _correct_scene(editor: StateEditor, typed: Scene, *, fight: bool) -> N
 async def _fighter(editor: StateEditor, name: str) -> Sheet:
     sheet = await characters.by_name(editor.sql, editor.viewer, name)
     if sheet is None:
-        raise LongtaleError(f"Everyone in the turn order needs a sheet, and “{name}” has none.")
+        raise LongtaleError("Everyone in the turn order needs a sheet, and “{name}” has none.", name=name)
     return sheet

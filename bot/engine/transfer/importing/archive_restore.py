@@ -70,8 +70,9 @@ async def _require_blank(table: Table) -> None:
     is_as_started = chosen == (dict(rules.options), rules.model, rules.monthly_usd)
     if not (is_blank and is_as_started and len(table.server.branches_of(campaign.id)) == 1):
         raise LongtaleError(
-            f"An archive is a whole campaign, and {campaign.name} is already under way here. "
-            "Import it under another name or in another channel, or end this campaign first."
+            "An archive is a whole campaign, and {name} is already under way here. Import it under another "
+            "name or in another channel, or end this campaign first.",
+            name=campaign.name,
         )
 
 
@@ -150,7 +151,7 @@ async def _read_through(sql: Sql) -> None:
         if len(await turns.between(sql, GM, batch[0], batch[-1])) != len(batch):
             raise Damaged("a turn has no reply")
     if await cards.count(sql, GM) > MOST_CARDS:
-        raise LongtaleError(f"A campaign can have {MOST_CARDS:,} cards at most.")
+        raise LongtaleError("A campaign can have {limit:,} cards at most.", limit=MOST_CARDS)
     await cards.listed(sql, GM)
     await entities.every(sql, GM, Entity, ENTITY_KINDS)
     await events.after_turn(sql, -1)

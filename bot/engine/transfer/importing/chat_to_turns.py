@@ -94,7 +94,9 @@ def find_gm(messages: Sequence[Said], named: str | None) -> Said:
         if not wanted or spellings & {name.casefold() for name in names if name}:
             return each
     known = ", ".join(clip(each.name, 40) for each in ranked[:20])
-    raise LongtaleError(f"Nobody in that file is called {one_line(named or '')}. There are: {known}.")
+    raise LongtaleError(
+        "Nobody in that file is called {named}. There are: {known}.", named=one_line(named or ""), known=known
+    )
 
 
 def _story_written(messages: Sequence[Said]) -> Counter[str]:

@@ -37,7 +37,9 @@ def fit(bundle: Bundle) -> None:
     keys = [key for card in bundle.cards for key in (*card.keys, *card.secondary)]
     if len(keys) > MOST_KEYS or sum(key.startswith("/") for key in keys) > MOST_PATTERNS:
         raise LongtaleError(
-            f"One import can have {MOST_KEYS:,} keys, {MOST_PATTERNS:,} of them regular expressions."
+            "One import can have {limit:,} keys, {limit2:,} of them regular expressions.",
+            limit=MOST_KEYS,
+            limit2=MOST_PATTERNS,
         )
     usable = _usable_keys(keys, bundle)
     bundle.cards = [
@@ -61,7 +63,9 @@ def _fit_card(card: Card, place: int, usable: set[str], bundle: Bundle) -> Card:
     try:
         card = card_rules.checked(replace(card, id=0, name=name, keys=keys, secondary=secondary))
     except LongtaleError as error:
-        raise LongtaleError(f"Entry {place}{f' ({name})' if name else ''}: {error}") from None
+        raise LongtaleError(
+            "Entry {place}{value}: {error}", place=place, value=f" ({name})" if name else "", error=error
+        ) from None
     if not card.text:
         bundle.remarks["Cards with no text, which do nothing until they are given some"] += 1
     if not card.keys and not card.always_on:
@@ -77,7 +81,10 @@ def _usable_keys(keys: Sequence[str], bundle: Bundle) -> set[str]:
         if _usable(key, bundle):
             usable.add(key)
         if time.thread_time() > deadline:
-            raise LongtaleError(f"That file's regex keys take over {COMPILING_SECONDS} seconds to compile.")
+            raise LongtaleError(
+                "That file's regex keys take over {compiling_seconds} seconds to compile.",
+                compiling_seconds=COMPILING_SECONDS,
+            )
     return usable
 
 
@@ -153,7 +160,7 @@ async def add_files(sql: Sql, person: Person, bundle: Bundle, report: Report) ->
         ids.add(file_id)
         await _note(new[-1], rivals)
     if len(here) + len(new) > MOST_FILES:
-        raise LongtaleError(f"Imports can bring a campaign to {MOST_FILES:,} files at most.")
+        raise LongtaleError("Imports can bring a campaign to {limit:,} files at most.", limit=MOST_FILES)
     last = await turns.last_number(sql, GM)
     for start in range(0, len(new), _BATCH):
         await events.add(sql, _births(new[start : start + _BATCH], person, last))

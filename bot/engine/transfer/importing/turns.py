@@ -78,8 +78,9 @@ async def add_turns(house: House, sql: Sql, ready: Sequence[Measured]) -> int:
         return 0
     if any(each.turn.key in known for each in ready[len(ready) - len(new) :]):
         raise LongtaleError(
-            f"This campaign has later turns of that file, but its turn {new[0].turn.number} is new or has "
-            "changed. Turns can only be added at the end, so import it as a new campaign."
+            "This campaign has later turns of that file, but its turn {number} is new or has changed. "
+            "Turns can only be added at the end, so import it as a new campaign.",
+            number=new[0].turn.number,
         )
     latest = await turns.latest(sql, GM)
     number = latest.number if latest else 0
@@ -119,7 +120,9 @@ def _prepare_all(house: House, past: Sequence[PastTurn]) -> list[Measured]:
 def _prepare(house: House, past: PastTurn) -> Measured:
     if len(past.narration) + sum(len(each.text) + len(each.speaker) for each in past.actions) > TURN_LIMIT:
         raise LongtaleError(
-            f"Turn {past.number} has more than {TURN_LIMIT:,} characters, which is the limit."
+            "Turn {number} has more than {limit:,} characters, which is the limit.",
+            number=past.number,
+            limit=TURN_LIMIT,
         )
     at = past.at or house.clock()
     moves = tuple(_move(house, action, at) for action in past.actions if clean(action.text))

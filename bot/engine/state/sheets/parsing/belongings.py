@@ -66,7 +66,7 @@ def read_line(sheet: Sheet, section: Section, line: str) -> list[Entry]:
     if section is Section.MONEY:
         return [each for piece in pieces for each in _sums(piece, line)]
     if lone := next(filter(_LONE_COUNT.fullmatch, pieces), None):
-        raise LongtaleError(f"“{clip(lone, 40)}” has no name. Write it as in `torch x3`.")
+        raise LongtaleError("“{lone}” has no name. Write it as in `torch x3`.", lone=clip(lone, 40))
     return [_thing(section, piece) for piece in pieces]
 
 
@@ -125,4 +125,6 @@ def _sums(piece: str, line: str) -> list[Entry]:
                 Entry(Section.MONEY, each["name"].strip(), number(each["count"]), text=each["sign"])
                 for each in found
             ]
-    raise LongtaleError(f"I cannot read “{clip(line, 40)}” as money. Write a whole number, as in `15 gold`.")
+    raise LongtaleError(
+        "I cannot read “{line}” as money. Write a whole number, as in `15 gold`.", line=clip(line, 40)
+    )

@@ -113,7 +113,11 @@ def set_line(sheet: Sheet, line: str) -> Sheet:
     if dashed := re.fullmatch(r"\s*([^\W\d]{2,30})–([0-9]{1,15})\s*", line):
         name, digits = dashed.groups()
         if not names.is_modifier(name):
-            raise LongtaleError(f"Write `{name} {digits}` to set it, or `{name} -{digits}` to take from it.")
+            raise LongtaleError(
+                "Write `{name} {digits}` to set it, or `{name} -{digits}` to take from it.",
+                name=name,
+                digits=digits,
+            )
     line = plain(_within_limit([line])[0])
     field, _, value = line.partition(" ")
     prefix = re.match(r"(\w+):(?=[^\W\d])", line)
@@ -187,7 +191,9 @@ def set_field(sheet: Sheet, field: str, value: str) -> Sheet:
     if count is None or (count["unit"] and fold(count["unit"]) not in names.synonyms(entry.name)):
         if entry.section is Section.MONEY and (sums := _as_money(sheet, value)):
             return _put(sheet, sums)
-        raise LongtaleError(f"{entry.name} takes a whole number: `9` to set it, `-3` or `+3` to change it.")
+        raise LongtaleError(
+            "{name} takes a whole number: `9` to set it, `-3` or `+3` to change it.", name=entry.name
+        )
     amount = stat_values.number(count["count"])
     if held is None and count["sign"] == "-":
         raise entries.lacks(sheet, name, entry.section)
@@ -213,7 +219,9 @@ def _set_stat(sheet: Sheet, entry: Entry, value: str) -> Sheet:
 def _within_limit(lines: Iterable[str]) -> list[str]:
     lines = list(lines)
     if (size := len("\n".join(line.strip() for line in lines))) > BOX_LIMIT:
-        raise LongtaleError(f"A sheet takes {BOX_LIMIT:,} characters at a time, and that is {size:,}.")
+        raise LongtaleError(
+            "A sheet takes {limit:,} characters at a time, and that is {size:,}.", limit=BOX_LIMIT, size=size
+        )
     return [line for line in lines if line.strip()] or [""]
 
 
@@ -237,7 +245,9 @@ def _stats_in(sheet: Sheet, lines: Sequence[str]) -> list[Stat]:
 def _few(stats: list[Stat]) -> list[Stat]:
     if len(stats) > STATS_LIMIT:
         raise LongtaleError(
-            f"A sheet has room for {STATS_LIMIT} stats and resources, and that is {len(stats):,}."
+            "A sheet has room for {limit} stats and resources, and that is {count:,}.",
+            limit=STATS_LIMIT,
+            count=len(stats),
         )
     return stats
 
@@ -247,7 +257,7 @@ def _read_stats(sheet: Sheet, lines: Sequence[str], kept: Collection[str]) -> li
     for name, value in _stats_in(sheet, lines):
         if not name:
             raise LongtaleError(
-                f"I cannot read “{clip(value, 40)}”. Write `HP 9/12`, `DEX +2` or `Class: Rogue`."
+                "I cannot read “{value}”. Write `HP 9/12`, `DEX +2` or `Class: Rogue`.", value=clip(value, 40)
             )
         found += stat_values.stat_entries(sheet, name, value, kept)
     return found

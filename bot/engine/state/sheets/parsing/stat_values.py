@@ -100,8 +100,10 @@ def resource_entries(sheet: Sheet, name: str, value: str, *, afresh: bool = Fals
     found = _POOL.fullmatch(value) or _AMOUNT.fullmatch(_worked_out(value))
     if found is None:
         raise LongtaleError(
-            f"{name} takes a whole number, not “{clip(value, 30)}”: `9` to set it, `-3` or `+3` to change it, "
-            "or `9/12` for the maximum too."
+            "{name} takes a whole number, not “{value}”: `9` to set it, `-3` or `+3` to change it, or "
+            "`9/12` for the maximum too.",
+            name=name,
+            value=clip(value, 30),
         )
     said, count = found.groupdict(), number(found["count"])
     note = (found["note"] or "").strip(" ,;.")
@@ -118,8 +120,11 @@ def resource_entries(sheet: Sheet, name: str, value: str, *, afresh: bool = Fals
             count = min(held.count + max(by, 0), maximum)
         elif afresh and -by > held.count:
             raise LongtaleError(
-                f"“{name} {clip(value, 30)}” could be a loss or a new value. Write `{name} {count}` or "
-                f"`{name} 0/{held.maximum}`."
+                "“{name} {value}” could be a loss or a new value. Write `{name} {count}` or `{name} 0/{maximum}`.",
+                name=name,
+                value=clip(value, 30),
+                count=count,
+                maximum=held.maximum,
             )
         else:
             count, maximum = entries.add_to(sheet, held, by).entries[held.key].count, held.maximum
@@ -186,7 +191,11 @@ def _change(stat: Entry, value: str) -> int | None:
             -1 if SIGN_WORDS.get(change["sign"].lower(), change["sign"]) == "-" else 1
         )
     if surely:
-        raise LongtaleError(f"I cannot add “{clip(value, 30)}” to {stat.name}. Write a whole number: `+100`.")
+        raise LongtaleError(
+            "I cannot add “{value}” to {name}. Write a whole number: `+100`.",
+            value=clip(value, 30),
+            name=stat.name,
+        )
     return None
 
 
@@ -194,10 +203,16 @@ def raised(stat: Entry, by: int) -> str:
     """The stat's value with this added, written as it was: `1,300`, `+3` or `65%`."""
     now = _COUNT.fullmatch(stat.text)
     if now is None:
-        raise LongtaleError(f"{stat.name} is “{stat.text}”, which cannot be added to. Give its new value.")
+        raise LongtaleError(
+            "{name} is “{text}”, which cannot be added to. Give its new value.",
+            name=stat.name,
+            text=stat.text,
+        )
     total = bounded(number(now["count"]) * (-1 if now["sign"] == "-" else 1) + bounded(by))
     if total < 0 and names.is_count(stat.name):
-        raise LongtaleError(f"{stat.name} is only {stat.text}, and cannot go down by {-by:,}.")
+        raise LongtaleError(
+            "{name} is only {text}, and cannot go down by {by:,}.", name=stat.name, text=stat.text, by=-by
+        )
     mark = re.search("[^0-9]|$", now["count"])
     assert mark is not None
     return f"{total:{'+' if now['sign'] else ''},}".replace(",", mark[0]) + (now["unit"] or "")
