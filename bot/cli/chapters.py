@@ -11,7 +11,7 @@ from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.engine.memory.summarizer import scribe_is_failing
-from bot.engine.table.table import Table
+from bot.engine.table.table import Table, Wake
 from bot.engine.transfer.importing import chapter_backlog
 from bot.settings import Settings
 
@@ -49,7 +49,7 @@ async def write_chapters(arguments: argparse.Namespace, settings: Settings) -> N
                 print(how_to_confirm(table.campaign.name))
                 return
             await chapter_backlog.confirm(table, local_person())
-        table.nudge_chores()
+        table.wake(Wake.BACKGROUND)
         await _watch(table)
         if scribe_is_failing(table):
             raise LongtaleError(

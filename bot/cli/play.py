@@ -17,7 +17,7 @@ from bot.engine.party import hosting, moves
 from bot.engine.party.move_filter import in_character
 from bot.engine.prompts import scenarios
 from bot.engine.table import delivery_state
-from bot.engine.table.table import Table
+from bot.engine.table.table import Table, Wake
 from bot.settings import Settings
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ async def play(arguments: argparse.Namespace, settings: Settings) -> int:
     async with local_game(settings) as game:
         table = await find_table(game, arguments.campaign, host=person)
         await table.stage.sync()
-        table.nudge_chores()
+        table.wake(Wake.BACKGROUND)
         if sys.stdin.isatty():
             await _greet(table, person)
         while (line := await _read_line()) is not None and line.lower() not in ("/quit", "/exit"):

@@ -26,6 +26,7 @@ class TerminalStage:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._printed = ""  # of the reply being written
+        self._is_writing = False
         self._caveat = ""  # the last one said
 
     @asynccontextmanager
@@ -35,9 +36,15 @@ class TerminalStage:
                 remark(caveat)
                 self._caveat = caveat
         # Printed text cannot be taken back, so a pipe is given only what has been committed.
-        yield self._stream if sys.stdout.isatty() else lambda _: None
+        self._is_writing = True
+        try:
+            yield self._stream if sys.stdout.isatty() else lambda _: None
+        finally:
+            self._is_writing = False
 
     async def sync(self) -> None:
+        if self._is_writing:  # the turn syncs as it ends
+            return
         for delivery in await delivery_state.due(self._table):
             if delivery.turn and not delivery.was_shown:
                 self._print(delivery.turn.narration)

@@ -11,7 +11,7 @@ from bot.engine.party import rounds
 from bot.engine.permissions import require
 from bot.engine.rewind.truncate import remove_turns
 from bot.engine.state.rewinding import reset_to
-from bot.engine.table.table import Table
+from bot.engine.table.table import Table, Wake
 from bot.engine.text import one_line, within
 from bot.store.campaign import deliveries, moves, players, rewinds, turns
 from bot.store.server import campaigns
@@ -106,14 +106,15 @@ async def move_to_channel(table: Table, channel_id: str) -> None:
             await deliveries.disown(sql, latest.key)
             await deliveries.want(sql, latest.key, afresh=True)
     async with current.narrator.interrupted() if current else nullcontext():
-        await table.save_branch(status=Status.PLAYING, channel_id=channel_id, shelving=current)
+        await table.save_branch(
+            status=Status.PLAYING, channel_id=channel_id, shelving=current, wakes=Wake.NONE
+        )
 
 
 async def take_up(table: Table) -> None:
     """Call after `play_at`, once the channel has been told."""
-    await table.stage.sync()
-    table.narrator.nudge()
-    table.nudge_chores()
+    await table.stage.sync()  # the latest reply comes before any new one
+    table.wake()
 
 
 async def delete_branch(game: Game, table: Table, person: Person) -> None:

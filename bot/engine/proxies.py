@@ -14,7 +14,7 @@ from bot.domain.words import fold, words
 from bot.engine.party import membership, moves, pacing
 from bot.engine.party.player_names import characters_of, seat
 from bot.engine.rewind.edits import edit_move, refresh_turn
-from bot.engine.table.table import Table
+from bot.engine.table.table import Table, Wake
 from bot.engine.text import clip, one_line
 from bot.store.campaign import deliveries, entities, players, turns
 from bot.store.campaign import moves as stored_moves
@@ -176,7 +176,7 @@ async def take_repost(
     """`text` is what of the repost is a move. It takes the original's place, answered or not."""
     first = original if original and not original.reposted else None
     try:
-        async with table.db.write() as sql:
+        async with table.change(wakes=Wake.BACKGROUND) as sql:  # the narrator is held until `reposted`
             if await stored_moves.by_message(sql, EVERYONE, post.message_id):
                 return
             await membership.admit(table, sql, person)
@@ -208,9 +208,7 @@ async def take_repost(
             original.reposted = True
         if move and not text:
             await edit_move(table, post.message_id, "")
-        elif move:
-            table.nudge_chores()
-        elif text:
+        elif text and not move:
             await moves.submit(
                 table,
                 person,

@@ -58,7 +58,7 @@ class Parcel:
 async def import_file(
     to: Destination, file: Parcel, *, gm: str | None = None, progress: Progress = lambda *_: None
 ) -> tuple[Table, Report]:
-    """All of the file or nothing. The caller nudges the chores."""
+    """All of the file or nothing. The caller wakes the table."""
     await to.table()
     no_larger(len(file.data), SIZE_LIMIT, "A file")
     if not _is_zip(file.data):

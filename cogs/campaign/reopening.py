@@ -33,7 +33,6 @@ async def resume_here(interaction: Interaction, name: str | None) -> None:
         await hosting.resume(here, person)
         await delivery_state.skip_to(here, interaction.id)
         await answer(interaction, _goes_on(here), private=False)
-        await here.stage.sync()
         return
     found = [each for each in await _theirs(interaction) if not name or _answers_to(each, name)]
     if not found:

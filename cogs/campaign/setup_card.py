@@ -108,7 +108,6 @@ async def CHARACTER(press: Press) -> None:
         sheet = await creation.pick(press.table, press.person, press.chosen[0])
         await _redraw(press)
         await show_sheet(press.interaction, press.table, press.person, sheet.id)
-    await press.table.stage.sync()
 
 
 @control("begin")

@@ -111,7 +111,6 @@ async def hear_edit(table: Table, message: discord.Message) -> None:
         return  # the message is theirs to edit, but the story no longer is
     except LongtaleError as error:
         await complain(table, message, error)
-    table.narrator.nudge()  # an edit can take a post out of the round
 
 
 async def answer_question(

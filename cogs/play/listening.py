@@ -193,8 +193,7 @@ class Listening(commands.Cog):
         except BaseException:
             ear.caught_up = False
             raise
-        table.narrator.nudge()
-        table.nudge_chores()
+        table.wake()
         return True
 
     async def _read_back(self, table: Table, before: discord.Message | None, *, to_the_end: bool) -> None:

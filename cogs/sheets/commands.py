@@ -73,7 +73,6 @@ async def create(interaction: Interaction, name: app_commands.Range[str, 1, NAME
     table, person = await seat(interaction)
     async with greeted_if_late(interaction, table):
         await show_sheet(interaction, table, person, (await sheet_edits.create(table, person, name)).id)
-    await table.stage.sync()
 
 
 @sheet.command(name="set", description="Change one line of a sheet")
@@ -96,7 +95,6 @@ async def set_field(
         interaction,
         plain(await sheet_edits.set_field(table, person, field, value, name=character, reason=reason or "")),
     )
-    await table.stage.sync()
 
 
 async def setup(bot: Longtale) -> None:

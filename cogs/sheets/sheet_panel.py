@@ -92,7 +92,6 @@ async def _redraw(press: Press, sheet_id: str, number: int = 0) -> None:
 
 async def _changed(press: Press, sheet_id: str) -> None:
     await _redraw(press, sheet_id)
-    await press.table.stage.sync()
 
 
 @control("my_sheet")

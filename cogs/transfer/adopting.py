@@ -14,6 +14,7 @@ from bot.domain.story import Post
 from bot.engine.game import NAME_LIMIT
 from bot.engine.party import moves
 from bot.engine.table import delivery_state
+from bot.engine.table.table import Wake
 from bot.engine.text import plural
 from bot.engine.transfer.importing.chat_to_turns import Said, channel_bundle
 from bot.engine.transfer.importing.importer import Destination, import_bundle
@@ -81,7 +82,7 @@ async def _adopt(
     await delivery_state.skip_to(
         table, max(status.id, *(each.post.message_id for each in messages if each.post))
     )
-    table.nudge_chores()
+    table.wake(Wake.BACKGROUND)
     await status.edit(
         content=f"📖 **{plain(table.campaign.name)}** goes on from the {plural(result.turns, 'turn')} played here, "
         "with me as the GM. Just type what your character does. The host can have its chapters written "

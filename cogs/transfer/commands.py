@@ -12,6 +12,7 @@ from bot.domain.errors import LongtaleError
 from bot.engine.party import moves
 from bot.engine.permissions import require
 from bot.engine.table import delivery_state
+from bot.engine.table.table import Wake
 from bot.engine.transfer.importing import chapter_backlog
 from bot.engine.transfer.importing.importer import Destination
 from bot.formats import transfer
@@ -91,7 +92,7 @@ async def import_(
         table, result = await transfer.import_file(to, transfer.joined(parts), gm=gm)
     if table is not before:
         await delivery_state.skip_to(table, interaction.id)
-    table.nudge_chores()
+    table.wake(Wake.BACKGROUND)
     await import_report.show_report(interaction, table, result)
     if table is not before and await moves.has_begun(table):
         text = f"**{plain(table.campaign.name)}** goes on here. Just type what your character does."
@@ -100,7 +101,7 @@ async def import_(
         await answer(
             interaction, private=False, embed=await setup_card.card(table), view=setup_card.choices(table)
         )
-    await table.stage.sync()
+    table.wake(Wake.STAGE)  # the tracker comes under the card
 
 
 def destination(interaction: Interaction, name: str | None = None) -> Destination:

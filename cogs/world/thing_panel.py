@@ -133,7 +133,6 @@ async def ADDED(press: Press) -> None:
             press.table, press.person, EntityKind(kind), press.fields, hidden=look.spoiled
         )
         await _show(press, look, thing.id)
-    await press.table.stage.sync()
 
 
 @control("world_edit")
@@ -154,7 +153,6 @@ async def SAVE(press: Press) -> None:
             press.table, press.person, entity_id, int(version), press.fields, spoiled=look.spoiled
         )
         await _show(press, look, entity_id)
-    await press.table.stage.sync()
 
 
 @control("world_flag")
@@ -165,7 +163,6 @@ async def FLAG(press: Press) -> None:
         await redraw(press.interaction, look)
     else:
         await _show(press, look, entity_id)
-    await press.table.stage.sync()
 
 
 @control("world_delete")
@@ -187,7 +184,6 @@ async def DELETE(press: Press) -> None:
         return
     await world_edits.delete(table, press.person, entity_id, spoiled=look.spoiled)
     await redraw(press.interaction, look)
-    await table.stage.sync()
 
 
 @control("world_history")

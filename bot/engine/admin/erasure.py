@@ -66,7 +66,7 @@ async def erase_on(game: Game, server_id: str, player_id: str, erased: Erased | 
         async with server.branching:
             for table in list(server.tables.values()):
                 with erased.noting_faults():
-                    await _erase_at(table, player_id, erased, in_play=in_play)
+                    await _erase_at(table, player_id, erased)
             with erased.noting_faults():
                 await _erase_from_copies(game.house, server, player_id, erased)
     finally:
@@ -76,7 +76,7 @@ async def erase_on(game: Game, server_id: str, player_id: str, erased: Erased | 
     return erased
 
 
-async def _erase_at(table: Table, player_id: str, erased: Erased, *, in_play: bool) -> None:
+async def _erase_at(table: Table, player_id: str, erased: Erased) -> None:
     async with table.db.read() as sql:
         known = await erasure.knows(sql, player_id)
     if known:
@@ -86,14 +86,13 @@ async def _erase_at(table: Table, player_id: str, erased: Erased, *, in_play: bo
                 await stack.enter_async_context(worker.interrupted())
             if (wanted := table.keep(PendingRedo)).by == player_id:
                 wanted.turn_key = None
-            async with table.db.write() as sql:
+            async with table.change() as sql:
                 moves = await _remove(table.house, sql, player_id)
         erased.moves += moves
         erased.branches += 1
     async with table.db.read() as sql:
         await erasure.scrub(sql)
-    if known and in_play and table.branch.holds_channel:
-        await table.stage.sync()  # the pinned tracker shows their character
+    await table.until_shown()  # the pinned tracker shows their character
 
 
 async def _erase_from_copies(house: House, server: Server, player_id: str, erased: Erased) -> None:

@@ -64,7 +64,7 @@ async def add_cards(house: House, sql: Sql, new: Sequence[Card]) -> list[Card]:
 async def save_card(table: Table, person: Person, card: Card) -> Card:
     require(person, table.campaign, "change the cards")
     card = await asyncio.to_thread(checked, card)  # its patterns are compiled
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         if not card.id:
             return (await add_cards(table.house, sql, [card]))[0]
         return await cards.put(sql, card, table.house.measure(card.text).tokens)
@@ -72,7 +72,7 @@ async def save_card(table: Table, person: Person, card: Card) -> Card:
 
 async def delete_card(table: Table, person: Person, card_id: int) -> None:
     require(person, table.campaign, "change the cards")
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         await cards.remove(sql, card_id)
 
 

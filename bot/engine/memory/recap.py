@@ -60,9 +60,8 @@ async def chapter_with_links(table: Table, turn: int) -> tuple[Chapter, dict[int
 
 async def rewrite_chapter(table: Table, person: Person, turn: int) -> None:
     require(person, table.campaign, "have a chapter rewritten")
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         await summaries.ask_rewrite(sql, turn)
-    table.nudge_chores()
 
 
 async def catch_up(table: Table, person: Person, since: int) -> str:

@@ -21,7 +21,7 @@ from bot.engine.narration.tool_loop import Take, tell
 from bot.engine.party import pacing, rounds, safety
 from bot.engine.prompt_markup import turn_tokens
 from bot.engine.state.changes import asking
-from bot.engine.table.table import Table
+from bot.engine.table.table import Table, Wake
 from bot.store.campaign import deliveries, entities, moves, prompt_log, turns
 from bot.store.sqlite.database import Sql
 
@@ -172,7 +172,9 @@ async def _commit(briefing: Briefing, take: Take, key: str, rest: Sequence[Move]
     house, audience, away = table.house, briefing.draft.audience, []
     if audience:
         await whispers.leave_note(briefing.draft.state, answered, take.narration)
-    async with table.db.write() as sql:
+    async with table.change(
+        wakes=Wake.BACKGROUND
+    ) as sql:  # the stage is still showing the reply being written
         still = {(move.id, move.speaker, move.text) for move in await moves.pending(sql, GM)}
         if not all((move.id, move.speaker, move.text) in still for move in answered):
             return []  # edited or deleted while the GM wrote, so the next step answers what stands now
@@ -186,7 +188,6 @@ async def _commit(briefing: Briefing, take: Take, key: str, rest: Sequence[Move]
             sql, briefing, take, turn, lambda sql, turn: turns.add(sql, turn, house.measure(turn.narration))
         )
     log.info("turn played", turn=number, moves=len(answered), rounds=take.rounds, **table.ids)
-    table.nudge_chores()
     return away
 
 

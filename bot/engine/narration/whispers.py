@@ -29,12 +29,11 @@ async def whisper(table: Table, person: Person, text: str) -> None:
 
 async def try_again(table: Table, person: Person) -> None:
     table.require_playing()
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         own = [move for move in await moves.pending(sql, Viewer(person.id)) if move.audience]
         if not own:
             raise LongtaleError("Your whisper has been answered since. `/whisper` with no text shows it.")
         await moves.urge(sql, own)
-    table.narrator.nudge()
 
 
 async def leave_note(state: PendingChanges, whispered: Sequence[Move], answer: str) -> None:

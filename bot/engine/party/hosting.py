@@ -63,7 +63,7 @@ async def scenario_texts(table: Table, person: Person) -> dict[ScenarioField, st
 async def edit_scenario(table: Table, person: Person, texts: Mapping[ScenarioField, str]) -> None:
     require(person, table.campaign, "edit the scenario")
     tidied = {field: within(text, FIELD_LIMIT, FIELD_TITLES[field]) for field, text in texts.items()}
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         current = await scenario.load(sql)
         for field, text in tidied.items():
             if text != current.get(field, ""):
@@ -100,8 +100,6 @@ async def set_options(table: Table, person: Person, **changes: Any) -> None:
         if changes.get("rewrite_chapters"):
             await summaries.ask_rewrite_all(sql)
     await table.save_options(**changes)
-    table.narrator.nudge()  # the pace may have changed
-    table.nudge_chores()
 
 
 async def pause(table: Table, person: Person) -> None:
@@ -109,7 +107,6 @@ async def pause(table: Table, person: Person) -> None:
     if table.branch.status is Status.PAUSED:
         raise LongtaleError("The campaign is already paused.")
     await table.save_branch(status=Status.PAUSED)
-    table.narrator.nudge()
 
 
 async def resume(table: Table, person: Person) -> None:
@@ -119,14 +116,11 @@ async def resume(table: Table, person: Person) -> None:
     async with table.db.write() as sql:
         await rounds.restart_clock(table, sql)
     await table.save_branch(status=Status.PLAYING)
-    table.narrator.nudge()
-    table.nudge_chores()
 
 
 async def end(table: Table, person: Person) -> None:
     require(person, table.campaign, "end the campaign")
     await table.save_branch(status=Status.ENDED)
-    table.narrator.nudge()
 
 
 async def hand_over(table: Table, person: Person, new_host: Person) -> None:

@@ -79,17 +79,15 @@ async def is_late(table: Table, player_id: str) -> bool:
 
 async def join(table: Table, person: Person) -> None:
     """Or come back from being away."""
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         await take_part(table, sql, person)
-    table.narrator.nudge()
 
 
 async def add(table: Table, person: Person, newcomer: Person) -> None:
     require(person, table.campaign, "add a player")
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         await seat(sql, newcomer)
         await players.set_presence(sql, newcomer.id, Presence.PLAYING)
-    table.narrator.nudge()
     await _on_every_branch(table, lambda sql: players.lift_removal(sql, newcomer.id))
 
 
@@ -119,12 +117,11 @@ async def remove(table: Table, person: Person, player_id: str) -> Player:
 
 async def toggle_ping(table: Table, person: Person) -> bool:
     """Returns whether they are pinged from now on."""
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         player = await players.get(sql, person.id)
         if player is None or not player.in_party:
             raise LongtaleError("Join the party first: make a move, or use `/party`.")
         await players.set_ping(sql, person.id, wanted=not player.wants_ping)
-    table.narrator.nudge()
     return not player.wants_ping
 
 
@@ -136,10 +133,9 @@ async def member(sql: Sql, player_id: str) -> Player:
 
 
 async def _step_out(table: Table, player_id: str, presence: Presence) -> Player:
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         player = await member(sql, player_id)
         await _set_presence(sql, player_id, presence)
-    table.narrator.nudge()  # the round may have been waiting on them alone
     return player
 
 
@@ -157,6 +153,5 @@ async def _on_every_branch(table: Table, change: Callable[[Sql], Awaitable[None]
     async with table.server.branching:
         for branch in table.server.branches_of(table.campaign.id):
             with suppress(DamagedFile):
-                async with branch.db.write() as sql:
+                async with branch.change() as sql:
                     await change(sql)
-            branch.narrator.nudge()

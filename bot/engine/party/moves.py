@@ -10,7 +10,7 @@ from bot.domain.story import Move, MoveKind, Post
 from bot.engine.party import membership
 from bot.engine.party.player_names import character_of, seat
 from bot.engine.permissions import require
-from bot.engine.table.table import Table
+from bot.engine.table.table import Table, Wake
 from bot.engine.text import plural, within
 from bot.store.campaign import deliveries, moves, turns
 from bot.store.sqlite.database import Sql
@@ -40,7 +40,7 @@ async def submit(
     text = within(text, MOVE_LIMIT, "A move")
     if not text:
         raise LongtaleError("Say what your character does.")
-    async with table.db.write() as sql:
+    async with table.change(wakes=Wake.NARRATOR) as sql:
         if post and await moves.by_message(sql, GM, post.message_id):
             return None
         move = await add(
@@ -58,7 +58,6 @@ async def submit(
         )
         if post:
             await deliveries.advance_cursor(sql, post)
-    table.narrator.nudge()
     return move
 
 
@@ -69,25 +68,23 @@ def mention_is_urgent(table: Table) -> bool:
 
 async def withdraw(table: Table, message_id: int) -> bool:
     """Remove the move in that message, if it is still unanswered. A roll stands."""
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         move = await moves.by_message(sql, GM, message_id)
         if move is None or move.turn or move.kind is not MoveKind.SAY:
             return False
         await moves.remove(sql, [move])
-    table.narrator.nudge()
     return True
 
 
 async def go_on(table: Table, person: Person) -> None:
     """Have the GM answer now: the moves that are waiting, or with none, the scene as it stands."""
     table.require_playing()
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         await membership.admit(table, sql, person)
         if waiting := await moves.pending(sql, EVERYONE):
             await moves.urge(sql, waiting)
         else:
             await add(table, sql, person, "", MoveKind.GO_ON, None, urgent=True)
-    table.narrator.nudge()
 
 
 async def begin(table: Table, person: Person) -> None:
@@ -98,12 +95,11 @@ async def begin(table: Table, person: Person) -> None:
 
 async def try_again(table: Table) -> None:
     table.require_playing()
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         waiting = await moves.pending(sql, EVERYONE)
         if not waiting:
             raise LongtaleError("Those moves have been answered since.")
         await moves.urge(sql, waiting)
-    table.narrator.nudge()
 
 
 async def droppable(table: Table, person: Person) -> list[Move]:
@@ -119,13 +115,12 @@ async def droppable(table: Table, person: Person) -> list[Move]:
 async def drop(table: Table, person: Person, ids: Container[int]) -> str:
     """Remove waiting moves, as when one makes every turn fail, and have the rest answered. Returns what to announce."""
     require(person, table.campaign, "drop a move")
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         waiting = await moves.pending(sql, EVERYONE)
         if not (dropped := [move for move in waiting if move.id in ids]):
             raise LongtaleError("That move has been answered or taken back since.")
         await moves.remove(sql, dropped)
         await moves.urge(sql, [move for move in waiting if move.held])
-    table.narrator.nudge()
     speakers = ", ".join(dict.fromkeys(move.speaker for move in dropped))
     return f"{person.name} dropped {plural(len(dropped), 'unanswered move')} by {speakers}."
 
@@ -160,7 +155,7 @@ async def add(
     speaker: str | None = None,
     private: bool = False,
 ) -> Move:
-    """Save a move within the caller's transaction. The caller nudges the narrator."""
+    """Save a move within the caller's `table.change`."""
     # A whisper leaves the party as it is, or the others could tell that there had been one.
     joins = kind is MoveKind.SAY and not private
     await (membership.take_part if joins else membership.admit)(table, sql, person)

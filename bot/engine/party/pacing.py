@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from bot.domain.campaign import Pace
 from bot.domain.story import Move, MoveKind
 from bot.engine.party import membership, rounds
-from bot.engine.table.table import Table
+from bot.engine.table.table import Table, Wake
 from bot.engine.timeouts import time_left
 from bot.store.sqlite.database import Sql
 
@@ -35,7 +35,7 @@ def typing(table: Table, player_id: str) -> None:
 
 def stopped_typing(table: Table, player_id: str) -> None:
     if table.keep(_Holds).typing.pop(player_id, None):
-        table.narrator.nudge()
+        table.wake(Wake.NARRATOR)
 
 
 def expect_repost(table: Table, message_id: int) -> None:
@@ -47,7 +47,7 @@ def expect_repost(table: Table, message_id: int) -> None:
 
 def reposted(table: Table, message_id: int) -> None:
     table.keep(_Holds).reposts.pop(message_id, None)
-    table.narrator.nudge()
+    table.wake(Wake.NARRATOR)
 
 
 @contextmanager
@@ -59,7 +59,7 @@ def reading_back(table: Table) -> Iterator[None]:
         yield
     finally:
         holds.readers -= 1
-        table.narrator.nudge()
+        table.wake(Wake.NARRATOR)
 
 
 async def seconds_until_turn(table: Table, sql: Sql, waiting: Sequence[Move]) -> float | None:

@@ -65,7 +65,7 @@ async def require_open(table: Table, key: str) -> None:
 
 
 async def pass_round(table: Table, person: Person) -> None:
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         waiting = await moves.pending(sql, EVERYONE)
         if any(move.player_id == person.id and move.kind is MoveKind.SAY for move in waiting):
             raise LongtaleError("You have posted this round. `/undo` takes that back.")
@@ -75,7 +75,6 @@ async def pass_round(table: Table, person: Person) -> None:
             raise LongtaleError("You are not in the party, so nobody is waiting on you.")
         await players.set_presence(sql, person.id, Presence.PLAYING)
         await players.note_pass(sql, person.id, table.house.clock())
-    table.narrator.nudge()
 
 
 async def restart_clock(table: Table, sql: Sql) -> None:

@@ -25,9 +25,9 @@ async def pause_scene(table: Table) -> bool:
         was_playing = table.branch.status is Status.PLAYING
         await table.save_branch(status=Status.PAUSED)
         with suppress(StorageError):  # the pause itself is saved, and must be announced
-            async with table.db.write() as sql:
+            async with table.change() as sql:
                 await meta.put(sql, _PAUSED, True)
-    await table.stage.sync()
+    await table.until_shown()
     return was_playing
 
 
@@ -59,7 +59,7 @@ async def keep_out(table: Table, topic: str) -> str:
 
 
 async def _add_topic(branch: Table, topic: str) -> None:
-    async with branch.db.write() as sql:
+    async with branch.change() as sql:
         known = (await kept_out.topics(sql)).values()
         if fold(topic) in map(fold, known):
             return
@@ -78,7 +78,7 @@ async def allow(table: Table, person: Person, topic_id: int) -> str:
     if topic is None:
         raise LongtaleError("That topic is no longer on the list.")
     for branch in table.server.branches_of(table.campaign.id):
-        async with branch.db.write() as sql:
+        async with branch.change() as sql:
             await kept_out.remove(sql, topic)
     return topic
 

@@ -36,7 +36,7 @@ async def edit_move(table: Table, message_id: int, text: str, *, by: Person | No
     New words are refused from someone who may no longer play. `by` is the editor, and by default the move's player.
     """
     text = within(text, MOVE_LIMIT, "A move")
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         move = await moves.by_message(sql, GM, message_id)
         # A roll stands whatever becomes of its message, or a bad one could be deleted.
         if move is None or move.kind is not MoveKind.SAY or move.text == text:
@@ -55,7 +55,6 @@ async def edit_move(table: Table, message_id: int, text: str, *, by: Person | No
             if not text:
                 await rewinds.forget_moves_read(sql, move.turn)
             await _edited(table, sql, move.turn)
-    table.nudge_chores()
 
 
 async def edit_passage(table: Table, person: Person, take_key: str, number: int, text: str) -> None:
@@ -71,7 +70,7 @@ async def edit_passage(table: Table, person: Person, take_key: str, number: int,
 
 async def revise_reply(table: Table, take_key: str, number: int, text: str) -> bool:
     """False if that take no longer stands."""
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         turn = await turns.get(sql, GM, number)
         if turn is None or turn.take_key != take_key:
             return False
@@ -79,8 +78,7 @@ async def revise_reply(table: Table, take_key: str, number: int, text: str) -> b
             await rewinds.revise_take(sql, take_key, table.house.measure(text))
             await deliveries.want(sql, turn.key, if_posted=True)
             await _edited(table, sql, number)
-    table.nudge_chores()
-    await table.stage.sync()
+    await table.until_shown()
     return True
 
 

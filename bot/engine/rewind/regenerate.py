@@ -13,7 +13,7 @@ from bot.engine.narration.turn import in_players_words, next_turn, save_take, te
 from bot.engine.prompts import directions
 from bot.engine.rewind.edits import refresh_turn
 from bot.engine.state.rewinding import lift_whispers, lower_whispers, take_back
-from bot.engine.table.table import Table
+from bot.engine.table.table import Table, Wake
 from bot.engine.text import quote, tag
 from bot.store.campaign import rewinds, turns
 from bot.store.sqlite.database import Sql
@@ -73,7 +73,7 @@ async def _retell(table: Table, wanted: PendingRedo) -> list[str]:
     try:
         async with table.stage.writing(key, None) as show:
             briefing, take = await tell_within_window(briefed, show)
-            async with table.db.write() as sql:
+            async with table.change(wakes=Wake.BACKGROUND) as sql:
                 now = await turns.by_key(sql, GM, key)
                 if now is None or now.moves != turn.moves:
                     return []  # a move was edited while the GM wrote, so the next step tells it as it stands
@@ -84,6 +84,5 @@ async def _retell(table: Table, wanted: PendingRedo) -> list[str]:
             wanted.turn_key = None
     finally:
         await table.stage.sync()
-    table.nudge_chores()
     await whispers.tell_retold(table, {each.audience for each in lifted if each.audience})
     return conflicts

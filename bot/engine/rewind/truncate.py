@@ -40,24 +40,24 @@ async def loss_from(table: Table, person: Person, turn_key: str) -> Loss:
 async def delete_from(table: Table, person: Person, turn_key: str, latest_key: str) -> Cut:
     """That turn, every later one, and the moves that are waiting."""
     require(person, table.campaign, "delete turns")
-    async with table.narrator.interrupted():
-        async with table.db.write() as sql:
-            loss = await _loss(sql, turn_key)
-            if loss.latest_key != latest_key:
-                raise LongtaleError("The story has moved on since you asked. Choose Delete from here again.")
-            replies, said = await rewinds.posts_from(sql, loss.first)
-            few = loss.turns <= _MOST_LEFT_TO_THE_STAGE
-            whisperers = await moves.whisperers(sql, loss.first, waiting=True)
-            await moves.remove(sql, await moves.pending(sql, GM))
-            conflicts = await cut(table, sql, loss.first, unpost=few)
-        await table.stage.sync()
-    table.nudge_chores()
+    async with table.change(interrupts=True) as sql:
+        loss = await _loss(sql, turn_key)
+        if loss.latest_key != latest_key:
+            raise LongtaleError("The story has moved on since you asked. Choose Delete from here again.")
+        replies, said = await rewinds.posts_from(sql, loss.first)
+        few = loss.turns <= _MOST_LEFT_TO_THE_STAGE
+        whisperers = await moves.whisperers(sql, loss.first, waiting=True)
+        await moves.remove(sql, await moves.pending(sql, GM))
+        conflicts = await cut(table, sql, loss.first, unpost=few)
     await whispers.tell_undone(table, whisperers)
     return Cut(conflicts, [] if few else replies, said)
 
 
 async def cut(table: Table, sql: Sql, first: int, *, unpost: bool = True) -> list[str]:
-    """Call with the narrator interrupted. Returns the hand changes that no longer apply."""
+    """Remove that turn and every later one, within a change that interrupts.
+
+    Returns the hand changes that no longer apply.
+    """
     conflicts = await remove_after(sql, first - 1)
     await remove_turns(sql, first, unpost=unpost)
     await deliveries.want_buttons_moved(sql)

@@ -60,7 +60,7 @@ async def undo(table: Table, person: Person) -> Rewound:
     async with table.db.read() as sql:
         waiting = await moves.pending(sql, Viewer(person.id))
     if own := [move for move in waiting if move.player_id == person.id and move.kind is not MoveKind.ROLL]:
-        async with table.narrator.interrupted(), table.db.write() as sql:
+        async with table.change(interrupts=True) as sql:
             still = {move.id for move in await moves.pending(sql, GM)}
             if own := [move for move in own if move.id in still and move.audience == own[-1].audience]:
                 await moves.remove(sql, own)
@@ -75,16 +75,13 @@ async def _undo_whisper(table: Table, person: Person) -> Rewound | None:
         turn = await turns.latest(sql, Viewer(person.id))
     if turn is None or not turn.audience:
         return None
-    async with table.narrator.interrupted():
-        async with table.db.write() as sql:
-            await membership.admit_to_edit(table, sql, person)
-            newest = await turns.latest(sql, GM)
-            if newest is None or newest.key != turn.key:
-                raise LongtaleError("The story has moved on since your whisper, so it stands.")
-            conflicts = await remove_after(sql, turn.number - 1)
-            await rewinds.remove_turns(sql, turn.number, unpost=False)
-        await table.stage.sync()
-    table.nudge_chores()
+    async with table.change(interrupts=True) as sql:
+        await membership.admit_to_edit(table, sql, person)
+        newest = await turns.latest(sql, GM)
+        if newest is None or newest.key != turn.key:
+            raise LongtaleError("The story has moved on since your whisper, so it stands.")
+        conflicts = await remove_after(sql, turn.number - 1)
+        await rewinds.remove_turns(sql, turn.number, unpost=False)
     return Rewound("Your whisper is undone.", tuple(conflicts), private=True)
 
 
@@ -128,7 +125,7 @@ async def _ask(
 async def _do(table: Table, proposal: Proposal) -> Rewound:
     whisperers = []
     async with table.narrator.interrupted():
-        async with table.db.write() as sql:
+        async with table.change() as sql:
             turn = await _latest(sql, None)
             if turn.take_key != proposal.take_key:
                 raise LongtaleError("The story moved on just then, so nothing was changed.")
@@ -144,8 +141,7 @@ async def _do(table: Table, proposal: Proposal) -> Rewound:
             wanted.note, wanted.by = proposal.detail, proposal.by
             return Rewound(f"The GM tells turn {turn.number:,} again.")
         wanted.turn_key = None
-        await table.stage.sync()
-    table.nudge_chores()
+        await table.until_shown()
     await whispers.tell_undone(table, whisperers)
     return done
 

@@ -178,9 +178,9 @@ def _keeps_secret(event: Event) -> bool:
 async def by_hand(
     table: Table, person: Person, reason: str = "", *, spoiled: bool = False
 ) -> AsyncIterator[StateEditor]:
-    """A person's change, saved if the block ends normally. Afterwards, sync the stage."""
+    """A person's change, saved if the block ends normally."""
     viewer = viewer_for(table, person, spoiled=spoiled)
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         await admit_to_edit(table, sql, person)
         if not may(
             person, table.campaign
@@ -190,7 +190,6 @@ async def by_hand(
         yield StateEditor(
             table, sql, viewer, await turns.last_number(sql, GM), player_id=person.id, reason=reason
         )
-    table.nudge_chores()
 
 
 def viewer_for(table: Table, person: Person, *, spoiled: bool = False) -> Viewer:

@@ -34,7 +34,7 @@ class Rolled:
 
 async def roll(table: Table, person: Person, typed: str, character: str | None = None) -> Rolled:
     """A roll that is plainly the check the GM asked for counts as pressing its button."""
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         sheet = await find_in(sql, person, character) if character else await character_of(sql, person.id)
         if sheet:
             require(
@@ -53,7 +53,6 @@ async def roll(table: Table, person: Person, typed: str, character: str | None =
                 table, sql, person, thrown.line, MoveKind.ROLL, None, urgent=False, character=sheet
             )
             rolled = Rolled(move.speaker, thrown, move)
-    table.narrator.nudge()
     return rolled
 
 
@@ -78,7 +77,7 @@ async def roll_check(
     The GM answers as soon as the last of the turn's checks is rolled.
     """
     table.require_playing()
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         latest = await turns.latest(sql, EVERYONE)
         if take_key and (latest is None or latest.take_key != take_key):
             raise LongtaleError("The story has moved on from that roll.")
@@ -98,9 +97,7 @@ async def roll_check(
                     examples=dice_notation.EXAMPLES,
                 )
             check = theirs[0]
-        rolled = await _roll_check(table, sql, person, latest, check)
-    table.narrator.nudge()
-    return rolled
+        return await _roll_check(table, sql, person, latest, check)
 
 
 async def _roll_check(table: Table, sql: Sql, person: Person, turn: Turn, check: Check) -> Rolled:

@@ -1,8 +1,10 @@
 """A server's campaigns, and the tables at which their branches are played."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field, replace
+from enum import Flag, auto
 from functools import partial
 from typing import Any, TypeVar, cast
 
@@ -14,10 +16,20 @@ from bot.domain.stage import Stage
 from bot.engine.table.house import House
 from bot.engine.table.worker import Worker
 from bot.store.server import campaigns
-from bot.store.sqlite.database import Database
+from bot.store.sqlite.database import Database, Sql
 
 T = TypeVar("T")
 TableStep = Callable[["Table"], Awaitable[float | None]]
+
+
+class Wake(Flag):
+    """Which of a table's workers should look again at what is stored."""
+
+    NONE = 0
+    NARRATOR = auto()
+    BACKGROUND = auto()
+    STAGE = auto()
+    ALL = NARRATOR | BACKGROUND | STAGE
 
 
 @dataclass(slots=True)
@@ -64,6 +76,7 @@ class Table:
             for name, step in chores.items()
         }
         self.stage = stage(self)
+        self._stage_worker = Worker(f"stage {server.id}/{branch.id}", self._sync_stage)
 
     @property
     def campaign(self) -> Campaign:
@@ -90,39 +103,75 @@ class Table:
         if self.branch.status is not Status.PLAYING:
             raise LongtaleError("That campaign is no longer being played here.")
 
+    @asynccontextmanager
+    async def change(self, *, wakes: Wake = Wake.ALL, interrupts: bool = False) -> AsyncIterator[Sql]:
+        """Change the table: take its lock, commit if the block ends normally, and wake its workers and its stage.
+
+        Narrow `wakes` only where a change comes with every move or turn. One that `interrupts` cancels the reply
+        being written, and is shown before the next begins. A worker or stage that only records its own progress uses
+        `db.write`, or it would wake itself.
+        """
+        async with self.narrator.interrupted() if interrupts else nullcontext():
+            async with self.db.write() as sql:
+                yield sql
+            self.wake(wakes)
+            if interrupts:
+                await self.until_shown()
+
+    def wake(self, which: Wake = Wake.ALL) -> None:
+        """Have workers look again, as after a start, or a change that was held back or is only in memory."""
+        if Wake.STAGE in which:
+            self._stage_worker.nudge()
+        if Wake.NARRATOR in which:
+            self.narrator.nudge()
+        for job in self.chores.values() if Wake.BACKGROUND in which else ():
+            job.nudge()
+
     def nudge_chores(self) -> None:
-        for chore in self.chores.values():
-            chore.nudge()
+        """Wake the background jobs alone."""
+        self.wake(Wake.BACKGROUND)
+
+    async def until_shown(self) -> None:
+        """Wait until the stage has dealt with the changes so far."""
+        await self._stage_worker.idle()
+
+    async def _sync_stage(self) -> None:
+        if self.branch.holds_channel:
+            await self.stage.sync()
 
     async def idle(self) -> None:
         """Wait until no turn or background work is running."""
-        workers = [self.narrator, *self.chores.values()]
+        workers = [self.narrator, self._stage_worker, *self.chores.values()]
         while any(worker.running for worker in workers):
             for worker in workers:
                 await worker.idle()
 
     async def close(self, grace: float = 0) -> None:
         """A running turn gets `grace` seconds. Background work is derived from the store, so it can be dropped."""
-        await self.narrator.close(grace)
+        await asyncio.gather(self.narrator.close(grace), self._stage_worker.close(grace))
         for chore in self.chores.values():
             await chore.close()
 
     # What is held in memory changes only once its transaction has committed, so what is not saved has no effect.
 
-    async def save_campaign(self, **changes: Any) -> None:
+    async def save_campaign(self, *, wakes: Wake = Wake.ALL, **changes: Any) -> None:
         async with self.server.db.write() as sql:
             campaign = replace(self.campaign, **changes)
             await campaigns.save_campaign(sql, campaign)
         self.server.campaigns[campaign.id] = campaign
+        self.wake(wakes)
 
-    async def save_options(self, **changes: Any) -> None:
+    async def save_options(self, *, wakes: Wake = Wake.ALL, **changes: Any) -> None:
         async with self.server.db.write() as sql:
             options = Options.model_validate(self.options.model_dump(exclude_unset=True) | changes)
             campaign = replace(self.campaign, options=options)
             await campaigns.save_campaign(sql, campaign)
         self.server.campaigns[campaign.id] = campaign
+        self.wake(wakes)
 
-    async def save_branch(self, *, shelving: "Table | None" = None, **changes: Any) -> None:
+    async def save_branch(
+        self, *, shelving: "Table | None" = None, wakes: Wake = Wake.ALL, **changes: Any
+    ) -> None:
         """`shelving` is a branch that gives up its channel to this one, in the same transaction."""
         async with self.server.db.write() as sql:
             changed = {shelving: replace(shelving.branch, status=Status.SHELVED)} if shelving else {}
@@ -133,3 +182,4 @@ class Table:
                 await campaigns.save_branch(sql, each)
         for table, saved in changed.items():
             table.branch = saved
+        self.wake(wakes)

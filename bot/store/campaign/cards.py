@@ -10,7 +10,7 @@ from bot.domain.story import Text
 from bot.domain.words import words
 from bot.store.campaign import revisions
 from bot.store.campaign.visibility import eyes
-from bot.store.sqlite.database import Row, Sql
+from bot.store.sqlite.database import Row, Runs, Sql
 
 _FLAGS = ("always_on", "enabled", "hidden", "case_sensitive", "whole_words")
 _FROM = "FROM cards JOIN revisions ON revisions.id = revision_id WHERE (:sees_hidden OR NOT hidden)"
@@ -86,7 +86,7 @@ async def put(sql: Sql, card: Card, tokens: int) -> Card:
         f"""INSERT INTO cards (id, name, revision_id, keys, secondary, logic, priority, {", ".join(_FLAGS)})
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         (card.id or None, card.name, revision, keys, secondary, card.logic, card.priority,
-         *(getattr(card, flag) for flag in _FLAGS)),
+         *(getattr(card, flag) for flag in _FLAGS)), runs=Runs.ON_LOOP,
     )  # fmt: skip
     if card.enabled and not card.always_on:
         rows = [(*each, card_id) for each in _index(card)]
@@ -95,7 +95,9 @@ async def put(sql: Sql, card: Card, tokens: int) -> Card:
 
 
 async def remove(sql: Sql, card_id: int) -> None:
-    rows = await sql.all("DELETE FROM cards WHERE id = ? RETURNING revision_id", (card_id,))
+    rows = await sql.all(
+        "DELETE FROM cards WHERE id = ? RETURNING revision_id", (card_id,), runs=Runs.ON_THREAD
+    )
     await revisions.forget(sql, (row[0] for row in rows))
 
 

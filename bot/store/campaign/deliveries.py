@@ -3,7 +3,7 @@
 from bot.domain.people import EVERYONE, GM
 from bot.domain.story import Delivery, Post
 from bot.store.campaign import turns
-from bot.store.sqlite.database import Sql
+from bot.store.sqlite.database import Runs, Sql
 
 
 async def want(sql: Sql, turn_key: str, *, afresh: bool = False, if_posted: bool = False) -> int:
@@ -16,6 +16,7 @@ async def want(sql: Sql, turn_key: str, *, afresh: bool = False, if_posted: bool
             """INSERT INTO deliveries (turn_key, wanted, shown) VALUES (:key, 1 + :mend, :mend)
                ON CONFLICT DO UPDATE SET wanted = wanted + 1, shown = shown * (NOT :afresh) RETURNING wanted""",
             {"key": turn_key, "afresh": afresh, "mend": if_posted},
+            runs=Runs.ON_LOOP,
         )
     )
 
@@ -73,6 +74,7 @@ async def add_post(sql: Sql, turn_key: str, post: Post) -> None:
     await sql.run(
         "INSERT OR IGNORE INTO posts (message_id, turn_key, channel_id) VALUES (?, ?, ?)",
         (post.message_id, turn_key, post.channel_id),
+        runs=Runs.ON_LOOP,
     )
 
 
@@ -119,4 +121,5 @@ async def advance_cursor(sql: Sql, post: Post) -> None:
         """INSERT INTO cursors VALUES (?, ?)
            ON CONFLICT DO UPDATE SET message_id = max(message_id, excluded.message_id)""",
         (post.channel_id, post.message_id),
+        runs=Runs.ON_LOOP,
     )

@@ -1,6 +1,6 @@
 """Topics that someone has asked to keep out of the story."""
 
-from bot.store.sqlite.database import Sql
+from bot.store.sqlite.database import Runs, Sql
 
 
 async def topics(sql: Sql) -> dict[int, str]:
@@ -8,7 +8,7 @@ async def topics(sql: Sql) -> dict[int, str]:
 
 
 async def add(sql: Sql, topic: str) -> None:
-    await sql.run("INSERT INTO kept_out (topic) VALUES (?)", (topic,))
+    await sql.run("INSERT INTO kept_out (topic) VALUES (?)", (topic,), runs=Runs.ON_LOOP)
 
 
 async def remove(sql: Sql, topic: str) -> None:

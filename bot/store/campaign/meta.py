@@ -5,7 +5,7 @@ from enum import Enum, auto
 from fnmatch import fnmatchcase
 from typing import Any
 
-from bot.store.sqlite.database import Sql
+from bot.store.sqlite.database import Runs, Sql
 
 
 class Scope(Enum):
@@ -59,7 +59,7 @@ async def get(sql: Sql, name: str, default: Any = None) -> Any:
 
 
 async def put(sql: Sql, name: str, value: Any) -> None:
-    await sql.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, json.dumps(value)))
+    await sql.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, json.dumps(value)), runs=Runs.ON_LOOP)
 
 
 async def count_up(sql: Sql, name: str) -> int:
@@ -67,5 +67,6 @@ async def count_up(sql: Sql, name: str) -> int:
         await sql.value(
             "INSERT INTO meta VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value",
             (name,),
+            runs=Runs.ON_LOOP,
         )
     )

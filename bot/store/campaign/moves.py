@@ -8,7 +8,7 @@ from bot.domain.people import Viewer
 from bot.domain.story import Move, MoveKind, Post, Text
 from bot.store.campaign import revisions
 from bot.store.campaign.visibility import VISIBLE, eyes
-from bot.store.sqlite.database import Row, Sql
+from bot.store.sqlite.database import Row, Runs, Sql
 
 _SELECT = f"""SELECT player_id, speaker, text, tokens, said_at, arrived_at, kind, character_id, audience,
                      channel_id, message_id, urgent, held, moves.id, turn
@@ -41,7 +41,7 @@ async def add(sql: Sql, move: Move) -> Move:
                               message_id, said_at, arrived_at, urgent, held)
            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         (move.kind, move.player_id, move.speaker, move.character_id, move.audience, revision, channel_id,
-         message_id, move.said_at, move.arrived_at, move.urgent, move.held),
+         message_id, move.said_at, move.arrived_at, move.urgent, move.held), runs=Runs.ON_LOOP,
     )  # fmt: skip
     return replace(move, id=move_id)
 
@@ -104,7 +104,9 @@ async def revise(sql: Sql, move: Move, text: Text) -> None:
 
 async def remove(sql: Sql, moves: Sequence[Move]) -> None:
     """Delete the moves with every wording they ever had."""
-    rows = await sql.all(f"DELETE FROM moves WHERE {_THESE} RETURNING revision_id", _ids(moves))
+    rows = await sql.all(
+        f"DELETE FROM moves WHERE {_THESE} RETURNING revision_id", _ids(moves), runs=Runs.ON_THREAD
+    )
     await revisions.forget(sql, (row[0] for row in rows))
 
 

@@ -4,7 +4,7 @@ from hashlib import blake2b
 
 from bot.domain.party import Player, Presence
 from bot.store.campaign import meta
-from bot.store.sqlite.database import Row, Sql
+from bot.store.sqlite.database import Row, Runs, Sql
 
 
 def _player(row: Row) -> Player:
@@ -38,13 +38,16 @@ async def seat(sql: Sql, player_id: str, name: str) -> None:
     await sql.run(
         "INSERT INTO players (id, name) VALUES (?, ?) ON CONFLICT DO UPDATE SET name = excluded.name",
         (player_id, name),
+        runs=Runs.ON_LOOP,
     )
 
 
 async def erase(sql: Sql, player_id: str) -> None:
     """Forget a player. Of one who was removed a one-way mark stays, or erasure would be a way back in."""
     if (
-        await sql.value("DELETE FROM players WHERE id = ? RETURNING presence", (player_id,))
+        await sql.value(
+            "DELETE FROM players WHERE id = ? RETURNING presence", (player_id,), runs=Runs.ON_THREAD
+        )
         == Presence.REMOVED
     ):
         await meta.put(sql, await _removal_mark(sql, player_id), True)
@@ -127,13 +130,14 @@ async def own_proxy(sql: Sql, name: str, player_id: str) -> None:
         """INSERT INTO proxies (name, player_id) VALUES (?, ?)
            ON CONFLICT DO UPDATE SET player_id = excluded.player_id""",
         (name, player_id),
+        runs=Runs.ON_LOOP,
     )
 
 
 async def ask_about_proxy(sql: Sql, name: str, message_id: int) -> bool:
     """False if that name has come up before."""
     query = "INSERT OR IGNORE INTO proxies (name, asked_about) VALUES (?, ?) RETURNING 1"
-    return bool(await sql.value(query, (name, message_id)))
+    return bool(await sql.value(query, (name, message_id), runs=Runs.ON_LOOP))
 
 
 async def forget_questions(sql: Sql) -> None:

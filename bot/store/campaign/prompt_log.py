@@ -7,7 +7,7 @@ from bot.domain.people import Viewer
 from bot.domain.story import Text
 from bot.store.campaign import revisions
 from bot.store.campaign.visibility import VISIBLE, eyes
-from bot.store.sqlite.database import Sql
+from bot.store.sqlite.database import Runs, Sql
 
 _GAUGE = TypeAdapter(PromptSize)
 
@@ -16,6 +16,7 @@ async def add(sql: Sql, take_key: str, reading: PromptRecord) -> None:
     await sql.run(
         "INSERT INTO readings VALUES (?, ?, ?)",
         (take_key, reading.newest_revision, _GAUGE.dump_json(reading.gauge).decode()),
+        runs=Runs.ON_LOOP,
     )
     ids = await revisions.share(sql, [Text(part.text, part.tokens) for part in reading.parts])
     await sql.many(

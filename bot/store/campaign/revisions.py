@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 from bot.domain.story import Text
-from bot.store.sqlite.database import Sql
+from bot.store.sqlite.database import Runs, Sql
 
 
 async def add(sql: Sql, text: Text, replaces: int | None = None) -> int:
@@ -13,6 +13,7 @@ async def add(sql: Sql, text: Text, replaces: int | None = None) -> int:
         await sql.value(
             "INSERT INTO revisions (text, tokens, replaces) VALUES (?, ?, ?) RETURNING id",
             (text.text, text.tokens, replaces),
+            runs=Runs.ON_LOOP,
         )
     )
 

@@ -3,7 +3,7 @@
 from bot.domain.campaign import ScenarioField
 from bot.domain.story import Text
 from bot.store.campaign import revisions
-from bot.store.sqlite.database import Sql
+from bot.store.sqlite.database import Runs, Sql
 
 
 async def load(sql: Sql) -> dict[ScenarioField, str]:
@@ -17,5 +17,7 @@ async def load(sql: Sql) -> dict[ScenarioField, str]:
 async def put(sql: Sql, field: ScenarioField, text: Text) -> None:
     last = await sql.value("SELECT revision_id FROM scenario WHERE field = ?", (field,))
     await sql.run(
-        "INSERT OR REPLACE INTO scenario VALUES (?, ?)", (field, await revisions.add(sql, text, last))
+        "INSERT OR REPLACE INTO scenario VALUES (?, ?)",
+        (field, await revisions.add(sql, text, last)),
+        runs=Runs.ON_LOOP,
     )

@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.domain.search import IndexedTurn, Vectors
 from bot.store.campaign import meta
-from bot.store.sqlite.database import Sql
+from bot.store.sqlite.database import Runs, Sql
 
 BLOCK_BITS = 7  # as in the triggers
 _SWEPT_PAGES = 100
@@ -45,8 +45,7 @@ async def is_littered(sql: Sql) -> bool:
 async def sweep(sql: Sql) -> None:
     """FTS5 only marks words as deleted, and merging its segments erases them. This does a little of that."""
     before = await sql.value("SELECT total_changes()")
-    # With VALUES it would be taken for an insert of one row, and run on the event loop.
-    await sql.run("INSERT INTO search_words (search_words, rank) SELECT 'merge', ?", (-_SWEPT_PAGES,))
+    await sql.run("INSERT INTO search_words (search_words, rank) VALUES ('merge', ?)", (-_SWEPT_PAGES,))
     if await sql.value("SELECT total_changes()") - before < 2:  # how FTS5 says that there was nothing to do
         await sql.run("DELETE FROM search_litter")
 
@@ -99,6 +98,8 @@ async def pack(sql: Sql, block: int) -> None:
     span = (block << BLOCK_BITS, (block + 1 << BLOCK_BITS) - 1)
     rows = await sql.all("SELECT sketch FROM search_vectors WHERE turn BETWEEN ? AND ? ORDER BY turn", span)
     await sql.run(
-        "INSERT OR REPLACE INTO search_blocks VALUES (?, ?)", (block, b"".join(row[0] for row in rows))
+        "INSERT OR REPLACE INTO search_blocks VALUES (?, ?)",
+        (block, b"".join(row[0] for row in rows)),
+        runs=Runs.ON_LOOP,
     )
     await sql.run("DELETE FROM search_loose WHERE turn BETWEEN ? AND ?", span)

@@ -7,7 +7,7 @@ from bot.domain.memory import Chapter, Point, Summary
 from bot.domain.people import EVERYONE
 from bot.domain.story import Turn
 from bot.store.campaign import turns
-from bot.store.sqlite.database import Row, Sql
+from bot.store.sqlite.database import Row, Runs, Sql
 
 END = 2**62  # later than any turn
 _EDITED = "turns.number BETWEEN first AND last AND turns.stamp > folds.stamp AND audience IS NULL"
@@ -65,6 +65,7 @@ async def _add(sql: Sql, kind: str, first: int, last: int, title: str, text: str
         await sql.value(
             "INSERT INTO folds (kind, first, last, stamp, title, text) VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
             (kind, first, last, stamp, title, text),
+            runs=Runs.ON_LOOP,
         )
     )
 

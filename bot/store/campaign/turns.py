@@ -8,7 +8,7 @@ from bot.domain.people import Viewer
 from bot.domain.story import Move, Outcome, Text, Turn
 from bot.store.campaign import meta, moves, revisions
 from bot.store.campaign.visibility import VISIBLE, eyes
-from bot.store.sqlite.database import Sql
+from bot.store.sqlite.database import Runs, Sql
 
 _OUTCOME = TypeAdapter(Outcome)
 
@@ -96,7 +96,7 @@ async def add(sql: Sql, turn: Turn, narration: Text) -> None:
     await sql.run(
         "INSERT INTO turns (number, key, audience, take_key, stamp, tokens, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
         (turn.number, turn.key, turn.audience, turn.take_key, await meta.count_up(sql, "stamp"), turn.tokens,
-         turn.created_at),
+         turn.created_at), runs=Runs.ON_LOOP,
     )  # fmt: skip
     await moves.assign(sql, turn.moves, turn.number)
     await add_take(sql, turn, narration)
@@ -111,6 +111,7 @@ async def add_take(sql: Sql, turn: Turn, narration: Text) -> None:
             await revisions.add(sql, narration),
             _OUTCOME.dump_json(turn.outcome, exclude_defaults=True).decode(),
         ),
+        runs=Runs.ON_LOOP,
     )
 
 

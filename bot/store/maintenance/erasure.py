@@ -11,7 +11,7 @@ from bot.domain.errors import StorageError
 from bot.domain.state import IMPORTED, SCENE_ID, Event
 from bot.domain.story import Text
 from bot.store.campaign import events, meta, players, revisions, search_index
-from bot.store.sqlite.database import Sql
+from bot.store.sqlite.database import Runs, Sql
 
 NOBODY = "0"  # stands for an erased player in the history of what they corrected
 # What a take read that only a host writes. Any other part may hold a player's words, or a retelling of them.
@@ -57,7 +57,9 @@ async def knows(sql: Sql, player_id: str) -> bool:
 async def remove_player(sql: Sql, player_id: str) -> tuple[int, list[int]]:
     """Returns how many moves went, and the turns that changed. The caller restamps those."""
     values = {"id": player_id}
-    moves = await sql.all("DELETE FROM moves WHERE player_id = :id RETURNING revision_id, turn", values)
+    moves = await sql.all(
+        "DELETE FROM moves WHERE player_id = :id RETURNING revision_id, turn", values, runs=Runs.ON_THREAD
+    )
     await revisions.forget(sql, (row[0] for row in moves))
     changed = sorted({row[1] for row in moves if row[1]} | await _empty_private_turns(sql, player_id))
     await _remove_things(sql, player_id)
@@ -97,6 +99,7 @@ async def withdraw_chapters(sql: Sql, numbers: list[int]) -> None:
                    AND (turns.stamp > folds.stamp OR number IN (SELECT value FROM json_each(:numbers))))
            RETURNING id, last""",
         {"text": _WITHDRAWN, "stamp": await meta.get(sql, "stamp"), "numbers": json.dumps(numbers)},
+        runs=Runs.ON_THREAD,
     )
     await sql.many("DELETE FROM points WHERE chapter = ?", [(row[0],) for row in rows])
     earliest = min((row[1] for row in rows), default=None)
@@ -113,7 +116,7 @@ async def scrub(sql: Sql) -> None:
     if await sql.value("SELECT 1 FROM sqlite_master WHERE name = '_litestream_seq'"):
         # Litestream never lets go of the journal, and writes over it in its own time.
         await sql.run("PRAGMA wal_checkpoint(PASSIVE)")
-    elif await sql.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+    elif await sql.value("PRAGMA wal_checkpoint(TRUNCATE)", runs=Runs.ON_THREAD):
         raise StorageError("Another program, such as a backup, is reading a data file.")
     await meta.put(sql, _UNSCRUBBED, False)
 

@@ -2,7 +2,7 @@
 
 from bot.domain.money import Accounts, Charge
 from bot.domain.policies import ServerPolicy
-from bot.store.sqlite.database import Sql
+from bot.store.sqlite.database import Runs, Sql
 
 
 async def rules(sql: Sql) -> ServerPolicy:
@@ -10,7 +10,11 @@ async def rules(sql: Sql) -> ServerPolicy:
 
 
 async def save_rules(sql: Sql, new: ServerPolicy) -> None:
-    await sql.run("INSERT OR REPLACE INTO rules VALUES (1, ?)", (new.model_dump_json(exclude_defaults=True),))
+    await sql.run(
+        "INSERT OR REPLACE INTO rules VALUES (1, ?)",
+        (new.model_dump_json(exclude_defaults=True),),
+        runs=Runs.ON_LOOP,
+    )
 
 
 async def load(sql: Sql) -> Accounts:
@@ -31,17 +35,22 @@ async def load(sql: Sql) -> Accounts:
 async def give_plan(sql: Sql, holder: str, plan: str | None) -> None:
     await sql.run("DELETE FROM plans WHERE holder = ?", (holder,))
     if plan is not None:
-        await sql.run("INSERT INTO plans VALUES (?, ?)", (holder, plan))
+        await sql.run("INSERT INTO plans VALUES (?, ?)", (holder, plan), runs=Runs.ON_LOOP)
 
 
 async def grant(sql: Sql, host_id: str, amount: int, now: float) -> None:
-    await sql.run("INSERT INTO credits (at, host_id, amount) VALUES (?, ?, ?)", (now, host_id, amount))
+    await sql.run(
+        "INSERT INTO credits (at, host_id, amount) VALUES (?, ?, ?)",
+        (now, host_id, amount),
+        runs=Runs.ON_LOOP,
+    )
 
 
 async def announce(sql: Sql, charge: Charge, now: float) -> None:
     await sql.run(
         "INSERT OR IGNORE INTO credits (at, host_id, amount, take_key, awaits_branch) VALUES (?, ?, ?, ?, ?)",
         (now, charge.host_id, -charge.credits, charge.take_key, charge.branch_id),
+        runs=Runs.ON_LOOP,
     )
 
 
@@ -49,7 +58,7 @@ async def confirm(sql: Sql, take_key: str) -> int:
     """Returns the credits that this took from the balance: none, the second time."""
     query = """UPDATE credits SET awaits_branch = NULL WHERE take_key = ? AND awaits_branch IS NOT NULL
                RETURNING -amount"""
-    return await sql.value(query, (take_key,)) or 0
+    return await sql.value(query, (take_key,), runs=Runs.ON_THREAD) or 0
 
 
 async def withdraw(sql: Sql, take_key: str) -> None:

@@ -2,7 +2,7 @@
 
 from bot.domain.campaign import Branch, Campaign, Options, Status
 from bot.domain.policies import ServerPolicy
-from bot.store.sqlite.database import Sql
+from bot.store.sqlite.database import Runs, Sql
 
 
 async def load(sql: Sql) -> tuple[list[Campaign], list[Branch]]:
@@ -54,6 +54,7 @@ async def add_campaign(sql: Sql, name: str, host_id: str, rules: ServerPolicy, n
             rules.model,
             rules.monthly_usd,
         ),
+        runs=Runs.ON_LOOP,
     )
     return Campaign(campaign_id, name, host_id, rules.options, now, rules.model, rules.monthly_usd)
 
@@ -76,6 +77,7 @@ async def add_branch(sql: Sql, campaign_id: int, name: str, channel_id: str, sta
     branch_id = await sql.value(
         "INSERT INTO branches (campaign_id, name, channel_id, status) VALUES (?, ?, ?, ?) RETURNING id",
         (campaign_id, name, channel_id, status),
+        runs=Runs.ON_LOOP,
     )
     return Branch(branch_id, campaign_id, name, channel_id, status)
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import asdict, dataclass
 
 from bot.domain.model import Usage
-from bot.store.sqlite.database import Sql
+from bot.store.sqlite.database import Runs, Sql
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,7 @@ async def record(sql: Sql, entry: LedgerRow) -> None:
            VALUES (:at, :campaign_id, :take_key, :purpose, :model, :usd, :saved,
                    :input, :output, :cache_read, :cache_write_5m, :cache_write_1h)""",
         asdict(entry) | asdict(entry.usage),
+        runs=Runs.ON_LOOP,
     )
 
 

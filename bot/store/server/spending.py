@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 
 from bot.domain.shards import Shards
-from bot.store.sqlite.database import Sql
+from bot.store.sqlite.database import Runs, Sql
 
 _NANO = 10**9
 _KEPT_SECONDS = 62 * 86_400
@@ -47,6 +47,7 @@ async def add(sql: Sql, month: float, server_id: str, campaign_id: int, usd: flo
         """INSERT INTO spending VALUES (?, ?, ?, ?)
            ON CONFLICT DO UPDATE SET nano_usd = max(nano_usd + excluded.nano_usd, 0)""",
         (month, server_id, campaign_id, round(usd * _NANO)),
+        runs=Runs.ON_LOOP,
     )
 
 

@@ -1,12 +1,12 @@
 """SQLite files behind a bounded set of connections."""
 
 import asyncio
-import re
 import sqlite3
 import time
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,7 +24,6 @@ MAX_CONNECTIONS = 224
 # A read gets this long on the event loop, and is then begun again on the connection's thread.
 _QUICK_SECONDS = 0.01
 _STEPS_BETWEEN_LOOKS = 5000
-_ONE_ROW = re.compile(r"INSERT [^(]*(\([^)]*\))?\s*VALUES")
 _PRAGMAS = """
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL;
@@ -32,6 +31,16 @@ _PRAGMAS = """
     PRAGMA secure_delete = ON;
     PRAGMA foreign_keys = ON;
 """
+
+
+class Runs(Enum):
+    """Where a statement runs. To interrupt a write would undo its transaction, so only a read can change its place."""
+
+    ON_LOOP_IF_QUICK = auto()  # a read, which is begun again on the thread if it is slow
+    ON_LOOP = (
+        auto()
+    )  # a write of one row. Outside a transaction it might wait for a lock, and so uses the thread
+    ON_THREAD = auto()  # any other
 
 
 class Sql:
@@ -47,8 +56,9 @@ class Sql:
         self._thread_may_be_busy = False  # with work that was cancelled
         self._unyielded = 0.0  # seconds
 
-    async def all(self, query: str, values: Values = ()) -> list[Row]:
-        rows = None if self._thread_may_be_busy else self._run_if_quick(query, values)
+    async def all(self, query: str, values: Values = (), *, runs: Runs = Runs.ON_LOOP_IF_QUICK) -> list[Row]:
+        """Fetch every row. A statement that writes must say where it `runs`."""
+        rows = None if self._thread_may_be_busy else self._run_on_loop(query, values, runs)
         if rows is None:
             return list(await self.wait_for(self.connection.execute_fetchall(query, values)))
         if self._unyielded > _QUICK_SECONDS:
@@ -63,30 +73,33 @@ class Sql:
         self._thread_may_be_busy = False
         return done
 
-    async def one(self, query: str, values: Values = ()) -> Row | None:
-        return next(iter(await self.all(query, values)), None)
+    async def one(self, query: str, values: Values = (), *, runs: Runs = Runs.ON_LOOP_IF_QUICK) -> Row | None:
+        """Fetch the first row, if there is one."""
+        return next(iter(await self.all(query, values, runs=runs)), None)
 
-    async def value(self, query: str, values: Values = ()) -> Any:
-        row = await self.one(query, values)
+    async def value(self, query: str, values: Values = (), *, runs: Runs = Runs.ON_LOOP_IF_QUICK) -> Any:
+        """Fetch the first column of the first row, or None."""
+        row = await self.one(query, values, runs=runs)
         return None if row is None else row[0]
 
-    async def run(self, query: str, values: Values = ()) -> None:
-        await self.all(query, values)
+    async def run(self, query: str, values: Values = (), *, runs: Runs = Runs.ON_THREAD) -> None:
+        """Run a statement for its effect."""
+        await self.all(query, values, runs=runs)
 
     async def many(self, query: str, rows: Iterable[Values]) -> None:
         # A cursor left open keeps its connection alive after close(), with the journal not yet folded in.
         cursor = await self.wait_for(self.connection.executemany(query, rows))
         await self.wait_for(cursor.close())
 
-    def _run_if_quick(self, query: str, values: Values) -> list[Row] | None:
-        """To interrupt a write would undo its transaction, so only those of one row are run, with the lock held."""
-        began = time.perf_counter()
-        if self._direct.in_transaction and _ONE_ROW.match(query):
+    def _run_on_loop(self, query: str, values: Values, runs: Runs) -> list[Row] | None:
+        """None if the statement is for the thread."""
+        began, in_transaction = time.perf_counter(), self._direct.in_transaction
+        if runs is Runs.ON_LOOP and in_transaction:
             try:
                 return self._direct.execute(query, values).fetchall()
             finally:
                 self._unyielded += time.perf_counter() - began
-        if not query.startswith("SELECT"):
+        if runs is not Runs.ON_LOOP_IF_QUICK:
             return None
         self._direct.set_progress_handler(
             lambda: time.perf_counter() > began + _QUICK_SECONDS, _STEPS_BETWEEN_LOOKS
@@ -96,6 +109,8 @@ class Sql:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_INTERRUPT:
                 raise
+            if in_transaction and not self._direct.in_transaction:
+                raise RuntimeError("A statement that writes must say where it runs.") from error
             return None
         finally:
             self._direct.set_progress_handler(None, 0)

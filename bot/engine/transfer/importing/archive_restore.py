@@ -11,7 +11,7 @@ from bot.domain.state import ENTITY_KINDS, FILES, Entity
 from bot.engine.context.cards import MOST_CARDS
 from bot.engine.game import NAME_LIMIT
 from bot.engine.party.hosting import FIELD_TITLES
-from bot.engine.table.table import Table
+from bot.engine.table.table import Table, Wake
 from bot.engine.text import clip, one_line
 from bot.engine.transfer.exporting.snapshot import opened
 from bot.engine.transfer.importing import chapter_backlog
@@ -39,7 +39,7 @@ _BATCH = 500
 
 
 async def restore(to: Destination, snapshot: Snapshot) -> tuple[Table, Report]:
-    """The person importing becomes the host. The caller nudges the chores."""
+    """The person importing becomes the host. The caller wakes the table."""
     house = to.game.house
     secret = house.new_key() + house.new_key()
     for _, path in snapshot.branches:
@@ -90,7 +90,7 @@ async def _take_the_place(to: Destination, snapshot: Snapshot, blank: Table | No
     if blank is None:
         return await _install(to, snapshot)
     status = blank.branch.status
-    await blank.save_branch(status=Status.ENDED)
+    await blank.save_branch(status=Status.ENDED, wakes=Wake.NONE)
     try:
         await _require_blank(blank)  # a move may have come meanwhile
         table = await _install(to, snapshot)
@@ -108,8 +108,10 @@ async def _install(to: Destination, snapshot: Snapshot) -> Table:
         paths = [path for _, path in snapshot.branches]
         async with server.branching:
             await _fill(main, paths[0])
-            await main.save_branch(name=names[0])
-            await main.save_campaign(options=snapshot.options, created_at=snapshot.created_at)
+            await main.save_branch(name=names[0], wakes=Wake.NONE)
+            await main.save_campaign(
+                options=snapshot.options, created_at=snapshot.created_at, wakes=Wake.NONE
+            )
             async with to.game.adding_branches(server) as adding:
                 await export_scrub.backdate(adding.sql, main.campaign.id, snapshot.created_at)
                 for name, path in zip(names[1:], paths[1:], strict=True):

@@ -85,11 +85,10 @@ async def require_estimate(table: Table, person: Person) -> Estimate:
 
 async def confirm(table: Table, person: Person) -> None:
     require(person, table.campaign, "have the chapters written")
-    async with table.db.write() as sql:
+    async with table.change() as sql:
         if not await meta.get(sql, "scribe_held"):
             raise LongtaleError(_NOT_WAITING)
         await meta.put(sql, "scribe_held", False)
-    table.nudge_chores()
 
 
 async def turns_unchaptered(table: Table) -> int:

@@ -9,7 +9,7 @@ from bot.domain.people import Person
 from bot.engine.game import NAME_LIMIT, Game
 from bot.engine.party import moves
 from bot.engine.permissions import require
-from bot.engine.table.table import Table
+from bot.engine.table.table import Table, Wake
 from bot.engine.text import clip, one_line
 from bot.engine.transfer.importing import lore
 from bot.engine.transfer.importing.bundle import Bundle, Report
@@ -48,7 +48,7 @@ class Destination:
 async def import_bundle(
     to: Destination, bundle: Bundle, progress: Progress = lambda *_: None
 ) -> tuple[Table, Report]:
-    """No model is called. The caller nudges the chores."""
+    """No model is called. The caller wakes the table."""
     house = to.game.house
     await asyncio.to_thread(lore.fit, bundle)
     ready = await measure_turns(house, bundle.turns, progress)
@@ -66,7 +66,7 @@ async def import_bundle(
         if not begun and (
             unset := {name: each for name, each in bundle.options.items() if name not in chosen}
         ):
-            await table.save_options(**unset)
+            await table.save_options(wakes=Wake.NONE, **unset)
     for name, value in bundle.options.items():
         if getattr(table.options, name) != value:
             bundle.leave_out(

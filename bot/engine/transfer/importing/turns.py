@@ -54,7 +54,7 @@ async def import_turns(
 ) -> int:
     """Add all the turns that the table does not have yet, or none of them, and return how many.
 
-    `progress` is told each further count of turns read. The caller nudges the chores.
+    `progress` is told each further count of turns read. The caller wakes the table.
     """
     ready = await measure_turns(table.house, past, lambda done, _: progress((done - 1) % _BATCH + 1))
     async with table.db.write() as sql:
