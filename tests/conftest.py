@@ -1,4 +1,5 @@
 import asyncio
+import functools
 import os
 import sys
 
@@ -38,6 +39,7 @@ def only_known_keys(monkeypatch):
     unknown = set()
 
     def checked(store):
+        @functools.wraps(store)
         def check(sql, name, *values):
             is_product = sys._getframe(1).f_globals["__name__"].startswith(("bot.", "cogs."))
             if is_product and meta.scope_of(name) is None:

@@ -33,7 +33,9 @@ class _Finder(MetaPathFinder):
     ) -> ModuleSpec | None:
         if name not in ALIASES and name not in _OLD_NAMES:
             return None
-        spec = PathFinder.find_spec(name, path)
+        parent = name.rpartition(".")[0]
+        # Under a folder's old name, its files would be loaded a second time.
+        spec = PathFinder.find_spec(name, path) if sys.modules[parent].__name__ == parent else None
         if spec and spec.origin:  # with none, it is a folder that an upgrade left empty
             spec.loader = _WithOldNames(name, spec.origin)
             return spec

@@ -49,7 +49,7 @@ def test_a_slow_command_is_acknowledged_and_each_answer_is_seen_by_whom_it_is_fo
 def test_typing_is_renewed_through_tool_rounds_redos_and_questions(start, discord, model, monkeypatch):
     assert RENEW_SECONDS < loopback_discord.TYPING_SECONDS
     monkeypatch.setattr(loopback_discord, "TYPING_SECONDS", 0.5)
-    hurried = "import cogs.ui.typing_indicator\ncogs.ui.typing_indicator.RENEW_SECONDS = 0.1"
+    hurried = "import cogs.delivery.typing_indicator\ncogs.delivery.typing_indicator.RENEW_SECONDS = 0.1"
     with start(prelude=HURRIED + hurried) as bot:
         bot.wait_until(lambda: discord.logins)
         begin(bot, discord)

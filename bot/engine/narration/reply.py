@@ -32,9 +32,12 @@ def _without_small_marks(marks: re.Match[str]) -> str:
 
 
 class Reply:
+    """The prose of one take, gathered over the rounds of its tool loop."""
+
+    full = False  # the cap was passed
+
     def __init__(self, count: CountTokens, cap: int, show: Callable[[str], None]) -> None:
         self.text = ""
-        self.full = False  # the cap was passed
         self._count = count
         self._cap = cap
         self._show = show

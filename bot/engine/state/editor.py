@@ -55,11 +55,11 @@ class StateEditor:
     player_id: str | None = None  # a person's
     audience: str | None = None
     reason: str = ""
-    narration: str = ""  # of the turn that is being committed, which is not stored yet
     guarded: Collection[tuple[str, str]] = ()  # entities' fields that were set by hand while the GM wrote
     meant: dict[str, str] = field(default_factory=dict)  # the id that each name was first taken to mean
     touched: dict[str, tuple[Entity | None, Entity | None]] = field(default_factory=dict)  # first and last
     made: list[Event] = field(default_factory=list)
+    narration: str = ""  # of the turn that is being committed, which is not stored yet
 
     def new_id(self, purpose: str = "") -> str:
         """The same each time that a change is made again. One that makes several things gives each a purpose."""

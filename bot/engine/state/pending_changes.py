@@ -43,9 +43,9 @@ class PendingChanges:
     since: int  # the newest event that the GM's prompt reflects
     audience: str | None = None
     rewind: Callable[[Sql], Awaitable[int]] | None = None  # for a retelling: takes the last take back
-    held_back: list[HeldBack] = field(default_factory=list)
     _acts: list[_Act] = field(default_factory=list)
     _tried: tuple[int, StateEditor] | None = None  # where the acts led, and from which newest event
+    held_back: list[HeldBack] = field(default_factory=list)
 
     @property
     def fields_changed(self) -> set[tuple[str, str]]:
