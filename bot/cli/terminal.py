@@ -11,6 +11,7 @@ from bot.engine.billing.plans import narrator_of
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from bot.engine.text import sentence_ends
+from bot.engine.wording.results import outcome_lines
 
 
 def say(text: str) -> None:
@@ -49,7 +50,7 @@ class TerminalStage:
             if delivery.turn and not delivery.was_shown:
                 self._print(delivery.turn.narration)
                 self._printed = ""
-                say("".join(f"\n  [{note}]" for note in delivery.turn.outcome.notes))
+                say("".join(f"\n  [{note}]" for note in outcome_lines(delivery.turn.outcome)))
             await delivery_state.settle(self._table, delivery, has_buttons=False)
         self._print("")
 

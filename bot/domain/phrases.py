@@ -20,6 +20,14 @@ class Language:
     locale: Locale
     catalogue: NullTranslations = field(default_factory=NullTranslations)
 
+    def say(self, key: str, /, **arguments: object) -> str:
+        """Word a phrase at once."""
+        return Phrase(key, **arguments).worded(self)
+
+    def number(self, number: int) -> str:
+        """Write a number with its thousands grouped."""
+        return format_decimal(number, locale=self.locale)
+
 
 ENGLISH = Language(Locale("en", "GB"))
 
@@ -66,7 +74,7 @@ class Count:
         """Say it with that language's digits and plural."""
         plural = self.noun if ENGLISH.locale.plural_form(self.number) == "one" else f"{self.noun}s"
         noun = language.catalogue.ngettext(self.noun, plural, self.number)
-        return f"{format_decimal(self.number, locale=language.locale)} {noun}"
+        return f"{language.number(self.number)} {noun}"
 
     __str__ = worded
 
@@ -105,5 +113,5 @@ class _Filler(Formatter):
 
     def format_field(self, value: object, format_spec: str) -> str:
         if isinstance(value, int) and format_spec == ",":
-            return format_decimal(value, locale=self._language.locale)
+            return self._language.number(value)
         return format(value, format_spec) if format_spec else worded(value, self._language)

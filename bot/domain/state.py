@@ -1,7 +1,7 @@
 """What must be exactly right: sheets, trackers, files, pins, and the events that change them."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -9,8 +9,7 @@ from pydantic import TypeAdapter
 
 from bot.domain.words import fold
 
-SCENE_ID = "scene"
-IMPORTED = "imported"  # the reason of what an import made, which is not its importer's writing
+SCENE_ID = "scene"  # of the scene that every campaign begins with. Any other's id is this, a colon and a key
 ENTRY = "entry:"  # begins the name of a field that is one line of a sheet
 TWIN = "*"  # in the key of a line, before its `twin`; a folded name has none
 _HEALTH = {"hp", "hit points", "health", "life", "vitality", "hit protection", "pv", "lp"}
@@ -130,25 +129,68 @@ class Pin(Entity):
     player_id: str | None = None  # who pinned it, unless the GM did
 
 
+@dataclass(frozen=True, slots=True)
+class Fighter:
+    """A place in a fight's order. It is a sheet's id, so it outlasts a change of name."""
+
+    id: str  # empty if an earlier release named someone who has no sheet
+    name: str = field(compare=False)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Scene(Entity):
+    """Where some of the story is happening, and its fight. Moves, turns and checks each belong to one."""
+
     id: str = SCENE_ID
     kind: EntityKind = EntityKind.SCENE
     time: str = ""
     place: str = ""
     present: tuple[str, ...] = ()
-    order: tuple[str, ...] = ()  # empty outside a fight
-    up: str = ""
+    order: tuple[str, ...] = ()  # the names of `fighters`
+    up: str = ""  # the name of `acting`
     round: int = 0
+    fighters: tuple[Fighter, ...] = ()  # in their order, and empty outside a fight
+    acting: Fighter | None = None
 
     @property
     def cast(self) -> tuple[str, ...]:
+        """The names of all who are here, fighters first."""
         return (*self.order, *self.present)
 
+    def with_fight(self, fighters: Sequence[Fighter], acting: Fighter | None) -> "Scene":
+        """Set the order of the fight and whose turn it is, with the names that go with them."""
+        names = tuple(each.name for each in fighters)
+        return replace(
+            self, fighters=tuple(fighters), acting=acting, order=names, up=acting.name if acting else ""
+        )
+
     def next_up(self, out: Collection[str] = ()) -> str:
-        """Who acts after the one who is up, passing over those who are out of the fight."""
+        """Name who acts after the one who is up, passing over the names that are `out` of the fight."""
         at = self.order.index(self.up) if self.up in self.order else 0
         return next((name for name in (*self.order[at + 1 :], *self.order[:at]) if name not in out), "")
+
+
+class Author(StrEnum):
+    """What kind of author made an event, which decides what a rewind does with it."""
+
+    NARRATOR = "narrator"  # it goes with its take
+    PLAYER = "player"  # it outlives a rewind
+    IMPORT = "import"  # so does this, but its words are not its importer's own
+    BACKGROUND = "background"  # it goes with its source turn, and with any redo of that turn
+
+
+class Reason(StrEnum):
+    """The game's own reasons for a change. Compare with `is`, as a person could type the same letters."""
+
+    ADDED = "added"
+    CORRECTED = "corrected"
+    DRAFT_CONFIRMED = "draft_confirmed"
+    DRAWN_UP = "drawn_up"
+    IMPORTED = "imported"
+    JOINED_PLAY = "joined_play"
+    PICKED = "picked"
+    SHEET_EDITED = "sheet_edited"
+    STARTER_SHEET = "starter_sheet"
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,11 +212,17 @@ class Event:
     turn: int
     take_key: str | None  # the GM's
     player_id: str | None  # a person's
-    reason: str = ""
+    reason: str | Reason = ""  # the game's own, or what a person or the GM gave
     hidden: bool = False
     audience: str | None = None
     id: int = 0
     amount: Amount | None = None  # given as it is added; None sets the value outright
+    author: Author = Author.PLAYER
+    source_turn: int | None = None  # of background work: the latest turn that it was worked out from
+
+    def __post_init__(self) -> None:
+        if self.author is Author.PLAYER and self.player_id is None:
+            object.__setattr__(self, "author", Author.NARRATOR if self.take_key else Author.BACKGROUND)
 
 
 _SHAPES: dict[EntityKind, TypeAdapter[Any]] = {
@@ -191,10 +239,40 @@ def fields_of(entity: Entity | None) -> dict[str, Any]:
     if entity is None:
         return {}
     fields: dict[str, Any] = _SHAPES[entity.kind].dump_python(
-        entity, mode="json", exclude_defaults=True, exclude={"id", "version"}
+        entity, mode="json", exclude_defaults=True, exclude={"id", "version", "fighters", "acting"}
     )
+    if isinstance(entity, Scene):
+        fields |= _stored_fight(entity)
     entries = fields.pop("entries", {})
     return fields | {ENTRY + key: entry for key, entry in entries.items()}
+
+
+def _stored_fight(scene: Scene) -> dict[str, Any]:
+    """`order` and `up` are stored as fighters. Earlier releases stored bare names, which the store looks up."""
+
+    def stored(fighter: Fighter) -> object:
+        return asdict(fighter) if fighter.id else fighter.name
+
+    fields: dict[str, Any] = {}
+    if scene.fighters and scene.order == tuple(each.name for each in scene.fighters):
+        fields["order"] = list(map(stored, scene.fighters))
+    if scene.acting and scene.up == scene.acting.name:
+        fields["up"] = stored(scene.acting)
+    return fields
+
+
+def stored_name(stored: str | Mapping[str, str]) -> str:
+    """Give the name in a stored list of names or fighters."""
+    return stored if isinstance(stored, str) else stored["name"]
+
+
+def _fighter(stored: str | Mapping[str, str]) -> Fighter:
+    return Fighter("", stored) if isinstance(stored, str) else Fighter(stored["id"], stored["name"])
+
+
+def is_scene(entity_id: str) -> bool:
+    """Tell a scene's id from any other thing's."""
+    return entity_id.partition(":")[0] == SCENE_ID
 
 
 def entry_of(value: Mapping[str, Any] | None) -> Entry | None:
@@ -202,8 +280,11 @@ def entry_of(value: Mapping[str, Any] | None) -> Entry | None:
 
 
 def kind_of(entity_id: str, fields: Mapping[str, Any]) -> EntityKind | None:
-    """The scene is never made or deleted, so a correction to it outlives whoever first set it."""
-    kind = EntityKind.SCENE if entity_id == SCENE_ID else fields.get("kind")
+    """Give a thing's kind, or None if it does not exist.
+
+    A scene is never made or deleted, so a correction to it outlives whoever first set it.
+    """
+    kind = EntityKind.SCENE if is_scene(entity_id) else fields.get("kind")
     return EntityKind(kind) if kind else None
 
 
@@ -212,7 +293,20 @@ def entity_of(entity_id: str, fields: Mapping[str, Any], version: int = 0) -> En
     if kind is None:
         return None
     entries = {name.removeprefix(ENTRY): value for name, value in fields.items() if name.startswith(ENTRY)}
+    if kind is EntityKind.SCENE:
+        up = fields.get("up")
+        fight = Scene().with_fight([*map(_fighter, fields.get("order", ()))], _fighter(up) if up else None)
+        fields = {
+            **fields,
+            "order": fight.order,
+            "up": fight.up,
+            "fighters": fight.fighters,
+            "acting": fight.acting,
+        }
     entity: Entity = _SHAPES[kind].validate_python(
         {**fields, "id": entity_id, "version": version, "entries": entries}
     )
     return entity
+
+
+IMPORTED = Reason.IMPORTED

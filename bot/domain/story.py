@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from bot.domain.results import Check, Result, RollResult
+from bot.domain.state import SCENE_ID
+
 
 @dataclass(frozen=True, slots=True)
 class Text:
@@ -42,29 +45,23 @@ class Move:
     held: bool = False  # the GM has had it, and waited or failed
     id: int = 0
     turn: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Check:
-    """A roll the GM asks a player to make."""
-
-    character_id: str
-    character: str  # their name
-    label: str
-    dice: str
-    difficulty: int | None
-    stakes: str
+    scene: str = SCENE_ID
+    roll: RollResult | None = None  # of a roll, whose `text` is this as the prompt reads it
+    check: str | None = None  # the label of the GM's check that the roll answers
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     """What a take did besides narrate. All of it is fit for the turn's audience to see."""
 
-    notes: tuple[str, ...] = ()  # rolls and changes, a line each
+    # `results` as the prompt reads them, a line each. They are worded once, since a past turn is cached, counted
+    # and indexed as it was. Earlier releases stored nothing else.
+    notes: tuple[str, ...] = ()
     checks: tuple[Check, ...] = ()
     place: str | None = None
     lookups: tuple[str, ...] = ()
     rounds: int = 1  # model calls
+    results: tuple[Result, ...] = ()  # rolls and changes
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +78,7 @@ class Turn:
     audience: str | None = None
     tokens: int = 0
     stamp: int = 0
+    scene: str = SCENE_ID
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,13 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bot.engine.allowance import credits
+from bot.engine.departures import Departures
+from bot.engine.importing import backlog
+from bot.engine.importing.arrival import Destination, import_bundle
+from bot.engine.importing.bundle import Bundle
+from bot.engine.importing.turns import Action, PastTurn, import_turns
+
 import bot
 from bot.cli.tables import find_table, local_game, local_person
 from bot.domain.campaign import Field
@@ -24,13 +31,7 @@ from bot.domain.cards import Card, Logic
 from bot.domain.people import Person
 from bot.domain.state import File, Sort
 from bot.engine import administering, erasure
-from bot.engine.allowance import credits
 from bot.engine.context import cards
-from bot.engine.departures import Departures
-from bot.engine.importing import backlog
-from bot.engine.importing.arrival import Destination, import_bundle
-from bot.engine.importing.bundle import Bundle
-from bot.engine.importing.turns import Action, PastTurn, import_turns
 from bot.engine.memory import recap, returning
 from bot.engine.memory.recall import recall
 from bot.engine.narration.question import ask_gm

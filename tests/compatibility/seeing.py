@@ -22,10 +22,11 @@ from bot.cli.tables import find_table, local_game, local_person
 from bot.cli.terminal import TerminalStage
 from bot.domain.context import TITLES
 from bot.domain.people import Person
-from bot.engine.narration import inspection
-from bot.engine.state import creation
-from bot.engine.table import hosting, party, proxies, safety, whispers
-from bot.store import deliveries
+from bot.engine import proxies
+from bot.engine.narration import inspection, whispers
+from bot.engine.party import hosting, membership, safety
+from bot.engine.state.sheets import creation
+from bot.store.campaign import deliveries
 from tests.admin.helpers import OPUS, PLANS, spent
 from tests.formats.samples import export
 from tests.ops.stored import story_of
@@ -221,7 +222,7 @@ async def _branch(table):
                 each.player.wants_ping,
                 each.characters,
             ]
-            for each in await party.roster(table)
+            for each in await membership.roster(table)
         ],
         "kept out": list((await safety.topics(table)).values()),
         "proxy": await proxies.owner_of(table, "Zed"),

@@ -15,10 +15,11 @@ import discord
 import pytest
 
 from bot.domain.people import GM
-from bot.engine.departures import Departures
-from bot.engine.memory.search.finding import search
-from bot.engine.rewind import branches, latest
-from bot.store import migrate
+from bot.engine import branches
+from bot.engine.admin.departed_servers import Departures
+from bot.engine.memory.search.turn_search import search
+from bot.engine.rewind import undo_redo
+from bot.store.sqlite import migrate
 from tests.compatibility import seeing
 from tests.compatibility.seeing import known_room, typed
 from tests.formats.samples import bring, export
@@ -257,7 +258,7 @@ async def test_it_branches_in_the_fight_and_goes_through_a_new_archive(release, 
     assert await typed(game.table, "/world secrets") == world
     assert await typed(game.table, "/sheet history Zoë") == history
     assert await seeing.book(game.table) == release.folder["book"]
-    await latest.undo(game.table, ANA)
+    await undo_redo.undo(game.table, ANA)
     assert await typed(game.table, "/world secrets") == release.folder["undo 1"]["terminal"]
 
 

@@ -7,11 +7,24 @@ from dataclasses import replace
 
 from bot.domain.context import Part, PartKind
 from bot.domain.people import GM, Viewer
-from bot.domain.state import FILES, TRACKERS, Entity, EntityKind, Entry, File, Pin, Section, Sheet, Tracker
+from bot.domain.state import (
+    FILES,
+    SCENE_ID,
+    TRACKERS,
+    Entity,
+    EntityKind,
+    Entry,
+    File,
+    Pin,
+    Section,
+    Sheet,
+    Tracker,
+)
 from bot.domain.story import Move, MoveKind
 from bot.engine.name_matcher import KeyIndex
 from bot.engine.prompts import directions
-from bot.engine.state.scenes import fight_line, sheets_of
+from bot.engine.state.fights import fight_line
+from bot.engine.state.scenes import cast_sheets
 from bot.engine.state.secrecy import as_known_to
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, plural, quote
@@ -31,18 +44,25 @@ _REMEMBER = re.compile(
 
 
 async def state_parts(
-    table: Table, sql: Sql, moves: Sequence[Move], room: int, scene: str, *, viewer: Viewer = GM
+    table: Table,
+    sql: Sql,
+    moves: Sequence[Move],
+    room: int,
+    scene: str,
+    *,
+    viewer: Viewer = GM,
+    scene_id: str = SCENE_ID,
 ) -> list[Part]:
     """`room` is the whole prompt's, in tokens, and `scene` is the words of what is happening."""
     ceiling = {name: int(share * min(room, _MOST_ROOM)) for name, share in _SHARES.items()}
-    setting = await entities.scene(sql)
+    setting = await entities.scene(sql, scene_id)
     words = "\n".join([setting.place, *setting.cast, scene])
     named = await _named(sql, viewer, words)
 
     moving = {move.character_id for move in moves}
     party = await entities.current(sql, viewer, Sheet, EntityKind.CHARACTER)
     party.sort(key=lambda each: each.id not in moving)
-    cast = [*await sheets_of(sql, viewer, setting.cast), *(each for each in named if isinstance(each, Sheet))]
+    cast = [*await cast_sheets(sql, viewer, setting), *(each for each in named if isinstance(each, Sheet))]
     others = list({each.id: each for each in cast if each.kind is EntityKind.NPC and not each.done}.values())
     trackers = _by_relevance(await entities.current(sql, viewer, Tracker, *TRACKERS), words)
     pins = await entities.current(sql, viewer, Pin, EntityKind.PIN)
@@ -66,7 +86,11 @@ async def state_parts(
         if thing.secret:
             kept[thing.audience].append(in_full(thing))
     secrets = kept.pop(None, [])
-    present = [*scene_lines(setting), await fight_line(sql), *_others(others, words, ceiling["others"])]
+    present = [
+        *scene_lines(setting),
+        await fight_line(sql, scene_id),
+        *_others(others, words, ceiling["others"]),
+    ]
     public = [in_full(each) for each in trackers if not each.secret]
     blocks = [
         (PartKind.STATS, "sheets", stats),

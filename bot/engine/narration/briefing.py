@@ -8,6 +8,7 @@ from typing import Any
 from bot.domain.campaign import Options, ScenarioField
 from bot.domain.model import CacheLife, ModelInfo
 from bot.domain.people import GM, Viewer
+from bot.domain.state import SCENE_ID
 from bot.domain.story import Move
 from bot.engine.billing import credits
 from bot.engine.billing.plans import narrator_name
@@ -69,11 +70,12 @@ async def brief(
     in_story: bool = True,
     rewind: Callable[[Sql], Awaitable[int]] | None = None,
     model: ModelInfo | None = None,
+    scene: str = SCENE_ID,
 ) -> Briefing:
     """`direction` is markup. `rewind` puts the store back to a turn, for this reading only, and returns it."""
     again = partial(
         brief, table, moves, may_wait=may_wait, audience=audience, direction=direction, about=about,
-        in_story=in_story, rewind=rewind, model=model,
+        in_story=in_story, rewind=rewind, model=model, scene=scene,
     )  # fmt: skip
     house, narrator, rate = table.house, narrator_name(table), credits.rate_of(table)
     model = model or await house.model.describe(narrator)
@@ -82,7 +84,7 @@ async def brief(
     async with table.db.rehearse() if rewind else table.db.read() as sql:
         last = await rewind(sql) if rewind else await turns.last_number(sql, viewer)
         texts = await scenario.load(sql)
-        pending = PendingChanges(table, last, await events.newest(sql), audience, rewind)
+        pending = PendingChanges(table, last, await events.newest(sql), audience, rewind, scene=scene)
         draft = Draft(table, moves, may_wait and last > 0, pending, audience)
         cues = [] if audience else await state_cues(sql, moves, last, has_tools=bool(tools))
         opens = not (last or audience)
@@ -100,7 +102,9 @@ async def brief(
         )
         room = (await budget_for(sql, model, table)).room
         # An answer out of character is public and needs no whisper, so it is not trusted with any.
-        state = partial(state_parts, table, sql, moves, room, viewer=GM if in_story else viewer)
+        state = partial(
+            state_parts, table, sql, moves, room, viewer=GM if in_story else viewer, scene_id=scene
+        )
         sources = await read_sources(table, sql, ask, state)
         pace = await turns.pace(sql, TURNS_CONSIDERED)
     price, package = house.purse.price(model), await assemble(table, sources)

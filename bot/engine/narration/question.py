@@ -1,6 +1,7 @@
 """A question to the GM that does not move the story."""
 
 from bot.domain.people import Person
+from bot.domain.state import SCENE_ID
 from bot.engine.memory.recall import tidy_question
 from bot.engine.narration.briefing import brief
 from bot.engine.narration.tool_loop import tell
@@ -9,7 +10,7 @@ from bot.engine.table.table import Table
 from bot.engine.text import quote, tag
 
 
-async def ask_gm(table: Table, person: Person, question: str) -> str:
+async def ask_gm(table: Table, person: Person, question: str, *, scene: str = SCENE_ID) -> str:
     """Nothing is stored but the cost."""
     asked = quote("question", tidy_question(question), by=person.name)
     briefing = await brief(
@@ -18,5 +19,6 @@ async def ask_gm(table: Table, person: Person, question: str) -> str:
         direction=f"{asked}\n{tag('direction', prompt('question'))}",
         about=question,
         in_story=False,
+        scene=scene,
     )
     return (await tell(briefing, lambda _: None, purpose="question", may_call_tools=False)).narration

@@ -1,5 +1,6 @@
 """Turns the waiting moves into a turn: gather, brief, tell, commit, deliver."""
 
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from bot.domain.errors import LongtaleError, StorageError
 from bot.domain.model import Fault, ModelError
 from bot.domain.party import Player
 from bot.domain.people import GM
+from bot.domain.results import CheckAsked, PlainLine
 from bot.domain.stage import Notice, NoticeKind
 from bot.domain.story import Move, Outcome, Turn
 from bot.engine.billing.plans import narrator_of
@@ -20,8 +22,8 @@ from bot.engine.narration.briefing import Briefing, brief
 from bot.engine.narration.tool_loop import Take, tell
 from bot.engine.party import pacing, rounds, safety
 from bot.engine.prompt_markup import turn_tokens
-from bot.engine.state.changes import asking
 from bot.engine.table.table import Table, Wake
+from bot.engine.wording.results import result_lines
 from bot.store.campaign import deliveries, entities, moves, prompt_log, turns
 from bot.store.sqlite.database import Sql
 
@@ -46,14 +48,7 @@ async def next_turn(table: Table) -> float | None:
     if table.branch.status is not Status.PLAYING:
         return None
     async with table.db.read() as sql:
-        pending = await moves.pending(sql, GM)
-        waiting = [move for move in pending if not move.audience]
-        delay = await pacing.seconds_until_turn(table, sql, waiting)
-    # What could be answered next: the table's moves, and each player's whispers, with the seconds until it may be.
-    due = [(waiting, delay or _flood_wait(table, waiting))] if delay is not None else []
-    for whisperer in {move.audience for move in pending if move.audience and move.urgent}:
-        whispered = [move for move in pending if move.audience == whisperer]
-        due.append((whispered, _flood_wait(table, whispered)))
+        due = await _due(table, sql)
     # Whichever has waited longer goes first, so that none can starve another.
     waiting, delay = min(due, key=lambda each: (each[1], each[0][0].id), default=([], None))
     if delay != 0:
@@ -66,6 +61,23 @@ async def next_turn(table: Table) -> float | None:
     return 0
 
 
+async def _due(table: Table, sql: Sql) -> list[tuple[list[Move], float]]:
+    """What could be answered next, with the seconds until it may be: each scene's moves, and each player's whispers."""
+    batches: defaultdict[tuple[str, str | None], list[Move]] = defaultdict(list)
+    for move in await moves.pending(sql, GM):
+        batches[move.scene, move.audience].append(move)
+    pacing.forget_idle_scenes(table, {scene for scene, whisperer in batches if not whisperer})
+    due = []
+    for (scene, whisperer), waiting in batches.items():
+        if whisperer:
+            delay: float | None = 0 if any(move.urgent for move in waiting) else None
+        else:
+            delay = await pacing.seconds_until_turn(table, sql, waiting, scene)
+        if delay is not None:
+            due.append((waiting, delay or _rate_limit_wait(table, waiting)))
+    return due
+
+
 def _movers(waiting: Sequence[Move]) -> set[str]:
     """Who is setting the GM to work: not those whose moves it has had already, unless there is nobody else."""
     return {move.player_id for move in waiting if move.urgent or not move.held} or {
@@ -73,7 +85,7 @@ def _movers(waiting: Sequence[Move]) -> set[str]:
     }
 
 
-def _flood_wait(table: Table, waiting: Sequence[Move]) -> float:
+def _rate_limit_wait(table: Table, waiting: Sequence[Move]) -> float:
     """Anyone else's move is answered as usual, so a flood holds up nobody but its source."""
     gate, now = table.house.floodgate, table.house.clock()
     return min(gate.wait_to_begin(table.server.id, player_id, now) for player_id in _movers(waiting))
@@ -101,11 +113,16 @@ async def save_take(
     An earlier take of the turn must have been taken back by now.
     """
     draft, house = briefing.draft, briefing.draft.table.house
-    changes = await draft.state.commit(sql, turn.number, take.key, take.narration)
+    results = (
+        *(PlainLine(each) if isinstance(each, str) else each for each in draft.rolls),
+        *await draft.state.apply(sql, turn.number, take.key, take.narration),
+        *map(CheckAsked, draft.checks),
+    )
     outcome = Outcome(
-        notes=(*draft.rolls, *changes, *map(asking, draft.checks)),
+        results=results,
+        notes=tuple(result_lines(results)),
         checks=tuple(draft.checks),
-        place=(await entities.scene(sql)).place or None,
+        place=(await entities.scene(sql, turn.scene)).place or None,
         lookups=tuple(draft.lookups),
         rounds=take.rounds,
     )
@@ -137,7 +154,8 @@ async def _play(table: Table, waiting: Sequence[Move]) -> None:
             is_pressing = len(batch) < len(waiting) or any(move.urgent for move in waiting)
             may_wait = is_live and len(waiting) < MOST_WAITING and not is_pressing
             briefing, take = await tell_within_window(
-                lambda: brief(table, batch, may_wait=may_wait, audience=audience), show
+                lambda: brief(table, batch, may_wait=may_wait, audience=audience, scene=waiting[0].scene),
+                show,
             )
             if take.narration:
                 away = await _commit(briefing, take, key, () if is_live else waiting[len(batch) :])
@@ -169,7 +187,7 @@ async def _one_turns_worth(table: Table, waiting: Sequence[Move]) -> Sequence[Mo
 async def _commit(briefing: Briefing, take: Take, key: str, rest: Sequence[Move]) -> list[Player]:
     """`rest` did not fit in this turn, and is answered next. Returns those whom it marks away."""
     table, answered = briefing.draft.table, tuple(briefing.draft.moves)
-    house, audience, away = table.house, briefing.draft.audience, []
+    house, audience, scene, away = table.house, briefing.draft.audience, briefing.draft.state.scene, []
     if audience:
         await whispers.leave_note(briefing.draft.state, answered, take.narration)
     async with table.change(
@@ -179,11 +197,13 @@ async def _commit(briefing: Briefing, take: Take, key: str, rest: Sequence[Move]
         if not all((move.id, move.speaker, move.text) in still for move in answered):
             return []  # edited or deleted while the GM wrote, so the next step answers what stands now
         if not audience:
-            away = await rounds.close(table, sql)
+            away = await rounds.close(table, sql, scene)
             await safety.moved_on(sql)
         await moves.urge(sql, rest)
         number = await turns.last_number(sql, GM) + 1
-        turn = Turn(number, key, take.key, answered, take.narration, Outcome(), house.clock(), audience)
+        turn = Turn(
+            number, key, take.key, answered, take.narration, Outcome(), house.clock(), audience, scene=scene
+        )
         await save_take(
             sql, briefing, take, turn, lambda sql, turn: turns.add(sql, turn, house.measure(turn.narration))
         )

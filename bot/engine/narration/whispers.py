@@ -7,7 +7,7 @@ from textwrap import wrap
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person, Viewer
 from bot.domain.stage import Notice, NoticeKind
-from bot.domain.state import EntityKind, Tracker
+from bot.domain.state import SCENE_ID, EntityKind, Tracker
 from bot.domain.story import Move, Turn
 from bot.engine.party.moves import submit
 from bot.engine.state.editor import StateEditor
@@ -22,9 +22,11 @@ WHISPER_LIMIT = 1000
 _ANSWER_KEPT = 400
 
 
-async def whisper(table: Table, person: Person, text: str) -> None:
+async def whisper(table: Table, person: Person, text: str, *, scene: str = SCENE_ID) -> None:
     """It is answered at once whatever the pace, and is not the player's post for a round."""
-    await submit(table, person, within(text, WHISPER_LIMIT, "A whisper"), urgent=True, private=True)
+    await submit(
+        table, person, within(text, WHISPER_LIMIT, "A whisper"), urgent=True, private=True, scene=scene
+    )
 
 
 async def try_again(table: Table, person: Person) -> None:

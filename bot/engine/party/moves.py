@@ -5,7 +5,8 @@ from collections.abc import Container
 from bot.domain.campaign import Pace
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM, Person
-from bot.domain.state import Sheet
+from bot.domain.results import RollResult
+from bot.domain.state import SCENE_ID, Sheet
 from bot.domain.story import Move, MoveKind, Post
 from bot.engine.party import membership
 from bot.engine.party.player_names import character_of, seat
@@ -31,6 +32,7 @@ async def submit(
     character: Sheet | None = None,
     speaker: str | None = None,
     private: bool = False,
+    scene: str = SCENE_ID,
 ) -> Move | None:
     """None if that post is already a move: Discord may send an event twice.
 
@@ -55,6 +57,7 @@ async def submit(
             character=character,
             speaker=speaker,
             private=private,
+            scene=scene,
         )
         if post:
             await deliveries.advance_cursor(sql, post)
@@ -76,15 +79,15 @@ async def withdraw(table: Table, message_id: int) -> bool:
     return True
 
 
-async def go_on(table: Table, person: Person) -> None:
+async def go_on(table: Table, person: Person, *, scene: str = SCENE_ID) -> None:
     """Have the GM answer now: the moves that are waiting, or with none, the scene as it stands."""
     table.require_playing()
     async with table.change() as sql:
         await membership.admit(table, sql, person)
-        if waiting := await moves.pending(sql, EVERYONE):
+        if waiting := await moves.pending(sql, EVERYONE, scene):
             await moves.urge(sql, waiting)
         else:
-            await add(table, sql, person, "", MoveKind.GO_ON, None, urgent=True)
+            await add(table, sql, person, "", MoveKind.GO_ON, None, urgent=True, scene=scene)
 
 
 async def begin(table: Table, person: Person) -> None:
@@ -93,30 +96,30 @@ async def begin(table: Table, person: Person) -> None:
     await go_on(table, person)
 
 
-async def try_again(table: Table) -> None:
+async def try_again(table: Table, *, scene: str = SCENE_ID) -> None:
     table.require_playing()
     async with table.change() as sql:
-        waiting = await moves.pending(sql, EVERYONE)
+        waiting = await moves.pending(sql, EVERYONE, scene)
         if not waiting:
             raise LongtaleError("Those moves have been answered since.")
         await moves.urge(sql, waiting)
 
 
-async def droppable(table: Table, person: Person) -> list[Move]:
+async def droppable(table: Table, person: Person, *, scene: str = SCENE_ID) -> list[Move]:
     """The waiting moves that the host may drop, or an error if there are none. Whispers hold up nobody else."""
     require(person, table.campaign, "drop a move")
     async with table.db.read() as sql:
-        waiting = await moves.pending(sql, EVERYONE)
+        waiting = await moves.pending(sql, EVERYONE, scene)
     if not waiting:
         raise LongtaleError("No move is waiting for an answer.")
     return waiting
 
 
-async def drop(table: Table, person: Person, ids: Container[int]) -> str:
+async def drop(table: Table, person: Person, ids: Container[int], *, scene: str = SCENE_ID) -> str:
     """Remove waiting moves, as when one makes every turn fail, and have the rest answered. Returns what to announce."""
     require(person, table.campaign, "drop a move")
     async with table.change() as sql:
-        waiting = await moves.pending(sql, EVERYONE)
+        waiting = await moves.pending(sql, EVERYONE, scene)
         if not (dropped := [move for move in waiting if move.id in ids]):
             raise LongtaleError("That move has been answered or taken back since.")
         await moves.remove(sql, dropped)
@@ -154,6 +157,9 @@ async def add(
     character: Sheet | None = None,
     speaker: str | None = None,
     private: bool = False,
+    scene: str = SCENE_ID,
+    roll: RollResult | None = None,
+    check: str | None = None,
 ) -> Move:
     """Save a move within the caller's `table.change`."""
     # A whisper leaves the party as it is, or the others could tell that there had been one.
@@ -176,5 +182,8 @@ async def add(
         audience=person.id if private else None,
         urgent=urgent and (kind is not MoveKind.ROLL or table.options.pace is Pace.LIVE),
         held=kind is MoveKind.ROLL,
+        scene=scene,
+        roll=roll,
+        check=check,
     )
     return await moves.add(sql, move)

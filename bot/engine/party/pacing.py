@@ -1,10 +1,11 @@
 """When the GM answers, at each pace, and the short holds that can put that off."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from bot.domain.campaign import Pace
+from bot.domain.state import SCENE_ID
 from bot.domain.story import Move, MoveKind
 from bot.engine.party import membership, rounds
 from bot.engine.table.table import Table, Wake
@@ -22,7 +23,8 @@ _LONGEST_TIMER = 3600
 @dataclass(slots=True)
 class _Holds:
     typing: dict[str, float] = field(default_factory=dict)  # until when, by player
-    typing_since: float | None = None  # when a turn that was due was first held for them
+    # By scene: when a turn that was due was first held for them.
+    typing_since: dict[str, float] = field(default_factory=dict)
     reposts: dict[int, float] = field(default_factory=dict)  # until when, by message
     readers: int = 0
 
@@ -50,6 +52,12 @@ def reposted(table: Table, message_id: int) -> None:
     table.wake(Wake.NARRATOR)
 
 
+def forget_idle_scenes(table: Table, busy: Container[str]) -> None:
+    """Drop the holds of scenes in which no move is waiting any more."""
+    holds = table.keep(_Holds)
+    holds.typing_since = {scene: since for scene, since in holds.typing_since.items() if scene in busy}
+
+
 @contextmanager
 def reading_back(table: Table) -> Iterator[None]:
     """No turn starts meanwhile: a round must not close on players whose posts are still to be read."""
@@ -62,27 +70,29 @@ def reading_back(table: Table) -> Iterator[None]:
         table.wake(Wake.NARRATOR)
 
 
-async def seconds_until_turn(table: Table, sql: Sql, waiting: Sequence[Move]) -> float | None:
+async def seconds_until_turn(
+    table: Table, sql: Sql, waiting: Sequence[Move], scene: str = SCENE_ID
+) -> float | None:
     """For the public moves: 0 for now, or None for no turn yet."""
     holds, now = table.keep(_Holds), table.house.clock()
-    delay = None if holds.readers else await _by_pace(table, sql, waiting, now)
+    delay = None if holds.readers else await _by_pace(table, sql, waiting, scene, now)
     if delay != 0:
-        holds.typing_since = None
+        holds.typing_since.pop(scene, None)
         return delay
     until = [holds.reposts.get(move.post.message_id, 0) for move in waiting if move.post]
     if not any(move.urgent for move in waiting):
         typists = [
             at for each, at in list(holds.typing.items()) if not await membership.refusal(table, sql, each)
         ]
-        holds.typing_since = min(holds.typing_since or now, now)
-        until += [min(at, holds.typing_since + LONGEST_TYPING_HOLD) for at in typists]
+        since = holds.typing_since[scene] = min(holds.typing_since.get(scene, now), now)
+        until += [min(at, since + LONGEST_TYPING_HOLD) for at in typists]
     if left := max((time_left(each, now, longest=TYPING_SECONDS) for each in until), default=0):
         return left
-    holds.typing_since = None
+    holds.typing_since.pop(scene, None)
     return 0
 
 
-async def _by_pace(table: Table, sql: Sql, waiting: Sequence[Move], now: float) -> float | None:
+async def _by_pace(table: Table, sql: Sql, waiting: Sequence[Move], scene: str, now: float) -> float | None:
     if table.options.pace is Pace.LIVE:
         return table.house.gathering(waiting, now)
     if any(move.urgent for move in waiting):
@@ -90,7 +100,7 @@ async def _by_pace(table: Table, sql: Sql, waiting: Sequence[Move], now: float) 
     # Held moves are those of a turn that failed, which waits for Try again or for something new.
     if table.options.pace is Pace.MANUAL or all(move.held for move in waiting if move.kind is MoveKind.SAY):
         return None
-    current = await rounds.read(table, sql, waiting)
+    current = await rounds.read(table, sql, waiting, scene)
     if current.closes_at is None:
         return None
     if not current.awaited:

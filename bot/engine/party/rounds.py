@@ -7,6 +7,7 @@ from bot.domain.campaign import Pace, Status
 from bot.domain.errors import LongtaleError
 from bot.domain.party import Player, Presence, Round
 from bot.domain.people import EVERYONE, Person
+from bot.domain.state import SCENE_ID
 from bot.domain.story import Move, MoveKind
 from bot.engine.party import membership
 from bot.engine.table.table import Table
@@ -28,8 +29,8 @@ class RoundMessage:
     digest: str
 
 
-async def read(table: Table, sql: Sql, waiting: Sequence[Move]) -> Round:
-    latest = await turns.latest(sql, EVERYONE)
+async def read(table: Table, sql: Sql, waiting: Sequence[Move], scene: str = SCENE_ID) -> Round:
+    latest = await turns.latest(sql, EVERYONE, scene)
     members = await players.party(sql)
     posts = [move for move in waiting if move.kind is MoveKind.SAY]
     posted = {move.player_id for move in posts}
@@ -48,25 +49,25 @@ async def read(table: Table, sql: Sql, waiting: Sequence[Move]) -> Round:
     return Round(key, awaited, deadline, closes_at)
 
 
-async def under_way(table: Table) -> Round | None:
+async def under_way(table: Table, scene: str = SCENE_ID) -> Round | None:
     """The round that the table should be shown, if any."""
     if table.options.pace is not Pace.ROUNDS or table.branch.status is not Status.PLAYING:
         return None
     async with table.db.read() as sql:
-        found = await read(table, sql, await moves.pending(sql, EVERYONE))
+        found = await read(table, sql, await moves.pending(sql, EVERYONE, scene), scene)
     return found if found.key or found.deadline else None
 
 
-async def require_open(table: Table, key: str) -> None:
+async def require_open(table: Table, key: str, scene: str = SCENE_ID) -> None:
     table.require_playing()
-    now = await under_way(table)
+    now = await under_way(table, scene)
     if now is None or now.key != key:
         raise LongtaleError("That round is over.")
 
 
-async def pass_round(table: Table, person: Person) -> None:
+async def pass_round(table: Table, person: Person, scene: str = SCENE_ID) -> None:
     async with table.change() as sql:
-        waiting = await moves.pending(sql, EVERYONE)
+        waiting = await moves.pending(sql, EVERYONE, scene)
         if any(move.player_id == person.id and move.kind is MoveKind.SAY for move in waiting):
             raise LongtaleError("You have posted this round. `/undo` takes that back.")
         await membership.admit(table, sql, person)
@@ -82,11 +83,11 @@ async def restart_clock(table: Table, sql: Sql) -> None:
     await meta.put(sql, _CLOCK_FROM, table.house.clock())
 
 
-async def close(table: Table, sql: Sql) -> list[Player]:
+async def close(table: Table, sql: Sql, scene: str = SCENE_ID) -> list[Player]:
     """Call as a public turn commits, before its moves are assigned. Returns those now marked away."""
     late: Sequence[Player] = ()
     if table.options.pace is Pace.ROUNDS:
-        ended = await read(table, sql, await moves.pending(sql, EVERYONE))
+        ended = await read(table, sql, await moves.pending(sql, EVERYONE, scene), scene)
         # Someone cut short by Go on has missed nothing.
         if ended.deadline is not None and ended.deadline <= table.house.clock():
             late = ended.awaited

@@ -12,10 +12,12 @@ from bot.domain.people import GM, Person, Viewer
 from bot.domain.phrases import Phrase, as_phrase
 from bot.domain.state import (
     ENTRY,
+    SCENE_ID,
     Amount,
     Entity,
     EntityKind,
     Event,
+    Reason,
     Section,
     Sheet,
     entity_of,
@@ -54,12 +56,14 @@ class StateEditor:
     take_key: str | None = None  # the GM's
     player_id: str | None = None  # a person's
     audience: str | None = None
-    reason: str = ""
+    reason: str | Reason = ""
     guarded: Collection[tuple[str, str]] = ()  # entities' fields that were set by hand while the GM wrote
     meant: dict[str, str] = field(default_factory=dict)  # the id that each name was first taken to mean
     touched: dict[str, tuple[Entity | None, Entity | None]] = field(default_factory=dict)  # first and last
     made: list[Event] = field(default_factory=list)
     narration: str = ""  # of the turn that is being committed, which is not stored yet
+    scene: str = SCENE_ID  # that the changes are made in
+    source_turn: int | None = None  # background work's, which has neither a take nor a player
 
     def new_id(self, purpose: str = "") -> str:
         """The same each time that a change is made again. One that makes several things gives each a purpose."""
@@ -130,7 +134,9 @@ class StateEditor:
     ) -> list[Event]:
         before, after = fields_of(old), fields_of(new)
         both = [each for each in (old, new) if each]
-        reason = clip(one_line(self.reason), _REASON_LENGTH)
+        reason = (
+            self.reason if isinstance(self.reason, Reason) else clip(one_line(self.reason), _REASON_LENGTH)
+        )
         hidden = any(each.hidden for each in both)
         made = []
         for name in before | after | ({"value": None} if "value" in amounts else {}):
@@ -153,6 +159,7 @@ class StateEditor:
                         hidden,
                         audience,
                         amount=amounts.get(name),
+                        source_turn=self.source_turn,
                     )
                 )
         if any(each.audience for each in made):  # the reason for a private change is private too
@@ -176,7 +183,7 @@ def _keeps_secret(event: Event) -> bool:
 
 @asynccontextmanager
 async def by_hand(
-    table: Table, person: Person, reason: str = "", *, spoiled: bool = False
+    table: Table, person: Person, reason: str | Reason = "", *, spoiled: bool = False, scene: str = SCENE_ID
 ) -> AsyncIterator[StateEditor]:
     """A person's change, saved if the block ends normally."""
     viewer = viewer_for(table, person, spoiled=spoiled)
@@ -188,7 +195,13 @@ async def by_hand(
             table.house.floodgate.change(table.server.id, person.id, table.house.clock())
         await seat(sql, person)
         yield StateEditor(
-            table, sql, viewer, await turns.last_number(sql, GM), player_id=person.id, reason=reason
+            table,
+            sql,
+            viewer,
+            await turns.last_number(sql, GM),
+            player_id=person.id,
+            reason=reason,
+            scene=scene,
         )
 
 

@@ -10,16 +10,18 @@ from typing import NamedTuple, TypeVar
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Viewer
-from bot.engine.state.changes import change_lines
+from bot.domain.results import ChangeLeftOut, Result, RollMade
+from bot.domain.state import SCENE_ID
+from bot.engine.state.changes import results_of
 from bot.engine.state.editor import StateEditor
-from bot.engine.state.scenes import fight_line
+from bot.engine.state.fights import fight_turn
 from bot.engine.state.secret_names import names_a_secret
 from bot.engine.table.table import Table
+from bot.engine.wording.results import result_lines
 from bot.store.campaign import events
 from bot.store.sqlite.database import Sql
 
 T = TypeVar("T")
-_OVERTAKEN = "One of the GM's changes was left out: an edit made while it wrote had made it impossible."
 
 
 class _Act(NamedTuple):
@@ -31,8 +33,7 @@ class _Act(NamedTuple):
 class HeldBack(NamedTuple):
     """A roll that named a secret. It is shown after all if the same turn brings that into the open."""
 
-    line: str
-    who: str
+    made: RollMade
     texts: tuple[str, ...]
 
 
@@ -46,6 +47,7 @@ class PendingChanges:
     _acts: list[_Act] = field(default_factory=list)
     _tried: tuple[int, StateEditor] | None = None  # where the acts led, and from which newest event
     held_back: list[HeldBack] = field(default_factory=list)
+    scene: str = SCENE_ID
 
     @property
     def fields_changed(self) -> set[tuple[str, str]]:
@@ -74,14 +76,20 @@ class PendingChanges:
             self._acts.append(_Act(act, editor.meant, shows))
         return result
 
-    async def commit(self, sql: Sql, turn: int, take_key: str, narration: str = "") -> list[str]:
-        """Make the changes, and return the lines that tell the turn's audience of them."""
+    async def apply(self, sql: Sql, turn: int, take_key: str, narration: str = "") -> list[Result]:
+        """Make the changes for good, and return those that the turn's audience may see."""
         editor, whole = await self._replay(sql, turn, take_key, narration)
-        rolls = [
-            each.line for each in self.held_back if not await names_a_secret(editor, each.who, *each.texts)
+        fight = await fight_turn(sql, self.scene)
+        return [
+            *[made for made, texts in self.held_back if not await names_a_secret(editor, made.who, *texts)],
+            *results_of(editor.touched.values(), Viewer(self.audience)),
+            *([fight] if fight else []),
+            *([] if whole else [ChangeLeftOut()]),
         ]
-        lines = [*rolls, *change_lines(editor.touched.values(), Viewer(self.audience)), await fight_line(sql)]
-        return [line for line in (*lines, "" if whole else _OVERTAKEN) if line]
+
+    async def commit(self, sql: Sql, turn: int, take_key: str, narration: str = "") -> list[str]:
+        """Do as `apply`, and word its results in English."""
+        return result_lines(await self.apply(sql, turn, take_key, narration))
 
     async def _replay(
         self, sql: Sql, turn: int, take_key: str, narration: str = ""
@@ -89,7 +97,15 @@ class PendingChanges:
         """The editor that the acts leave, and whether all that the table would see could still be done."""
         guarded = {(each.entity, each.field) for each in await events.by_hand(sql, self.since)}
         editor = StateEditor(
-            self.table, sql, GM, turn, take_key, audience=self.audience, narration=narration, guarded=guarded
+            self.table,
+            sql,
+            GM,
+            turn,
+            take_key,
+            audience=self.audience,
+            narration=narration,
+            guarded=guarded,
+            scene=self.scene,
         )
         whole = True
         for act, meant, shows in self._acts:

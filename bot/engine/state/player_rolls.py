@@ -6,23 +6,22 @@ from bot.domain.campaign import Status
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, Person
 from bot.domain.phrases import Phrase
-from bot.domain.state import Sheet
-from bot.domain.story import Check, Move, MoveKind, Turn
+from bot.domain.results import Check
+from bot.domain.state import SCENE_ID, Sheet
+from bot.domain.story import Move, MoveKind, Turn
 from bot.domain.words import fold
 from bot.engine.party import moves
 from bot.engine.party.player_names import character_of
 from bot.engine.permissions import require
 from bot.engine.rules import dice, dice_notation
-from bot.engine.state import secrecy
+from bot.engine.state import dice_seeds, secrecy
 from bot.engine.state.editor import existing
 from bot.engine.state.sheets.sheet_edits import find_in, owners_of
 from bot.engine.table.table import Table
+from bot.engine.wording.rolls import own_roll_line
 from bot.store.campaign import moves as stored_moves
 from bot.store.campaign import turns
 from bot.store.sqlite.database import Sql
-
-# No roll that a player types can begin this way: the spaces in its label are evened out.
-_ASKED = "As asked.  "
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +31,9 @@ class Rolled:
     move: Move | None = None  # None while the campaign is paused
 
 
-async def roll(table: Table, person: Person, typed: str, character: str | None = None) -> Rolled:
+async def roll(
+    table: Table, person: Person, typed: str, character: str | None = None, *, scene: str = SCENE_ID
+) -> Rolled:
     """A roll that is plainly the check the GM asked for counts as pressing its button."""
     async with table.change() as sql:
         sheet = await find_in(sql, person, character) if character else await character_of(sql, person.id)
@@ -43,17 +44,16 @@ async def roll(table: Table, person: Person, typed: str, character: str | None =
         formula = _public_formula(typed, sheet)
         if table.branch.status is not Status.PLAYING:
             return Rolled(sheet.name if sheet else person.name, dice.throw(formula, table.house.random))
-        latest = await turns.latest(sql, EVERYONE)
+        latest = await turns.latest(sql, EVERYONE, scene)
         asked = [each for each in await _unrolled(sql, latest) if sheet and _answers(formula, each, sheet)]
         if latest and asked:
-            rolled = await _roll_check(table, sql, person, latest, asked[0])
-        else:
-            thrown = dice.throw(formula, table.house.random)
-            move = await moves.add(
-                table, sql, person, thrown.line, MoveKind.ROLL, None, urgent=False, character=sheet
-            )
-            rolled = Rolled(move.speaker, thrown, move)
-    return rolled
+            return await _roll_check(table, sql, person, latest, asked[0])
+        thrown = dice.throw(formula, table.house.random)
+        move = await moves.add(
+            table, sql, person, thrown.line, MoveKind.ROLL, None,
+            urgent=False, character=sheet, scene=scene, roll=thrown.result,
+        )  # fmt: skip
+        return Rolled(move.speaker, thrown, move)
 
 
 def _public_formula(typed: str, sheet: Sheet | None) -> dice_notation.Formula:
@@ -70,15 +70,21 @@ def _public_formula(typed: str, sheet: Sheet | None) -> dice_notation.Formula:
 
 
 async def roll_check(
-    table: Table, person: Person, take_key: str | None = None, number: int | None = None
+    table: Table,
+    person: Person,
+    take_key: str | None = None,
+    number: int | None = None,
+    *,
+    scene: str = SCENE_ID,
 ) -> Rolled:
-    """Roll a check of the latest turn: the one with this number, or else the person's own next one.
+    """Roll a check of a scene's latest turn: the one with this number, or else the person's own next one.
 
-    The GM answers as soon as the last of the turn's checks is rolled.
+    A take names its own scene. The GM answers as soon as the last of the turn's checks is rolled.
     """
     table.require_playing()
     async with table.change() as sql:
-        latest = await turns.latest(sql, EVERYONE)
+        asking = await turns.by_take(sql, EVERYONE, take_key) if take_key else None
+        latest = await turns.latest(sql, EVERYONE, asking.scene if asking else scene)
         if take_key and (latest is None or latest.take_key != take_key):
             raise LongtaleError("The story has moved on from that roll.")
         waiting = await _unrolled(sql, latest)
@@ -104,26 +110,24 @@ async def _roll_check(table: Table, sql: Sql, person: Person, turn: Turn, check:
     sheet = await existing(sql, EVERYONE, check.character_id, Sheet)
     require(person, table.campaign, Phrase("roll for {name}", name=sheet.name), owners=owners_of(sheet))
     number = [each for each in turn.outcome.checks if each.character_id == sheet.id].index(check)
-    random = await dice.seeded_random(sql, turn.number, None, f"asked {sheet.id}", number)
+    random = await dice_seeds.seeded_random(sql, turn.number, None, f"asked {sheet.id}", number, turn.scene)
     thrown = dice.throw(
         dice_notation.parse(check.dice, sheet), random, label=check.label, difficulty=check.difficulty
     )
     is_last = await _unrolled(sql, turn) == [check]
-    text = f"{_ASKED}{thrown.line}"
-    move = await moves.add(table, sql, person, text, MoveKind.ROLL, None, urgent=is_last, character=sheet)
+    move = await moves.add(
+        table, sql, person, own_roll_line(thrown.result, was_asked=True), MoveKind.ROLL, None,
+        urgent=is_last, character=sheet, scene=turn.scene, roll=thrown.result, check=check.label,
+    )  # fmt: skip
     return Rolled(sheet.name, thrown, move)
 
 
 async def _unrolled(sql: Sql, turn: Turn | None) -> list[Check]:
-    made = [each for each in await stored_moves.pending(sql, EVERYONE) if each.kind is MoveKind.ROLL]
-    return [
-        check
-        for check in (turn.outcome.checks if turn else ())
-        if not any(
-            each.character_id == check.character_id and each.text.startswith(f"{_ASKED}{check.label}: ")
-            for each in made
-        )
-    ]
+    if turn is None:
+        return []
+    # By label and not by take, so that a redo which asks for the same check again does not open it again.
+    made = {(each.character_id, each.check) for each in await stored_moves.pending(sql, EVERYONE, turn.scene)}
+    return [check for check in turn.outcome.checks if (check.character_id, check.label) not in made]
 
 
 def _answers(formula: dice_notation.Formula, check: Check, sheet: Sheet) -> bool:

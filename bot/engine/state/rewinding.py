@@ -7,13 +7,13 @@ The conflicts that are returned say so, and name nothing hidden or private.
 
 from collections.abc import Collection, Sequence
 
-from bot.domain.people import EVERYONE, Viewer
-from bot.domain.state import ENTRY, SCENE_ID, Entity, EntityKind, Event, entry_of
-from bot.engine.state.changes import field_title
+from bot.domain.people import EVERYONE, GM, Viewer
+from bot.domain.state import ENTRY, Author, Entity, EntityKind, Event, Scene, entry_of
 from bot.engine.state.reapply_amounts import moved_again
 from bot.engine.text import clip
+from bot.engine.wording.changes import field_title
 from bot.engine.wording.display import entry_line, headline
-from bot.store.campaign import entities, events
+from bot.store.campaign import entities, events, turns
 from bot.store.sqlite.database import Sql
 
 
@@ -21,6 +21,8 @@ async def take_back(sql: Sql, take_key: str, changing: Collection[tuple[str, str
     """Undo a take's changes, keeping them for `put_back`. `changing` are the fields that a new take then changes."""
     made = await events.of_take(sql, take_key, live=True)
     conflicts = await _conflicts(sql, made, going=True, changing=changing)
+    if turn := await turns.by_take(sql, GM, take_key):
+        await _remove(sql, await events.derived_from(sql, turn.number))
     await events.set_live(sql, made, live=False)
     await events.redo_amounts(sql, made, moved_again)
     return conflicts
@@ -35,10 +37,13 @@ async def put_back(sql: Sql, take_key: str) -> list[str]:
 
 
 async def remove_after(sql: Sql, turn: int) -> list[str]:
-    """Erase what the GM changed in every take of later turns. What people changed stays."""
+    """Erase what the GM changed in later turns, and what was derived from those. People's changes stay."""
     standing = await events.after_turn(sql, turn, live_only=True)
-    conflicts = await _conflicts(sql, [each for each in standing if each.take_key], going=True)
-    await _remove(sql, [each for each in await events.after_turn(sql, turn) if each.take_key])
+    conflicts = await _conflicts(
+        sql, [each for each in standing if each.author is Author.NARRATOR], going=True
+    )
+    told = [each for each in await events.after_turn(sql, turn) if each.author is Author.NARRATOR]
+    await _remove(sql, [*told, *await events.derived_from(sql, turn + 1)])
     await events.bring_back_to(sql, turn)
     return conflicts
 
@@ -55,7 +60,11 @@ async def lift_whispers(sql: Sql, turn: int) -> list[Event]:
     """
     later = await events.after_turn(sql, turn, live_only=True)
     born = {each.entity for each in later if each.field == "kind"}
-    staying = {(each.entity, each.field) for each in later if each.player_id or _is_private_line(each)}
+    staying = {
+        (each.entity, each.field)
+        for each in later
+        if each.author is not Author.NARRATOR or _is_private_line(each)
+    }
     public = await entities.several(
         sql, Viewer(sees_hidden=True), {each.entity for each in later} - born, Entity
     )
@@ -78,6 +87,8 @@ def _is_private_line(event: Event) -> bool:
 
 
 async def _remove(sql: Sql, gone: Sequence[Event]) -> None:
+    if not gone:
+        return
     await events.delete(sql, gone)
     await events.redo_amounts(sql, gone, moved_again)
 
@@ -116,7 +127,11 @@ def _subject(thing: Entity, name: str, event: Event) -> str:
     if event.field.startswith(ENTRY):
         return f"{name}'s {(event.after or event.before or {}).get('name', 'sheet')}"
     whose = (
-        "the scene" if thing.id == SCENE_ID else name if thing.kind is EntityKind.CHARACTER else f"“{name}”"
+        "the scene"
+        if isinstance(thing, Scene)
+        else name
+        if thing.kind is EntityKind.CHARACTER
+        else f"“{name}”"
     )
     return f"The {field_title(thing.kind, event.field)} of {whose}"
 

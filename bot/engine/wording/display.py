@@ -1,5 +1,6 @@
 """Sheets, trackers, files and pins as plain text, for the GM, the terminal and the embeds."""
 
+from bot.domain.phrases import ENGLISH, Language
 from bot.domain.state import Entity, EntityKind, Entry, File, Pin, Scene, Section, Sheet, Tracker
 from bot.engine.text import one_line
 
@@ -46,7 +47,7 @@ def entry_line(entry: Entry) -> str:
     return entry.name
 
 
-def headline(entity: Entity) -> str:
+def headline(entity: Entity, language: Language = ENGLISH) -> str:
     if isinstance(entity, Pin):
         return one_line(entity.text)
     if isinstance(entity, Tracker):
@@ -56,8 +57,13 @@ def headline(entity: Entity) -> str:
             case EntityKind.STANDING:
                 return f"{entity.name} {entity.value:+}"
             case EntityKind.PROMISE:
-                return f"{entity.owed_by} owes {entity.owed_to}: {entity.name}"
-    return entity.name or "The scene"
+                return language.say(
+                    "{debtor} owes {creditor}: {debt}",
+                    debtor=entity.owed_by,
+                    creditor=entity.owed_to,
+                    debt=entity.name,
+                )
+    return entity.name or language.say("The scene")
 
 
 def marks(entity: Entity) -> list[str]:

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from bot.domain.people import EVERYONE, Viewer
@@ -13,7 +14,9 @@ from bot.domain.state import (
     SHEETS,
     Entity,
     EntityKind,
+    Fighter,
     Scene,
+    Sheet,
     entity_of,
     kind_of,
 )
@@ -34,7 +37,40 @@ async def _select(sql: Sql, viewer: Viewer, shape: type[E], condition: str, **va
         f"SELECT id, fields, version FROM entities WHERE {_SEEN} AND {condition}", eyes(viewer, **values)
     )
     found = (entity_of(row["id"], seen_by(viewer, json.loads(row["fields"])), row["version"]) for row in rows)
-    return [each for each in found if isinstance(each, shape)]
+    whole = [await with_fighters(sql, each) if isinstance(each, Scene) else each for each in found]
+    return [each for each in whole if isinstance(each, shape)]
+
+
+async def with_fighters(sql: Sql, stored: Scene) -> Scene:
+    """Give a scene's fighters their present names, and ids to those that an earlier release stored by name."""
+    if not (stored.fighters or stored.acting):
+        return stored
+    order = await _identified(sql, stored, "order", stored.fighters)
+    acting = await _identified(sql, stored, "up", [stored.acting] if stored.acting else [])
+    names = {
+        each.id: each.name for each in await several(sql, EVERYONE, (f.id for f in order + acting), Sheet)
+    }
+    order, acting = (
+        [replace(each, name=names.get(each.id, each.name)) for each in side] for side in (order, acting)
+    )
+    return stored.with_fight(order, next(iter(acting), None))
+
+
+async def _identified(sql: Sql, stored: Scene, field: str, fighters: Sequence[Fighter]) -> list[Fighter]:
+    """A bare name means whoever had it when it was stored: of namesakes, the one in play or else the newest."""
+    if all(each.id for each in fighters):
+        return list(fighters)
+    rows = await sql.all(
+        f"""SELECT id, (
+                SELECT json_extract(after, '$') FROM events AS naming
+                WHERE entity = entities.id AND field = 'name' AND live AND naming.id < (
+                    SELECT max(id) FROM events WHERE entity = :scene AND field = :field AND live AND id <= :version)
+                ORDER BY naming.id DESC LIMIT 1)
+            FROM entities WHERE {_SEEN} AND {_KINDS} ORDER BY done DESC, born""",
+        eyes(EVERYONE, kinds=json.dumps(SHEETS), scene=stored.id, field=field, version=stored.version),
+    )
+    ids = {name.casefold(): sheet_id for sheet_id, name in rows if name}
+    return [replace(each, id=each.id or ids.get(each.name.casefold(), "")) for each in fighters]
 
 
 def seen_by(viewer: Viewer, fields: dict[str, Any]) -> dict[str, Any]:
@@ -56,9 +92,14 @@ async def several(sql: Sql, viewer: Viewer, ids: Iterable[str], shape: type[E]) 
     return await _select(sql, viewer, shape, f"{_IDS} ORDER BY born", ids=json.dumps(list(ids)))
 
 
-async def scene(sql: Sql) -> Scene:
-    """It is never hidden."""
-    return await get(sql, EVERYONE, SCENE_ID, Scene) or Scene()
+async def scene(sql: Sql, scene_id: str = SCENE_ID) -> Scene:
+    """Read a scene. It is never hidden, and is blank until something in it is set."""
+    return await get(sql, EVERYONE, scene_id, Scene) or Scene(id=scene_id)
+
+
+async def scenes(sql: Sql) -> list[Scene]:
+    """List every scene in which something is set."""
+    return await every(sql, EVERYONE, Scene, [EntityKind.SCENE])
 
 
 async def current(sql: Sql, viewer: Viewer, shape: type[E], *kinds: EntityKind) -> list[E]:

@@ -9,16 +9,15 @@ from itertools import groupby
 from typing import Any
 
 from bot.domain.people import Viewer
-from bot.domain.state import Amount, Entity, EntityKind, Event, entity_of
+from bot.domain.state import SCENE_ID, Amount, Author, Entity, EntityKind, Event, Reason, Scene, entity_of
 from bot.store.campaign import entities
 from bot.store.campaign.entities import E
 from bot.store.campaign.visibility import VISIBLE, eyes
 from bot.store.sqlite.database import Row, Sql
 
 _THESE = "id IN (SELECT value FROM json_each(:ids))"
-_COLUMNS = (
-    "turn, take_key, player_id, entity, field, before, after, reason, hidden, audience, count_by, maximum_by"
-)
+_COLUMNS = """turn, take_key, player_id, entity, field, before, after, reason, reason_key, hidden, audience,
+    count_by, maximum_by, author, source_turn"""
 
 
 def _dump(value: Any) -> str | None:
@@ -30,13 +29,17 @@ def _load(text: str | None) -> Any:
 
 
 def _event(row: Row) -> Event:
-    values: dict[str, Any] = {"before": _load(row["before"]), "after": _load(row["after"])}
-    return Event(**{**dict(row), **values, "hidden": bool(row["hidden"])})
+    values: dict[str, Any] = dict(row)
+    key = values.pop("reason_key")
+    values |= {"before": _load(row["before"]), "after": _load(row["after"]), "hidden": bool(row["hidden"])}
+    values |= {"reason": Reason(key) if key else row["reason"], "author": Author(row["author"])}
+    return Event(**values)
 
 
 async def _select(sql: Sql, condition: str, **values: Any) -> list[Event]:
     rows = await sql.all(
-        f"""SELECT entity, field, before, after, turn, take_key, player_id, reason, hidden, audience, id
+        f"""SELECT entity, field, before, after, turn, take_key, player_id, reason, reason_key, hidden, audience, id,
+                   author, source_turn
             FROM events WHERE {condition}""",
         values,
     )
@@ -44,12 +47,14 @@ async def _select(sql: Sql, condition: str, **values: Any) -> list[Event]:
 
 
 async def add(sql: Sql, events: Sequence[Event]) -> None:
+    """Append events to the log, and make their changes."""
     await sql.many(
-        f"INSERT INTO events ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        f"INSERT INTO events ({_COLUMNS}) VALUES ({', '.join('?' * 15)})",
         [
-            (each.turn, each.take_key, each.player_id, each.entity, each.field, _dump(each.before),
-             _dump(each.after), each.reason, each.hidden, each.audience,
-             *(astuple(each.amount) if each.amount else (None, None)))
+            (each.turn, each.take_key, each.player_id, each.entity, each.field, _dump(each.before), _dump(each.after),
+             *(("", each.reason) if isinstance(each.reason, Reason) else (each.reason, None)),
+             each.hidden, each.audience, *(astuple(each.amount) if each.amount else (None, None)),
+             each.author, each.source_turn)
             for each in events
         ],
     )  # fmt: skip
@@ -81,6 +86,8 @@ async def as_of(sql: Sql, viewer: Viewer, entity: E, version: int) -> E:
     )
     fields = {row["field"]: _load(row["after"]) for row in rows if row["after"] is not None}
     then = entity_of(entity.id, entities.seen_by(viewer, fields), version)
+    if isinstance(then, Scene):
+        then = await entities.with_fighters(sql, then)
     return then if isinstance(then, type(entity)) else entity
 
 
@@ -90,6 +97,18 @@ async def of_take(sql: Sql, take_key: str, *, live: bool) -> list[Event]:
 
 async def after_turn(sql: Sql, turn: int, *, live_only: bool = False) -> list[Event]:
     return await _select(sql, "turn > :turn AND live >= :live ORDER BY id", turn=turn, live=live_only)
+
+
+async def derived_from(sql: Sql, first: int) -> list[Event]:
+    """List what background work changed on the strength of that turn or a later one."""
+    return await _select(sql, "source_turn >= :first ORDER BY id", first=first)
+
+
+async def of_scenes(sql: Sql) -> list[Event]:
+    """List the events of every scene, live or not, oldest first."""
+    return await _select(
+        sql, "(entity = :main OR entity GLOB :others) ORDER BY id", main=SCENE_ID, others=f"{SCENE_ID}:*"
+    )
 
 
 async def by_hand(sql: Sql, after: int) -> list[Event]:
@@ -109,11 +128,6 @@ async def histories_touched_by(sql: Sql, player_id: str) -> list[list[Event]]:
         sql, "entity IN (SELECT entity FROM events WHERE player_id = :id) ORDER BY entity, id", id=player_id
     )
     return [list(history) for _, history in groupby(found, lambda each: each.entity)]
-
-
-async def of_entity(sql: Sql, entity_id: str) -> list[Event]:
-    """Live or not, oldest first."""
-    return await _select(sql, "entity = :entity ORDER BY id", entity=entity_id)
 
 
 async def rewrite(sql: Sql, events: Sequence[Event]) -> None:

@@ -4,27 +4,31 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pydantic import TypeAdapter
+
 from bot.domain.people import Viewer
+from bot.domain.results import RollResult
 from bot.domain.story import Move, MoveKind, Post, Text
 from bot.store.campaign import revisions
 from bot.store.campaign.visibility import VISIBLE, eyes
 from bot.store.sqlite.database import Row, Runs, Sql
 
 _SELECT = f"""SELECT player_id, speaker, text, tokens, said_at, arrived_at, kind, character_id, audience,
-                     channel_id, message_id, urgent, held, moves.id, turn
+                     channel_id, message_id, urgent, held, moves.id, turn, scene, roll, check_label
               FROM moves JOIN revisions ON revisions.id = revision_id WHERE {VISIBLE}"""
 _THESE = "id IN (SELECT value FROM json_each(:ids))"
 _KINDS = {kind.value: kind for kind in MoveKind}
+_ROLL = TypeAdapter(RollResult)
 
 
 def _move(row: Row) -> Move:
     """By position, since a prompt reads hundreds."""
     (player_id, speaker, text, tokens, said_at, arrived_at, kind, character_id, audience,
-     channel_id, message_id, urgent, held, move_id, turn) = row  # fmt: skip
+     channel_id, message_id, urgent, held, move_id, turn, scene, roll, check) = row  # fmt: skip
     post = Post(channel_id, message_id) if message_id else None
     return Move(
         player_id, speaker, text, tokens, said_at, arrived_at, _KINDS[kind], character_id, audience,
-        post, bool(urgent), bool(held), move_id, turn,
+        post, bool(urgent), bool(held), move_id, turn, scene, _ROLL.validate_json(roll) if roll else None, check,
     )  # fmt: skip
 
 
@@ -36,18 +40,24 @@ async def add(sql: Sql, move: Move) -> Move:
     """Save a move that has no turn yet, and return it with its id."""
     revision = await revisions.add(sql, Text(move.text, move.tokens))
     channel_id, message_id = (move.post.channel_id, move.post.message_id) if move.post else (None, None)
+    roll = _ROLL.dump_json(move.roll, exclude_defaults=True).decode() if move.roll else None
     move_id = await sql.value(
         """INSERT INTO moves (kind, player_id, speaker, character_id, audience, revision_id, channel_id,
-                              message_id, said_at, arrived_at, urgent, held)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+                              message_id, said_at, arrived_at, urgent, held, scene, roll, check_label)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         (move.kind, move.player_id, move.speaker, move.character_id, move.audience, revision, channel_id,
-         message_id, move.said_at, move.arrived_at, move.urgent, move.held), runs=Runs.ON_LOOP,
+         message_id, move.said_at, move.arrived_at, move.urgent, move.held, move.scene, roll, move.check),
+        runs=Runs.ON_LOOP,
     )  # fmt: skip
     return replace(move, id=move_id)
 
 
-async def pending(sql: Sql, viewer: Viewer) -> list[Move]:
-    rows = await sql.all(f"{_SELECT} AND turn IS NULL ORDER BY said_at, moves.id", eyes(viewer))
+async def pending(sql: Sql, viewer: Viewer, scene: str | None = None) -> list[Move]:
+    """List the moves that are waiting for a turn, oldest first: in every scene, or in one."""
+    rows = await sql.all(
+        f"{_SELECT} AND turn IS NULL AND coalesce(scene = :scene, 1) ORDER BY said_at, moves.id",
+        eyes(viewer, scene=scene),
+    )
     return [_move(row) for row in rows]
 
 

@@ -1,5 +1,6 @@
 """The log of turns and their takes."""
 
+import json
 from collections import defaultdict
 
 from pydantic import TypeAdapter
@@ -35,6 +36,7 @@ async def between(sql: Sql, viewer: Viewer, first: int, last: int) -> list[Turn]
             audience=row["audience"],
             tokens=row["tokens"],
             stamp=row["stamp"],
+            scene=row["scene"],
         )
         for row in rows
     ]
@@ -45,14 +47,30 @@ async def get(sql: Sql, viewer: Viewer, number: int | None) -> Turn | None:
     return found[0] if found else None
 
 
-async def last_number(sql: Sql, viewer: Viewer) -> int:
-    """0 before the story opens."""
-    query = f"SELECT number FROM turns WHERE {VISIBLE} ORDER BY number DESC LIMIT 1"
-    return await sql.value(query, eyes(viewer)) or 0
+async def last_number(sql: Sql, viewer: Viewer, scene: str | None = None) -> int:
+    """Give the number of the campaign's latest turn, or of one scene's. 0 if there is none yet."""
+    here = "" if scene is None else "AND scene = :scene"
+    query = f"SELECT number FROM turns WHERE {VISIBLE} {here} ORDER BY number DESC LIMIT 1"
+    return await sql.value(query, eyes(viewer, scene=scene)) or 0
 
 
-async def latest(sql: Sql, viewer: Viewer) -> Turn | None:
-    return await get(sql, viewer, await last_number(sql, viewer))
+async def latest(sql: Sql, viewer: Viewer, scene: str | None = None) -> Turn | None:
+    """Read the campaign's latest turn, or one scene's."""
+    return await get(sql, viewer, await last_number(sql, viewer, scene))
+
+
+async def last_key(sql: Sql, viewer: Viewer, scene: str, *, up_to: int) -> str | None:
+    """Give the key of a scene's last turn with that number or a lower one."""
+    key: str | None = await sql.value(
+        f"SELECT key FROM turns WHERE {VISIBLE} AND scene = :scene AND number <= :last ORDER BY number DESC LIMIT 1",
+        eyes(viewer, scene=scene, last=up_to),
+    )
+    return key
+
+
+async def by_take(sql: Sql, viewer: Viewer, take_key: str) -> Turn | None:
+    """Read the turn that a take is of, whether or not that take stands."""
+    return await get(sql, viewer, await sql.value("SELECT turn FROM takes WHERE key = ?", (take_key,)))
 
 
 async def by_key(sql: Sql, viewer: Viewer, key: str) -> Turn | None:
@@ -94,9 +112,10 @@ async def pace(sql: Sql, limit: int) -> list[tuple[float, int]]:
 async def add(sql: Sql, turn: Turn, narration: Text) -> None:
     """Append a turn with its first take. Its moves are already saved."""
     await sql.run(
-        "INSERT INTO turns (number, key, audience, take_key, stamp, tokens, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        """INSERT INTO turns (number, key, audience, take_key, stamp, tokens, created_at, scene)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
         (turn.number, turn.key, turn.audience, turn.take_key, await meta.count_up(sql, "stamp"), turn.tokens,
-         turn.created_at), runs=Runs.ON_LOOP,
+         turn.created_at, turn.scene), runs=Runs.ON_LOOP,
     )  # fmt: skip
     await moves.assign(sql, turn.moves, turn.number)
     await add_take(sql, turn, narration)
@@ -109,7 +128,7 @@ async def add_take(sql: Sql, turn: Turn, narration: Text) -> None:
             turn.take_key,
             turn.number,
             await revisions.add(sql, narration),
-            _OUTCOME.dump_json(turn.outcome, exclude_defaults=True).decode(),
+            _stored(turn.outcome),
         ),
         runs=Runs.ON_LOOP,
     )
@@ -119,3 +138,11 @@ async def take_keys(sql: Sql, number: int) -> tuple[str, ...]:
     return tuple(
         row[0] for row in await sql.all("SELECT key FROM takes WHERE turn = ? ORDER BY id", (number,))
     )
+
+
+def _stored(outcome: Outcome) -> str:
+    """Defaults are left out, but for the type by which each result is read back."""
+    fields = _OUTCOME.dump_python(outcome, mode="json", exclude_defaults=True)
+    for stored, result in zip(fields.get("results", ()), outcome.results, strict=True):
+        stored["type"] = result.type
+    return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.domain.context import PartKind
 from bot.domain.errors import StorageError
-from bot.domain.state import IMPORTED, SCENE_ID, Event
+from bot.domain.state import Author, Event
 from bot.domain.story import Text
 from bot.store.campaign import events, meta, players, revisions, search_index
 from bot.store.sqlite.database import Runs, Sql
@@ -169,13 +169,19 @@ async def _remove_things(sql: Sql, player_id: str) -> None:
             if each.entity in owned or player_id in map(_audience, (each.before, each.after))
         ],
     )
-    await sql.run("UPDATE events SET audience = ?, reason = '' WHERE audience = ?", (NOBODY, player_id))
+    await sql.run(
+        "UPDATE events SET audience = ?, reason = '', reason_key = NULL WHERE audience = ?",
+        (NOBODY, player_id),
+    )
     names = {each.after for each in theirs if each.entity in owned and each.field == "name"}
-    await events.rewrite(sql, _without_names(await events.of_entity(sql, SCENE_ID), names))
+    await events.rewrite(sql, _without_names(await events.of_scenes(sql), names, owned))
     found = [_their_words(each, player_id) for each in await events.histories_touched_by(sql, player_id)]
     await events.delete(sql, [event for gone, _ in found for event in gone])
     await events.rewrite(sql, [event for _, rewritten in found for event in rewritten])
-    await sql.run("UPDATE events SET player_id = ?, reason = '' WHERE player_id = ?", (NOBODY, player_id))
+    await sql.run(
+        "UPDATE events SET player_id = ?, reason = '', reason_key = NULL WHERE player_id = ?",
+        (NOBODY, player_id),
+    )
 
 
 def _audience(value: object) -> object:
@@ -183,20 +189,26 @@ def _audience(value: object) -> object:
     return value.get("audience") if isinstance(value, dict) else None
 
 
-def _without_names(history: Sequence[Event], names: Collection[str]) -> list[Event]:
-    """Those events that list any of the names, with them taken out."""
+def _without_names(
+    history: Sequence[Event], names: Collection[str], ids: Collection[str] = ()
+) -> list[Event]:
+    """Those events that list any of the names, or a fighter with one of the ids, with them taken out."""
+
+    def goes(listed: str | dict[str, str]) -> bool:
+        return listed in names if isinstance(listed, str) else listed["id"] in ids
+
     changed = []
     for each in history:
-        if each.field in _LISTS and each.after and any(name in names for name in each.after):
-            changed.append(replace(each, after=[name for name in each.after if name not in names] or None))
-        elif each.field == "up" and each.after and each.after in names:
+        if each.field in _LISTS and each.after and any(map(goes, each.after)):
+            changed.append(replace(each, after=[listed for listed in each.after if not goes(listed)] or None))
+        elif each.field == "up" and each.after and goes(each.after):
             changed.append(replace(each, after=None))
     return changed
 
 
 def _their_words(history: Sequence[Event], player_id: str) -> tuple[list[Event], list[Event]]:
     """Of one thing's events, those to delete, and those to rewrite."""
-    theirs = [each for each in history if each.player_id == player_id and each.reason != IMPORTED]
+    theirs = [each for each in history if each.player_id == player_id and each.author is not Author.IMPORT]
     ids = {each.id for each in theirs}
     others = [each for each in history if each.id not in ids]
     is_shared = any(each.field in (*_WORDED, "value") for each in others)

@@ -4,13 +4,14 @@ from pydantic import BaseModel, Field
 
 from bot.domain.campaign import Pace
 from bot.domain.errors import LongtaleError
+from bot.domain.results import Check, RollMade
 from bot.domain.state import Entry, Sheet
-from bot.domain.story import Check, MoveKind
+from bot.domain.story import MoveKind
 from bot.domain.words import fold
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.party.gm_directions import is_absent
 from bot.engine.rules import dice, dice_notation
-from bot.engine.state import namesakes, secrecy, secret_names
+from bot.engine.state import dice_seeds, namesakes, secrecy, secret_names
 from bot.engine.state.editor import StateEditor, tidy_name
 from bot.engine.state.pending_changes import HeldBack
 from bot.engine.state.sheets import characters
@@ -45,9 +46,9 @@ async def _roll(draft: Draft, asked: _Roll) -> str:
         formula = dice_notation.parse(dice_notation.heeding(asked.dice, label, sheet), sheet)
         if asked.difficulty is not None:
             _point_to_own_roll(draft, sheet)
-        roller = dice.roller_of(sheet, name)
-        random = await dice.seeded_random(
-            editor.sql, draft.state.after, draft.audience, roller, rolled[roller]
+        roller = dice_seeds.roller_of(sheet, name)
+        random = await dice_seeds.seeded_random(
+            editor.sql, draft.state.after, draft.audience, roller, rolled[roller], editor.scene
         )
         roll = dice.throw(formula, random, label=label, difficulty=asked.difficulty)
         is_private = _uses_a_secret(sheet, draft.audience, formula)
@@ -56,11 +57,11 @@ async def _roll(draft: Draft, asked: _Roll) -> str:
 
     roller, name, roll, is_private, is_secret = await draft.state.do(act)
     draft.rolled[roller] += 1
-    line = f"🎲 {name}, {roll.line}"
+    made = RollMade(name, roll.result)
     if not (asked.hidden or is_secret):
-        draft.rolls.append(line)
+        draft.rolls.append(made)
     elif not (asked.hidden or is_private):
-        draft.state.held_back.append(HeldBack(line, name, (roll.label, roll.working)))
+        draft.state.held_back.append(HeldBack(made, (roll.label, roll.working)))
     unseen = " (The table is not shown this roll, since it would give a secret away.)"
     return escape(roll.line) + (unseen if is_secret and not asked.hidden else "")
 

@@ -8,19 +8,20 @@ from pydantic import BaseModel, Field
 
 from bot.domain.campaign import Lethality
 from bot.domain.errors import LongtaleError
-from bot.domain.state import ENTRY, Amount, EntityKind, Entry, Section, Sheet
+from bot.domain.state import ENTRY, Amount, EntityKind, Entry, Reason, Section, Sheet
 from bot.domain.words import fold
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.party.gm_directions import require_unharmed
 from bot.engine.party.player_names import character_of
 from bot.engine.rules import stat_names
-from bot.engine.state import scenes, secrecy, secret_names
-from bot.engine.state.changes import differences
+from bot.engine.state import fights, secrecy, secret_names
+from bot.engine.state.changes import changes_between
 from bot.engine.state.editor import StateEditor
 from bot.engine.state.sheets import characters, entries
 from bot.engine.state.sheets.name_lookup import PLAYER
 from bot.engine.state.sheets.parsing.stat_values import raised
 from bot.engine.text import escape
+from bot.engine.wording.changes import change_text
 
 _Moved = defaultdict[str, list[Amount | None]]  # by a line's key; None where it was set outright
 _DEAD = {"dead", "deceased", "killed", "slain"}
@@ -81,11 +82,12 @@ async def _change_sheet(draft: Draft, asked: _Changes) -> str:
         editor.reason = "" if tells else asked.reason
         await editor.save(old, new, _amounts(old, new, moved))
         fallen = " They are at 0 and down." if new.down and not (old.down or new.dead) else ""
-        said, shown = (
-            differences(old, new),
-            differences(*(secrecy.as_known_to(each, editor.audience) for each in (old, new))),
+        shown = changes_between(*(secrecy.as_known_to(each, editor.audience) for each in (old, new)))
+        changes = " · ".join(
+            said if each in shown else f"{said} (private)"
+            for each in changes_between(old, new)
+            if (said := change_text(new.kind, each))
         )
-        changes = " · ".join(each if each in shown else f"{each} (private)" for each in said)
         return f"{new.name}: {changes or 'no change'}.{fallen}"
 
     return escape(await draft.state.do(act))
@@ -201,7 +203,7 @@ async def _first_character(editor: StateEditor, asked: _NewSheet, lines: list[En
         raise LongtaleError(
             "{player} already plays {name}. Use change_sheet.", player=asked.player, name=own.name
         )
-    editor.reason = "drawn up by the GM"
+    editor.reason = Reason.DRAWN_UP
     sheet = await characters.rename(editor, await characters.sheet_of_player(editor, player_id), asked.name)
     await editor.save(sheet, entries.put(sheet, *lines))
     editor.touched[sheet.id] = (None, editor.touched[sheet.id][1])
@@ -212,8 +214,8 @@ async def _set_fight(draft: Draft, asked: _Fight) -> str:
     async def act(editor: StateEditor) -> str:
         fighters = [await characters.required_by_gm(editor, name) for name in asked.order]
         up = await characters.required_by_gm(editor, asked.up) if fighters and asked.up else None
-        await scenes.set_fight(editor, fighters, up)
-        return await scenes.fight_line(editor.sql) or "The fight is over."
+        await fights.set_fight(editor, fighters, up)
+        return await fights.fight_line(editor.sql, editor.scene) or "The fight is over."
 
     return escape(await draft.state.do(act))
 

@@ -11,7 +11,8 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from bot.domain.errors import LongtaleError
 from bot.domain.model import ToolCall, ToolResult, ToolSpec
-from bot.domain.story import Check, Move
+from bot.domain.results import Check, Result
+from bot.domain.story import Move
 from bot.engine.state.pending_changes import PendingChanges
 from bot.engine.table.table import Table
 from bot.engine.text import escape
@@ -31,7 +32,7 @@ class Draft:
     waits: bool = False
     acted: bool = False  # a tool has rolled or changed something
     lookups: list[str] = field(default_factory=list)
-    rolls: list[str] = field(default_factory=list)  # as the table is shown them
+    rolls: list[Result | str] = field(default_factory=list)  # that the table is shown
     rolled: Counter[str] = field(default_factory=Counter)  # how often each character has
     reminded: set[int] = field(default_factory=set)  # players' own rolls that the GM has been pointed to
     checks: list[Check] = field(default_factory=list)

@@ -61,7 +61,7 @@ class _LookUp(BaseModel):
 
 async def _set_scene(draft: Draft, asked: _Scene) -> str:
     async def act(editor: StateEditor) -> None:
-        scene = await entities.scene(editor.sql)
+        scene = await entities.scene(editor.sql, editor.scene)
         moved = asked.place is not None and fold(asked.place) != fold(scene.place) and bool(scene.place)
         # Whoever was at the last place stays there, unless the GM says that they came along.
         present = [] if asked.present is None and moved else asked.present

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM, Viewer
-from bot.domain.state import SHEETS, EntityKind, Entry, Section, Sheet
+from bot.domain.state import SHEETS, EntityKind, Entry, Reason, Section, Sheet
 from bot.domain.words import fold
 from bot.engine.party.player_names import character_of, characters_of, others_names
 from bot.engine.state import scenes, secrecy
@@ -20,7 +20,6 @@ from bot.store.sqlite.database import Sql
 
 CHARACTER_LIMIT = 10
 _MOST_LISTED = 20
-_GIVEN = "joined play"
 _STARTER = (
     Entry(Section.RESOURCE, "HP", 12, 12),
     Entry(Section.RESOURCE, "Grit", 2, 2),
@@ -54,7 +53,7 @@ async def add_character(desk: StateEditor, player_id: str, sheet: Sheet) -> Shee
     )
     sheet = replace(sheet, name=await free_name(desk, sheet, sheet.name))
     await desk.save(None, sheet)
-    if not (desk.table.options.closed_table or desk.reason == _GIVEN):
+    if not (desk.table.options.closed_table or desk.reason is Reason.JOINED_PLAY):
         await players.join_if_watching(desk.sql, player_id)
     return sheet
 
@@ -76,12 +75,9 @@ async def rename(desk: StateEditor, sheet: Sheet, name: str) -> Sheet:
     await desk.save(sheet, renamed)
     if all(each.id != sheet.id for each in listed):  # in the scene, that name is someone else's
         return renamed
-    scene = await entities.scene(desk.sql)
-    present, order, (up,) = (
-        tuple(renamed.name if each == sheet.name else each for each in names)
-        for names in (scene.present, scene.order, [scene.up])
-    )
-    await desk.save(scene, replace(scene, present=present, order=order, up=up))
+    for scene in await entities.scenes(desk.sql):
+        present = tuple(renamed.name if each == sheet.name else each for each in scene.present)
+        await desk.save(scene, replace(scene, present=present))
     return renamed
 
 
@@ -107,7 +103,7 @@ async def meant_by_gm(desk: StateEditor, name: str) -> Sheet | None:
         return known
     if not meant.startswith(PLAYER):
         viewer = Viewer(desk.audience, sees_hidden=True) if desk.audience else desk.viewer
-        someone = await identify(desk.sql, viewer, name, for_gm=True)
+        someone = await identify(desk.sql, viewer, name, for_gm=True, scene=desk.scene)
         if someone is None or not someone.id:
             return None
         meant = desk.meant[fold(name)] = someone.id
@@ -125,7 +121,14 @@ async def sheet_of_player(desk: StateEditor, player_id: str) -> Sheet:
         raise LongtaleError("That player is no longer at the table.")
     # It is logged as the player's own, so that a redo does not take it away with their edits.
     theirs = replace(
-        desk, viewer=EVERYONE, take_key=None, player_id=player_id, audience=None, reason=_GIVEN, guarded=()
+        desk,
+        viewer=EVERYONE,
+        take_key=None,
+        player_id=player_id,
+        audience=None,
+        reason=Reason.JOINED_PLAY,
+        source_turn=None,
+        guarded=(),
     )
     called = clip(nickname, NAME_LIMIT)
     if any(not each.done for each in await entities.named(desk.sql, EVERYONE, Sheet, [called], SHEETS)):
@@ -153,4 +156,4 @@ async def required_by_gm(desk: StateEditor, name: str) -> Sheet:
 
 async def is_untouched(sql: Sql, sheet: Sheet) -> bool:
     """Whether it is still the sheet that a player was given for want of one."""
-    return all(each.reason == _GIVEN for each in await events.history(sql, GM, sheet.id))
+    return all(each.reason is Reason.JOINED_PLAY for each in await events.history(sql, GM, sheet.id))

@@ -11,7 +11,7 @@ from bot.domain.campaign import ScenarioField
 from bot.domain.errors import LongtaleError
 from bot.domain.model import Block, Message, Request
 from bot.domain.people import EVERYONE, GM, Person
-from bot.domain.state import EntityKind, Entry, Section, Sheet, entity_of, fields_of
+from bot.domain.state import EntityKind, Entry, Reason, Section, Sheet, entity_of, fields_of
 from bot.engine.billing.model_calls import call_model
 from bot.engine.party.membership import admit_to_edit
 from bot.engine.party.player_names import characters_of
@@ -26,7 +26,6 @@ from bot.engine.text import clip, one_line, quote, within
 from bot.store.campaign import entities, events, meta, scenario, turns
 
 DESCRIPTION_LIMIT = 4000
-_PICKED = "picked a ready-made character"
 _ANSWER_TOKENS = 4096
 
 
@@ -57,7 +56,7 @@ def ready_made(table: Table) -> dict[str, Sheet]:
 async def pick(table: Table, person: Person, key: str) -> Sheet:
     """Before the story opens, picking again is a change of mind and not a second character."""
     chosen = next(cast[key] for cast in _shipped().values() if key in cast)
-    async with by_hand(table, person, _PICKED) as editor:
+    async with by_hand(table, person, Reason.PICKED) as editor:
         await _drop_unplayed_pick(editor, person)
         party = await entities.current(editor.sql, EVERYONE, Sheet, EntityKind.CHARACTER)
         if any(each.name == chosen.name for each in party):
@@ -100,7 +99,7 @@ async def last_described(table: Table, person: Person) -> tuple[str, str]:
 
 
 async def confirm(table: Table, person: Person) -> Sheet:
-    async with by_hand(table, person, "confirmed the GM's draft") as editor:
+    async with by_hand(table, person, Reason.DRAFT_CONFIRMED) as editor:
         kept = await meta.get(editor.sql, _shelf(person)) or {}
         sheet = entity_of("", kept.get("sheet", {}))
         if not isinstance(sheet, Sheet):
@@ -118,7 +117,7 @@ async def _drop_unplayed_pick(editor: StateEditor, person: Person) -> None:
     if await turns.last_number(editor.sql, GM):
         return
     for sheet in await characters_of(editor.sql, person.id):
-        if all(each.reason == _PICKED for each in await events.history(editor.sql, GM, sheet.id)):
+        if all(each.reason is Reason.PICKED for each in await events.history(editor.sql, GM, sheet.id)):
             await editor.save(sheet, None)
 
 

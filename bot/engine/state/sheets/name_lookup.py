@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.domain.people import GM, Viewer
-from bot.domain.state import SHEETS, EntityKind, File, Sheet
+from bot.domain.state import SCENE_ID, SHEETS, EntityKind, File, Sheet
 from bot.domain.words import fold
 from bot.engine.party.player_names import character_of
 from bot.engine.state import namesakes
@@ -24,16 +24,18 @@ class Someone:
     player_id: str | None = None
 
 
-async def identify(sql: Sql, viewer: Viewer, asked: str, *, for_gm: bool = False) -> Someone | None:
+async def identify(
+    sql: Sql, viewer: Viewer, asked: str, *, for_gm: bool = False, scene: str = SCENE_ID
+) -> Someone | None:
     """If it could mean two, the error asks which. Only the GM can mean someone who has no sheet."""
     name, tag = namesakes.untagged(asked)
     if not fold(name):
         return None
-    found = await _candidates(sql, viewer, name, for_gm=for_gm)
+    found = await _candidates(sql, viewer, name, scene, for_gm=for_gm)
     if tag:
         if tagged := next((each for each in found if namesakes.tag_of(each.id) == tag), None):
             return tagged
-        name, found = asked, await _candidates(sql, viewer, asked, for_gm=for_gm)
+        name, found = asked, await _candidates(sql, viewer, asked, scene, for_gm=for_gm)
         if not found:
             raise namesakes.unknown_tag(asked)
     found = await _likeliest(sql, name, found, for_gm=for_gm)
@@ -51,7 +53,7 @@ async def players_named(sql: Sql, name: str) -> list[str]:
     ]
 
 
-async def _candidates(sql: Sql, viewer: Viewer, name: str, *, for_gm: bool) -> list[Someone]:
+async def _candidates(sql: Sql, viewer: Viewer, name: str, scene: str, *, for_gm: bool) -> list[Someone]:
     """Everyone who answers to the name. Of sheets that are out of play, the latest come first."""
     sheets = await entities.search(sql, viewer, Sheet, name, SHEETS, -1)
     sheets = [each for each in sheets if namesakes.is_part_of(name, each.name)]
@@ -66,7 +68,7 @@ async def _candidates(sql: Sql, viewer: Viewer, name: str, *, for_gm: bool) -> l
         theirs = {fold(each.name) for each in sheets} | ({fold(name)} if sheetless else set())
         # The GM may have filed the player's character, or listed them in the scene.
         known = [each for each in known if fold(each) not in theirs]
-        if known or (not sheetless and fold(name) in map(fold, (await entities.scene(sql)).present)):
+        if known or (not sheetless and fold(name) in map(fold, (await entities.scene(sql, scene)).present)):
             sheetless.append(Someone("", name))
     unique = {each.id: each for each in sheets}.values()
     return [*(Someone(each.id, each.name, each, each.player_id) for each in unique), *sheetless]

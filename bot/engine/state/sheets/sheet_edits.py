@@ -7,17 +7,18 @@ from dataclasses import replace
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person, Viewer
 from bot.domain.phrases import Phrase
-from bot.domain.state import SHEETS, Sheet
+from bot.domain.state import SHEETS, Reason, Sheet
 from bot.domain.words import fold
 from bot.engine.party.player_names import character_of, characters_of
 from bot.engine.permissions import require
-from bot.engine.state.changes import differences
+from bot.engine.state.changes import changes_between
 from bot.engine.state.editor import StateEditor, by_hand
 from bot.engine.state.sheets import characters, entries
 from bot.engine.state.sheets.parsing import sheet_parser
 from bot.engine.state.sheets.parsing.stat_lines import plain
 from bot.engine.table.table import Table
 from bot.engine.text import tidy
+from bot.engine.wording.changes import changes_text
 from bot.store.campaign import entities, events
 from bot.store.sqlite.database import Sql
 
@@ -56,7 +57,7 @@ async def suggest(table: Table, person: Person, part: str, limit: int) -> list[S
 
 
 async def create(table: Table, person: Person, name: str) -> Sheet:
-    async with by_hand(table, person, "a starter sheet") as editor:
+    async with by_hand(table, person, Reason.STARTER_SHEET) as editor:
         return await characters.add_character(editor, person.id, characters.starter(name))
 
 
@@ -109,7 +110,7 @@ async def edit(
     table: Table, person: Person, sheet_id: str, version: int, first_item: int, texts: Mapping[str, str]
 ) -> Sheet:
     """Save a form that was filled from `form_texts` at that version of the sheet."""
-    async with by_hand(table, person, "edited the sheet") as editor:
+    async with by_hand(table, person, Reason.SHEET_EDITED) as editor:
         old = await _editable(editor, person, sheet_id)
         shown = await events.as_of(editor.sql, editor.viewer, old, version)
         new = sheet_parser.apply_boxes(old, sheet_parser.boxes(shown, first_item), texts)
@@ -158,4 +159,4 @@ def _is_yes(value: str) -> bool:
 
 
 def _report(old: Sheet, new: Sheet) -> str:
-    return f"{new.name} {' · '.join(differences(old, new)) or 'is unchanged'}"
+    return f"{new.name} {changes_text(new.kind, changes_between(old, new)) or 'is unchanged'}"

@@ -10,10 +10,22 @@ from typing import Any
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
-from bot.domain.state import FILES, TRACKERS, Entity, EntityKind, File, Pin, Scene, Sheet, Tracker
+from bot.domain.state import (
+    FILES,
+    TRACKERS,
+    Entity,
+    EntityKind,
+    File,
+    Pin,
+    Reason,
+    Scene,
+    Sheet,
+    Tracker,
+    is_scene,
+)
 from bot.domain.words import fold
 from bot.engine.permissions import may, require
-from bot.engine.state import scenes
+from bot.engine.state import fights, scenes
 from bot.engine.state.editor import StateEditor, by_hand
 from bot.engine.state.sheets import characters
 from bot.engine.state.world import validation
@@ -72,7 +84,7 @@ async def add(
 ) -> Entity:
     if kind is EntityKind.PIN:
         return (await remember(table, person, texts["text"]))[0]
-    async with by_hand(table, person, "added by hand", spoiled=hidden) as editor:
+    async with by_hand(table, person, Reason.ADDED, spoiled=hidden) as editor:
         blank = (Tracker if kind in TRACKERS else File)(id=editor.new_id(), kind=kind, hidden=hidden)
         new = await _sound(editor, _filled(blank, texts))
         await editor.save(None, new)
@@ -89,10 +101,10 @@ async def edit(
     spoiled: bool = False,
 ) -> Entity:
     """Only what differs from the form as it was opened counts, so what changed meanwhile is left alone."""
-    async with by_hand(table, person, "corrected", spoiled=spoiled) as editor:
+    async with by_hand(table, person, Reason.CORRECTED, spoiled=spoiled) as editor:
         old = (
-            await entities.scene(editor.sql)
-            if entity_id == Scene().id
+            await entities.scene(editor.sql, entity_id)
+            if is_scene(entity_id)
             else await _editable(editor, person, entity_id)
         )
         shown = form_texts(
@@ -101,7 +113,9 @@ async def edit(
         altered = {name: text for name, text in texts.items() if tidy(text) != tidy(shown[name])}
         new = _filled(old, altered)
         if isinstance(new, Scene):
-            await _correct_scene(editor, new, fight=not altered.keys().isdisjoint(("order", "up")))
+            await _correct_scene(
+                replace(editor, scene=new.id), new, fight=not altered.keys().isdisjoint(("order", "up"))
+            )
         else:
             await editor.save(old, new := await _sound(editor, new))
     return new
@@ -178,19 +192,23 @@ async def _sound(editor: StateEditor, thing: Entity) -> Entity:
 
 
 async def _correct_scene(editor: StateEditor, typed: Scene, *, fight: bool) -> None:
-    old = await entities.scene(editor.sql)
+    old = await entities.scene(editor.sql, editor.scene)
     await editor.save(old, scenes.with_setting(old, typed.time, typed.place, typed.present))
     if not fight:
         return
-    fighters = [await _fighter(editor, name) for name in typed.order]
+    fighters = [await _fighter(editor, old, name) for name in typed.order]
     # Whoever was up may be the one who was taken out of the order.
-    stays_up = typed.up != old.up or any(each.name == old.up for each in fighters)
-    up = await _fighter(editor, typed.up) if fighters and typed.up.strip() and stays_up else None
-    await scenes.set_fight(editor, fighters, up, passing=False)
+    stays_up = typed.up != old.up or any(old.acting and each.id == old.acting.id for each in fighters)
+    up = await _fighter(editor, old, typed.up) if fighters and typed.up.strip() and stays_up else None
+    await fights.set_fight(editor, fighters, up, passing=False)
 
 
-async def _fighter(editor: StateEditor, name: str) -> Sheet:
-    sheet = await characters.by_name(editor.sql, editor.viewer, name)
+async def _fighter(editor: StateEditor, scene: Scene, name: str) -> Sheet:
+    """A name that is in the order already means that fighter, whoever else has it."""
+    listed = [
+        each for each in await scenes.fighters_sheets(editor.sql, editor.viewer, scene) if each.name == name
+    ]
+    sheet = listed[0] if len(listed) == 1 else await characters.by_name(editor.sql, editor.viewer, name)
     if sheet is None:
         raise LongtaleError("Everyone in the turn order needs a sheet, and “{name}” has none.", name=name)
     return sheet

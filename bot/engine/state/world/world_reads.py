@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from bot.domain.people import EVERYONE, Viewer
-from bot.domain.state import FILES, TRACKERS, Entity, EntityKind, Scene, Sheet, Tracker
-from bot.engine.state import changes, scenes
+from bot.domain.state import FILES, SCENE_ID, TRACKERS, Entity, EntityKind, Scene, Sheet, Tracker
+from bot.engine.state import fights, scenes
 from bot.engine.state.editor import existing
+from bot.engine.state.history import HistoryLine
+from bot.engine.state.history import history as history_of
 from bot.engine.table.table import Table
 from bot.store.campaign import entities, meta, players
 from bot.store.campaign.entities import E
@@ -25,7 +27,7 @@ class Board:
 
     @property
     def is_blank(self) -> bool:
-        return not (self.party or self.trackers or self.scene != Scene())
+        return not (self.party or self.trackers or self.scene != Scene(id=self.scene.id))
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,16 +59,16 @@ async def note_posted(table: Table, post: Posted) -> None:
         await meta.put(sql, "board", asdict(post))
 
 
-async def board(table: Table) -> Board:
+async def board(table: Table, scene_id: str = SCENE_ID) -> Board:
     async with table.db.read() as sql:
-        scene = await entities.scene(sql)
-        cast = await scenes.sheets_of(sql, EVERYONE, scene.cast)
+        scene = await entities.scene(sql, scene_id)
+        cast = await scenes.cast_sheets(sql, EVERYONE, scene)
         return Board(
             scene,
             await entities.current(sql, EVERYONE, Sheet, EntityKind.CHARACTER),
             [each for each in cast if each.kind is EntityKind.NPC and not each.done],
             (await entities.current(sql, EVERYONE, Tracker, *TRACKERS))[::-1],
-            await scenes.fight_line(sql),
+            await fights.fight_line(sql, scene_id),
         )
 
 
@@ -98,9 +100,9 @@ async def search(table: Table, viewer: Viewer, part: str, limit: int) -> list[En
     return list({each.id: each for each in found if each.kind in kinds}.values())[:limit]
 
 
-async def history(table: Table, viewer: Viewer, entity: Entity) -> list[changes.Logged]:
+async def history(table: Table, viewer: Viewer, entity: Entity) -> list[HistoryLine]:
     async with table.db.read() as sql:
-        return await changes.history(sql, viewer, entity)
+        return await history_of(sql, viewer, entity)
 
 
 async def player_name(table: Table, sheet: Sheet) -> str | None:

@@ -1,0 +1,187 @@
+"""What a turn rolled and changed, as typed records. `bot.engine.wording` puts them into words.
+
+They are stored, so a record keeps its `type` and its fields for good, and a new field needs a default.
+Each holds only what the turn's audience may see.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Discriminator
+
+from bot.domain.state import EntityKind, Entry
+
+
+@dataclass(frozen=True, slots=True)
+class RolledTerm:
+    """One piece of a roll: a group of dice as they fell, or a number, a stat or an operator."""
+
+    shown: str  # in dice notation: "2d20kh1", "+", "2 DEX"
+    faces: tuple[int, ...] = ()
+    dropped: tuple[int, ...] = ()  # places among the faces
+    exploded: tuple[int, ...] = ()  # likewise, of dice that an explosion added
+    is_fate: bool = False  # its faces are -1, 0 and 1
+    label: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class RollResult:
+    """How a roll came out."""
+
+    total: int
+    terms: tuple[RolledTerm, ...]
+    label: str = ""
+    difficulty: int | None = None
+    natural: int | None = None  # the face, when one d20 decided it
+
+    @property
+    def succeeds(self) -> bool | None:
+        """Whether it reached its difficulty. None if it had none."""
+        return None if self.difficulty is None else self.total >= self.difficulty
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """A roll the GM asks a player to make. It is open while its turn is the latest of its scene."""
+
+    character_id: str
+    character: str  # their name
+    label: str
+    dice: str
+    difficulty: int | None
+    stakes: str
+
+
+@dataclass(frozen=True, slots=True)
+class EntryChange:
+    """A line of a sheet that was added, altered or removed."""
+
+    before: Entry | None
+    after: Entry | None
+
+
+FieldValue = bool | int | str | tuple[str, ...] | None
+
+
+@dataclass(frozen=True, slots=True)
+class FieldChange:
+    """Any other field of a thing that was set. Of its `text`, only whether there is any is kept."""
+
+    field: str
+    before: FieldValue
+    after: FieldValue
+
+
+Change = EntryChange | FieldChange
+
+
+@dataclass(frozen=True, slots=True)
+class RollMade:
+    """The GM rolled for someone."""
+
+    who: str
+    roll: RollResult
+    type: Literal["roll"] = "roll"
+
+
+@dataclass(frozen=True, slots=True)
+class CheckAsked:
+    """The GM asked a player to roll."""
+
+    check: Check
+    type: Literal["check"] = "check"
+
+
+@dataclass(frozen=True, slots=True)
+class SheetJoined:
+    """A character came into play with a sheet."""
+
+    name: str
+    health: Entry | None = None
+    type: Literal["joined"] = "joined"
+
+
+@dataclass(frozen=True, slots=True)
+class SheetChanged:
+    """A character's sheet changed."""
+
+    name: str
+    kind: EntityKind
+    changes: tuple[Change, ...]
+    type: Literal["sheet"] = "sheet"
+
+
+@dataclass(frozen=True, slots=True)
+class SceneChanged:
+    """The scene moved, its time passed or its fight ended. What is empty stayed as it was."""
+
+    place: str = ""
+    time: str = ""
+    fight_ended: bool = False
+    type: Literal["scene"] = "scene"
+
+
+@dataclass(frozen=True, slots=True)
+class PinWritten:
+    """A fact was pinned."""
+
+    text: str
+    type: Literal["pin"] = "pin"
+
+
+@dataclass(frozen=True, slots=True)
+class FileWritten:
+    """A file was made or updated."""
+
+    name: str
+    kind: EntityKind
+    is_new: bool
+    type: Literal["file"] = "file"
+
+
+@dataclass(frozen=True, slots=True)
+class TrackerWritten:
+    """A tracker was made, moved, updated or closed."""
+
+    name: str
+    kind: EntityKind
+    before: int | None  # its value, or None if it is new
+    value: int = 0
+    maximum: int = 0
+    owed_by: str = ""
+    owed_to: str = ""
+    done: bool = False
+    type: Literal["tracker"] = "tracker"
+
+
+@dataclass(frozen=True, slots=True)
+class FightTurn:
+    """Where a fight stands: its round, and the names of who is up and who is next."""
+
+    round: int
+    up: str
+    following: str = ""
+    type: Literal["fight"] = "fight"
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeLeftOut:
+    """One of the GM's changes could not be made, because of an edit made while it wrote."""
+
+    type: Literal["left_out"] = "left_out"
+
+
+@dataclass(frozen=True, slots=True)
+class PlainLine:
+    """A line that came already in words, as from an earlier release. It is shown as it is, and never parsed."""
+
+    text: str
+    type: Literal["line"] = "line"
+
+
+SheetResult = SheetJoined | SheetChanged
+WorldResult = SceneChanged | PinWritten | FileWritten | TrackerWritten
+Result = Annotated[
+    RollMade | CheckAsked | SheetResult | WorldResult | FightTurn | ChangeLeftOut | PlainLine,
+    Discriminator("type"),
+]

@@ -1,0 +1,130 @@
+"""Puts what a turn rolled and changed into words: the small lines under a reply."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import assert_never
+
+from bot.domain.phrases import ENGLISH, Language
+from bot.domain.results import (
+    ChangeLeftOut,
+    CheckAsked,
+    FightTurn,
+    FileWritten,
+    PinWritten,
+    PlainLine,
+    Result,
+    RollMade,
+    SceneChanged,
+    SheetChanged,
+    SheetJoined,
+    SheetResult,
+    TrackerWritten,
+    WorldResult,
+)
+from bot.domain.state import EntityKind, Tracker
+from bot.domain.story import Outcome
+from bot.engine.text import clip, one_line
+from bot.engine.wording.changes import changes_text
+from bot.engine.wording.display import DONE, ICONS, headline
+from bot.engine.wording.rolls import check_line, roll_line
+
+_LINE_LENGTH = 350
+_MOST_CHANGE_LINES = 12
+
+
+def outcome_lines(outcome: Outcome, language: Language = ENGLISH) -> Sequence[str]:
+    """Word a take's results for a reader. One that an earlier release stored has only its English lines."""
+    return result_lines(outcome.results, language) if outcome.results else outcome.notes
+
+
+def result_lines(results: Iterable[Result], language: Language = ENGLISH) -> list[str]:
+    """Word results, a line each. Changes to the world share lines, and too many changes are cut short."""
+    lines: list[str] = []
+    for are_changes, run in groupby(results, lambda each: isinstance(each, SheetResult | WorldResult)):
+        if are_changes:
+            lines += _change_lines(list(run), language)
+        else:
+            lines += (text for each in run for text in _texts(each, language))
+    return lines
+
+
+def fight_turn_line(turn: FightTurn, language: Language = ENGLISH) -> str:
+    """Word who is up in a fight, and who is next."""
+    said = language.say("⚔️ Round {round} · {name} is up", round=turn.round, name=turn.up)
+    return f"{said} · {language.say('{name} is next', name=turn.following)}" if turn.following else said
+
+
+def _change_lines(results: Sequence[Result], language: Language) -> list[str]:
+    sheets = [text for each in results if isinstance(each, SheetResult) for text in _texts(each, language)]
+    world = [text for each in results if isinstance(each, WorldResult) for text in _texts(each, language)]
+    lines = [clip(line, _LINE_LENGTH) for line in (*sheets, *_packed(world))]
+    if len(lines) <= _MOST_CHANGE_LINES:
+        return lines
+    return [*lines[: _MOST_CHANGE_LINES - 1], language.say("…and more, which /world shows")]
+
+
+def _texts(result: Result, language: Language) -> Iterator[str]:
+    match result:
+        case RollMade():
+            yield f"🎲 {result.who}, {roll_line(result.roll, language)}"
+        case CheckAsked():
+            yield check_line(result.check, language)
+        case SheetJoined(name, health):
+            if health:
+                pool = f"{health.name} {health.count}/{health.maximum}"
+                yield language.say("{name} joins with {health}", name=name, health=pool)
+            else:
+                yield language.say("{name} joins", name=name)
+        case SheetChanged():
+            if said := changes_text(result.kind, result.changes, language):
+                yield f"{result.name} {said}"
+        case SceneChanged():
+            yield from [f"{ICONS[EntityKind.SCENE]} {result.place}"] * bool(result.place)
+            yield from [f"🕰️ {result.time}"] * bool(result.time)
+            yield from [language.say("⚔️ The fight is over")] * result.fight_ended
+        case PinWritten():
+            yield f"{ICONS[EntityKind.PIN]} {one_line(result.text)}"
+        case FileWritten():
+            yield f"{ICONS[result.kind]} {result.name if result.is_new else _updated(result.name, language)}"
+        case TrackerWritten():
+            yield _tracker_text(result, language)
+        case FightTurn():
+            yield fight_turn_line(result, language)
+        case ChangeLeftOut():
+            yield language.say(
+                "One of the GM's changes was left out: an edit made while it wrote had made it impossible."
+            )
+        case PlainLine():
+            yield result.text
+        case _:
+            assert_never(result)
+
+
+def _tracker_text(result: TrackerWritten, language: Language) -> str:
+    icon = ICONS[result.kind]
+    if result.before not in (None, result.value):
+        size = f"/{result.maximum}" if result.maximum else ""
+        done = f", {language.say(DONE[result.kind])}" if result.done else ""
+        return f"{icon} {result.name} {result.before} → {result.value}{size}{done}"
+    tracker = Tracker(
+        id="", kind=result.kind, name=result.name, value=result.value, maximum=result.maximum,
+        owed_by=result.owed_by, owed_to=result.owed_to,
+    )  # fmt: skip
+    title = headline(tracker, language)
+    if result.done:
+        return f"✅ {title}"
+    return f"{icon} {title if result.before is None else _updated(title, language)}"
+
+
+def _updated(name: str, language: Language) -> str:
+    return language.say("{name} updated", name=name)
+
+
+def _packed(pieces: Iterable[str]) -> list[str]:
+    lines: list[str] = []
+    for piece in pieces:
+        if lines and len(lines[-1]) + len(piece) < _LINE_LENGTH // 2:
+            lines[-1] += f" · {piece}"
+        else:
+            lines.append(piece)
+    return lines
