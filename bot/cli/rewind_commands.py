@@ -8,10 +8,12 @@ from bot.engine.table.table import Table
 
 
 async def redo(table: Table, person: Person, note: str) -> None:
+    """Have the latest turn told again, with a note if one is given."""
     await undo_redo.redo(table, person, note)
 
 
 async def undo(table: Table, person: Person, _: str) -> None:
+    """Take back the latest turn, or the player's unanswered moves."""
     done = await undo_redo.undo(table, person)
     say("\n".join([done.said, *done.conflicts]))
 

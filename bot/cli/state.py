@@ -16,6 +16,7 @@ _LISTED = 100
 
 
 async def sheet(table: Table, person: Person, rest: str) -> None:
+    """Show, create or change a sheet, or show its history."""
     verb, _, words = rest.partition(" ")
     match verb.lower():
         case "create":
@@ -37,6 +38,7 @@ async def sheet(table: Table, person: Person, rest: str) -> None:
 
 
 async def show_world(table: Table, person: Person, rest: str) -> None:
+    """List the scene, trackers, files and pins, or find one, or unpin one."""
     verb, _, words = rest.partition(" ")
     viewer = viewer_for(table, person, spoiled=rest.lower() == "secrets")
     pins = (await world_reads.page(table, viewer, [EntityKind.PIN], 0, _LISTED)).things[::-1]
@@ -72,6 +74,7 @@ def _brief(thing: Entity) -> str:
 
 
 async def remember(table: Table, person: Person, fact: str) -> None:
+    """Pin a fact."""
     if world_edits.is_question(fact):
         raise LongtaleError(
             "That reads as a question, so I have not pinned it. /recall looks for the answer."
@@ -81,6 +84,7 @@ async def remember(table: Table, person: Person, fact: str) -> None:
 
 
 async def roll(table: Table, person: Person, dice: str) -> None:
+    """Roll dice, or with none the check that the GM asked for."""
     rolled = await (
         player_rolls.roll(table, person, dice) if dice else player_rolls.roll_check(table, person)
     )

@@ -15,15 +15,18 @@ from bot.engine.wording.results import outcome_lines
 
 
 def say(text: str) -> None:
+    """Print a piece of the story."""
     print(f"{text}\n", flush=True)
 
 
 def remark(text: str) -> None:
-    """What is not the story goes to standard error, so that a pipe gets the story alone."""
+    """Print what is not the story, to standard error, so that a pipe gets the story alone."""
     print(text, file=sys.stderr, flush=True)
 
 
 class TerminalStage:
+    """Shows a table's replies and notices by printing them."""
+
     def __init__(self, table: Table) -> None:
         self._table = table
         self._printed = ""  # of the reply being written
@@ -32,6 +35,7 @@ class TerminalStage:
 
     @asynccontextmanager
     async def writing(self, turn_key: str, audience: str | None) -> AsyncIterator[Callable[[str], None]]:
+        """Stream the reply as it is written, if a person is watching."""
         with suppress(ModelError):  # which the turn is about to meet, and report
             if (caveat := (await narrator_of(self._table)).caveat) and caveat != self._caveat:
                 remark(caveat)
@@ -44,6 +48,7 @@ class TerminalStage:
             self._is_writing = False
 
     async def sync(self) -> None:
+        """Print the replies that have not been shown."""
         if self._is_writing:  # the turn syncs as it ends
             return
         for delivery in await delivery_state.due(self._table):
@@ -55,9 +60,11 @@ class TerminalStage:
         self._print("")
 
     async def mark_seen(self, moves: Sequence[Move]) -> None:
+        """Say that the GM is waiting."""
         remark("(The GM waits for more.)")
 
     async def tell(self, notice: Notice) -> None:
+        """Print a notice."""
         remark(notice.text)
 
     def _stream(self, text: str) -> None:

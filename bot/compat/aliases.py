@@ -129,8 +129,6 @@ ALIASES = {
     "bot.engine.state.tools": "bot.engine.narration.gm_tools",
     "bot.engine.state.tools.dice": "bot.engine.narration.gm_tools.dice",
     "bot.engine.state.tools.sheets": "bot.engine.narration.gm_tools.sheets",
-    "bot.engine.state.tools.sheets:Change": "bot.engine.narration.gm_tools.sheets:SheetChange",
-    "bot.engine.state.tools.sheets:Stat": "bot.engine.narration.gm_tools.sheets:StatArgument",
     "bot.engine.state.tools.world": "bot.engine.narration.gm_tools.world",
     "bot.engine.state.typed": "bot.engine.state.sheets.parsing.sheet_parser",
     "bot.engine.state.wording": "bot.engine.wording.display",

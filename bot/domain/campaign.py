@@ -9,6 +9,8 @@ from pydantic import Field as Bounds
 
 
 class Tone(StrEnum):
+    """The mood that the GM is asked to keep."""
+
     HEROIC = "heroic"
     LIGHT = "light"
     GRIM = "grim"
@@ -16,24 +18,30 @@ class Tone(StrEnum):
 
 
 class Lethality(StrEnum):
+    """How readily a player's character can die."""
+
     GENTLE = "gentle"
     FAIR = "fair"
     DEADLY = "deadly"
 
 
 class MemoryStyle(StrEnum):
+    """How a prompt holds the past: every turn since the last chapter, or a summary and the latest few."""
+
     CHAPTERS = "chapters"
     RECENT = "recent"
 
 
 class Pace(StrEnum):
+    """When the GM answers: once the table is quiet, by rounds, or only when asked."""
+
     LIVE = "live"
     ROUNDS = "rounds"
     MANUAL = "manual"
 
 
 class Options(BaseModel):
-    """Stored as JSON without its defaults, so a new option needs no migration."""
+    """A campaign's settings. Stored as JSON without its defaults, so a new option needs no migration."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -68,6 +76,8 @@ class ScenarioField(StrEnum):
 
 
 class Status(StrEnum):
+    """Whether a branch is being played."""
+
     PLAYING = "playing"
     PAUSED = "paused"
     ENDED = "ended"
@@ -76,6 +86,8 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Campaign:
+    """A story with its host and settings. Its turns are in its branches."""
+
     id: int
     name: str
     host_id: str
@@ -93,6 +105,8 @@ class Campaign:
 
 @dataclass(frozen=True, slots=True)
 class Branch:
+    """One line of a campaign's story, with a file of its own."""
+
     id: int
     campaign_id: int
     name: str
@@ -101,4 +115,5 @@ class Branch:
 
     @property
     def holds_channel(self) -> bool:
+        """Whether it is the one that is played, or paused, in its channel."""
         return self.status in (Status.PLAYING, Status.PAUSED)

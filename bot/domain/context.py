@@ -7,6 +7,8 @@ Span = tuple[int, int]  # first and last turn, both included
 
 
 class PartKind(StrEnum):
+    """What a part of a prompt is, which decides its place and when it is trimmed."""
+
     INSTRUCTIONS = "instructions"
     PLOT_ESSENTIALS = "plot_essentials"
     CONTENT_GUIDANCE = "content_guidance"
@@ -53,6 +55,8 @@ TITLES = {
 
 @dataclass(frozen=True, slots=True)
 class Part:
+    """One piece of a prompt."""
+
     kind: PartKind
     text: str  # as the model reads it: tagged, with users' text escaped
     tokens: int
@@ -79,11 +83,14 @@ class PromptSize:
 
     @property
     def total(self) -> int:
+        """Tokens in the whole prompt."""
         return sum(self.tokens.values())
 
 
 @dataclass(frozen=True, slots=True)
 class PromptRecord:
+    """What a take read, kept so that the turn can be inspected."""
+
     gauge: PromptSize
     parts: tuple[Part, ...]
     newest_revision: int

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 
 class Presence(StrEnum):
+    """Whether a player is in the party."""
+
     WATCHING = "watching"  # has not joined, or has left
     PLAYING = "playing"
     AWAY = "away"
@@ -13,6 +15,8 @@ class Presence(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Player:
+    """Someone who has been at a table."""
+
     id: str
     name: str
     presence: Presence
@@ -22,11 +26,14 @@ class Player:
 
     @property
     def in_party(self) -> bool:
+        """Whether they are a member, here or away."""
         return self.presence in (Presence.PLAYING, Presence.AWAY)
 
 
 @dataclass(frozen=True, slots=True)
 class Round:
+    """A play-by-post round: who is awaited, and until when."""
+
     key: str  # of the turn that it follows; empty before the story opens
     awaited: tuple[Player, ...]
     deadline: float | None  # None until somebody posts

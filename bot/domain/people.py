@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Person:
+    """Someone who gives a command or makes a move, with their standing on the server."""
+
     id: str
     name: str
     manages_server: bool = False

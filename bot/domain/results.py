@@ -72,7 +72,7 @@ class FieldChange:
     after: FieldValue
 
 
-Change = EntryChange | FieldChange
+ThingChange = EntryChange | FieldChange
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +107,7 @@ class SheetChanged:
 
     name: str
     kind: EntityKind
-    changes: tuple[Change, ...]
+    changes: tuple[ThingChange, ...]
     type: Literal["sheet"] = "sheet"
 
 

@@ -10,6 +10,8 @@ from bot.domain.story import Move
 
 
 class NoticeKind(Enum):
+    """What a notice is about, which decides how it is drawn."""
+
     INFO = auto()
     FAILURE = auto()  # offers Try again
     CHAPTER = auto()
@@ -17,6 +19,8 @@ class NoticeKind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Notice:
+    """Something for the table, or one player, that is not part of the story."""
+
     kind: NoticeKind
     text: str  # plain text, which may quote users
     audience: str | None = None
@@ -24,7 +28,7 @@ class Notice:
 
 
 class Stage(Protocol):
-    """No method raises because the place is unreachable: what was not shown stays due."""
+    """Shows a table's story. No method raises because the place is unreachable: what was not shown stays due."""
 
     def writing(
         self, turn_key: str, audience: str | None
@@ -37,4 +41,5 @@ class Stage(Protocol):
     async def mark_seen(self, moves: Sequence[Move]) -> None:
         """Show that the GM has read these moves and is waiting for more."""
 
-    async def tell(self, notice: Notice) -> None: ...
+    async def tell(self, notice: Notice) -> None:
+        """Show a notice."""

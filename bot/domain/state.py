@@ -16,6 +16,8 @@ _HEALTH = {"hp", "hit points", "health", "life", "vitality", "hit protection", "
 
 
 class EntityKind(StrEnum):
+    """What a piece of state is: a sheet, a tracker, a file, a pin or a scene."""
+
     CHARACTER = "character"  # a player's
     NPC = "npc"
     OBJECTIVE = "objective"
@@ -38,6 +40,8 @@ FILES = (EntityKind.PERSON, EntityKind.PLACE, EntityKind.ITEM, EntityKind.LORE)
 
 
 class Section(StrEnum):
+    """The heading that a line of a sheet is under."""
+
     RESOURCE = "resource"
     STAT = "stat"
     MONEY = "money"
@@ -60,17 +64,19 @@ class Entry:
 
     @property
     def key(self) -> str:
+        """What identifies the line within its sheet."""
         key = f"{self.section}:{fold(self.name)}"
         return f"{key}{TWIN}{self.twin}" if self.twin else key
 
     @property
     def is_health(self) -> bool:
+        """Whether it is the resource that damage is taken from."""
         return self.section is Section.RESOURCE and fold(self.name) in _HEALTH
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entity:
-    """A thing exists while its `kind` is set. Nothing else ever changes that field."""
+    """A sheet, tracker, file, pin or scene. It exists while its `kind` is set, and nothing else changes that field."""
 
     id: str
     kind: EntityKind
@@ -83,12 +89,13 @@ class Entity:
 
     @property
     def secret(self) -> bool:
+        """Whether it is kept from some or all of the players."""
         return self.hidden or self.audience is not None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Sheet(Entity):
-    """Its `text` is the notes."""
+    """A character's sheet, a player's or the GM's. Its `text` is the notes."""
 
     player_id: str | None = None
     chosen: int = 0  # of a player's characters, they speak as the one with the highest
@@ -96,20 +103,25 @@ class Sheet(Entity):
     entries: Mapping[str, Entry] = field(default_factory=dict)  # by their keys
 
     def section(self, *sections: Section) -> list[Entry]:
+        """List the lines under these headings, in the sheet's order."""
         found = (entry for entry in self.entries.values() if entry.section in sections)
         return sorted(found, key=lambda entry: (entry.position, entry.name))
 
     @property
     def health(self) -> Entry | None:
+        """Its hit points, under whatever name, if it has any."""
         return next((entry for entry in self.section(Section.RESOURCE) if entry.is_health), None)
 
     @property
     def down(self) -> bool:
+        """Whether the character is dead or at 0 health."""
         return self.dead or (self.health is not None and self.health.count == 0)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Tracker(Entity):
+    """An objective, clock, standing, promise or note."""
+
     value: int = 0  # of a clock or a standing
     maximum: int = 0  # of a clock
     owed_by: str = ""  # of a promise, whose name says what is owed
@@ -118,13 +130,15 @@ class Tracker(Entity):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class File(Entity):
+    """What is known of a person, place, item or piece of lore. It enters the prompt when it is named."""
+
     aliases: tuple[str, ...] = ()
     locked: bool = False  # safe from the GM
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Pin(Entity):
-    """Its `text` is the fact."""
+    """A fact that the GM reads every turn. Its `text` is the fact."""
 
     player_id: str | None = None  # who pinned it, unless the GM did
 
@@ -276,6 +290,7 @@ def is_scene(entity_id: str) -> bool:
 
 
 def entry_of(value: Mapping[str, Any] | None) -> Entry | None:
+    """Read a sheet's line from its stored value."""
     return Entry(**{**value, "section": Section(value["section"])}) if value else None
 
 
@@ -289,6 +304,7 @@ def kind_of(entity_id: str, fields: Mapping[str, Any]) -> EntityKind | None:
 
 
 def entity_of(entity_id: str, fields: Mapping[str, Any], version: int = 0) -> Entity | None:
+    """Build a thing from its stored fields. None if it does not exist."""
     kind = kind_of(entity_id, fields)
     if kind is None:
         return None

@@ -24,6 +24,8 @@ class Post:
 
 
 class MoveKind(StrEnum):
+    """What a player did: wrote something, rolled, or asked the GM to go on."""
+
     SAY = "say"
     ROLL = "roll"  # a result that code produced; it waits for the next turn and cannot be edited
     GO_ON = "go_on"  # no text: the table asks the GM to carry on
@@ -31,6 +33,8 @@ class MoveKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Move:
+    """One thing that a player said or did, for the GM to answer."""
+
     player_id: str
     speaker: str
     text: str

@@ -13,13 +13,17 @@ MESSAGE_TOKENS = 4
 
 
 def move_markup(move: Move) -> str:
+    """Write one move for a prompt."""
     if move.kind is MoveKind.GO_ON:
         return tag("go_on", "")
     return quote("roll" if move.kind is MoveKind.ROLL else "move", move.text, by=move.speaker)
 
 
 def moves_markup(moves: Iterable[Move]) -> list[str]:
-    """A player's posts in a row are one move. Where others speak in between, the order matters more."""
+    """Write moves for a prompt.
+
+    A player's posts in a row are one move. Where others speak in between, the order matters more.
+    """
     lines: list[str] = []
     for (kind, _, _), run in groupby(moves, lambda move: (move.kind, move.player_id, move.speaker)):
         posts = list(run)

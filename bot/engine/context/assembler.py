@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from bot.domain.campaign import MemoryStyle
 from bot.domain.context import TITLES, Part, PartKind, PromptRecord, PromptSize
 from bot.domain.errors import LongtaleError
 from bot.domain.model import Block, Message
+from bot.domain.phrases import Listed, Phrase
 from bot.domain.story import Move
 from bot.engine import prompt_markup
 from bot.engine.billing.token_budget import Budget
@@ -29,6 +31,8 @@ _REMEDIES = {
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
+    """A prompt that is ready to send, with the record of what it holds."""
+
     system: tuple[Block, ...]
     messages: tuple[Message, ...]
     reading: PromptRecord
@@ -37,28 +41,33 @@ class Prompt:
     fits: bool
 
     def require_fit(self) -> None:
+        """Refuse a prompt whose untrimmable parts pass its budget, and say what to shorten."""
         if self.fits:
             return
         gauge = self.reading.gauge
         largest = Counter(gauge.tokens).most_common(3)
-        sizes = ", ".join(f"{TITLES[kind]} ({tokens:,})" for kind, tokens in largest)
+        sizes = [
+            Phrase("{part} ({tokens:,})", part=Phrase(TITLES[kind]), tokens=tokens)
+            for kind, tokens in largest
+        ]
         remedies = dict.fromkeys(
             _REMEDIES.get(kind, "shorten the scenario with `/campaign edit`")
             for kind, _ in largest
             if kind is not PartKind.INSTRUCTIONS
         )
+        ways = map(Phrase, [*remedies, "raise `/context length` if the model allows"])
         raise LongtaleError(
             "What the GM must always read takes {total:,} tokens, which leaves too little of a turn's "
-            "{budget:,}. The largest parts: {sizes}. The host can {value}.",
+            "{budget:,}. The largest parts: {sizes}. The host can {remedies}.",
             total=gauge.total,
             budget=gauge.budget,
-            sizes=sizes,
-            value=", or ".join([*remedies, "raise `/context length` if the model allows"]),
+            sizes=Listed(sizes, "unit-short"),
+            remedies=reduce(lambda one, other: Phrase("{one}, or {other}", one=one, other=other), ways),
         )
 
 
 async def assemble(table: Table, sources: Sources) -> Prompt:
-    """Call with no database loan held."""
+    """Trim the sources to their budget, add memories and lay them out. Call with no database loan held."""
     ask, fitted = sources.ask, _fit(sources, sources.parts)
     if not fitted.fits:
         # What was learned from a server may trim a prompt but never bar one, or it could not be unlearned.

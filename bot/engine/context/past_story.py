@@ -17,12 +17,15 @@ _SYNOPSES_TOKENS = 5000
 
 @dataclass(frozen=True, slots=True)
 class Past:
+    """The summary and chapter for a prompt, and where its word-for-word turns begin."""
+
     parts: list[Part]
     since: int  # the turns after this one are wanted word for word
     stand_in: Part | None  # takes the place of the summary once those turns are trimmed
 
 
 async def read_past(table: Table, sql: Sql, style: MemoryStyle, last: int) -> Past:
+    """Choose the summaries and chapters that stand for the story up to a turn."""
     house, summarises = table.house, table.options.auto_summary
     folded = await summaries.chaptered_to(sql, last)
     running = await summaries.summary(sql, last) if summarises else None

@@ -1,4 +1,4 @@
-"""State as the GM reads it each turn. It has ceilings, so that a long campaign cannot swamp the prompt."""
+"""Puts sheets, trackers, files, pins and the scene in the prompt, within ceilings that no long campaign can swamp."""
 
 import re
 from collections import defaultdict
@@ -53,7 +53,10 @@ async def state_parts(
     viewer: Viewer = GM,
     scene_id: str = SCENE_ID,
 ) -> list[Part]:
-    """`room` is the whole prompt's, in tokens, and `scene` is the words of what is happening."""
+    """Make the prompt's parts for the game's state.
+
+    `room` is the whole prompt's, in tokens, and `scene` is the words of what is happening.
+    """
     ceiling = {name: int(share * min(room, _MOST_ROOM)) for name, share in _SHARES.items()}
     setting = await entities.scene(sql, scene_id)
     words = "\n".join([setting.place, *setting.cast, scene])

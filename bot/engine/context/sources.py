@@ -9,6 +9,7 @@ from bot.domain.campaign import MemoryStyle, ScenarioField
 from bot.domain.context import Part, PartKind
 from bot.domain.model import CountTokens, ModelInfo, ToolSpec
 from bot.domain.people import Viewer
+from bot.domain.state import SCENE_ID
 from bot.domain.story import Move, Turn
 from bot.engine import prompt_markup
 from bot.engine.billing.token_budget import Budget, budget_for, style_for
@@ -47,10 +48,13 @@ class PromptRequest:
     last: int  # the latest turn that it follows
     direction: str = ""  # markup that comes after the moves
     about: str = ""  # what to look for in memory and cards when there are no moves
+    scene: str = SCENE_ID
 
 
 @dataclass(frozen=True, slots=True)
 class Sources:
+    """Everything that a prompt could hold, before it is trimmed."""
+
     ask: PromptRequest
     style: MemoryStyle
     budget: Budget
@@ -66,6 +70,7 @@ class Sources:
 async def read_sources(
     table: Table, sql: Sql, ask: PromptRequest, state: StateParts | None = None
 ) -> Sources:
+    """Read the scenario, cards, summaries, turns and state for one reply."""
     style = style_for(ask.model, table.options)
     budget = await budget_for(sql, ask.model, table)
     past = await read_past(table, sql, style, ask.last)
@@ -83,7 +88,8 @@ async def read_sources(
         since = sizes[most][0] if len(sizes) > most else 0
     recent = await turns.between(sql, ask.viewer, before + 1, ask.last)
 
-    scene = f"{prompt_markup.scene_text(recent[-SCENE_TURNS:], ask.moves)}\n{ask.about}".strip()
+    here = [turn for turn in recent if turn.scene == ask.scene]
+    scene = f"{prompt_markup.scene_text(here[-SCENE_TURNS:], ask.moves)}\n{ask.about}".strip()
     cards, cards_left_out = await card_parts(table.house, sql, ask.viewer, scene)
     parts = [
         *_asked_parts(table, ask),

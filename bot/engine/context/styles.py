@@ -1,4 +1,4 @@
-"""The two memory styles. Each is an order of parts."""
+"""The order of a prompt's parts, in each memory style."""
 
 from bot.domain.campaign import MemoryStyle
 from bot.domain.context import PartKind

@@ -12,6 +12,8 @@ TRIM_ORDER = (PartKind.MEMORIES, PartKind.TRIGGERED_CARDS, PartKind.FILES, PartK
 
 @dataclass(frozen=True, slots=True)
 class Fit:
+    """What is left of a prompt after trimming."""
+
     parts: tuple[Part, ...]
     turns: int  # how many of the newest are kept
     trimmed: dict[PartKind, int]
@@ -19,7 +21,7 @@ class Fit:
 
 
 def fit(parts: Sequence[Part], turns: Sequence[int], room: int) -> Fit:
-    """`turns` holds each turn's tokens, oldest first."""
+    """Drop turns and parts until the rest fit the room. `turns` holds each turn's tokens, oldest first."""
     over = sum(part.tokens for part in parts) + sum(turns) - room
     trimmed: Counter[PartKind] = Counter()
     while over > 0 and trimmed[PartKind.TURNS] < len(turns) - 1:

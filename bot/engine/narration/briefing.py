@@ -33,6 +33,8 @@ _WORDS_PER_TOKEN = 0.65
 
 @dataclass(frozen=True, slots=True)
 class Briefing:
+    """All that one take needs: its model, tools, prompt, draft and price."""
+
     narrator: str  # the name to ask for
     model: ModelInfo
     tools: Sequence[Tool[Any]]
@@ -50,7 +52,7 @@ class Briefing:
 
     @property
     def is_beyond_means(self) -> bool:
-        """Only a metered model can be: a standard one falls back on the free context."""
+        """Whether the host cannot pay for it. Only on a metered model, as a standard one has the free context."""
         table, package = self.draft.table, self.package
         if not (self.rate and self.rate.metered):
             return False
@@ -72,7 +74,10 @@ async def brief(
     model: ModelInfo | None = None,
     scene: str = SCENE_ID,
 ) -> Briefing:
-    """`direction` is markup. `rewind` puts the store back to a turn, for this reading only, and returns it."""
+    """Build the prompt and the draft for a reply to these moves.
+
+    `direction` is markup. `rewind` puts the store back to a turn, for this reading only, and returns it.
+    """
     again = partial(
         brief, table, moves, may_wait=may_wait, audience=audience, direction=direction, about=about,
         in_story=in_story, rewind=rewind, model=model, scene=scene,
@@ -99,6 +104,7 @@ async def brief(
             last,
             "\n".join(filter(None, [*lines, direction])),
             about,
+            scene,
         )
         room = (await budget_for(sql, model, table)).room
         # An answer out of character is public and needs no whisper, so it is not trusted with any.

@@ -26,6 +26,8 @@ REPLY_TOKENS = range(50, 501)
 
 @dataclass(frozen=True, slots=True)
 class Meter:
+    """The size and cost of the next turn's prompt, with any warnings."""
+
     gauge: PromptSize
     style: MemoryStyle
     warnings: tuple[str, ...]
@@ -34,6 +36,8 @@ class Meter:
 
 @dataclass(frozen=True, slots=True)
 class Inspection:
+    """What a turn read and cost."""
+
     turn: Turn
     reading: PromptRecord | None  # None for a turn that was imported
     models: tuple[str, ...]
@@ -87,6 +91,7 @@ def _cost(briefing: Briefing) -> str:
 
 
 async def turn_at(table: Table, person: Person, message_id: int) -> Turn:
+    """Find the turn that a message is part of, or refuse."""
     async with table.db.read() as sql:
         turn = await turns.by_message(sql, Viewer(person.id), message_id)
     if turn is None:
@@ -97,6 +102,7 @@ async def turn_at(table: Table, person: Person, message_id: int) -> Turn:
 
 
 async def turn_numbered(table: Table, number: int) -> Turn:
+    """Find a public turn by its number, or refuse."""
     async with table.db.read() as sql:
         turn = await turns.get(sql, EVERYONE, number)
     if turn is None:
@@ -105,6 +111,7 @@ async def turn_numbered(table: Table, number: int) -> Turn:
 
 
 async def inspect(table: Table, person: Person, turn_key: str, *, spoil: bool = False) -> Inspection:
+    """Report what a turn read and cost. Only the host may `spoil` what was hidden."""
     if spoil:
         require(person, table.campaign, "see the GM's hidden notes")
     viewer = Viewer(person.id, sees_hidden=spoil)
@@ -129,31 +136,37 @@ async def context_length(table: Table) -> tuple[int, int]:
 
 
 async def set_context_length(table: Table, person: Person, tokens: int | None) -> None:
-    """None is the most that the host can afford. A length past the model's maximum is kept, for a larger one."""
+    """Set how many tokens a turn may read.
+
+    None is the most that the host can afford. A length past the model's maximum is kept, for a larger one.
+    """
     length = None if tokens is None else valid_context_length(tokens)
     await hosting.set_options(table, person, context_tokens=length)
 
 
 async def reset_context_length(table: Table, person: Person) -> None:
-    """To the free amount, whatever the plan makes that from now on."""
+    """Set the context length to the free amount, whatever the plan makes that from now on."""
     await hosting.set_options(table, person, context_tokens="free" if table.house.terms.has_credits else None)
 
 
 async def set_reply_length(table: Table, person: Person, tokens: int) -> None:
+    """Set the cap on a reply, in tokens."""
     await hosting.set_options(table, person, reply_tokens=valid_reply_length(tokens))
 
 
 def valid_context_length(tokens: int) -> int:
+    """Return the length, or refuse one that is too short for a turn."""
     if tokens < LEAST_TOKENS:
         raise LongtaleError("A turn needs at least {least_tokens:,} tokens.", least_tokens=LEAST_TOKENS)
     return tokens
 
 
 def valid_reply_length(tokens: int) -> int:
+    """Return the cap, or refuse one that is out of range."""
     if tokens not in REPLY_TOKENS:
         raise LongtaleError(
-            "A reply can be capped at {reply_tokens} to {reply_tokens2} tokens.",
-            reply_tokens=REPLY_TOKENS[0],
-            reply_tokens2=REPLY_TOKENS[-1],
+            "A reply can be capped at {least} to {most} tokens.",
+            least=REPLY_TOKENS[0],
+            most=REPLY_TOKENS[-1],
         )
     return tokens

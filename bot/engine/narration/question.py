@@ -11,7 +11,7 @@ from bot.engine.text import quote, tag
 
 
 async def ask_gm(table: Table, person: Person, question: str, *, scene: str = SCENE_ID) -> str:
-    """Nothing is stored but the cost."""
+    """Have the GM answer a question out of character. Nothing is stored but the cost."""
     asked = quote("question", tidy_question(question), by=person.name)
     briefing = await brief(
         table,

@@ -12,7 +12,10 @@ _MOST_SENTENCES_TOGETHER = 6
 
 
 def continued(earlier: str, later: str) -> str:
-    """A sentence that was already told is left out, and one that extends a told sentence takes its place."""
+    """Join later prose to earlier.
+
+    A sentence that was already told is left out, and one that extends a told sentence takes its place.
+    """
     if not (earlier and later):
         return earlier or later
     told = list(_passages(earlier))

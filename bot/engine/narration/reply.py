@@ -24,6 +24,7 @@ _MOST_CHARACTERS_A_TOKEN = 16
 
 
 def as_narration(text: str) -> str:
+    """Tidy prose, and keep it from passing for the small lines that code writes."""
     return _LINE_MARKS.sub(_without_small_marks, tidy(text)).strip()
 
 
@@ -52,12 +53,15 @@ class Reply:
         return self.text != self._kept
 
     def begin_round(self, *, tools_may_follow: bool) -> None:
-        """Also starts a broken round again, forgetting its words."""
+        """Begin a round of the tool loop, or start a broken one again, forgetting its words."""
         self._heard, self._tools_may_follow = "", tools_may_follow
         self._take("")
 
     def hear(self, piece: str) -> bool:
-        """Prose past the cap is listened through if a call may follow it, or the call would be lost."""
+        """Take a streamed piece, and say whether to go on listening.
+
+        Prose past the cap is listened through if a call may follow it, or the call would be lost.
+        """
         if not self.full:
             self._heard += piece
             if not self._kept:
@@ -68,12 +72,13 @@ class Reply:
         return self._tools_may_follow or not self.full
 
     def end_round(self, text: str, *, broke_off: bool = False) -> None:
-        """`text` is all of the round's prose, and outranks what was heard."""
+        """Finish a round. `text` is all of the round's prose, and outranks what was heard."""
         self._take(text)
         if broke_off:
             self.broke_off()
 
     def keep_round(self) -> None:
+        """Keep this round's prose, for the next round to continue."""
         self._kept, self._kept_is_full = self.text, self.full
 
     def discard(self) -> None:
@@ -82,7 +87,7 @@ class Reply:
         self._take("")
 
     def broke_off(self) -> None:
-        """The model ran out of room in mid-sentence."""
+        """Cut back to the last whole sentence, as the model ran out of room."""
         if self.text and not self.full:
             self._set(close_markup(whole_sentences(self.text) or f"{self.text}…"))
 

@@ -22,6 +22,8 @@ _UNSAID = Response("", Stop.DONE, NO_USAGE)
 
 @dataclass(frozen=True, slots=True)
 class Take:
+    """One telling of a turn."""
+
     key: str
     narration: str  # empty if the GM waits
     rounds: int
@@ -30,7 +32,10 @@ class Take:
 async def tell(
     briefing: Briefing, show: Callable[[str], None], *, purpose: str = "turn", may_call_tools: bool = True
 ) -> Take:
-    """A turn's charge stands only if its take is committed within the narrator's step."""
+    """Run the model and its tools until there is a reply, and charge for it.
+
+    A turn's charge stands only if its take is committed within the narrator's step.
+    """
     table, package, rate = briefing.draft.table, briefing.package, briefing.rate
     credits.note_shortfall(table, short=briefing.is_beyond_means)
     if briefing.is_beyond_means:

@@ -41,6 +41,7 @@ class _Shown:
 
 
 async def next_turn(table: Table) -> float | None:
+    """Play the next turn that is due. Returns seconds until it should look again, or None to wait for a change."""
     shown, in_rounds = table.keep(_Shown), table.options.pace is Pace.ROUNDS
     if in_rounds or shown.in_rounds:  # whatever woke the narrator may have changed who is awaited
         await table.stage.sync()
@@ -94,7 +95,10 @@ def _rate_limit_wait(table: Table, waiting: Sequence[Move]) -> float:
 async def tell_within_window(
     briefed: Callable[[], Awaitable[Briefing]], show: Callable[[str], None]
 ) -> tuple[Briefing, Take]:
-    """An overflow teaches the budget the model's real limit, so one more try usually fits."""
+    """Brief the GM and have it tell a turn.
+
+    An overflow teaches the budget the model's real limit, so one more try usually fits.
+    """
     try:
         briefing = await briefed()
         return briefing, await tell(briefing, show)
@@ -137,6 +141,7 @@ async def save_take(
 
 
 def in_players_words(table: Table, error: Exception) -> str:
+    """Word an error for the table. One that was not foreseen is logged, and only apologised for."""
     if isinstance(error, LongtaleError):
         return str(error)
     log.error("turn failed", exc_info=error, **table.ids)

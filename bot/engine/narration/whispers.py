@@ -23,13 +23,14 @@ _ANSWER_KEPT = 400
 
 
 async def whisper(table: Table, person: Person, text: str, *, scene: str = SCENE_ID) -> None:
-    """It is answered at once whatever the pace, and is not the player's post for a round."""
+    """Make a private move. It is answered at once whatever the pace, and is not the player's post for a round."""
     await submit(
         table, person, within(text, WHISPER_LIMIT, "A whisper"), urgent=True, private=True, scene=scene
     )
 
 
 async def try_again(table: Table, person: Person) -> None:
+    """Ask again for an answer to a whisper that failed."""
     table.require_playing()
     async with table.change() as sql:
         own = [move for move in await moves.pending(sql, Viewer(person.id)) if move.audience]
@@ -39,7 +40,10 @@ async def try_again(table: Table, person: Person) -> None:
 
 
 async def leave_note(state: PendingChanges, whispered: Sequence[Move], answer: str) -> None:
-    """Public turns do not read private ones, so this is how the GM goes on knowing."""
+    """Keep a whisper as a private note.
+
+    Public turns do not read private ones, so this is how the GM goes on knowing.
+    """
     said = one_line(" ".join(move.text for move in whispered))
     pieces = wrap(f"{said} You answered: {clip(one_line(answer), _ANSWER_KEPT)}", DETAIL_LIMIT)
 
@@ -62,7 +66,7 @@ async def leave_note(state: PendingChanges, whispered: Sequence[Move], answer: s
 
 
 async def reread(table: Table, person: Person, back: int = 0) -> tuple[Turn | None, int, list[Move]]:
-    """Their whisper that many before the latest, how many they have, and those not yet answered."""
+    """Give their whisper that many before the latest, how many they have, and those not yet answered."""
     viewer = Viewer(person.id)
     async with table.db.read() as sql:
         numbers = await moves.private_turns_of(sql, person.id)
@@ -71,14 +75,17 @@ async def reread(table: Table, person: Person, back: int = 0) -> tuple[Turn | No
 
 
 async def tell_undone(table: Table, whisperers: Sequence[str]) -> None:
-    """Nothing in the channel would show them that the GM no longer knows."""
+    """Tell players that their whispers were undone, as nothing in the channel would show it."""
     text = "🤫 The story was taken back to before a whisper of yours, so that whisper never happened."
     for player_id in whisperers:
         await table.stage.tell(Notice(NoticeKind.INFO, text, player_id))
 
 
 async def tell_retold(table: Table, whisperers: Collection[str]) -> None:
-    """Their whispers may have spent what the new take never gave, or hurt someone who is not in it."""
+    """Tell players that the turn before their whisper was redone.
+
+    Their whispers may have spent what the new take never gave, or hurt someone who is not in it.
+    """
     text = (
         "🤫 The turn before your whisper was told again. What the whisper changed was done again on top, "
         "as far as it still could be. If it no longer fits, `/undo` takes it back."
@@ -88,6 +95,7 @@ async def tell_retold(table: Table, whisperers: Collection[str]) -> None:
 
 
 async def note_unheard(table: Table, turn: Turn) -> None:
+    """Note that a whisper's answer could not be delivered."""
     async with table.db.write() as sql:
         await players.note_unheard(sql, turn.audience or "", turn.number)
 
@@ -103,5 +111,6 @@ async def unheard(table: Table, player_id: str) -> list[Turn]:
 
 
 async def note_heard(table: Table, player_id: str) -> None:
+    """Note that the player has had all their answers."""
     async with table.db.write() as sql:
         await players.note_heard(sql, player_id)

@@ -19,7 +19,7 @@ _NAMES_LENGTH = 600
 
 
 async def table_directions(table: Table, sql: Sql, moves: Sequence[Move], audience: str | None) -> str:
-    """Markup to follow the moves."""
+    """Write what the GM is told about the table, as markup to follow the moves."""
     members = await players.party(sql)
     sheets = await entities.current(sql, EVERYONE, Sheet, EntityKind.CHARACTER)
     moving = {move.player_id for move in moves if move.kind is not MoveKind.GO_ON}
@@ -44,7 +44,7 @@ async def table_directions(table: Table, sql: Sql, moves: Sequence[Move], audien
 
 
 async def is_absent(sql: Sql, sheet: Sheet, moves: Sequence[Move]) -> bool:
-    """Whoever has a move in the turn is there for it."""
+    """Say whether a character's player is away. Whoever has a move in the turn is there for it."""
     if sheet.player_id is None or any(
         move.kind is not MoveKind.GO_ON
         and (move.player_id == sheet.player_id or move.character_id == sheet.id)
@@ -56,7 +56,10 @@ async def is_absent(sql: Sql, sheet: Sheet, moves: Sequence[Move]) -> bool:
 
 
 async def require_unharmed(sql: Sql, old: Sheet, new: Sheet, moves: Sequence[Move]) -> None:
-    """An absent player's character can be healed or paid, but loses nothing and takes on no condition."""
+    """Refuse harm to an absent player's character.
+
+    An absent player's character can be healed or paid, but loses nothing and takes on no condition.
+    """
     loses = any(
         key not in new.entries or new.entries[key].count < entry.count
         for key, entry in old.entries.items()

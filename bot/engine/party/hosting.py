@@ -29,6 +29,8 @@ _PLOT = (ScenarioField.PLOT_ESSENTIALS, ScenarioField.STORY_BACKGROUND, Scenario
 
 @dataclass(frozen=True, slots=True)
 class CampaignStatus:
+    """How far a campaign has come, and who plays it."""
+
     turns: int
     last_played: float | None
     waiting: int
@@ -36,6 +38,7 @@ class CampaignStatus:
 
 
 async def campaign_status(table: Table) -> CampaignStatus:
+    """Count a campaign's turns and waiting moves, and name its party."""
     async with table.db.read() as sql:
         latest = await turns.latest(sql, EVERYONE)
         waiting = await moves.pending(sql, EVERYONE)
@@ -55,12 +58,14 @@ async def premise(table: Table) -> str:
 
 
 async def scenario_texts(table: Table, person: Person) -> dict[ScenarioField, str]:
+    """Give the host the scenario's texts to edit."""
     require(person, table.campaign, "edit the scenario")
     async with table.db.read() as sql:
         return await scenario.load(sql)
 
 
 async def edit_scenario(table: Table, person: Person, texts: Mapping[ScenarioField, str]) -> None:
+    """Save the scenario's texts that the host has changed."""
     require(person, table.campaign, "edit the scenario")
     tidied = {field: within(text, FIELD_LIMIT, FIELD_TITLES[field]) for field, text in texts.items()}
     async with table.change() as sql:
@@ -71,14 +76,17 @@ async def edit_scenario(table: Table, person: Person, texts: Mapping[ScenarioFie
 
 
 async def require_unopened(table: Table) -> None:
-    """A stray tap on an old set-up card must not replace the plot of a story under way."""
+    """Refuse once the story has begun.
+
+    A stray tap on an old set-up card must not replace the plot of a story under way.
+    """
     async with table.db.read() as sql:
         if await turns.last_number(sql, EVERYONE):
             raise LongtaleError("The story has begun. Change its scenario with `/campaign edit`.")
 
 
 async def choose_scenario(table: Table, person: Person, key: str | None, own_premise: str = "") -> None:
-    """A shipped scenario, or with no key the table's own premise, which may be empty."""
+    """Set the plot: a shipped scenario, or with no key the table's own premise, which may be empty."""
     if key is None:
         await edit_scenario(
             table, person, dict.fromkeys(_PLOT, "") | {ScenarioField.PLOT_ESSENTIALS: own_premise}
@@ -91,6 +99,7 @@ async def choose_scenario(table: Table, person: Person, key: str | None, own_pre
 
 
 async def set_options(table: Table, person: Person, **changes: Any) -> None:
+    """Change a campaign's settings."""
     require(person, table.campaign, "change the campaign's settings")
     # First what does no harm if the settings are then not saved.
     async with table.db.write() as sql:
@@ -103,6 +112,7 @@ async def set_options(table: Table, person: Person, **changes: Any) -> None:
 
 
 async def pause(table: Table, person: Person) -> None:
+    """Stop the GM answering until the campaign is resumed."""
     require(person, table.campaign, "pause the campaign")
     if table.branch.status is Status.PAUSED:
         raise LongtaleError("The campaign is already paused.")
@@ -110,6 +120,7 @@ async def pause(table: Table, person: Person) -> None:
 
 
 async def resume(table: Table, person: Person) -> None:
+    """Carry on with a campaign that is paused or has ended."""
     require(person, table.campaign, "resume the campaign")
     if table.branch.status is Status.PLAYING:
         raise LongtaleError("The campaign is not paused.")
@@ -119,12 +130,13 @@ async def resume(table: Table, person: Person) -> None:
 
 
 async def end(table: Table, person: Person) -> None:
+    """End the campaign and free its channel. Its story is kept."""
     require(person, table.campaign, "end the campaign")
     await table.save_branch(status=Status.ENDED)
 
 
 async def hand_over(table: Table, person: Person, new_host: Person) -> None:
-    """They host at once, but their plan and credits are used only once they have agreed."""
+    """Make someone else the host. They host at once, but their plan and credits are used only once they have agreed."""
     require(person, table.campaign, "hand the campaign over")
     require_may_host(new_host, table.server.rules)
     has_agreed = new_host.id in (person.id, table.campaign.payer_id)

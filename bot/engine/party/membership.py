@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from bot.domain.errors import DamagedFile, LongtaleError, NotAllowed
 from bot.domain.party import Player, Presence
 from bot.domain.people import EVERYONE, GM, Person
+from bot.domain.phrases import Phrase
 from bot.engine.party.player_names import characters_of, seat
 from bot.engine.permissions import may, require, require_may_play
 from bot.engine.table.table import Table
@@ -20,11 +21,14 @@ _REMOVED = "The host has removed you from this party, and can add you again in `
 
 @dataclass(frozen=True, slots=True)
 class Member:
+    """A player in the party, with the names of their characters."""
+
     player: Player
     characters: tuple[str, ...]
 
 
 async def roster(table: Table) -> list[Member]:
+    """List the party."""
     async with table.db.read() as sql:
         return [
             Member(player, tuple(each.name for each in await characters_of(sql, player.id)))
@@ -43,25 +47,27 @@ async def refusal(table: Table, sql: Sql, player_id: str) -> str:
 
 
 async def admit(table: Table, sql: Sql, person: Person) -> None:
+    """Refuse someone who may not play at this table."""
     require_may_play(person, table.server.rules, table.campaign)
     if why := await refusal(table, sql, person.id):
         raise NotAllowed(why)
 
 
 async def admit_to_edit(table: Table, sql: Sql, person: Person) -> None:
-    """For changing state or rewinding, which a server's managers may do without playing."""
+    """Refuse someone who may not change state or rewind. A server's managers may, without playing."""
     if not may(person, table.campaign):
         await admit(table, sql, person)
 
 
 async def require_not_removed(table: Table, player_id: str) -> None:
-    """For what onlookers may do too."""
+    """Refuse only a player whom the host has removed, for what onlookers may do too."""
     async with table.db.read() as sql:
         if player_id != table.campaign.host_id and await players.is_removed(sql, player_id):
             raise NotAllowed(_REMOVED)
 
 
 async def take_part(table: Table, sql: Sql, person: Person) -> None:
+    """Admit someone and mark them as playing, within the caller's change."""
     await admit(table, sql, person)
     await seat(sql, person)
     await players.set_presence(sql, person.id, Presence.PLAYING)
@@ -78,12 +84,13 @@ async def is_late(table: Table, player_id: str) -> bool:
 
 
 async def join(table: Table, person: Person) -> None:
-    """Or come back from being away."""
+    """Join the party, or come back from being away."""
     async with table.change() as sql:
         await take_part(table, sql, person)
 
 
 async def add(table: Table, person: Person, newcomer: Person) -> None:
+    """Have the host put someone in the party, even one who was removed."""
     require(person, table.campaign, "add a player")
     async with table.change() as sql:
         await seat(sql, newcomer)
@@ -92,16 +99,21 @@ async def add(table: Table, person: Person, newcomer: Person) -> None:
 
 
 async def mark_away(table: Table, person: Person, player_id: str) -> Player:
+    """Mark a player away, so that no round waits for them."""
     require(person, table.campaign, "mark someone else away", owners=[player_id])
     return await _step_out(table, player_id, Presence.AWAY)
 
 
 async def leave(table: Table, person: Person) -> None:
+    """Leave the party."""
     await _step_out(table, person.id, Presence.WATCHING)
 
 
 async def remove(table: Table, person: Person, player_id: str) -> Player:
-    """Their unanswered moves go too, and the others' are answered if a turn had failed on them."""
+    """Have the host remove a player from every branch.
+
+    Their unanswered moves go too, and the others' are answered if a turn had failed on them.
+    """
     require(person, table.campaign, "remove a player")
     if player_id == table.campaign.host_id:
         raise LongtaleError("The host cannot be removed. Hand the campaign over first.")
@@ -116,7 +128,7 @@ async def remove(table: Table, person: Person, player_id: str) -> Player:
 
 
 async def toggle_ping(table: Table, person: Person) -> bool:
-    """Returns whether they are pinged from now on."""
+    """Switch a player's pings for rounds on or off, and return whether they are now on."""
     async with table.change() as sql:
         player = await players.get(sql, person.id)
         if player is None or not player.in_party:
@@ -126,9 +138,12 @@ async def toggle_ping(table: Table, person: Person) -> bool:
 
 
 async def member(sql: Sql, player_id: str) -> Player:
+    """Find a player who is in the party, or refuse."""
     player = await players.get(sql, player_id)
     if player is None or not player.in_party:
-        raise LongtaleError("{value} is not in the party.", value=player.name if player else "That player")
+        raise LongtaleError(
+            "{who} is not in the party.", who=player.name if player else Phrase("That player")
+        )
     return player
 
 

@@ -99,9 +99,11 @@ class Overheard:
     _other_bot_at: float | None = None  # unless the GM has spoken since
 
     def gm_spoke(self) -> None:
+        """Note that the GM has had the last word."""
         self._other_bot_at = None
 
     def other_bot_spoke(self, at: float) -> None:
+        """Note that another bot has, which may have asked a question."""
         self._other_bot_at = at
 
     def sift(self, player_id: str, text: str, at: float) -> str:

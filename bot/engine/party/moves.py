@@ -34,7 +34,9 @@ async def submit(
     private: bool = False,
     scene: str = SCENE_ID,
 ) -> Move | None:
-    """None if that post is already a move: Discord may send an event twice.
+    """Save a player's move, for the GM to answer.
+
+    None if that post is already a move: Discord may send an event twice.
 
     The move is made as `character`, or else as the one the player last chose.
     """
@@ -65,7 +67,10 @@ async def submit(
 
 
 def mention_is_urgent(table: Table) -> bool:
-    """In rounds, addressing the GM in a post must not cut the others off."""
+    """Say whether a mention has the GM answer at once.
+
+    In rounds, addressing the GM in a post must not cut the others off.
+    """
     return table.options.pace is not Pace.ROUNDS
 
 
@@ -91,12 +96,14 @@ async def go_on(table: Table, person: Person, *, scene: str = SCENE_ID) -> None:
 
 
 async def begin(table: Table, person: Person) -> None:
+    """Have the GM open the story."""
     if await has_begun(table):
         raise LongtaleError("The story has already begun. Just say what your character does.")
     await go_on(table, person)
 
 
 async def try_again(table: Table, *, scene: str = SCENE_ID) -> None:
+    """Ask again for an answer to the moves of a turn that failed."""
     table.require_playing()
     async with table.change() as sql:
         waiting = await moves.pending(sql, EVERYONE, scene)
@@ -129,11 +136,13 @@ async def drop(table: Table, person: Person, ids: Container[int], *, scene: str 
 
 
 async def has_begun(table: Table) -> bool:
+    """Say whether any public turn has been played."""
     async with table.db.read() as sql:
         return await turns.last_number(sql, EVERYONE) > 0
 
 
 async def any_unanswered(table: Table) -> bool:
+    """Say whether any move but a roll is waiting."""
     async with table.db.read() as sql:
         return any(move.kind is not MoveKind.ROLL for move in await moves.pending(sql, GM))
 

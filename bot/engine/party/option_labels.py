@@ -1,6 +1,9 @@
 """The table's options as a host is offered them. `hosting.set_options` applies a choice."""
 
+from babel.units import format_unit
+
 from bot.domain.campaign import Pace
+from bot.domain.phrases import ENGLISH, Language
 
 # Each choice's title and what it means, short enough for a select.
 PACES = {
@@ -15,6 +18,7 @@ DOORS = {
 ROUND_HOURS = (1, 2, 4, 8, 12, 24, 48, 72, 120, 168)
 
 
-def deadline_words(hours: int) -> str:
-    amount, unit = (hours, "hour") if hours % 24 else (hours // 24, "day")
-    return f"{amount} {unit}{'' if amount == 1 else 's'}"
+def deadline_words(hours: int, language: Language = ENGLISH) -> str:
+    """Word a round's length, in days if it is whole days."""
+    amount, unit = (hours, "duration-hour") if hours % 24 else (hours // 24, "duration-day")
+    return format_unit(amount, unit, locale=language.locale)

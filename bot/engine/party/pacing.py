@@ -30,24 +30,30 @@ class _Holds:
 
 
 def typing(table: Table, player_id: str) -> None:
+    """Hold the next turn briefly, since this player is typing."""
     holds, now = table.keep(_Holds), table.house.clock()
     holds.typing = {each: until for each, until in holds.typing.items() if until > now}
     holds.typing[player_id] = now + TYPING_SECONDS
 
 
 def stopped_typing(table: Table, player_id: str) -> None:
+    """Stop holding the turn for a player who has sent their message."""
     if table.keep(_Holds).typing.pop(player_id, None):
         table.wake(Wake.NARRATOR)
 
 
 def expect_repost(table: Table, message_id: int) -> None:
-    """A proxy may be about to replace this message, and answering it now would be paid for twice."""
+    """Hold the turn for a moment.
+
+    A proxy may be about to replace this message, and answering it now would be paid for twice.
+    """
     holds, now = table.keep(_Holds), table.house.clock()
     holds.reposts = {each: until for each, until in holds.reposts.items() if until > now}
     holds.reposts[message_id] = now + REPOST_SECONDS
 
 
 def reposted(table: Table, message_id: int) -> None:
+    """Stop holding the turn for a proxy's repost."""
     table.keep(_Holds).reposts.pop(message_id, None)
     table.wake(Wake.NARRATOR)
 
@@ -60,7 +66,10 @@ def forget_idle_scenes(table: Table, busy: Container[str]) -> None:
 
 @contextmanager
 def reading_back(table: Table) -> Iterator[None]:
-    """No turn starts meanwhile: a round must not close on players whose posts are still to be read."""
+    """Hold every turn while missed messages are read.
+
+    No turn starts meanwhile: a round must not close on players whose posts are still to be read.
+    """
     holds = table.keep(_Holds)
     holds.readers += 1
     try:
@@ -73,7 +82,7 @@ def reading_back(table: Table) -> Iterator[None]:
 async def seconds_until_turn(
     table: Table, sql: Sql, waiting: Sequence[Move], scene: str = SCENE_ID
 ) -> float | None:
-    """For the public moves: 0 for now, or None for no turn yet."""
+    """Say when a scene's public moves are due for a turn: 0 for now, or None for not yet."""
     holds, now = table.keep(_Holds), table.house.clock()
     delay = None if holds.readers else await _by_pace(table, sql, waiting, scene, now)
     if delay != 0:

@@ -9,7 +9,10 @@ from bot.engine.table.table import Server, Table
 
 
 def reopenable(server: Server, person: Person, has_channel: Callable[[str], bool]) -> list[Table]:
-    """Their branches that have ended or lost their channel, newest first. A campaign with only shelved ones has one."""
+    """List the tables that this person could bring to a new channel.
+
+    Their branches that have ended or lost their channel, newest first. A campaign with only shelved ones has one.
+    """
     found = []
     for campaign in server.campaigns.values():
         tables = server.branches_of(campaign.id)

@@ -30,6 +30,7 @@ class RoundMessage:
 
 
 async def read(table: Table, sql: Sql, waiting: Sequence[Move], scene: str = SCENE_ID) -> Round:
+    """Work out a scene's round from its waiting moves."""
     latest = await turns.latest(sql, EVERYONE, scene)
     members = await players.party(sql)
     posts = [move for move in waiting if move.kind is MoveKind.SAY]
@@ -59,6 +60,7 @@ async def under_way(table: Table, scene: str = SCENE_ID) -> Round | None:
 
 
 async def require_open(table: Table, key: str, scene: str = SCENE_ID) -> None:
+    """Refuse a button of a round that is over."""
     table.require_playing()
     now = await under_way(table, scene)
     if now is None or now.key != key:
@@ -66,6 +68,7 @@ async def require_open(table: Table, key: str, scene: str = SCENE_ID) -> None:
 
 
 async def pass_round(table: Table, person: Person, scene: str = SCENE_ID) -> None:
+    """Let the round go on without a post from this player."""
     async with table.change() as sql:
         waiting = await moves.pending(sql, EVERYONE, scene)
         if any(move.player_id == person.id and move.kind is MoveKind.SAY for move in waiting):
@@ -79,12 +82,12 @@ async def pass_round(table: Table, person: Person, scene: str = SCENE_ID) -> Non
 
 
 async def restart_clock(table: Table, sql: Sql) -> None:
-    """Time in which nobody could post, or had to, does not count toward the deadline."""
+    """Start the round's clock now: time in which nobody could post, or had to, does not count."""
     await meta.put(sql, _CLOCK_FROM, table.house.clock())
 
 
 async def close(table: Table, sql: Sql, scene: str = SCENE_ID) -> list[Player]:
-    """Call as a public turn commits, before its moves are assigned. Returns those now marked away."""
+    """End a round. Call as a public turn commits, before its moves are assigned. Returns those now marked away."""
     late: Sequence[Player] = ()
     if table.options.pace is Pace.ROUNDS:
         ended = await read(table, sql, await moves.pending(sql, EVERYONE, scene), scene)

@@ -18,7 +18,10 @@ _PAUSED = "paused for safety"
 
 
 async def pause_scene(table: Table) -> bool:
-    """A reply being written is dropped, and its moves are kept. False if play was already paused."""
+    """Pause play at once.
+
+    A reply being written is dropped, and its moves are kept. False if play was already paused.
+    """
     if not table.branch.holds_channel:
         table.require_playing()
     async with table.narrator.interrupted():
@@ -32,22 +35,27 @@ async def pause_scene(table: Table) -> bool:
 
 
 async def was_paused(sql: Sql) -> bool:
-    """Since the latest public turn."""
+    """Say whether play was paused for safety since the latest public turn."""
     return bool(await meta.get(sql, _PAUSED))
 
 
 async def moved_on(sql: Sql) -> None:
+    """Note that a turn has been played since the pause."""
     if await was_paused(sql):
         await meta.put(sql, _PAUSED, False)
 
 
 async def topics(table: Table) -> dict[int, str]:
+    """List the topics that are kept out, by id."""
     async with table.db.read() as sql:
         return await kept_out.topics(sql)
 
 
 async def keep_out(table: Table, topic: str) -> str:
-    """On every branch, as it is about the people and not the story. Returns the topic as kept."""
+    """Keep a topic out of the story.
+
+    On every branch, as it is about the people and not the story. Returns the topic as kept.
+    """
     topic = within(one_line(topic), TOPIC_LIMIT, "A topic")
     if not fold(topic):
         raise LongtaleError("Name the topic to keep out.")
@@ -73,6 +81,7 @@ async def _add_topic(branch: Table, topic: str) -> None:
 
 
 async def allow(table: Table, person: Person, topic_id: int) -> str:
+    """Have the host take a topic off the list, on every branch. Returns the topic."""
     require(person, table.campaign, "take a topic off the list")
     topic = (await topics(table)).get(topic_id)
     if topic is None:

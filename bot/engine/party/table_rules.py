@@ -17,6 +17,6 @@ async def rules_of(table: Table) -> tuple[str, bool]:
 
 
 async def replace_rules(table: Table, person: Person, text: str) -> None:
-    """No text, or the shipped text unchanged, goes back to the shipped rules."""
+    """Set the table's own rules. No text, or the shipped text unchanged, goes back to the shipped rules."""
     own = "" if one_line(text) == one_line(prompt("rules")) else text
     await hosting.edit_scenario(table, person, {ScenarioField.RULES: own})

@@ -8,6 +8,7 @@ from importlib.resources import files
 
 @cache
 def prompt(name: str) -> str:
+    """Read the prompt in the Markdown file of that name."""
     return (files(__name__) / f"{name}.md").read_text(encoding="utf-8").strip()
 
 
@@ -19,6 +20,8 @@ def directions() -> dict[str, str]:
 
 @dataclass(frozen=True, slots=True)
 class Scenario:
+    """A shipped setting to start a campaign in."""
+
     title: str
     pitch: str
     tone: str
@@ -29,5 +32,6 @@ class Scenario:
 
 @cache
 def scenarios() -> dict[str, Scenario]:
+    """Read the shipped scenarios, by key."""
     shipped = tomllib.loads((files(__name__) / "scenarios.toml").read_text(encoding="utf-8"))
     return {key: Scenario(**fields) for key, fields in shipped.items()}

@@ -22,7 +22,7 @@ _MOST_CORRECTIONS = 12
 
 
 async def refresh_turn(table: Table, sql: Sql, number: int) -> None:
-    """Call after changing a turn's moves, its reply or which take stands."""
+    """Bring a turn's size, summary and search entry up to date after its moves, reply or take have changed."""
     if turn := await turns.get(sql, GM, number):
         await rewinds.restamp(sql, number, turn_tokens(table.house.count, turn))
         await summaries.ask_rewrite(
@@ -31,7 +31,9 @@ async def refresh_turn(table: Table, sql: Sql, number: int) -> None:
 
 
 async def edit_move(table: Table, message_id: int, text: str, *, by: Person | None = None) -> None:
-    """No text deletes the move. The same text, as after a link preview or a pin, changes nothing.
+    """Reword the move in a message.
+
+    No text deletes the move. The same text, as after a link preview or a pin, changes nothing.
 
     New words are refused from someone who may no longer play. `by` is the editor, and by default the move's player.
     """
@@ -58,6 +60,7 @@ async def edit_move(table: Table, message_id: int, text: str, *, by: Person | No
 
 
 async def edit_passage(table: Table, person: Person, take_key: str, number: int, text: str) -> None:
+    """Have the host rewrite one of the GM's replies."""
     require(person, table.campaign, "edit the GM's passages")
     text = as_narration(within(text, PASSAGE_LIMIT, "A passage"))
     if not text:
@@ -69,7 +72,7 @@ async def edit_passage(table: Table, person: Person, take_key: str, number: int,
 
 
 async def revise_reply(table: Table, take_key: str, number: int, text: str) -> bool:
-    """False if that take no longer stands."""
+    """Store new text for a take. False if that take no longer stands."""
     async with table.change() as sql:
         turn = await turns.get(sql, GM, number)
         if turn is None or turn.take_key != take_key:
@@ -83,6 +86,7 @@ async def revise_reply(table: Table, take_key: str, number: int, text: str) -> b
 
 
 async def move_at(table: Table, message_id: int) -> Move | None:
+    """Find the move that a message holds."""
     async with table.db.read() as sql:
         return await moves.by_message(sql, GM, message_id)
 
@@ -96,7 +100,10 @@ async def reply_at(table: Table, message_id: int) -> tuple[Turn, int] | None:
 
 
 async def purged(table: Table, message_ids: Collection[int]) -> list[int]:
-    """The story keeps what was in these messages. Returns the turns they belonged to."""
+    """Forget messages that a moderator deleted in bulk.
+
+    The story keeps what was in these messages. Returns the turns they belonged to.
+    """
     numbers = set()
     async with table.db.write() as sql:
         for message_id in message_ids:

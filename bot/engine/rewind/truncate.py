@@ -18,6 +18,8 @@ _MOST_LEFT_TO_THE_STAGE = 10
 
 @dataclass(frozen=True, slots=True)
 class Loss:
+    """What deleting from a turn would remove."""
+
     first: int
     turns: int
     chapters: int
@@ -26,19 +28,22 @@ class Loss:
 
 @dataclass(frozen=True, slots=True)
 class Cut:
+    """What deleting from a turn left to be told and cleared."""
+
     conflicts: list[str]
     replies: list[Post]  # for the caller to clear, as are the moves
     moves: list[Post]
 
 
 async def loss_from(table: Table, person: Person, turn_key: str) -> Loss:
+    """Count what deleting from a turn would remove, for the host to confirm."""
     require(person, table.campaign, "delete turns")
     async with table.db.read() as sql:
         return await _loss(sql, turn_key)
 
 
 async def delete_from(table: Table, person: Person, turn_key: str, latest_key: str) -> Cut:
-    """That turn, every later one, and the moves that are waiting."""
+    """Delete that turn, every later one, and the moves that are waiting."""
     require(person, table.campaign, "delete turns")
     async with table.change(interrupts=True) as sql:
         loss = await _loss(sql, turn_key)
@@ -65,6 +70,7 @@ async def cut(table: Table, sql: Sql, first: int, *, unpost: bool = True) -> lis
 
 
 async def remove_turns(sql: Sql, first: int, *, unpost: bool) -> None:
+    """Remove turns from the log, with the passes and summaries that rest on them. State is left as it is."""
     await rewinds.remove_turns(sql, first, unpost=unpost)
     await players.clear_passes(sql)  # they were for a round that is gone
     # The turn that is now the latest can be redone, so nothing may be folded over it.

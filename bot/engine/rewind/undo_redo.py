@@ -6,7 +6,7 @@ from enum import StrEnum
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM, Person, Viewer
 from bot.domain.phrases import Phrase
-from bot.domain.story import MoveKind, Turn
+from bot.domain.story import Move, MoveKind, Turn
 from bot.engine.narration import whispers
 from bot.engine.party import membership
 from bot.engine.permissions import may, require
@@ -23,13 +23,24 @@ NOTE_LIMIT = 500
 
 
 class RewindKind(StrEnum):
+    """What is asked of the latest turn."""
+
     REDO = "redo"
     UNDO = "undo"
     FLIP = "flip"
 
 
+_DOING = {
+    RewindKind.REDO: Phrase("redo this turn"),
+    RewindKind.UNDO: Phrase("undo this turn"),
+    RewindKind.FLIP: Phrase("change the take of this turn"),
+}
+
+
 @dataclass(frozen=True, slots=True)
 class Proposal:
+    """A redo, undo or flip that waits for another player to agree."""
+
     action: str
     detail: str  # a redo's note, or the take to flip to
     take_key: str
@@ -39,6 +50,8 @@ class Proposal:
 
 @dataclass(frozen=True, slots=True)
 class Rewound:
+    """What came of a redo, undo or flip, to tell the table."""
+
     said: str
     conflicts: tuple[str, ...] = ()
     proposal: str | None = None  # set if nothing happens until someone agrees
@@ -46,27 +59,39 @@ class Rewound:
 
 
 async def redo(table: Table, person: Person, note: str = "", *, turn_key: str | None = None) -> Rewound:
-    """The narrator's worker does the telling. `turn_key` is the turn that a button was under."""
+    """Ask for the latest turn to be told again.
+
+    The narrator's worker does the telling. `turn_key` is the turn that a button was under.
+    """
     return await _ask(table, person, RewindKind.REDO, within(one_line(note), NOTE_LIMIT, "A note"), turn_key)
 
 
 async def flip(table: Table, person: Person, turn_key: str, take_key: str) -> Rewound:
+    """Ask for another take of the latest turn to stand."""
     return await _ask(table, person, RewindKind.FLIP, take_key, turn_key)
 
 
 async def undo(table: Table, person: Person) -> Rewound:
-    """Someone whose own move is still unanswered means that move, and someone who has just whispered, that."""
+    """Take back the latest turn.
+
+    Someone whose own move is still unanswered means that move, and someone who has just whispered, that.
+    """
     table.require_playing()
     async with table.db.read() as sql:
         waiting = await moves.pending(sql, Viewer(person.id))
     if own := [move for move in waiting if move.player_id == person.id and move.kind is not MoveKind.ROLL]:
         async with table.change(interrupts=True) as sql:
             still = {move.id for move in await moves.pending(sql, GM)}
-            if own := [move for move in own if move.id in still and move.audience == own[-1].audience]:
+            if own := [move for move in own if move.id in still and _is_beside(move, own[-1])]:
                 await moves.remove(sql, own)
                 said = f"{person.name} took back {plural(len(own), 'unanswered move')}."
                 return Rewound(said, private=bool(own[0].audience))
     return await _undo_whisper(table, person) or await _ask(table, person, RewindKind.UNDO, "", None)
+
+
+def _is_beside(move: Move, other: Move) -> bool:
+    """Whether one turn would answer both."""
+    return (move.scene, move.audience) == (other.scene, other.audience)
 
 
 async def _undo_whisper(table: Table, person: Person) -> Rewound | None:
@@ -86,6 +111,7 @@ async def _undo_whisper(table: Table, person: Person) -> Rewound | None:
 
 
 async def agree(table: Table, person: Person, key: str) -> Rewound:
+    """Agree to another player's proposal, and carry it out."""
     table.require_playing()
     async with table.db.read() as sql:
         await membership.admit_to_edit(table, sql, person)
@@ -108,7 +134,7 @@ async def _ask(
         turn = await _latest(sql, turn_key)
         players = {move.player_id: move.speaker for move in turn.moves}
         verb = "change the take of" if action is RewindKind.FLIP else action
-        require(person, table.campaign, Phrase("{verb} this turn", verb=verb), owners=players)
+        require(person, table.campaign, _DOING[action], owners=players)
         proposal = Proposal(action, detail, turn.take_key, person.id, table.house.new_key())
         players.pop(person.id, None)
         if players and not may(person, table.campaign):

@@ -5,6 +5,7 @@ import re
 from rapidfuzz.distance import OSA
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase
 from bot.engine.text import clip, one_line
 
 LABEL_LIMIT = 60
@@ -41,7 +42,7 @@ def split_comment(text: str) -> tuple[str, str]:
 
 
 def bracket_label(bracket: re.Match[str]) -> str:
-    """`[5]` is refused, since it may be meant as a number."""
+    """Read the label in square brackets. `[5]` is refused, since it may be meant as a number."""
     if not re.search(r"[^-+*/=<>. 0-9]", bracket[1]):
         raise _unclear(bracket[0].strip())
     return bracket[1]
@@ -85,7 +86,7 @@ def without_edges(label: str, *, fate: bool = False) -> tuple[str, list[str]]:
 
 
 def tidy_label(label: str) -> str:
-    """The GM reads a label beside the result, so it must not be able to look like one."""
+    """Tidy and shorten a label. The GM reads a label beside the result, so it must not be able to look like one."""
     return clip(one_line(re.sub(r"[\[\]=]", " ", label)), LABEL_LIMIT)
 
 
@@ -102,5 +103,5 @@ def _unclear(words: str) -> LongtaleError:
         "I cannot tell what “{words}” means there. Put operators straight after their dice, join numbers "
         "with + or -, and put a label last, after # if it has numbers. {examples}",
         words=clip(words, 30),
-        examples=EXAMPLES,
+        examples=Phrase(EXAMPLES),
     )

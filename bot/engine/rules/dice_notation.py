@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import regex
 
 from bot.domain.errors import LongtaleError
-from bot.domain.phrases import Listed
+from bot.domain.phrases import Listed, Phrase
 from bot.domain.state import Entry, Section, Sheet
 from bot.domain.words import fold, normalized
 from bot.engine.rules import dice_labels as labels
@@ -35,22 +35,25 @@ _MODIFIER = re.compile(r"[0-9]+ ?\(([+-]?[0-9]{1,6})\)|([+-]?[0-9]{1,6})%?(?: \(
 
 @dataclass(frozen=True, slots=True)
 class Formula:
+    """A roll that has been read and checked, ready to throw."""
+
     terms: tuple[Term, ...]
     label: str = ""
     stats: tuple[Entry, ...] = ()  # the lines of the sheet that it uses
 
     @property
     def code(self) -> str:
+        """The roll as the dice library reads it."""
         return " ".join(term.code for term in self.terms)
 
     @property
     def keeps(self) -> set[str]:
-        """`kh1` if it is rolled with advantage, and `kl1` if with disadvantage."""
+        """Which dice it keeps. `kh1` if it is rolled with advantage, and `kl1` if with disadvantage."""
         return {kept[0] for term in self.terms if (kept := re.search(r"k[hl]1(?![0-9])", term.code))}
 
 
 def parse(typed: str, sheet: Sheet | None = None) -> Formula:
-    """Names such as `dex` are read from the sheet. Whatever could be meant two ways is refused."""
+    """Read a typed roll. Names such as `dex` are read from the sheet. Whatever could be meant two ways is refused."""
     if len(typed) > LENGTH_LIMIT:
         raise LongtaleError(
             "A roll can be {limit} characters at most, and that is {count:,}.",
@@ -79,7 +82,7 @@ def parse(typed: str, sheet: Sheet | None = None) -> Formula:
             dice=dice,
         )
     if not (count := sum(term.dice for term in terms)):
-        raise LongtaleError("That has no dice in it. {examples}", examples=EXAMPLES)
+        raise LongtaleError("That has no dice in it. {examples}", examples=Phrase(EXAMPLES))
     if count > DICE_LIMIT:
         raise LongtaleError(
             "I can roll {limit} dice at a time, and that is {count:,}.", limit=DICE_LIMIT, count=count
@@ -135,7 +138,7 @@ def _read(text: str, stats: Mapping[str, Entry], used: list[Entry]) -> tuple[lis
             break
         text = text[size:]
     if wants_value or depth:
-        raise LongtaleError("That roll is not finished. {examples}", examples=EXAMPLES)
+        raise LongtaleError("That roll is not finished. {examples}", examples=Phrase(EXAMPLES))
     return terms, edges, text
 
 
@@ -162,7 +165,7 @@ def _read_value(text: str, stats: Mapping[str, Entry], terms: list[Term], used: 
         raise LongtaleError(
             "I cannot read “{text}” as dice or a whole number. {examples}",
             text=clip(text, 30),
-            examples=EXAMPLES,
+            examples=Phrase(EXAMPLES),
         )
     ends = [gap.start() for gap in re.finditer("[ -]|$", word[0])]
     for end in reversed(ends):
@@ -171,9 +174,9 @@ def _read_value(text: str, stats: Mapping[str, Entry], terms: list[Term], used: 
             used.append(stat)
             return end
     if not terms:
-        raise LongtaleError("A roll starts with its dice. {examples}", examples=EXAMPLES)
-    names = ", ".join(each.name for each in stats.values())
-    known = f"It has {clip(names, 300)}." if stats else "Use a number."
+        raise LongtaleError("A roll starts with its dice. {examples}", examples=Phrase(EXAMPLES))
+    names = clip(", ".join(each.name for each in stats.values()), 300)
+    known = Phrase("It has {names}.", names=names) if stats else Phrase("Use a number.")
     raise LongtaleError(
         "There is no stat called “{text}” on the sheet. {known}", text=text[: ends[0]], known=known
     )
@@ -207,11 +210,11 @@ def _add_stat(terms: list[Term], name: str, value: str) -> None:
         )
     if is_ability(name) and value.isdigit() and int(value) > 5:
         raise LongtaleError(
-            "{name} is {value}, which could be a score or a modifier. Set it to `{value} ({value2:+})` if "
+            "{name} is {value}, which could be a score or a modifier. Set it to `{value} ({modifier:+})` if "
             "it is a score, or `+{value}` to add all of it.",
             name=name,
             value=value,
-            value2=(int(value) - 10) // 2,
+            modifier=(int(value) - 10) // 2,
         )
     _add_number(terms, int(number[1] or number[2]), f" {name}")
 

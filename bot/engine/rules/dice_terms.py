@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase
 from bot.engine.rules.dice_labels import BRACKETED, EDGE, bracket_label
 from bot.engine.text import clip
 
@@ -32,6 +33,8 @@ _COMMON_DICE = (4, 6, 8, 10, 12, 20, 100)
 
 @dataclass(frozen=True, slots=True)
 class Term:
+    """One piece of a formula: dice, a number, a stat or an operator."""
+
     code: str  # as the library reads it
     shown: str
     dice: int = 0
@@ -99,9 +102,9 @@ def _next_operators(text: str, at: int, count: int) -> tuple[list[_Operator], in
             return [], end
         if int(die[1]) in _COMMON_DICE:
             raise LongtaleError(
-                "“{die}” could be two things. Write `dl{die2}` to drop dice, or `+{die}` to add one.",
+                "“{die}” could be two things. Write `dl{count}` to drop dice, or `+{die}` to add one.",
                 die=die[0],
-                die2=die[1],
+                count=die[1],
             )
     return found, end
 
@@ -116,7 +119,9 @@ def _unknown(text: str, start: int, end: int) -> LongtaleError:
     whole = re.sub(r"[a-z]*$", "", text[start:end], flags=re.I)
     word = re.split(r"[-+*/()\[ ]", text[start + len(whole) :])[0]
     return LongtaleError(
-        "I cannot tell what “{word}” means there. {operators}", word=clip(word, 30), operators=OPERATORS
+        "I cannot tell what “{word}” means there. {operators}",
+        word=clip(word, 30),
+        operators=Phrase(OPERATORS),
     )
 
 

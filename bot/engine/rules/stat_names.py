@@ -54,49 +54,57 @@ _USUAL = frozenset(_GROUP_OF) | _MODIFIERS | _COUNTS | _WORDY | _FRACTIONS | _OT
 
 @lru_cache(maxsize=256)
 def synonyms(name: str) -> tuple[str, ...]:
-    """Folded, with the name itself among them."""
+    """List the usual names for the same stat, folded, with this one among them."""
     return _GROUP_OF.get(fold(name), (fold(name),))
 
 
 @lru_cache(maxsize=256)
 def is_usual(name: str) -> bool:
+    """Say whether it is a name that sheets commonly have."""
     return fold(name) in _USUAL or is_health(name)
 
 
 def is_known(name: str) -> bool:
-    """A usual stat, or an abbreviation in capitals."""
+    """Say whether it is a usual stat, or an abbreviation in capitals."""
     return is_usual(name) or re.fullmatch("[A-Z]{2,4}", name) is not None
 
 
 def is_ability(name: str) -> bool:
+    """Say whether it is one of the six abilities, such as STR."""
     return synonyms(name)[-1] in _ABILITIES
 
 
 def is_health(name: str) -> bool:
+    """Say whether it is what damage is taken from, in any game."""
     return is_hp(name) or Entry(Section.RESOURCE, name).is_health
 
 
 def is_hp(name: str) -> bool:
+    """Say whether it is a spelling of hit points."""
     return "hp" in synonyms(name)
 
 
 def is_modifier(name: str) -> bool:
-    """Something that is added to a roll, so `+3` is its value and not a change to it."""
+    """Say whether it is added to a roll, so that `+3` is its value and not a change to it."""
     last = fold(name).rpartition(" ")[2]
     return is_ability(name) or fold(name) in _MODIFIERS or last in ("bonus", "mod", "modifier", "save", "hit")
 
 
 def is_count(name: str) -> bool:
+    """Say whether it counts upward with no real maximum, as experience does."""
     return fold(name) in _COUNTS
 
 
 def is_wordy(name: str) -> bool:
+    """Say whether its value is words, as a class's is."""
     return fold(name) in _WORDY
 
 
 def is_fraction(name: str) -> bool:
+    """Say whether a slash in its value is no pool, as in `CR 1/4`."""
     return fold(name) in _FRACTIONS
 
 
 def is_money(name: str, *, surely: bool = False) -> bool:
+    """Say whether it is a currency. With `surely`, not one that could also be points of some kind."""
     return fold(name) in (_SURELY_MONEY if surely else _MONEY)

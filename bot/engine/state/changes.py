@@ -6,7 +6,6 @@ from typing import Any
 
 from bot.domain.people import Viewer
 from bot.domain.results import (
-    Change,
     EntryChange,
     FieldChange,
     FieldValue,
@@ -16,6 +15,7 @@ from bot.domain.results import (
     SceneChanged,
     SheetChanged,
     SheetJoined,
+    ThingChange,
     TrackerWritten,
 )
 from bot.domain.state import (
@@ -42,7 +42,7 @@ def results_of(touched: Iterable[tuple[Entity | None, Entity | None]], viewer: V
     return [result for old, new in seen if new and new != old and (result := _result(old, new))]
 
 
-def changes_between(old: Entity, new: Entity) -> list[Change]:
+def changes_between(old: Entity, new: Entity) -> list[ThingChange]:
     """List the fields that differ: resources first, and death last."""
     before, after = fields_of(old), fields_of(new)
     changed = [name for name in before | after if before.get(name) != after.get(name) and name != "done"]
@@ -50,7 +50,7 @@ def changes_between(old: Entity, new: Entity) -> list[Change]:
     return [change_of(name, before.get(name), after.get(name)) for name in changed]
 
 
-def change_of(field: str, before: Any, after: Any) -> Change:
+def change_of(field: str, before: Any, after: Any) -> ThingChange:
     """Make a record of one field's stored values."""
     if field.startswith(ENTRY):
         return EntryChange(_bare(entry_of(before)), _bare(entry_of(after)))

@@ -47,7 +47,7 @@ _FIGURES = re.compile(r"[-+d0-9 ()/]{0,12}")
 
 @dataclass(slots=True)
 class StateEditor:
-    """One author's changes within one transaction."""
+    """Saves one author's changes to state as events, within one transaction."""
 
     table: Table
     sql: Sql
@@ -66,14 +66,21 @@ class StateEditor:
     source_turn: int | None = None  # background work's, which has neither a take nor a player
 
     def new_id(self, purpose: str = "") -> str:
-        """The same each time that a change is made again. One that makes several things gives each a purpose."""
+        """Give an id for a new thing.
+
+        The same each time that a change is made again. One that makes several things gives each a purpose.
+        """
         return self.meant.setdefault(purpose, self.table.house.new_key())
 
     async def get(self, entity_id: str, shape: type[E]) -> E:
+        """Read a thing by its id, or refuse."""
         return await existing(self.sql, self.viewer, entity_id, shape)
 
     async def named(self, name: str, shape: type[E], *kinds: EntityKind) -> E | None:
-        """A change that is made again means the same thing, even if that has been renamed since."""
+        """Find a thing by name.
+
+        A change that is made again means the same thing, even if that has been renamed since.
+        """
         if fold(name) in self.meant:
             return await self.get(self.meant[fold(name)], shape)
         found = await entities.named(self.sql, self.viewer, shape, [name], kinds)
@@ -81,17 +88,20 @@ class StateEditor:
         return min(found, key=lambda each: (each.done, fold(each.name) != fold(name)), default=None)
 
     def means(self, name: str, entity: Entity) -> None:
+        """Remember which thing a name was taken to mean."""
         self.meant[fold(name)] = entity.id
 
     def at_first(self, entity: E) -> E | None:
-        """As it was before this author's changes."""
+        """Give a thing as it was before this author's changes."""
         first = self.touched.get(entity.id, (entity,))[0]
         return first if isinstance(first, type(entity)) else None
 
     async def save(
         self, old: Entity | None, new: Entity | None, amounts: Mapping[str, Amount] = _NO_AMOUNTS
     ) -> None:
-        """With no `old` the thing is made, and with no `new` it is deleted.
+        """Save a thing, logging each field that differs.
+
+        With no `old` the thing is made, and with no `new` it is deleted.
 
         `amounts` are the fields that the GM moved rather than set, which a rewind moves again.
         """
@@ -132,6 +142,7 @@ class StateEditor:
     def events(
         self, old: Entity | None, new: Entity | None, amounts: Mapping[str, Amount] = _NO_AMOUNTS
     ) -> list[Event]:
+        """Make an event for each field that differs, without saving any."""
         before, after = fields_of(old), fields_of(new)
         both = [each for each in (old, new) if each]
         reason = (
@@ -185,7 +196,7 @@ def _keeps_secret(event: Event) -> bool:
 async def by_hand(
     table: Table, person: Person, reason: str | Reason = "", *, spoiled: bool = False, scene: str = SCENE_ID
 ) -> AsyncIterator[StateEditor]:
-    """A person's change, saved if the block ends normally."""
+    """Give an editor for a person's change, which is saved if the block ends normally."""
     viewer = viewer_for(table, person, spoiled=spoiled)
     async with table.change() as sql:
         await admit_to_edit(table, sql, person)
@@ -206,12 +217,14 @@ async def by_hand(
 
 
 def viewer_for(table: Table, person: Person, *, spoiled: bool = False) -> Viewer:
+    """Give the eyes that a person reads state with. Only the host may be `spoiled`."""
     if spoiled:
         require(person, table.campaign, "see the GM's secrets")
     return Viewer(person.id, sees_hidden=spoiled)
 
 
 async def existing(sql: Sql, viewer: Viewer, entity_id: str, shape: type[E]) -> E:
+    """Read a thing by its id, or refuse because it has gone."""
     found = await entities.get(sql, viewer, entity_id, shape)
     if found is None:
         raise LongtaleError("That is no longer there: it was deleted, or its turn was taken back.")
@@ -219,6 +232,7 @@ async def existing(sql: Sql, viewer: Viewer, entity_id: str, shape: type[E]) -> 
 
 
 def tidy_name(name: str, what: str | Phrase = "A name", limit: int = NAME_LIMIT) -> str:
+    """Put a name on one line, and refuse one that is empty or too long."""
     name = within(one_line(name), limit, what)
     if not fold(name):
         raise LongtaleError("{what} cannot be empty.", what=as_phrase(what))
@@ -226,6 +240,7 @@ def tidy_name(name: str, what: str | Phrase = "A name", limit: int = NAME_LIMIT)
 
 
 def bounded(number: int) -> int:
+    """Return the number, or refuse one that is too large to keep."""
     if abs(number) > NUMBER_LIMIT:
         raise LongtaleError("A number can be {limit:,} at most.", limit=NUMBER_LIMIT)
     return number

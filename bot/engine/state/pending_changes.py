@@ -39,6 +39,8 @@ class HeldBack(NamedTuple):
 
 @dataclass(slots=True)
 class PendingChanges:
+    """The changes that the GM's tools have made in one take, not yet stored."""
+
     table: Table
     after: int  # the turn that this one follows
     since: int  # the newest event that the GM's prompt reflects

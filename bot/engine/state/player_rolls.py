@@ -26,6 +26,8 @@ from bot.store.sqlite.database import Sql
 
 @dataclass(frozen=True, slots=True)
 class Rolled:
+    """A player's roll, with who it was for and the move that it became."""
+
     by: str
     roll: dice.Roll
     move: Move | None = None  # None while the campaign is paused
@@ -34,7 +36,7 @@ class Rolled:
 async def roll(
     table: Table, person: Person, typed: str, character: str | None = None, *, scene: str = SCENE_ID
 ) -> Rolled:
-    """A roll that is plainly the check the GM asked for counts as pressing its button."""
+    """Roll what a player typed. A roll that is plainly the check the GM asked for counts as pressing its button."""
     async with table.change() as sql:
         sheet = await find_in(sql, person, character) if character else await character_of(sql, person.id)
         if sheet:
@@ -100,7 +102,7 @@ async def roll_check(
             if latest is None or not theirs:
                 raise LongtaleError(
                     "The GM has not asked you for a roll, so name your dice. {examples}",
-                    examples=dice_notation.EXAMPLES,
+                    examples=Phrase(dice_notation.EXAMPLES),
                 )
             check = theirs[0]
         return await _roll_check(table, sql, person, latest, check)

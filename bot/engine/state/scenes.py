@@ -16,7 +16,7 @@ SETTING_LIMIT = 100
 
 
 def with_setting(scene: Scene, time: str | None, place: str | None, present: Sequence[str] | None) -> Scene:
-    """What is None stays as it is."""
+    """Set a scene's time, place and cast. What is None stays as it is."""
     return replace(
         scene,
         time=scene.time if time is None else within(one_line(time), SETTING_LIMIT, "The time"),
@@ -41,7 +41,7 @@ async def fighters_sheets(sql: Sql, viewer: Viewer, scene: Scene) -> list[Sheet]
 
 
 async def sheets_of(sql: Sql, viewer: Viewer, names: Sequence[str]) -> list[Sheet]:
-    """Of those who have one, in the order of their names. Of namesakes, the one in play or else the newest."""
+    """Find the sheets with these names, in that order. Of namesakes, the one in play or else the newest."""
     found = await entities.named(sql, viewer, Sheet, names, SHEETS) if names else []
     by_name = {each.name.casefold(): each for each in reversed(found)}
     return [by_name[name] for name in dict.fromkeys(map(str.casefold, names)) if name in by_name]

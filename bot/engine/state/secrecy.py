@@ -20,12 +20,16 @@ def is_kept_from(thing: Entity | Entry, audience: str | None) -> bool:
 
 
 def as_known_to(sheet: Sheet, audience: str | None) -> Sheet:
+    """Give a sheet without the lines that are secret from a turn's readers."""
     lines = {key: each for key, each in sheet.entries.items() if not is_kept_from(each, audience)}
     return replace(sheet, entries=lines)
 
 
 def within_reach(editor: StateEditor, things: Iterable[E]) -> list[E]:
-    """One player's private turn leaves alone what is private to another."""
+    """Leave out what is private to another player, in one player's private turn.
+
+    One player's private turn leaves alone what is private to another.
+    """
     return [each for each in things if not editor.audience or each.audience in (None, editor.audience)]
 
 
@@ -59,7 +63,10 @@ def one_meant(editor: StateEditor, asked: str, found: Sequence[E], hidden: bool 
 async def require_said_if_secret(
     editor: StateEditor, old: Entity | None, new: Entity, *, by_tag: bool
 ) -> None:
-    """For a GM that left `hidden` out: what it writes in public must not be a secret under another heading."""
+    """Refuse a public file or tracker that could be a secret's, until the GM says whether it is hidden.
+
+    For a GM that left `hidden` out: what it writes in public must not be a secret under another heading.
+    """
     if new.secret or editor.audience:
         return
     given = namesakes.names_of(new) - (namesakes.names_of(old) if old else set())

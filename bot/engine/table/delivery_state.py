@@ -32,27 +32,31 @@ class Unread:
 
 
 async def due(table: Table) -> list[Delivery]:
+    """List the replies that must be posted, mended or removed."""
     async with table.db.read() as sql:
         return await deliveries.due(sql)
 
 
 async def announce(table: Table, turn_key: str) -> tuple[int, tuple[Post, ...]]:
-    """Call before streaming, so that a crash leaves the reply due. Returns its version and posts so far."""
+    """Mark a reply as due before it is streamed, in case of a crash. Returns its version and posts so far."""
     async with table.db.write() as sql:
         return await deliveries.want(sql, turn_key), await deliveries.posts(sql, turn_key)
 
 
 async def settle(table: Table, delivery: Delivery, *, has_buttons: bool) -> None:
+    """Note that a reply is shown as it should be."""
     async with table.db.write() as sql:
         await deliveries.settle(sql, delivery, has_buttons=has_buttons)
 
 
 async def posted(table: Table, turn_key: str, post: Post) -> None:
+    """Note a message as part of a reply."""
     async with table.db.write() as sql:
         await deliveries.add_post(sql, turn_key, post)
 
 
 async def unposted(table: Table, post: Post) -> None:
+    """Forget a message of a reply."""
     async with table.db.write() as sql:
         await deliveries.drop_post(sql, post.message_id)
 
@@ -67,16 +71,19 @@ async def discard(table: Table, posts: Sequence[Post]) -> None:
 
 
 async def posts_of(table: Table, turn_key: str) -> tuple[Post, ...]:
+    """List the messages of a reply."""
     async with table.db.read() as sql:
         return await deliveries.posts(sql, turn_key)
 
 
 async def is_post(table: Table, message_id: int) -> bool:
+    """Say whether a message is part of any reply."""
     async with table.db.read() as sql:
         return await deliveries.is_post(sql, message_id)
 
 
 async def latest_turn(table: Table) -> Turn | None:
+    """Read the latest public turn."""
     async with table.db.read() as sql:
         return await turns.latest(sql, EVERYONE)
 
@@ -88,38 +95,42 @@ async def read_up_to(table: Table) -> int | None:
 
 
 async def skip_to(table: Table, message_id: int, channel_id: str | None = None) -> None:
-    """Nothing said in the channel before this is a move."""
+    """Note that nothing said in the channel before this message is a move."""
     async with table.db.write() as sql:
         await deliveries.advance_cursor(sql, Post(channel_id or table.branch.channel_id, message_id))
 
 
 async def unread(table: Table) -> Unread:
+    """Read which stretches of the channel are still to be read."""
     return Unread(**await _noted(table, _UNREAD) or {})
 
 
 async def note_unread(table: Table, now: Unread) -> None:
+    """Store which stretches of the channel are still to be read."""
     await _note(table, _UNREAD, asdict(now) if now.gaps or now.host_was_told else None)
 
 
 async def save_failure(table: Table, failure: Failure) -> Failure:
-    """Returns it with the moves that it is about."""
+    """Keep a failure until its notice is posted. Returns it with the moves that it is about."""
     failure = replace(failure, move_ids=await _waiting_ids(table, failure.audience))
     await _note(table, _untold(failure.audience), asdict(failure))
     return failure
 
 
 async def untold_failure(table: Table, audience: str | None) -> Failure | None:
+    """Read the failure that the table, or one player, has still to be told of."""
     saved = await _noted(table, _untold(audience))
     return Failure(**saved) if saved else None
 
 
 async def failure_stands(table: Table, failure: Failure) -> bool:
-    """False once its moves have been answered or withdrawn."""
+    """Say whether a failure is still news. False once its moves have been answered or withdrawn."""
     waiting = set(await _waiting_ids(table, failure.audience))
     return bool(waiting.intersection(failure.move_ids) if failure.move_ids else waiting)
 
 
 async def forget_failure(table: Table, audience: str | None) -> None:
+    """Drop a failure that has been told."""
     await _note(table, _untold(audience), None)
 
 

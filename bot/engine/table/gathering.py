@@ -13,6 +13,8 @@ _LONGEST_WAIT = 4
 
 
 def quiet_window(seconds: float) -> Gathering:
+    """Make the rule of live play: a turn is due once no move has come for this long."""
+
     def wait(moves: Sequence[Move], now: float) -> float | None:
         if any(move.urgent for move in moves):
             return 0

@@ -20,6 +20,8 @@ from bot.store.sqlite.data_folder import Storage
 
 @dataclass(slots=True)
 class House:
+    """What all the tables of a process share."""
+
     storage: Storage
     model: Model
     count: CountTokens
@@ -37,9 +39,11 @@ class House:
     random: Random = field(default_factory=SystemRandom)
 
     def new_key(self) -> str:
+        """Make a random key for a turn, a take or a thing."""
         return f"{self.random.getrandbits(64):016x}"
 
     def measure(self, text: str) -> Text:
+        """Count a text's tokens, as a prompt would hold it."""
         return Text(text, self.count(escape(text)))
 
     def part(
@@ -51,5 +55,6 @@ class House:
         hidden: bool = False,
         covers: Span | None = None,
     ) -> Part:
+        """Make a part of a prompt from its markup."""
         # Two more for the blank line between parts.
         return Part(kind, markup, self.count(markup) + 2, label, hidden, covers)

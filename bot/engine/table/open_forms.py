@@ -15,7 +15,10 @@ class _Opened(OrderedDict[tuple[str, str], set[int]]):
 
 
 async def note_opened(table: Table, person: Person, form: str, about: Sequence[str]) -> None:
-    """`about` has the id of the sheet or thing that the form shows. Any other word in it is ignored."""
+    """Remember what a form was filled from.
+
+    `about` has the id of the sheet or thing that the form shows. Any other word in it is ignored.
+    """
     opened = table.keep(_Opened)
     opened.pop((person.id, form), None)
     if changes := await _changes(table, person, about):
@@ -25,6 +28,7 @@ async def note_opened(table: Table, person: Person, form: str, about: Sequence[s
 
 
 async def was_rewound(table: Table, person: Person, form: str, about: Sequence[str]) -> bool:
+    """Say whether a change that the form was filled from has been taken back since."""
     then = table.keep(_Opened).get((person.id, form))
     now = await _changes(table, person, about) if then else None
     return bool(then and now and not then <= now)  # of a thing that is gone, its own handler says so

@@ -34,7 +34,10 @@ class Wake(Flag):
 
 @dataclass(slots=True)
 class Server:
-    """All of `server.db` but the ledger, held in memory because every message asks about it."""
+    """A server's campaigns, settings and accounts.
+
+    All of `server.db` but the ledger, held in memory because every message asks about it.
+    """
 
     id: str
     db: Database
@@ -46,10 +49,12 @@ class Server:
     branching: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def table_at(self, channel_id: str) -> "Table | None":
+        """Find the table that is played, or paused, in a channel."""
         here = (table for table in self.tables.values() if table.branch.channel_id == channel_id)
         return next((table for table in here if table.branch.holds_channel), None)
 
     def branches_of(self, campaign_id: int) -> list["Table"]:
+        """List a campaign's tables, one for each branch."""
         return [table for table in self.tables.values() if table.branch.campaign_id == campaign_id]
 
 
@@ -80,15 +85,17 @@ class Table:
 
     @property
     def campaign(self) -> Campaign:
+        """The campaign that this is a branch of."""
         return self.server.campaigns[self.branch.campaign_id]
 
     @property
     def options(self) -> Options:
+        """The campaign's settings."""
         return self.campaign.options
 
     @property
     def ids(self) -> dict[str, Any]:
-        """For the log."""
+        """The ids that name this table in the log."""
         return {"server": self.server.id, "branch": self.branch.id}
 
     def keep(self, kind: type[T]) -> T:
@@ -98,6 +105,7 @@ class Table:
         return cast(T, self._kept[kind])
 
     def require_playing(self) -> None:
+        """Refuse unless the table is being played."""
         if self.branch.status is Status.PAUSED:
             raise LongtaleError("This campaign is paused. The host can carry on with `/campaign resume`.")
         if self.branch.status is not Status.PLAYING:
@@ -147,7 +155,10 @@ class Table:
                 await worker.idle()
 
     async def close(self, grace: float = 0) -> None:
-        """A running turn gets `grace` seconds. Background work is derived from the store, so it can be dropped."""
+        """Stop the workers.
+
+        A running turn gets `grace` seconds. Background work is derived from the store, so it can be dropped.
+        """
         await asyncio.gather(self.narrator.close(grace), self._stage_worker.close(grace))
         for chore in self.chores.values():
             await chore.close()
@@ -155,6 +166,7 @@ class Table:
     # What is held in memory changes only once its transaction has committed, so what is not saved has no effect.
 
     async def save_campaign(self, *, wakes: Wake = Wake.ALL, **changes: Any) -> None:
+        """Change the campaign's own fields, such as its host."""
         async with self.server.db.write() as sql:
             campaign = replace(self.campaign, **changes)
             await campaigns.save_campaign(sql, campaign)
@@ -162,6 +174,7 @@ class Table:
         self.wake(wakes)
 
     async def save_options(self, *, wakes: Wake = Wake.ALL, **changes: Any) -> None:
+        """Change the campaign's settings."""
         async with self.server.db.write() as sql:
             options = Options.model_validate(self.options.model_dump(exclude_unset=True) | changes)
             campaign = replace(self.campaign, options=options)
@@ -172,7 +185,10 @@ class Table:
     async def save_branch(
         self, *, shelving: "Table | None" = None, wakes: Wake = Wake.ALL, **changes: Any
     ) -> None:
-        """`shelving` is a branch that gives up its channel to this one, in the same transaction."""
+        """Change the branch's name, status or channel.
+
+        `shelving` is a branch that gives up its channel to this one, in the same transaction.
+        """
         async with self.server.db.write() as sql:
             changed = {shelving: replace(shelving.branch, status=Status.SHELVED)} if shelving else {}
             changed[self] = branch = replace(self.branch, **changes)

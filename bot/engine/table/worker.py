@@ -15,6 +15,8 @@ WorkStep = Callable[[], Awaitable[float | None]]
 
 
 class Worker:
+    """Repeats a step whenever it is nudged, or when the step asked to be."""
+
     def __init__(self, name: str, step: WorkStep) -> None:
         self._name = name
         self._step = step
@@ -26,6 +28,7 @@ class Worker:
 
     @property
     def running(self) -> bool:
+        """Whether a step is under way."""
         return self._task is not None and not self._task.done()
 
     def nudge(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.domain.phrases import ENGLISH, Language, Phrase
-from bot.domain.results import Change, EntryChange, FieldValue
+from bot.domain.results import EntryChange, FieldValue, ThingChange
 from bot.domain.state import SHEETS, EntityKind, Entry, Reason, Section
 from bot.engine.text import clip
 from bot.engine.wording.display import DONE
@@ -42,12 +42,12 @@ def reason_text(reason: str | Reason, language: Language = ENGLISH) -> str:
     return _REASONS[reason].worded(language) if isinstance(reason, Reason) else reason
 
 
-def changes_text(kind: EntityKind, changes: Iterable[Change], language: Language = ENGLISH) -> str:
+def changes_text(kind: EntityKind, changes: Iterable[ThingChange], language: Language = ENGLISH) -> str:
     """Word several changes to one thing on one line: `HP 12 → 9 · now poisoned`."""
     return " · ".join(filter(None, (change_text(kind, each, language) for each in changes)))
 
 
-def change_text(kind: EntityKind, change: Change, language: Language = ENGLISH) -> str:
+def change_text(kind: EntityKind, change: ThingChange, language: Language = ENGLISH) -> str:
     """Word one change, or give nothing for one that is not worth telling."""
     if isinstance(change, EntryChange):
         return _entry_text(change.before, change.after, language)

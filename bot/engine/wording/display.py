@@ -35,6 +35,7 @@ SECTION_TITLES = {
 
 
 def entry_line(entry: Entry) -> str:
+    """Word one line of a sheet: `HP 9/12`."""
     match entry.section:
         case Section.RESOURCE:
             return f"{entry.name} {entry.count}/{entry.maximum}"
@@ -48,6 +49,7 @@ def entry_line(entry: Entry) -> str:
 
 
 def headline(entity: Entity, language: Language = ENGLISH) -> str:
+    """Word a thing in a few words: its name, with a tracker's value."""
     if isinstance(entity, Pin):
         return one_line(entity.text)
     if isinstance(entity, Tracker):
@@ -67,6 +69,7 @@ def headline(entity: Entity, language: Language = ENGLISH) -> str:
 
 
 def marks(entity: Entity) -> list[str]:
+    """List what is special about a thing, such as being hidden or dead."""
     flags = {
         "dead": isinstance(entity, Sheet) and entity.dead,
         DONE[entity.kind]: entity.done,
@@ -97,6 +100,7 @@ def _marked_line(entry: Entry) -> str:
 
 
 def scene_lines(scene: Scene) -> list[str]:
+    """Word a scene's time, place, cast and turn order, a line each."""
     facts = {
         "Time": scene.time,
         "Place": scene.place,

@@ -27,7 +27,10 @@ async def disown(sql: Sql, turn_key: str) -> None:
 
 
 async def due(sql: Sql) -> list[Delivery]:
-    """Oldest first. The caller shows a private turn to its audience alone."""
+    """List the replies that the channel is behind on.
+
+    Oldest first. The caller shows a private turn to its audience alone.
+    """
     rows = await sql.all("SELECT turn_key, wanted, shown FROM deliveries WHERE shown < wanted")
     newest = await turns.last_number(sql, EVERYONE) if rows else 0
     found = []
@@ -40,6 +43,7 @@ async def due(sql: Sql) -> list[Delivery]:
 
 
 async def settle(sql: Sql, delivery: Delivery, *, has_buttons: bool) -> None:
+    """Note that a version of a reply is shown, or that a removed one is gone."""
     if delivery.turn is None:
         await sql.run("DELETE FROM posts WHERE turn_key = ?", (delivery.turn_key,))
         await sql.run(
@@ -53,7 +57,7 @@ async def settle(sql: Sql, delivery: Delivery, *, has_buttons: bool) -> None:
 
 
 async def want_buttons_moved(sql: Sql) -> None:
-    """Call when the latest turn changes: only it may have buttons."""
+    """Mark for mending the replies that must gain or lose buttons: only the latest turn may have any."""
     await sql.run(
         """UPDATE deliveries SET wanted = wanted + 1 WHERE turn_key IN (
                SELECT turn_key FROM deliveries WHERE has_buttons
@@ -71,6 +75,7 @@ async def posts(sql: Sql, turn_key: str) -> tuple[Post, ...]:
 
 
 async def add_post(sql: Sql, turn_key: str, post: Post) -> None:
+    """Record a message as part of a reply."""
     await sql.run(
         "INSERT OR IGNORE INTO posts (message_id, turn_key, channel_id) VALUES (?, ?, ?)",
         (post.message_id, turn_key, post.channel_id),
@@ -79,14 +84,17 @@ async def add_post(sql: Sql, turn_key: str, post: Post) -> None:
 
 
 async def drop_post(sql: Sql, message_id: int) -> None:
+    """Forget a message."""
     await sql.run("DELETE FROM posts WHERE message_id = ?", (message_id,))
 
 
 async def move_post(sql: Sql, post: Post, turn_key: str) -> None:
+    """Make a message part of another reply."""
     await sql.run("UPDATE posts SET turn_key = ? WHERE message_id = ?", (turn_key, post.message_id))
 
 
 async def is_post(sql: Sql, message_id: int) -> bool:
+    """Say whether a message is part of any reply."""
     return bool(await sql.value("SELECT 1 FROM posts WHERE message_id = ?", (message_id,)))
 
 
@@ -117,6 +125,7 @@ async def cursor(sql: Sql, channel_id: str) -> int | None:
 
 
 async def advance_cursor(sql: Sql, post: Post) -> None:
+    """Note that a channel has been dealt with up to this message."""
     await sql.run(
         """INSERT INTO cursors VALUES (?, ?)
            ON CONFLICT DO UPDATE SET message_id = max(message_id, excluded.message_id)""",

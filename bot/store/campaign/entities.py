@@ -1,4 +1,4 @@
-"""Sheets, trackers, files and pins as they are now. They change only through `bot.store.events`."""
+"""Sheets, trackers, files, pins and scenes as they are now. They change only through `events.py`."""
 
 import json
 from collections import defaultdict
@@ -74,7 +74,7 @@ async def _identified(sql: Sql, stored: Scene, field: str, fighters: Sequence[Fi
 
 
 def seen_by(viewer: Viewer, fields: dict[str, Any]) -> dict[str, Any]:
-    """Without the lines of a sheet that are private to someone else."""
+    """Give stored fields without the lines of a sheet that are private to someone else."""
     return {
         name: value
         for name, value in fields.items()
@@ -85,10 +85,12 @@ def seen_by(viewer: Viewer, fields: dict[str, Any]) -> dict[str, Any]:
 
 
 async def get(sql: Sql, viewer: Viewer, entity_id: str, shape: type[E]) -> E | None:
+    """Read a thing by its id, if it has this shape and the viewer may see it."""
     return next(iter(await _select(sql, viewer, shape, "id = :id", id=entity_id)), None)
 
 
 async def several(sql: Sql, viewer: Viewer, ids: Iterable[str], shape: type[E]) -> list[E]:
+    """Read the things with these ids, oldest first."""
     return await _select(sql, viewer, shape, f"{_IDS} ORDER BY born", ids=json.dumps(list(ids)))
 
 
@@ -103,17 +105,17 @@ async def scenes(sql: Sql) -> list[Scene]:
 
 
 async def current(sql: Sql, viewer: Viewer, shape: type[E], *kinds: EntityKind) -> list[E]:
-    """All that are not done, oldest first."""
+    """List the things of these kinds that are not done, oldest first."""
     return await _select(sql, viewer, shape, f"{_KINDS} AND done = 0 ORDER BY born", kinds=json.dumps(kinds))
 
 
 async def every(sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[EntityKind]) -> list[E]:
-    """Done or not, oldest first."""
+    """List the things of these kinds, done or not, oldest first."""
     return await _select(sql, viewer, shape, f"{_KINDS} ORDER BY born", kinds=json.dumps(kinds))
 
 
 async def secret(sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[EntityKind]) -> list[E]:
-    """Those that are hidden or private, done or not."""
+    """List the things of these kinds that are hidden or private, done or not."""
     return await _select(
         sql, viewer, shape, f"{_KINDS} AND (hidden OR audience IS NOT NULL)", kinds=json.dumps(kinds)
     )
@@ -122,7 +124,10 @@ async def secret(sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[Entit
 async def page(
     sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[EntityKind], limit: int, skip: int = 0
 ) -> list[E]:
-    """Those that are done come last; before that, in the order of `kinds`, and then the newest first."""
+    """Read a page of things.
+
+    Those that are done come last; before that, in the order of `kinds`, and then the newest first.
+    """
     return await _select(
         sql,
         viewer,
@@ -135,6 +140,7 @@ async def page(
 
 
 async def count(sql: Sql, viewer: Viewer, *kinds: EntityKind) -> int:
+    """Count the things of these kinds that the viewer may see."""
     query = f"SELECT count(*) FROM entities WHERE {_SEEN} AND {_KINDS}"
     return int(await sql.value(query, eyes(viewer, kinds=json.dumps(kinds))))
 

@@ -62,11 +62,15 @@ async def add(sql: Sql, events: Sequence[Event]) -> None:
 
 
 async def newest(sql: Sql) -> int:
+    """Give the id of the newest event, or 0."""
     return int(await sql.value("SELECT coalesce(max(id), 0) FROM events"))
 
 
 async def history(sql: Sql, viewer: Viewer, entity_id: str) -> list[Event]:
-    """Newest first. What was changed while a thing was hidden stays hidden after it is revealed."""
+    """List a thing's events.
+
+    Newest first. What was changed while a thing was hidden stays hidden after it is revealed.
+    """
     if await entities.get(sql, viewer, entity_id, Entity) is None:
         return []
     return await _select(
@@ -92,10 +96,12 @@ async def as_of(sql: Sql, viewer: Viewer, entity: E, version: int) -> E:
 
 
 async def of_take(sql: Sql, take_key: str, *, live: bool) -> list[Event]:
+    """List a take's events that stand, or those that were taken back."""
     return await _select(sql, "take_key = :take AND live = :live ORDER BY id", take=take_key, live=live)
 
 
 async def after_turn(sql: Sql, turn: int, *, live_only: bool = False) -> list[Event]:
+    """List the events dated after a turn."""
     return await _select(sql, "turn > :turn AND live >= :live ORDER BY id", turn=turn, live=live_only)
 
 
@@ -139,6 +145,7 @@ async def rewrite(sql: Sql, events: Sequence[Event]) -> None:
 
 
 async def set_live(sql: Sql, events: Sequence[Event], *, live: bool) -> None:
+    """Take events back, or make them stand again."""
     await sql.run(f"UPDATE events SET live = :live WHERE {_THESE}", _ids(events) | {"live": live})
     await _settle(sql, events)
 

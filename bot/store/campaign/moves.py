@@ -62,6 +62,7 @@ async def pending(sql: Sql, viewer: Viewer, scene: str | None = None) -> list[Mo
 
 
 async def in_turns(sql: Sql, viewer: Viewer, first: int, last: int) -> list[Move]:
+    """List the moves of a range of turns, in order."""
     rows = await sql.all(
         f"{_SELECT} AND turn BETWEEN :first AND :last ORDER BY turn, said_at, moves.id",
         eyes(viewer, first=first, last=last),
@@ -70,11 +71,13 @@ async def in_turns(sql: Sql, viewer: Viewer, first: int, last: int) -> list[Move
 
 
 async def by_message(sql: Sql, viewer: Viewer, message_id: int) -> Move | None:
+    """Find the move that a Discord message holds."""
     row = await sql.one(f"{_SELECT} AND message_id = :id", eyes(viewer, id=message_id))
     return _move(row) if row else None
 
 
 async def last_turn_of(sql: Sql, player_id: str) -> int | None:
+    """Give the number of the last public turn that a player had a move in."""
     turn: int | None = await sql.value(
         "SELECT turn FROM moves WHERE turn IS NOT NULL AND player_id = ? AND audience IS NULL "
         "ORDER BY turn DESC LIMIT 1",
@@ -84,6 +87,7 @@ async def last_turn_of(sql: Sql, player_id: str) -> int | None:
 
 
 async def attach(sql: Sql, move: Move, post: Post) -> None:
+    """Tie a move to the message that shows it."""
     await sql.run(
         "UPDATE moves SET channel_id = ?, message_id = ? WHERE id = ?",
         (post.channel_id, post.message_id, move.id),
@@ -99,14 +103,17 @@ async def hold(sql: Sql, moves: Sequence[Move], *, calm: bool) -> None:
 
 
 async def urge(sql: Sql, moves: Sequence[Move]) -> None:
+    """Have the moves answered at once."""
     await sql.run(f"UPDATE moves SET urgent = 1 WHERE {_THESE}", _ids(moves))
 
 
 async def assign(sql: Sql, moves: Sequence[Move], turn: int) -> None:
+    """Put moves in their turn."""
     await sql.run(f"UPDATE moves SET turn = :turn WHERE {_THESE}", _ids(moves) | {"turn": turn})
 
 
 async def revise(sql: Sql, move: Move, text: Text) -> None:
+    """Give a move new text, as a further revision."""
     last = await sql.value("SELECT revision_id FROM moves WHERE id = ?", (move.id,))
     revision = await revisions.add(sql, text, last)
     await sql.run("UPDATE moves SET revision_id = ? WHERE id = ?", (revision, move.id))
@@ -121,7 +128,7 @@ async def remove(sql: Sql, moves: Sequence[Move]) -> None:
 
 
 async def said_between(sql: Sql, viewer: Viewer, earliest: float, latest: float) -> list[Move]:
-    """Of the newest few, newest first."""
+    """List the moves said between two times, of the newest few, newest first."""
     rows = await sql.all(
         f"""{_SELECT} AND moves.id > (SELECT max(id) - 50 FROM moves)
             AND said_at BETWEEN :earliest AND :latest ORDER BY said_at DESC""",
@@ -131,6 +138,7 @@ async def said_between(sql: Sql, viewer: Viewer, earliest: float, latest: float)
 
 
 async def private_turns_of(sql: Sql, player_id: str) -> list[int]:
+    """List the numbers of a player's private turns."""
     rows = await sql.all("SELECT number FROM turns WHERE audience = ? ORDER BY number", (player_id,))
     return [row[0] for row in rows]
 
@@ -145,6 +153,7 @@ async def whisperers(sql: Sql, first: int, *, waiting: bool = False) -> list[str
 
 
 async def recast(sql: Sql, move: Move, speaker: str, character_id: str | None) -> None:
+    """Change who a move was made as."""
     await sql.run(
         "UPDATE moves SET speaker = ?, character_id = ? WHERE id = ?", (speaker, character_id, move.id)
     )

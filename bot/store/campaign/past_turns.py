@@ -10,6 +10,7 @@ from bot.store.sqlite.database import Sql
 
 
 async def known_keys(sql: Sql, keys: Sequence[str]) -> set[str]:
+    """Say which of these turns' keys the story has already."""
     rows = await sql.all(
         "SELECT key FROM turns WHERE key IN (SELECT value FROM json_each(?))", (json.dumps(keys),)
     )

@@ -13,6 +13,7 @@ _GAUGE = TypeAdapter(PromptSize)
 
 
 async def add(sql: Sql, take_key: str, reading: PromptRecord) -> None:
+    """Record what a take read."""
     await sql.run(
         "INSERT INTO readings VALUES (?, ?, ?)",
         (take_key, reading.newest_revision, _GAUGE.dump_json(reading.gauge).decode()),
@@ -29,6 +30,7 @@ async def add(sql: Sql, take_key: str, reading: PromptRecord) -> None:
 
 
 async def get(sql: Sql, viewer: Viewer, take_key: str) -> PromptRecord | None:
+    """Read what a take read, less what the viewer may not see."""
     values = eyes(viewer, take=take_key)
     row = await sql.one(
         f"""SELECT newest_revision, gauge FROM readings JOIN takes ON takes.key = readings.take_key
@@ -53,6 +55,7 @@ async def get(sql: Sql, viewer: Viewer, take_key: str) -> PromptRecord | None:
 
 
 async def latest_gauge(sql: Sql) -> PromptSize | None:
+    """Read the size of the latest turn's prompt."""
     gauge = await sql.value(
         """SELECT gauge FROM readings
            WHERE take_key = (SELECT take_key FROM turns ORDER BY number DESC LIMIT 1)"""

@@ -9,6 +9,7 @@ from bot.store.sqlite.database import Runs, Sql
 
 
 async def add(sql: Sql, text: Text, replaces: int | None = None) -> int:
+    """Store a text, and return its id."""
     return int(
         await sql.value(
             "INSERT INTO revisions (text, tokens, replaces) VALUES (?, ?, ?) RETURNING id",
@@ -33,6 +34,7 @@ async def share(sql: Sql, texts: Sequence[Text]) -> list[int]:
 
 
 async def newest(sql: Sql) -> int:
+    """Give the id of the newest revision, or 0."""
     return int(await sql.value("SELECT coalesce(max(id), 0) FROM revisions"))
 
 

@@ -7,10 +7,12 @@ from bot.store.sqlite.database import Sql
 
 
 async def choose_take(sql: Sql, number: int, take_key: str) -> None:
+    """Make a take the one that stands for its turn."""
     await sql.run("UPDATE turns SET take_key = ? WHERE number = ?", (take_key, number))
 
 
 async def revise_take(sql: Sql, take_key: str, text: Text) -> None:
+    """Give a take new text. With none, its earlier wordings go too."""
     last = await sql.value("SELECT revision_id FROM takes WHERE key = ?", (take_key,))
     revision = await revisions.add(sql, text, last if text.text else None)
     await sql.run("UPDATE takes SET revision_id = ? WHERE key = ?", (revision, take_key))
@@ -19,13 +21,13 @@ async def revise_take(sql: Sql, take_key: str, text: Text) -> None:
 
 
 async def restamp(sql: Sql, number: int, tokens: int) -> None:
-    """Call whenever a turn's text has changed."""
+    """Mark a turn's text as changed, so that what was derived from it is made again."""
     stamp = await meta.count_up(sql, "stamp")
     await sql.run("UPDATE turns SET stamp = ?, tokens = ? WHERE number = ?", (stamp, tokens, number))
 
 
 async def forget_moves_read(sql: Sql, number: int) -> None:
-    """A deleted move should not live on in the record of what its turn read."""
+    """Drop the moves from the record of what a turn read, so that a deleted one does not live on there."""
     await sql.run(
         "DELETE FROM reading_parts WHERE kind = ? AND take_key IN (SELECT key FROM takes WHERE turn = ?)",
         (PartKind.MOVES, number),
@@ -34,7 +36,7 @@ async def forget_moves_read(sql: Sql, number: int) -> None:
 
 
 async def count_from(sql: Sql, first: int) -> int:
-    """Of the turns that everyone saw."""
+    """Count the public turns from this one on."""
     return int(await sql.value("SELECT count(*) FROM turns WHERE number >= ? AND audience IS NULL", (first,)))
 
 
@@ -51,7 +53,10 @@ async def posts_from(sql: Sql, first: int) -> tuple[list[Post], list[Post]]:
 
 
 async def remove_turns(sql: Sql, first: int, *, unpost: bool) -> None:
-    """With their moves, takes and every wording of those. `unpost` leaves their replies due for removal."""
+    """Delete this turn and every later one.
+
+    With their moves, takes and every wording of those. `unpost` leaves their replies due for removal.
+    """
     keys = "turn_key IN (SELECT key FROM turns WHERE number >= ?)"
     if unpost:
         await sql.run(f"UPDATE deliveries SET wanted = wanted + 1, has_buttons = 0 WHERE {keys}", (first,))
@@ -68,7 +73,7 @@ async def remove_turns(sql: Sql, first: int, *, unpost: bool) -> None:
 
 
 async def inherit_posts(sql: Sql) -> None:
-    """The messages so far stay good for links, but are no longer this branch's to change."""
+    """Disown every message. The messages so far stay good for links, but are no longer this branch's to change."""
     await sql.run("DELETE FROM posts WHERE turn_key NOT IN (SELECT key FROM turns)")
     await sql.run("UPDATE posts SET inherited = 1")
     await sql.run("DELETE FROM deliveries")

@@ -7,7 +7,7 @@ from bot.store.sqlite.database import Runs, Sql
 
 
 async def load(sql: Sql) -> dict[ScenarioField, str]:
-    """The fields that have any text."""
+    """Read the scenario's fields that have any text."""
     rows = await sql.all(
         "SELECT field, text FROM scenario JOIN revisions ON id = revision_id WHERE text != ''"
     )
@@ -15,6 +15,7 @@ async def load(sql: Sql) -> dict[ScenarioField, str]:
 
 
 async def put(sql: Sql, field: ScenarioField, text: Text) -> None:
+    """Store one of the scenario's texts."""
     last = await sql.value("SELECT revision_id FROM scenario WHERE field = ?", (field,))
     await sql.run(
         "INSERT OR REPLACE INTO scenario VALUES (?, ?)",

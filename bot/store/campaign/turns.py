@@ -15,6 +15,7 @@ _OUTCOME = TypeAdapter(Outcome)
 
 
 async def between(sql: Sql, viewer: Viewer, first: int, last: int) -> list[Turn]:
+    """Read a range of turns with their moves, in order."""
     rows = await sql.all(
         f"""SELECT turns.*, text, outcome FROM turns
             JOIN takes ON takes.key = take_key JOIN revisions ON revisions.id = revision_id
@@ -43,6 +44,7 @@ async def between(sql: Sql, viewer: Viewer, first: int, last: int) -> list[Turn]
 
 
 async def get(sql: Sql, viewer: Viewer, number: int | None) -> Turn | None:
+    """Read one turn by its number."""
     found = await between(sql, viewer, number, number) if number else []
     return found[0] if found else None
 
@@ -74,6 +76,7 @@ async def by_take(sql: Sql, viewer: Viewer, take_key: str) -> Turn | None:
 
 
 async def by_key(sql: Sql, viewer: Viewer, key: str) -> Turn | None:
+    """Read one turn by its key."""
     return await get(sql, viewer, await sql.value("SELECT number FROM turns WHERE key = ?", (key,)))
 
 
@@ -122,6 +125,7 @@ async def add(sql: Sql, turn: Turn, narration: Text) -> None:
 
 
 async def add_take(sql: Sql, turn: Turn, narration: Text) -> None:
+    """Store a further take of a turn."""
     await sql.run(
         "INSERT INTO takes (key, turn, revision_id, outcome) VALUES (?, ?, ?, ?)",
         (
@@ -135,6 +139,7 @@ async def add_take(sql: Sql, turn: Turn, narration: Text) -> None:
 
 
 async def take_keys(sql: Sql, number: int) -> tuple[str, ...]:
+    """List a turn's takes, oldest first."""
     return tuple(
         row[0] for row in await sql.all("SELECT key FROM takes WHERE turn = ? ORDER BY id", (number,))
     )

@@ -41,6 +41,7 @@ _WITHDRAWN = "A player's moves were erased, so this chapter is being written aga
 
 
 async def knows(sql: Sql, player_id: str) -> bool:
+    """Say whether the file holds anything of a player's."""
     return bool(
         await sql.value(
             """SELECT EXISTS (SELECT 1 FROM players WHERE id = :id)
@@ -55,7 +56,10 @@ async def knows(sql: Sql, player_id: str) -> bool:
 
 
 async def remove_player(sql: Sql, player_id: str) -> tuple[int, list[int]]:
-    """Returns how many moves went, and the turns that changed. The caller restamps those."""
+    """Erase a player's moves, characters and words.
+
+    Returns how many moves went, and the turns that changed. The caller restamps those.
+    """
     values = {"id": player_id}
     moves = await sql.all(
         "DELETE FROM moves WHERE player_id = :id RETURNING revision_id, turn", values, runs=Runs.ON_THREAD
@@ -107,7 +111,10 @@ async def withdraw_chapters(sql: Sql, numbers: list[int]) -> None:
 
 
 async def scrub(sql: Sql) -> None:
-    """Outside a transaction. Deleted text lingers in the index's pages, in split pages and in the journal."""
+    """Wipe deleted text from the file's bytes.
+
+    Outside a transaction. Deleted text lingers in the index's pages, in split pages and in the journal.
+    """
     if not await meta.get(sql, _UNSCRUBBED):
         return
     while await search_index.is_littered(sql):
@@ -122,7 +129,10 @@ async def scrub(sql: Sql) -> None:
 
 
 def delete_copies(folder: Path, player_id: str) -> None:
-    """The copies made before migrations that know the player. An old format cannot be edited with today's SQL."""
+    """Delete old copies.
+
+    The copies made before migrations that know the player. An old format cannot be edited with today's SQL.
+    """
     for copy in folder.glob("*.bak"):
         delete_if_about(copy, player_id)
 

@@ -1,4 +1,4 @@
-"""The GM rolls, or asks a player to."""
+"""The GM's tools to roll dice, and to ask a player to."""
 
 from pydantic import BaseModel, Field
 

@@ -1,4 +1,4 @@
-"""The GM makes and changes sheets, and runs fights."""
+"""The GM's tools to make and change sheets, and to run fights."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -27,7 +27,9 @@ _Moved = defaultdict[str, list[Amount | None]]  # by a line's key; None where it
 _DEAD = {"dead", "deceased", "killed", "slain"}
 
 
-class SheetChange(BaseModel):
+class Change(BaseModel):
+    """One change in a call of `change_sheet`."""
+
     what: Literal["resource", "maximum", "money", "item", "condition", "stat", "note"]
     name: str = Field(description="HP, gold, rope, poisoned, dead, STR; or the note to add")
     by: int = Field(description="Gained, or lost if negative; never the total. 1 or -1 for a condition")
@@ -37,10 +39,12 @@ class SheetChange(BaseModel):
 class _Changes(BaseModel):
     who: str
     reason: str = Field(description="A few words for the players' log")
-    changes: list[SheetChange]
+    changes: list[Change]
 
 
-class StatArgument(BaseModel):
+class Stat(BaseModel):
+    """One stat in a call of `new_sheet`."""
+
     name: str
     value: str
 
@@ -48,7 +52,7 @@ class StatArgument(BaseModel):
 class _NewSheet(BaseModel):
     name: str
     hp: int = Field(ge=1)
-    stats: list[StatArgument]
+    stats: list[Stat]
     player: str = Field("", description="Only for the character of a player who has no sheet")
 
 
@@ -105,7 +109,7 @@ def _amounts(old: Sheet, new: Sheet, moved: _Moved) -> dict[str, Amount]:
     return amounts
 
 
-def _apply(editor: StateEditor, sheet: Sheet, change: SheetChange, moved: _Moved) -> Sheet:
+def _apply(editor: StateEditor, sheet: Sheet, change: Change, moved: _Moved) -> Sheet:
     name, by = change.name, change.by
     if change.what == "note":
         return entries.with_notes(sheet, f"{sheet.text}\n{name}")

@@ -40,7 +40,10 @@ class Draft:
 
 @dataclass(frozen=True)
 class Tool(Generic[Arguments]):
-    """`run` returns what the model is told. A LongtaleError goes back to it as an error, and must change nothing."""
+    """Something that the GM can call.
+
+    `run` returns what the model is told. A LongtaleError goes back to it as an error, and must change nothing.
+    """
 
     name: str
     description: str
@@ -50,6 +53,7 @@ class Tool(Generic[Arguments]):
 
     @cached_property
     def spec(self) -> ToolSpec:
+        """The definition that the model is sent."""
         return ToolSpec(self.name, self.description, self.arguments.model_json_schema(schema_generator=_Lean))
 
 
@@ -67,10 +71,12 @@ class _Lean(GenerateJsonSchema):
         return self.generate_inner(schema["schema"])
 
     def model_schema(self, schema: Any) -> JsonSchemaValue:
-        return {key: value for key, value in super().model_schema(schema).items() if key != "title"}
+        whole = super().model_schema(schema)
+        return {key: value for key, value in whole.items() if key not in ("title", "description")}
 
 
 async def run_tool(tools: Sequence[Tool[Any]], draft: Draft, call: ToolCall) -> ToolResult:
+    """Check a call's arguments and run it. A refusal becomes an error that the model can correct."""
     tool = next((each for each in tools if each.name == call.name), None)
     if tool is None:
         return ToolResult(call.id, "There is no such tool.", is_error=True)

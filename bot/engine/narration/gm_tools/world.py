@@ -1,4 +1,4 @@
-"""The GM keeps the scene, trackers, files and pins, and looks up what its prompt left out."""
+"""The GM's tools to keep the scene, trackers, files and pins, and to look up what its prompt left out."""
 
 from dataclasses import replace
 from typing import Any, Literal

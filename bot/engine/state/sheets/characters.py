@@ -31,7 +31,7 @@ _STARTER = (
 
 
 def starter(name: str) -> Sheet:
-    """Playable under the shipped rules, and nobody's yet."""
+    """Make a sheet that is playable under the shipped rules, and nobody's yet."""
     return entries.put(Sheet(id="", kind=EntityKind.CHARACTER, name=name), *_STARTER)
 
 
@@ -70,6 +70,7 @@ async def free_name(desk: StateEditor, sheet: Sheet, name: str) -> str:
 
 
 async def rename(desk: StateEditor, sheet: Sheet, name: str) -> Sheet:
+    """Rename a character, in the scenes that list them too."""
     renamed = replace(sheet, name=await free_name(desk, sheet, name))
     listed = await scenes.sheets_of(desk.sql, EVERYONE, [sheet.name])
     await desk.save(sheet, renamed)
@@ -82,12 +83,13 @@ async def rename(desk: StateEditor, sheet: Sheet, name: str) -> Sheet:
 
 
 async def by_name(sql: Sql, viewer: Viewer, name: str) -> Sheet | None:
-    """A sheet's whole name, a part of it, or its player's. If that could mean two, the error asks which."""
+    """Find a sheet by its whole name, a part of it, or its player's. If that could mean two, the error asks which."""
     someone = await identify(sql, viewer, name)
     return someone.sheet if someone else None
 
 
 async def player_named(sql: Sql, name: str) -> str | None:
+    """Find the id of the player with this name, or refuse if two have it."""
     found = await players_named(sql, name)
     if len(found) > 1:
         raise LongtaleError(
@@ -97,7 +99,10 @@ async def player_named(sql: Sql, name: str) -> str | None:
 
 
 async def meant_by_gm(desk: StateEditor, name: str) -> Sheet | None:
-    """A change that is made again means the same sheet or player, whatever they are called by now."""
+    """Find the sheet that the GM means by a name.
+
+    A change that is made again means the same sheet or player, whatever they are called by now.
+    """
     meant = desk.meant.get(fold(name), "")
     if meant and (known := await entities.get(desk.sql, GM, meant, Sheet)):
         return known
@@ -113,7 +118,7 @@ async def meant_by_gm(desk: StateEditor, name: str) -> Sheet | None:
 
 
 async def sheet_of_player(desk: StateEditor, player_id: str) -> Sheet:
-    """A player who has only ever typed is given a sheet the first time that the GM needs one."""
+    """Find a player's sheet. A player who has only ever typed is given a sheet the first time that the GM needs one."""
     if own := await character_of(desk.sql, player_id):
         return await desk.get(own.id, Sheet)
     nickname = (await players.names(desk.sql)).get(player_id)
@@ -139,6 +144,7 @@ async def sheet_of_player(desk: StateEditor, player_id: str) -> Sheet:
 
 
 async def required_by_gm(desk: StateEditor, name: str) -> Sheet:
+    """Find the sheet that the GM means, or refuse with the names that it could use."""
     sheet = await meant_by_gm(desk, name)
     if sheet is None:
         in_play = secrecy.within_reach(desk, await entities.current(desk.sql, desk.viewer, Sheet, *SHEETS))

@@ -49,12 +49,15 @@ def _shipped() -> dict[str, dict[str, Sheet]]:
 
 
 def ready_made(table: Table) -> dict[str, Sheet]:
-    """Those that suit the table's scenario. The first line of each one's notes says who they are."""
+    """List the ready-made characters for the table's scenario. The first line of each one's notes says who they are."""
     return _shipped().get(table.options.scenario or "", _shipped()["bell"])
 
 
 async def pick(table: Table, person: Person, key: str) -> Sheet:
-    """Before the story opens, picking again is a change of mind and not a second character."""
+    """Give a player a ready-made character.
+
+    Before the story opens, picking again is a change of mind and not a second character.
+    """
     chosen = next(cast[key] for cast in _shipped().values() if key in cast)
     async with by_hand(table, person, Reason.PICKED) as editor:
         await _drop_unplayed_pick(editor, person)
@@ -67,7 +70,10 @@ async def pick(table: Table, person: Person, key: str) -> Sheet:
 
 
 async def draft(table: Table, person: Person, name: str, description: str) -> Sheet:
-    """Nothing joins the game until `confirm`. The description is kept first, so a failure does not lose it."""
+    """Have a sheet drawn up from a description.
+
+    Nothing joins the game until `confirm`. The description is kept first, so a failure does not lose it.
+    """
     description = within(description, DESCRIPTION_LIMIT, "A description")
     name = tidy_name(name) if name.strip() else ""
     if not description:
@@ -99,6 +105,7 @@ async def last_described(table: Table, person: Person) -> tuple[str, str]:
 
 
 async def confirm(table: Table, person: Person) -> Sheet:
+    """Make a player's draft their character."""
     async with by_hand(table, person, Reason.DRAFT_CONFIRMED) as editor:
         kept = await meta.get(editor.sql, _shelf(person)) or {}
         sheet = entity_of("", kept.get("sheet", {}))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from rapidfuzz import fuzz, process
 
 from bot.domain.errors import LongtaleError
-from bot.domain.phrases import Phrase
+from bot.domain.phrases import Listed, Phrase
 from bot.domain.state import TWIN, Entry, Section, Sheet
 from bot.domain.words import fold
 from bot.engine.rules.stat_names import is_count, synonyms
@@ -32,7 +32,7 @@ def find(sheet: Sheet, name: str, *sections: Section) -> Entry | None:
 
 
 def namesakes(sheet: Sheet, name: str, *sections: Section) -> list[Entry]:
-    """What `find` finds. Two lines can have one name only if one is private, and that one comes first."""
+    """List all that `find` could find. Two lines have one name only if one is private, and that one comes first."""
     wanted = fold(name)
     forms = [wanted, f"{wanted}s", f"{wanted}es"]
     if len(wanted) > 3:
@@ -67,27 +67,28 @@ def put(sheet: Sheet, *entries: Entry) -> Sheet:
     for section in grown:
         if len(sheet.section(section)) > SECTION_LIMITS[section]:
             raise LongtaleError(
-                "A sheet has room for {limit:,} lines under {section_titles}.",
+                "A sheet has room for {limit:,} lines under {heading}.",
                 limit=SECTION_LIMITS[section],
-                section_titles=SECTION_TITLES[section],
+                heading=Phrase(SECTION_TITLES[section]),
             )
     return sheet
 
 
 def remove(sheet: Sheet, keys: Iterable[str]) -> Sheet:
+    """Remove the lines with these keys."""
     gone = set(keys)
     return replace(sheet, entries={key: each for key, each in sheet.entries.items() if key not in gone})
 
 
 def add_to(sheet: Sheet, entry: Entry, amount: int) -> Sheet:
-    """Damage stops at 0 and recovery at the maximum, but nobody spends what they do not have."""
+    """Add to a line's count. Damage stops at 0 and recovery at the maximum, but nobody spends what they do not have."""
     count = entry.count + bounded(amount)
     if count < 0 and not entry.is_health:
         raise LongtaleError(
-            "{name} has only {count:,} {name2}, and cannot lose {amount:,}.",
+            "{name} has only {count:,} {line}, and cannot lose {amount:,}.",
             name=sheet.name,
             count=entry.count,
-            name2=entry.name,
+            line=entry.name,
             amount=-amount,
         )
     if entry.section is Section.RESOURCE and not is_count(entry.name):  # experience can pass its mark
@@ -96,18 +97,22 @@ def add_to(sheet: Sheet, entry: Entry, amount: int) -> Sheet:
 
 
 def with_notes(sheet: Sheet, notes: str) -> Sheet:
+    """Replace the sheet's notes."""
     return replace(sheet, text=within(notes, NOTES_LIMIT, "A sheet's notes"))
 
 
 def lacks(sheet: Sheet, name: str, *sections: Section) -> LongtaleError:
-    """Says what the sheet does have, the likeliest first."""
+    """Make the refusal for a line that the sheet lacks. It says what the sheet does have, the likeliest first."""
     held = {fold(each.name): each for each in sheet.section(*sections)}
     wanted = fold(name)
     close = process.extract(wanted, list(held), scorer=fuzz.ratio, limit=3, score_cutoff=60)
     likely = [key for key in held if wanted in key] + [key for key, _, _ in close]
     shown = [entry_line(held[key]) for key in list(dict.fromkeys([*likely, *held]))[:10]]
-    others = f" They have {', '.join(shown)}{', and more' if len(held) > 10 else ''}." if held else ""
-    return LongtaleError("{name} has no “{name2}”.{others}", name=sheet.name, name2=name, others=others)
+    lack = Phrase("{name} has no “{line}”.", name=sheet.name, line=name)
+    if not held:
+        return LongtaleError(lack)
+    lines = Listed([*shown, *([Phrase("and more")] if len(held) > 10 else [])], "unit-short")
+    return LongtaleError("{lack} They have {lines}.", lack=lack, lines=lines)
 
 
 def _checked(entry: Entry) -> Entry:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.domain.people import GM, Viewer
+from bot.domain.phrases import Phrase
 from bot.domain.state import SCENE_ID, SHEETS, EntityKind, File, Sheet
 from bot.domain.words import fold
 from bot.engine.party.player_names import character_of
@@ -16,7 +17,7 @@ PLAYER = "player:"  # begins the id of a player who has no sheet
 
 @dataclass(frozen=True, slots=True)
 class Someone:
-    """With neither a sheet nor a player, one of the GM's characters who has no sheet."""
+    """Who a name turned out to mean. With neither a sheet nor a player, one of the GM's characters who has no sheet."""
 
     id: str
     name: str
@@ -27,7 +28,10 @@ class Someone:
 async def identify(
     sql: Sql, viewer: Viewer, asked: str, *, for_gm: bool = False, scene: str = SCENE_ID
 ) -> Someone | None:
-    """If it could mean two, the error asks which. Only the GM can mean someone who has no sheet."""
+    """Work out who a name means.
+
+    If it could mean two, the error asks which. Only the GM can mean someone who has no sheet.
+    """
     name, tag = namesakes.untagged(asked)
     if not fold(name):
         return None
@@ -48,6 +52,7 @@ async def identify(
 
 
 async def players_named(sql: Sql, name: str) -> list[str]:
+    """List the ids of the players with this name."""
     return [
         player_id for player_id, theirs in (await players.names(sql)).items() if fold(theirs) == fold(name)
     ]
@@ -106,8 +111,11 @@ async def _took_a_short_name(sql: Sql, short: Someone, longer: list[Someone]) ->
     return False
 
 
-def _about(someone: Someone, seated: dict[str, str]) -> str:
+def _about(someone: Someone, seated: dict[str, str]) -> Phrase:
     player = seated.get(someone.player_id or "")
     if someone.sheet is None:
-        return "a player with no sheet yet" if player else "a character of the GM's who has no sheet"
-    return "; ".join([f"played by {player}" if player else "a character of the GM's", *marks(someone.sheet)])
+        return Phrase("a player with no sheet yet" if player else "a character of the GM's who has no sheet")
+    about = Phrase("played by {player}", player=player) if player else Phrase("a character of the GM's")
+    for mark in marks(someone.sheet):
+        about = Phrase("{about}; {mark}", about=about, mark=Phrase(mark))
+    return about

@@ -26,18 +26,19 @@ _SPECIAL = re.compile(r"\**(name|notes?|dead)\**+(?: *[:=]\**+ *+| ++)(.+)", re.
 
 
 async def own(table: Table, person: Person) -> list[Sheet]:
-    """Their characters in play, the one they speak as first."""
+    """List a person's characters in play, the one they speak as first."""
     async with table.db.read() as sql:
         return await characters_of(sql, person.id)
 
 
 async def find(table: Table, person: Person, name: str | None = None) -> Sheet:
+    """Find a sheet by its id or name, or else the person's own."""
     async with table.db.read() as sql:
         return await find_in(sql, person, name)
 
 
 async def find_in(sql: Sql, person: Person, name: str | None) -> Sheet:
-    """By its id or its name. With neither, the person's own."""
+    """Do as `find`, within the caller's transaction."""
     viewer = Viewer(person.id)
     if not name:
         if sheet := await character_of(sql, person.id):
@@ -49,7 +50,7 @@ async def find_in(sql: Sql, person: Person, name: str | None) -> Sheet:
 
 
 async def suggest(table: Table, person: Person, part: str, limit: int) -> list[Sheet]:
-    """The person's own come first."""
+    """List sheets with this in their name, for completion. The person's own come first."""
     async with table.db.read() as sql:
         theirs = [each for each in await characters_of(sql, person.id) if fold(part) in fold(each.name)]
         others = await entities.search(sql, Viewer(person.id), Sheet, part, SHEETS, limit)
@@ -57,6 +58,7 @@ async def suggest(table: Table, person: Person, part: str, limit: int) -> list[S
 
 
 async def create(table: Table, person: Person, name: str) -> Sheet:
+    """Give a player a starter sheet."""
     async with by_hand(table, person, Reason.STARTER_SHEET) as editor:
         return await characters.add_character(editor, person.id, characters.starter(name))
 
@@ -64,7 +66,7 @@ async def create(table: Table, person: Person, name: str) -> Sheet:
 async def set_field(
     table: Table, person: Person, field: str, value: str, *, name: str | None = None, reason: str = ""
 ) -> str:
-    """Returns what changed, as it would stand under a reply."""
+    """Set one field of a sheet. Returns what changed, as it would stand under a reply."""
     if fold(plain(field).removesuffix(":")) == "name":
         async with by_hand(table, person, reason) as editor:
             old = await find_in(editor.sql, person, name)
@@ -101,6 +103,7 @@ def _with_field(sheet: Sheet, field: str, value: str) -> Sheet:
 
 
 def form_texts(sheet: Sheet, first_item: int = 0) -> dict[str, str]:
+    """Fill the boxes of the form that edits a sheet."""
     return {box: "\n".join(lines) for box, lines in sheet_parser.boxes(sheet, first_item).items()} | {
         "notes": sheet.text
     }
@@ -121,6 +124,7 @@ async def edit(
 
 
 async def retire(table: Table, person: Person, sheet_id: str, *, retired: bool = True) -> None:
+    """Take a character out of play, or bring them back."""
     async with by_hand(table, person) as editor:
         sheet = await _editable(editor, person, sheet_id)
         if not retired:
@@ -129,6 +133,7 @@ async def retire(table: Table, person: Person, sheet_id: str, *, retired: bool =
 
 
 async def play_as(table: Table, person: Person, sheet_id: str) -> None:
+    """Choose which of their characters a player speaks as."""
     async with by_hand(table, person) as editor:
         theirs = await characters_of(editor.sql, person.id)
         sheet = next((each for each in theirs if each.id == sheet_id), None)
@@ -139,10 +144,12 @@ async def play_as(table: Table, person: Person, sheet_id: str) -> None:
 
 
 def require_own(table: Table, person: Person, sheet: Sheet) -> None:
+    """Refuse anyone but the sheet's player or the host."""
     require(person, table.campaign, Phrase("edit {name}'s sheet", name=sheet.name), owners=owners_of(sheet))
 
 
 def owners_of(sheet: Sheet) -> list[str]:
+    """List whose sheet it is, for a permission check."""
     return [sheet.player_id] if sheet.player_id else []
 
 

@@ -1,4 +1,4 @@
-"""What makes a tracker, a file or a pin sound, whoever writes it."""
+"""What makes a tracker, a file or a pin valid, whoever writes it."""
 
 from dataclasses import replace
 
@@ -21,6 +21,7 @@ CLOCK_LIMIT = 100
 
 
 def valid_tracker(tracker: Tracker) -> Tracker:
+    """Tidy a tracker, or refuse one that breaks a limit."""
     tracker = replace(
         tracker,
         name=tidy_name(tracker.name, "A tracker's name", TITLE_LIMIT),
@@ -41,6 +42,7 @@ def valid_tracker(tracker: Tracker) -> Tracker:
 
 
 def valid_file(file: File) -> File:
+    """Tidy a file and its aliases, or refuse one that breaks a limit."""
     name = tidy_name(file.name, "A file's name", TITLE_LIMIT)
     aliases = {fold(each): tidy_name(each, "An alias", TITLE_LIMIT) for each in file.aliases if fold(each)}
     aliases.pop(fold(name), None)
@@ -51,11 +53,12 @@ def valid_file(file: File) -> File:
 
 
 def valid_fact(fact: str) -> str:
+    """Tidy a fact to pin, or refuse one that is empty or too long."""
     return tidy_name(fact, "A pinned fact", FACT_LIMIT)
 
 
 async def add_pin(desk: StateEditor, fact: str) -> tuple[Pin, int]:
-    """The pin, which may be an old one that says the same, and how many there are now."""
+    """Pin a fact. Returns the pin, which may be an old one that says the same, and how many there are now."""
     fact = valid_fact(fact)
     # Whose pins are counted must not depend on who is pinning, or the count would tell of private ones.
     pins = await entities.current(desk.sql, Viewer(desk.audience), Pin, EntityKind.PIN)

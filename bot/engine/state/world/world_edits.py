@@ -51,11 +51,12 @@ _QUESTION = re.compile(
 
 
 def is_question(text: str) -> bool:
+    """Say whether text to pin reads as a question."""
     return _QUESTION.search(one_line(text)) is not None
 
 
 async def remember(table: Table, person: Person, fact: str) -> tuple[Pin, str]:
-    """The pin, and a sentence on how many are in use."""
+    """Pin a fact. Returns the pin, and a sentence on how many are in use."""
     async with by_hand(table, person) as editor:
         pin, count = await validation.add_pin(editor, fact)
     used = f"{count} of {validation.PIN_LIMIT} pins in use."
@@ -68,6 +69,7 @@ async def remember(table: Table, person: Person, fact: str) -> tuple[Pin, str]:
 
 
 def form_texts(thing: Entity) -> dict[str, str]:
+    """Fill the form that corrects a thing."""
     values = {name: getattr(thing, name) for name in FIELDS[thing.kind]}
     return {
         name: "\n".join(value) if isinstance(value, tuple) else str(value) for name, value in values.items()
@@ -75,6 +77,7 @@ def form_texts(thing: Entity) -> dict[str, str]:
 
 
 def may_edit(table: Table, person: Person, thing: Entity) -> bool:
+    """Say whether a person may correct a thing: not a locked file or another's pin, unless they host."""
     is_anothers_pin = isinstance(thing, Pin) and thing.player_id not in (None, person.id)
     return may(person, table.campaign) or not (is_anothers_pin or (isinstance(thing, File) and thing.locked))
 
@@ -82,6 +85,7 @@ def may_edit(table: Table, person: Person, thing: Entity) -> bool:
 async def add(
     table: Table, person: Person, kind: EntityKind, texts: Mapping[str, str], *, hidden: bool = False
 ) -> Entity:
+    """Add a tracker, file or pin from a form."""
     if kind is EntityKind.PIN:
         return (await remember(table, person, texts["text"]))[0]
     async with by_hand(table, person, Reason.ADDED, spoiled=hidden) as editor:
@@ -100,7 +104,10 @@ async def edit(
     *,
     spoiled: bool = False,
 ) -> Entity:
-    """Only what differs from the form as it was opened counts, so what changed meanwhile is left alone."""
+    """Save a correction from a form.
+
+    Only what differs from the form as it was opened counts, so what changed meanwhile is left alone.
+    """
     async with by_hand(table, person, Reason.CORRECTED, spoiled=spoiled) as editor:
         old = (
             await entities.scene(editor.sql, entity_id)
@@ -124,7 +131,7 @@ async def edit(
 async def flag(
     table: Table, person: Person, entity_id: str, name: str, on: bool, *, spoiled: bool = False
 ) -> None:
-    """`name` is done, locked or hidden."""
+    """Switch a thing's `done`, `locked` or `hidden`."""
     if name != "done":
         require(person, table.campaign, "lock or hide things")
     async with by_hand(table, person, spoiled=spoiled) as editor:
@@ -134,6 +141,7 @@ async def flag(
 
 
 async def delete(table: Table, person: Person, entity_id: str, *, spoiled: bool = False) -> None:
+    """Delete a pin, or as the host a tracker or file."""
     async with by_hand(table, person, spoiled=spoiled) as editor:
         old = await _editable(editor, person, entity_id)
         if not isinstance(old, Pin):

@@ -27,11 +27,14 @@ class Board:
 
     @property
     def is_blank(self) -> bool:
+        """Whether there is nothing to show yet."""
         return not (self.party or self.trackers or self.scene != Scene(id=self.scene.id))
 
 
 @dataclass(frozen=True, slots=True)
 class Page:
+    """One page of a list of things."""
+
     things: Sequence[Entity]
     number: int  # from 0
     pages: int
@@ -60,6 +63,7 @@ async def note_posted(table: Table, post: Posted) -> None:
 
 
 async def board(table: Table, scene_id: str = SCENE_ID) -> Board:
+    """Read how things stand in a scene, for the tracker."""
     async with table.db.read() as sql:
         scene = await entities.scene(sql, scene_id)
         cast = await scenes.cast_sheets(sql, EVERYONE, scene)
@@ -73,7 +77,7 @@ async def board(table: Table, scene_id: str = SCENE_ID) -> Board:
 
 
 async def page(table: Table, viewer: Viewer, kinds: Sequence[EntityKind], number: int, size: int) -> Page:
-    """A number past the end gives the last page."""
+    """Read one page of the things of these kinds. A number past the end gives the last page."""
     async with table.db.read() as sql:
         total = await entities.count(sql, viewer, *kinds)
         pages = max(-(-total // size), 1)
@@ -84,12 +88,13 @@ async def page(table: Table, viewer: Viewer, kinds: Sequence[EntityKind], number
 
 
 async def get(table: Table, viewer: Viewer, entity_id: str, shape: type[E]) -> E:
+    """Read a thing by its id, or refuse because it has gone."""
     async with table.db.read() as sql:
         return await existing(sql, viewer, entity_id, shape)
 
 
 async def search(table: Table, viewer: Viewer, part: str, limit: int) -> list[Entity]:
-    """Files and trackers: the one with this id or name, and then those with it in a name."""
+    """Find files and trackers: the one with this id or name, and then those with it in a name."""
     kinds = (*FILES, *TRACKERS)
     async with table.db.read() as sql:
         found = [
@@ -101,15 +106,17 @@ async def search(table: Table, viewer: Viewer, part: str, limit: int) -> list[En
 
 
 async def history(table: Table, viewer: Viewer, entity: Entity) -> list[HistoryLine]:
+    """List who changed a thing, newest first."""
     async with table.db.read() as sql:
         return await history_of(sql, viewer, entity)
 
 
 async def player_name(table: Table, sheet: Sheet) -> str | None:
+    """Name the player whose sheet it is."""
     async with table.db.read() as sql:
         return (await players.names(sql)).get(sheet.player_id or "")
 
 
 async def open_objectives(sql: Sql) -> list[Tracker]:
-    """Those that everyone may see, oldest first."""
+    """List the open objectives that everyone may see, oldest first."""
     return await entities.current(sql, EVERYONE, Tracker, EntityKind.OBJECTIVE)

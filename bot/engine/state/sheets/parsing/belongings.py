@@ -44,7 +44,10 @@ _NOTHING = ("none", "nothing", "n / a", "0", "empty")
 
 
 def read_line(sheet: Sheet, section: Section, line: str) -> list[Entry]:
-    """A sum of money that is written with a sign has that sign as its text."""
+    """Read a typed line of money, items or conditions.
+
+    A sum of money that is written with a sign has that sign as its text.
+    """
     # A name that is already on the sheet may have a comma, a number or Markdown in it.
     typed, line = one_line(line), stat_lines.plain(line)
     if whole := _held(sheet, section, typed) or (line != typed and _held(sheet, section, line)):

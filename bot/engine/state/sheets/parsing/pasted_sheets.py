@@ -10,7 +10,7 @@ from bot.engine.rules import stat_names as names
 from bot.engine.state.editor import NAME_LIMIT
 from bot.engine.state.sheets import characters, entries
 from bot.engine.state.sheets.parsing import belongings, sheet_parser
-from bot.engine.state.sheets.parsing.stat_lines import Stat, is_figures, plain, read_stats
+from bot.engine.state.sheets.parsing.stat_lines import TypedStat, is_figures, plain, read_stats
 from bot.engine.state.sheets.parsing.stat_values import with_parts_joined
 from bot.engine.text import clip
 
@@ -21,7 +21,10 @@ _BOXES = {Section.ITEM: "items", Section.MONEY: "money", Section.CONDITION: "con
 
 
 def copied_out(description: str) -> Sheet:
-    """A starter, with whatever reads as its lines. The notes keep every word, so the rest is passed over."""
+    """Make a sheet from pasted text.
+
+    A starter, with whatever reads as its lines. The notes keep every word, so the rest is passed over.
+    """
     sheet, rest = characters.starter(""), []
     under: Section | None = None
     for line in description.splitlines()[:_MOST_LINES]:
@@ -56,7 +59,7 @@ def _has_usual_stat(line: str) -> bool:
     return any(names.is_usual(each.name) and not names.is_money(each.name) for each in read_stats([line]))
 
 
-def _is_no_prose(stat: Stat, description: str) -> bool:
+def _is_no_prose(stat: TypedStat, description: str) -> bool:
     """`She is 25` is no stat."""
     words = stat.name.split()
     if not words or len(words) > _NAME_WORDS:
@@ -71,5 +74,5 @@ def _title(description: str) -> str:
     line = plain(description.strip().partition("\n")[0])
     words = line.split()
     is_name = 0 < len(words) <= _NAME_WORDS and words[0][0].isupper() and words[-1][0].isupper()
-    is_heading = any(map(names.is_usual, (line, *words))) or read_stats([line]) != [Stat("", line)]
+    is_heading = any(map(names.is_usual, (line, *words))) or read_stats([line]) != [TypedStat("", line)]
     return line if is_name and not is_heading and "sheet" not in fold(line) else ""

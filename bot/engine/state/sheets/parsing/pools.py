@@ -22,7 +22,10 @@ _HEADING = re.compile(rf"\(?{_NOW} ?/ ?{_MAX}\)?(?=[^0-9]{{0,30}}[0-9]{{1,9}} ?/
 
 
 def as_fractions(line: str) -> str:
-    """`HP Max 12 Current 9`, `HP 9 (12 max)` and `Current/Max HP 9/12` all come out as `HP 9/12`."""
+    """Rewrite each current number and its maximum as a fraction.
+
+    `HP Max 12 Current 9`, `HP 9 (12 max)` and `Current/Max HP 9/12` all come out as `HP 9/12`.
+    """
     even = _HEADING.sub("", _TURNED.sub(r"\g<between>\g<count>/\g<most>", line))
     for form in _FORMS:
         even = form.sub(r"\g<count>/\g<most>", even)

@@ -12,7 +12,7 @@ from bot.domain.words import fold
 from bot.engine.rules import stat_names as names
 from bot.engine.state.sheets import entries
 from bot.engine.state.sheets.parsing import belongings, stat_values
-from bot.engine.state.sheets.parsing.stat_lines import Stat, plain, read_stats
+from bot.engine.state.sheets.parsing.stat_lines import TypedStat, plain, read_stats
 from bot.engine.state.sheets.parsing.stat_values import NUMBER
 from bot.engine.text import clip, one_line
 from bot.engine.wording.display import entry_line
@@ -49,7 +49,10 @@ def boxes(sheet: Sheet, first_item: int = 0) -> dict[str, dict[str, Entry]]:
 
 
 def apply_boxes(sheet: Sheet, shown: Mapping[str, Mapping[str, Entry]], typed: Mapping[str, str]) -> Sheet:
-    """Only lines that were added, altered or taken out count, so what changed meanwhile is left alone."""
+    """Apply an edited form to a sheet.
+
+    Only lines that were added, altered or taken out count, so what changed meanwhile is left alone.
+    """
     for box in (box for box in reversed(BOXES) if box in typed):
         lines = _within_limit(typed[box].splitlines())
         before = {one_line(line): entry for line, entry in shown[box].items()}
@@ -66,7 +69,7 @@ def apply_boxes(sheet: Sheet, shown: Mapping[str, Mapping[str, Entry]], typed: M
 def read_box(
     sheet: Sheet, box: str, lines: Iterable[str], kept: Mapping[str, Entry] | None = None
 ) -> list[Entry]:
-    """An item or a sum that is listed twice is added up."""
+    """Read the lines typed into one box of the form. An item or a sum that is listed twice is added up."""
     lines, kept = _within_limit(lines), kept or {}
     if box == "stats":
         read = _read_stats(sheet, lines, kept)
@@ -101,15 +104,18 @@ def read_stat(line: str) -> Entry | None:
         return None
 
 
-def put_stats(sheet: Sheet, stats: Iterable[Stat], *, pasted: bool = False) -> Sheet:
-    """What is `pasted` comes from another sheet, and is no change to this one's numbers."""
+def put_stats(sheet: Sheet, stats: Iterable[TypedStat], *, pasted: bool = False) -> Sheet:
+    """Put named values on a sheet.
+
+    What is `pasted` comes from another sheet, and is no change to this one's numbers.
+    """
     for name, value in stats:
         sheet = _put(sheet, stat_values.stat_entries(sheet, name, value, () if pasted else sheet.entries))
     return sheet
 
 
 def set_line(sheet: Sheet, line: str) -> Sheet:
-    """A whole line, as the terminal takes it, where nothing marks the end of a name."""
+    """Apply a whole typed line, as the terminal takes it, where nothing marks the end of a name."""
     if dashed := re.fullmatch(r"\s*([^\W\d]{2,30})–([0-9]{1,15})\s*", line):
         name, digits = dashed.groups()
         if not names.is_modifier(name):
@@ -131,7 +137,7 @@ def set_line(sheet: Sheet, line: str) -> Sheet:
             return _put(sheet, sums)
         if not section and (len(stats) > 1 or (":" in line and stats and _outgrows(sheet, stats[0]))):
             return put_stats(sheet, stats)
-        field, value = _field_and_value(sheet, line, stats[0] if len(stats) == 1 else Stat("", line))
+        field, value = _field_and_value(sheet, line, stats[0] if len(stats) == 1 else TypedStat("", line))
         field = section + field
     if not (field.strip() and value.strip()):
         raise LongtaleError(
@@ -140,13 +146,13 @@ def set_line(sheet: Sheet, line: str) -> Sheet:
     return set_field(sheet, field, value)
 
 
-def _outgrows(sheet: Sheet, stat: Stat) -> bool:
+def _outgrows(sheet: Sheet, stat: TypedStat) -> bool:
     """`HP: 20`, copied from another sheet, is the maximum too if this one's is less."""
     pool = entries.find(sheet, stat.name, Section.RESOURCE)
     return bool(pool and re.fullmatch(NUMBER, stat.value) and stat_values.number(stat.value) > pool.maximum)
 
 
-def _field_and_value(sheet: Sheet, line: str, read: Stat) -> tuple[str, str]:
+def _field_and_value(sheet: Sheet, line: str, read: TypedStat) -> tuple[str, str]:
     """The name is the longest that the sheet has, unless the line reads as a stat with a longer one."""
     words = line.split(" ")
     ends = range(min(len(words) - 1, 12), 0, -1)
@@ -164,7 +170,10 @@ def _field_and_value(sheet: Sheet, line: str, read: Stat) -> tuple[str, str]:
 
 
 def set_field(sheet: Sheet, field: str, value: str) -> Sheet:
-    """`field` is a line's name, `section:name`, or a section's name with the whole line as the value."""
+    """Set, change or remove one line.
+
+    `field` is a line's name, `section:name`, or a section's name with the whole line as the value.
+    """
     _within_limit([field + value])
     field = plain(field).removesuffix(":").strip()
     if section := _PREFIXES.get(fold(field)) if not entries.find(sheet, field, *Section) else None:
@@ -180,7 +189,10 @@ def set_field(sheet: Sheet, field: str, value: str) -> Sheet:
         if held is None:
             raise entries.lacks(sheet, name, *([section] if section else Section))
         return entries.remove(sheet, [held.key])
-    if not (held or section) and (part := stat_values.with_parts_joined([Stat(name, value)])[0]).name != name:
+    if (
+        not (held or section)
+        and (part := stat_values.with_parts_joined([TypedStat(name, value)])[0]).name != name
+    ):
         return put_stats(sheet, [part])  # Max HP
     entry = held or Entry(section or _likely_section(name, value), name)
     if entry.section in BOXES["stats"]:
@@ -225,7 +237,7 @@ def _within_limit(lines: Iterable[str]) -> list[str]:
     return [line for line in lines if line.strip()] or [""]
 
 
-def _stats_in(sheet: Sheet, lines: Sequence[str]) -> list[Stat]:
+def _stats_in(sheet: Sheet, lines: Sequence[str]) -> list[TypedStat]:
     """A line of the sheet that would be read as something else stays whole when its value is altered."""
     odd = {
         f"{each.name}:" if each.text else f"{each.name} ": each.name
@@ -236,13 +248,13 @@ def _stats_in(sheet: Sheet, lines: Sequence[str]) -> list[Stat]:
     whole, rest = [], []
     for line in lines:
         if start := max(filter(line.lstrip().startswith, odd), key=len, default=""):
-            whole.append(Stat(odd[start], plain(line.lstrip().removeprefix(start))))
+            whole.append(TypedStat(odd[start], plain(line.lstrip().removeprefix(start))))
         else:
             rest.append(line)
     return _few(stat_values.with_parts_joined([*whole, *read_stats(rest)]))
 
 
-def _few(stats: list[Stat]) -> list[Stat]:
+def _few(stats: list[TypedStat]) -> list[TypedStat]:
     if len(stats) > STATS_LIMIT:
         raise LongtaleError(
             "A sheet has room for {limit} stats and resources, and that is {count:,}.",

@@ -63,15 +63,15 @@ _GROUP = re.compile(
 _COLUMNS = frozenset(("mod", "save", "score", "modifier", "stat", "value", "ability", "|"))
 
 
-class Stat(NamedTuple):
-    """With no name, `value` is a line that could not be read."""
+class TypedStat(NamedTuple):
+    """A stat's name and value, as typed. With no name, `value` is a line that could not be read."""
 
     name: str
     value: str
 
 
 def plain(line: str) -> str:
-    """Without Markdown, bullets, full-width digits or the dashes that a phone puts for a minus."""
+    """Strip a line of Markdown, bullets, full-width digits and the dashes that a phone puts for a minus."""
     line = re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), line)
     line = one_line(re.sub(r"(?<=\S) *\t\s*(?=\S)", " | ", line))
     line = _LEAD.sub("", _MARKUP.sub("", _LEAD.sub("", line.replace("−", "-"))).strip())
@@ -94,6 +94,7 @@ def is_rule(line: str) -> bool:
 
 
 def cells(line: str) -> list[str]:
+    """Split a row of a table into its cells."""
     return [cell.strip() for cell in _WALL.split(line) if cell.strip()]
 
 
@@ -109,8 +110,8 @@ def is_figures(value: str) -> bool:
     return _VALUES.fullmatch(value) is not None
 
 
-def read_stats(lines: Iterable[str]) -> list[Stat]:
-    """Headings are passed over. A name may have its value on the next line, as in a table."""
+def read_stats(lines: Iterable[str]) -> list[TypedStat]:
+    """Split lines into stats. Headings are passed over. A name may have its value on the next line, as in a table."""
     raw = [line.strip() for line in lines if line.strip()]
     # A table's head is the row above its rule.
     rows = [
@@ -118,7 +119,7 @@ def read_stats(lines: Iterable[str]) -> list[Stat]:
         for line, below in zip(raw, [*raw[1:], ""], strict=False)
         if not is_rule(line) and (row := plain(line)) and not set(fold(row).split()) <= _COLUMNS
     ]
-    found: list[Stat] = []
+    found: list[TypedStat] = []
     at, saves = 0, False
     while at < len(rows):
         line, is_title = rows[at]
@@ -137,15 +138,15 @@ def read_stats(lines: Iterable[str]) -> list[Stat]:
             saves = saves and all(names.is_ability(each.name) for each in stats)
             found += _as_saves(stats) if saves else stats
         elif not (is_title or line.endswith(":")):
-            found.append(Stat("", line))
+            found.append(TypedStat("", line))
     return found
 
 
-def _as_saves(stats: Iterable[Stat]) -> list[Stat]:
-    return [Stat(f"{name} save" if names.is_ability(name) else name, value) for name, value in stats]
+def _as_saves(stats: Iterable[TypedStat]) -> list[TypedStat]:
+    return [TypedStat(f"{name} save" if names.is_ability(name) else name, value) for name, value in stats]
 
 
-def _over_values(line: str, below: Sequence[str]) -> tuple[list[Stat], int]:
+def _over_values(line: str, below: Sequence[str]) -> tuple[list[TypedStat], int]:
     """The stats of a row of names that has their values under it, and how many rows those take."""
     if not below or re.search("[0-9]|:.", line) or _GROUP.fullmatch(line):
         return [], 0
@@ -156,14 +157,14 @@ def _over_values(line: str, below: Sequence[str]) -> tuple[list[Stat], int]:
         row = _ONE_OF_A_ROW.findall(row[0])
     if len(heads) > 1:
         fits = len(row) == len(heads) and (all(map(is_figures, row)) or all(map(names.is_known, heads)))
-        return (list(map(Stat, heads, row)), 1) if fits else ([], 0)
+        return (list(map(TypedStat, heads, row)), 1) if fits else ([], 0)
     taken = next((place for place, each in enumerate(below) if not is_figures(each)), len(below))
     if heads and names.is_wordy(heads[0]) and ":" not in below[0] and not _line(below[0]):
         taken = 1
-    return ([Stat(heads[0], " ".join(below[:taken]))], taken) if heads and taken else ([], 0)
+    return ([TypedStat(heads[0], " ".join(below[:taken]))], taken) if heads and taken else ([], 0)
 
 
-def _line(line: str) -> list[Stat]:
+def _line(line: str) -> list[TypedStat]:
     """Nothing, unless all of it can be read."""
     line = _GLUED.sub(_unglued, re.sub(r"(?<=[^\W\d] )\+ (?=[0-9])", "+", _ICON.sub("", line)))
     line = _SLASHED.sub(
@@ -172,7 +173,7 @@ def _line(line: str) -> list[Stat]:
     if rows := _ROW_OVER_ROW.fullmatch(line):  # STR/DEX 16/12
         heads, values = (re.split(" ?/ ?", each) for each in rows.groups())
         if len(heads) == len(values) and all(map(names.is_known, heads)):
-            return list(map(Stat, heads, values))
+            return list(map(TypedStat, heads, values))
     row: list[str] = []
     for cell in cells(line):
         if row and is_figures(cell):
@@ -181,12 +182,12 @@ def _line(line: str) -> list[Stat]:
             row.append(cell)
     if len(row) == 2 and not _cell(row[0]):  # | Class | Rogue |
         row = [f"{row[0].removesuffix(':')}: {row[1]}"]
-    found: list[Stat] = []
+    found: list[TypedStat] = []
     for cell in row:
         if stats := _cell(cell):
             found += stats
         elif found and not is_figures(found[-1].value):
-            found[-1] = Stat(found[-1].name, f"{found[-1].value} | {cell}")
+            found[-1] = TypedStat(found[-1].name, f"{found[-1].value} | {cell}")
         else:
             return []
     return found
@@ -202,9 +203,9 @@ def _unglued(glued: re.Match[str]) -> str:
     return " ".join(filter(None, glued.groups())) if names.is_usual(glued[1] or glued[4]) else glued[0]
 
 
-def _cell(cell: str) -> list[Stat]:
+def _cell(cell: str) -> list[TypedStat]:
     """A piece that is no stat of its own goes on from the one before: `Languages: Common, Elvish`."""
-    found: list[Stat] = []
+    found: list[TypedStat] = []
     start = end = 0  # of the latest value
     in_words = False
     for piece in pieces(cell, _CUT_STATS):
@@ -216,13 +217,13 @@ def _cell(cell: str) -> list[Stat]:
         elif not found:
             return []
         elif cell.startswith(found[-1].value, start) and not _VALUE_FIRST.fullmatch(cell, max(start, 0), end):
-            found[-1] = Stat(found[-1].name, cell[start:end])
+            found[-1] = TypedStat(found[-1].name, cell[start:end])
         else:
-            found[-1] = Stat(found[-1].name, f"{found[-1].value}, {piece}")
+            found[-1] = TypedStat(found[-1].name, f"{found[-1].value}, {piece}")
     return found
 
 
-def _stands_alone(stat: Stat, piece: str) -> bool:
+def _stands_alone(stat: TypedStat, piece: str) -> bool:
     return names.is_known(stat.name) or ":" in piece or re.search("^[-+]|[/%]", stat.value) is not None
 
 
@@ -241,40 +242,40 @@ def _at_known_names(piece: str) -> Iterator[str]:
     yield piece[start:]
 
 
-def _piece(piece: str) -> list[Stat]:
+def _piece(piece: str) -> list[TypedStat]:
     if stats := _values_first(piece) or _names_first(piece):
         return stats
     words = piece.split(" ", 3)
     for count in (2, 1) if ":" not in piece else ():
         if len(words) > count and names.is_wordy(name := " ".join(words[:count])):
-            return [Stat(name, " ".join(words[count:]))]
+            return [TypedStat(name, " ".join(words[count:]))]
     one = _ONE_STAT.fullmatch(piece)
-    return [Stat(*filter(None, one.groups()))] if one and not is_figures(piece) else []
+    return [TypedStat(*filter(None, one.groups()))] if one and not is_figures(piece) else []
 
 
-def _values_first(piece: str) -> list[Stat]:
+def _values_first(piece: str) -> list[TypedStat]:
     """`4 HP 1 Armor`."""
     found, at = [], 0
     while stat := _VALUE_FIRST.match(piece, at):
-        found.append(Stat(stat[2], stat[1]))
+        found.append(TypedStat(stat[2], stat[1]))
         at = stat.end()
     return found if at == len(piece) else []
 
 
-def _names_first(piece: str) -> list[Stat]:
+def _names_first(piece: str) -> list[TypedStat]:
     """`STR 16 DEX 12`. Words that are left over belong to the last value."""
     found: list[re.Match[str]] = []
     at = 0
     while (stat := _NAME_FIRST.match(piece, at)) and (_follows(found[-1], stat) if found else _leads(stat)):
         found.append(stat)
         at = stat.end()
-    stats, rest = [Stat(each[1], each[3]) for each in found], piece[at:]
+    stats, rest = [TypedStat(each[1], each[3]) for each in found], piece[at:]
     if not (found and rest):
         return stats
     name, colon, value = rest.partition(": ")
     if colon and names.is_known(name):
-        return [*stats, Stat(name, value)]
-    return [*stats[:-1], Stat(stats[-1].name, piece[found[-1].start(3) :])] if len(found) > 1 else []
+        return [*stats, TypedStat(name, value)]
+    return [*stats[:-1], TypedStat(stats[-1].name, piece[found[-1].start(3) :])] if len(found) > 1 else []
 
 
 def _leads(stat: re.Match[str]) -> bool:

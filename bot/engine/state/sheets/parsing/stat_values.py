@@ -10,7 +10,7 @@ from bot.engine.rules import stat_names as names
 from bot.engine.state.editor import bounded
 from bot.engine.state.sheets import entries
 from bot.engine.state.sheets.parsing.pools import as_fractions
-from bot.engine.state.sheets.parsing.stat_lines import Stat
+from bot.engine.state.sheets.parsing.stat_lines import TypedStat
 from bot.engine.text import clip
 
 NUMBER = r"(?:[0-9]{1,3}(?:[,.'’][0-9]{3}){1,4}(?![0-9])|[0-9]{1,15})"
@@ -41,12 +41,13 @@ _HIGHEST_SCORE = 30  # above it, an ability is a percentage and has no modifier
 
 
 def number(digits: str) -> int:
+    """Read digits, whatever groups them."""
     return int(re.sub("[^0-9]", "", digits))
 
 
-def with_parts_joined(stats: Sequence[Stat]) -> list[Stat]:
-    """`Max HP 20` and `Current HP 9` are one pool."""
-    rest: list[Stat] = []
+def with_parts_joined(stats: Sequence[TypedStat]) -> list[TypedStat]:
+    """Join stats that are parts of one pool. `Max HP 20` and `Current HP 9` are one pool."""
+    rest: list[TypedStat] = []
     parts: dict[str, str] = {}
     name = "HP"
     for stat in stats:
@@ -57,13 +58,13 @@ def with_parts_joined(stats: Sequence[Stat]) -> list[Stat]:
             name = "HP" if names.is_hp(named[2]) else named[2]
         else:
             rest.append(
-                Stat(named[2], stat.value) if named and part and _POOL.fullmatch(stat.value) else stat
+                TypedStat(named[2], stat.value) if named and part and _POOL.fullmatch(stat.value) else stat
             )
     same = [each for each in rest if names.synonyms(each.name) == names.synonyms(name)]
     plainly = [each.value for each in same if re.fullmatch(NUMBER, each.value)]
     if "max" in parts and (count := parts.get("current") or next(iter(plainly), None)):
-        return [*(each for each in rest if each not in same), Stat(name, f"{count}/{parts['max']}")]
-    return [*rest, *(Stat(name, f"{part} {value}") for part, value in parts.items())]
+        return [*(each for each in rest if each not in same), TypedStat(name, f"{count}/{parts['max']}")]
+    return [*rest, *(TypedStat(name, f"{part} {value}") for part, value in parts.items())]
 
 
 def stat_entries(sheet: Sheet, name: str, value: str, kept: Collection[str]) -> list[Entry]:
@@ -86,6 +87,7 @@ def stat_entries(sheet: Sheet, name: str, value: str, kept: Collection[str]) -> 
 
 
 def is_pool(name: str, value: str) -> bool:
+    """Say whether a typed stat is a resource with a maximum."""
     return names.is_health(name) or (_POOL.fullmatch(value) is not None and not names.is_fraction(name))
 
 
