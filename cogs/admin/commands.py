@@ -14,7 +14,12 @@ from bot.engine.table.house import House
 from bot.engine.table.table import Server
 from cogs.campaign import settings_panel
 from cogs.campaign.settings_list import Setting, overview, picker, settings_of
-from cogs.core.client import Interaction, Longtale, person_of
+from cogs.core.admission import (
+    IN_ANY_CHANNEL,
+    admits,
+)
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import person_of
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import MAX_CHOICES, Item, ServerPress, option, server_control, view_of
 
@@ -22,6 +27,7 @@ _ACTION = "use `/admin`"
 _PLACES = [discord.ChannelType.text, discord.ChannelType.forum, discord.ChannelType.category]
 
 
+@admits(IN_ANY_CHANNEL)
 @app_commands.command(description="Choose who may play where, and the defaults for new campaigns")
 @app_commands.default_permissions(manage_guild=True)
 async def admin(interaction: Interaction) -> None:
@@ -83,13 +89,13 @@ def _campaigns(server: Server) -> Sequence[Item]:
     return [CAMPAIGN.select(None, "A campaign's model, cap and settings…", options)] if options else []
 
 
-@server_control("admin_home")
+@server_control("admin_home", admits=IN_ANY_CHANNEL)
 async def HOME(press: ServerPress) -> None:
     require_admin(press.person, _ACTION)
     await update(press.interaction, **_home(press.interaction, press.server))
 
 
-@server_control("admin_limit")
+@server_control("admin_limit", admits=IN_ANY_CHANNEL)
 async def LIMIT(press: ServerPress) -> None:
     await server_settings.set_rules(
         press.house, press.server, press.person, **{press.argument: tuple(press.chosen)}
@@ -97,7 +103,7 @@ async def LIMIT(press: ServerPress) -> None:
     await update(press.interaction, **_home(press.interaction, press.server))
 
 
-@server_control("admin_campaign")
+@server_control("admin_campaign", admits=IN_ANY_CHANNEL)
 async def CAMPAIGN(press: ServerPress) -> None:
     require_admin(press.person, _ACTION)
     table = press.server.tables.get(int(press.chosen[0]))
@@ -107,13 +113,13 @@ async def CAMPAIGN(press: ServerPress) -> None:
     await answer(press.interaction, **settings_panel.panel(table, press.person))
 
 
-@server_control("defaults")
+@server_control("defaults", admits=IN_ANY_CHANNEL)
 async def DEFAULTS(press: ServerPress) -> None:
     require_admin(press.person, _ACTION)
     await _show_defaults(press)
 
 
-@server_control("default_pick")
+@server_control("default_pick", admits=IN_ANY_CHANNEL)
 async def PICK(press: ServerPress) -> None:
     require_admin(press.person, _ACTION)
     setting = settings_of(press.house)[press.chosen[0]]
@@ -124,12 +130,12 @@ async def PICK(press: ServerPress) -> None:
         await press.interaction.response.send_modal(setting.form(TYPE, None, value))
 
 
-@server_control("default_choose")
+@server_control("default_choose", admits=IN_ANY_CHANNEL)
 async def CHOOSE(press: ServerPress) -> None:
     await _set_default(press, settings_of(press.house)[press.argument].chosen(press.chosen[0]))
 
 
-@server_control("default_type")
+@server_control("default_type", admits=IN_ANY_CHANNEL)
 async def TYPE(press: ServerPress) -> None:
     await _set_default(press, settings_of(press.house)[press.argument].read(press.fields["value"]))
 

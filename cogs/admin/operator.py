@@ -11,7 +11,12 @@ from bot.engine.billing.plans import plan_name
 from bot.engine.permissions import require_operator, require_served
 from bot.engine.table.table import Server
 from bot.engine.text import plural
-from cogs.core.client import Interaction, Longtale, person_of
+from cogs.core.admission import (
+    ON_ANY_SERVER,
+    admits,
+)
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import person_of
 from cogs.privacy.commands import CANCEL, WHAT_IS_ERASED, outcome
 from cogs.ui.answers import answer, plain, update
 from cogs.ui.controls import ServerPress, server_control, view_of
@@ -95,7 +100,7 @@ def _erase_command() -> app_commands.Command[app_commands.Group, ..., None]:
     return erase
 
 
-@server_control("operator_erase")
+@server_control("operator_erase", admits=ON_ANY_SERVER)
 async def ERASE(press: ServerPress) -> None:
     await _require_operator(press.interaction)
     await update(press.interaction, "Erasing…")
@@ -117,4 +122,4 @@ async def setup(bot: Longtale) -> None:
     if terms.has_credits:
         group.add_command(_credits_command())
     group.add_command(_erase_command())
-    bot.tree.add_command(group)
+    bot.tree.add_command(admits(ON_ANY_SERVER)(group))

@@ -7,12 +7,18 @@ from bot.engine.billing.usage import CampaignUsage, Month, this_month
 from bot.engine.permissions import is_operator
 from bot.engine.text import clip, plural
 from bot.engine.typed_numbers import dollars
-from cogs.core.client import Interaction, Longtale, person_of
+from cogs.core.admission import (
+    IN_ANY_CHANNEL,
+    admits,
+)
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import person_of
 from cogs.ui.answers import COLOUR, answer, plain
 
 _MOST_CAMPAIGNS = 15  # of 25 fields, and within an embed's 6,000 characters
 
 
+@admits(IN_ANY_CHANNEL)
 @app_commands.command(description="See this month's spending, its forecast and the turns left")
 async def usage(interaction: Interaction) -> None:
     game, person = interaction.client.game, person_of(interaction.user)

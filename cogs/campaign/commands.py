@@ -13,12 +13,21 @@ from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from bot.engine.text import clip, plural
 from cogs.campaign import new_host, reopening, setup_card
+from cogs.campaign.group import campaign
+from cogs.core.admission import (
+    IN_ANY_CHANNEL,
+    Admission,
+    Branches,
+    PrivateThread,
+    Where,
+    admits,
+)
 from cogs.core.bot_permissions import lacking
-from cogs.core.client import Interaction, Longtale, person_of, seat
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import latest_table_and_person, person_of, table_and_person
 from cogs.ui.answers import COLOUR, answer, plain, update
+from cogs.ui.cancel import CANCEL
 from cogs.ui.controls import Press, control, text_field, view_of
-
-campaign = app_commands.Group(name="campaign", description="Start and run a campaign")
 
 _EDITED = {
     ScenarioField.PLOT_ESSENTIALS: "What the GM must always know",
@@ -29,6 +38,7 @@ _EDITED = {
 }
 
 
+@admits(Admission(private_thread=PrivateThread.MUST_JOIN))
 @campaign.command(description="Start a campaign in this channel or thread")
 @app_commands.describe(name="What to call it (default: this channel's name)")
 async def start(interaction: Interaction, name: app_commands.Range[str, 1, NAME_LIMIT] | None = None) -> None:
@@ -49,10 +59,10 @@ async def start(interaction: Interaction, name: app_commands.Range[str, 1, NAME_
 
 @campaign.command(description="Edit the scenario and the GM's instructions")
 async def edit(interaction: Interaction) -> None:
-    await _open_scenario(interaction, *await seat(interaction))
+    await _open_scenario(interaction, *await table_and_person(interaction))
 
 
-@control("edit_scenario")
+@control("edit_scenario", admits=Admission(branches=Branches.PLAYED_ANYWHERE))
 async def EDIT_SCENARIO(press: Press) -> None:
     await _open_scenario(press.interaction, press.table, press.person)
 
@@ -66,16 +76,17 @@ async def _open_scenario(interaction: Interaction, table: Table, person: Person)
     await interaction.response.send_modal(SAVE_SCENARIO.form(table, "Edit the scenario", fields))
 
 
-@control("save_scenario")
+@control("save_scenario", admits=Admission(branches=Branches.PLAYED_ANYWHERE))
 async def SAVE_SCENARIO(press: Press) -> None:
     texts = {ScenarioField(name): text for name, text in press.fields.items()}
     await hosting.edit_scenario(press.table, press.person, texts)
     await answer(press.interaction, "Saved. The GM reads it from the next turn.")
 
 
+@admits(Admission(where=Where.ANY_CHANNEL, private_thread=PrivateThread.TRY_TO_JOIN))
 @campaign.command(description="See where the campaign stands")
 async def status(interaction: Interaction) -> None:
-    table, _ = await seat_or_ended(interaction)
+    table, _ = await latest_table_and_person(interaction)
     now, options = await hosting.campaign_status(table), table.options
     last = f", the latest <t:{int(now.last_played)}:R>" if now.last_played else ""
     embed = discord.Embed(title=plain(table.campaign.name), description=lacking(interaction), colour=COLOUR)
@@ -93,12 +104,13 @@ async def status(interaction: Interaction) -> None:
 
 @campaign.command(description="Pause the campaign: messages here stop being moves")
 async def pause(interaction: Interaction) -> None:
-    await hosting.pause(*await seat(interaction))
+    await hosting.pause(*await table_and_person(interaction))
     await answer(
         interaction, "⏸️ Paused. Nothing said here is a move until `/campaign resume`.", private=False
     )
 
 
+@admits(Admission(private_thread=PrivateThread.MUST_JOIN))
 @campaign.command(description="Carry on a paused or ended campaign, or bring one here from a deleted channel")
 @app_commands.describe(name="Which campaign (default: this channel's)")
 @app_commands.autocomplete(name=reopening.campaign_choices)
@@ -106,9 +118,10 @@ async def resume(interaction: Interaction, name: app_commands.Range[str, 1, 200]
     await reopening.resume_here(interaction, name)
 
 
+@admits(IN_ANY_CHANNEL)
 @campaign.command(description="End the campaign and free this channel. The story is kept")
 async def end(interaction: Interaction) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     await hosting.end(table, person)
     text = (
         f"**{plain(table.campaign.name)}** has ended. Its story is kept, and `/campaign resume` reopens it."
@@ -119,16 +132,17 @@ async def end(interaction: Interaction) -> None:
 @campaign.command(description="Hand the campaign to a new host")
 @app_commands.describe(member="The new host")
 async def host(interaction: Interaction, member: discord.Member) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     if member.bot:
         raise LongtaleError("A bot cannot be the host.")
     await hosting.hand_over(table, person, person_of(member))
     await new_host.announce(interaction, table)
 
 
+@admits(IN_ANY_CHANNEL)
 @campaign.command(description="Erase the campaign for good")
 async def delete(interaction: Interaction) -> None:
-    table, person = await seat_or_ended(interaction)
+    table, person = await latest_table_and_person(interaction)
     require(person, table.campaign, "delete the campaign")
     turns = plural((await hosting.campaign_status(table)).turns, "turn")
     await answer(
@@ -142,27 +156,12 @@ async def delete(interaction: Interaction) -> None:
     )
 
 
-@control("delete_campaign")
+@control("delete_campaign", admits=Admission(where=Where.ANY_CHANNEL, branches=Branches.ANY))
 async def DELETE(press: Press) -> None:
     name = plain(press.table.campaign.name)
     await press.interaction.response.defer()
     await press.interaction.client.game.delete(press.table, press.person)
     await update(press.interaction, f"**{name}** has been deleted.")
-
-
-@control("cancel")
-async def CANCEL(press: Press) -> None:
-    await update(press.interaction, "Nothing was changed.")
-
-
-async def seat_or_ended(interaction: Interaction) -> tuple[Table, Person]:
-    """With no campaign being played here, the one that ended last."""
-    client = interaction.client
-    if not await client.table_at(interaction.guild_id, interaction.channel_id):
-        ended = await client.game.last_ended(str(interaction.guild_id), str(interaction.channel_id))
-        if ended:
-            return ended, person_of(interaction.user)
-    return await seat(interaction)
 
 
 async def setup(bot: Longtale) -> None:

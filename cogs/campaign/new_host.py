@@ -4,6 +4,11 @@ import discord
 
 from bot.engine.party import hosting
 from bot.engine.table.table import Table
+from cogs.core.admission import (
+    Admission,
+    Branches,
+    Where,
+)
 from cogs.core.client import Interaction
 from cogs.ui.answers import answer, plain, small, update
 from cogs.ui.controls import Item, Press, control, view_of
@@ -23,7 +28,7 @@ def agreement(table: Table) -> list[Item]:
     return [AGREE.button(table, "Agree to host", style=discord.ButtonStyle.primary)] if is_due else []
 
 
-@control("agree_to_host")
+@control("agree_to_host", admits=Admission(where=Where.ANY_CHANNEL, branches=Branches.ANY))
 async def AGREE(press: Press) -> None:
     await hosting.agree_to_host(press.table, press.person)
     await update(

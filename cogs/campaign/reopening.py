@@ -7,6 +7,7 @@ from discord import app_commands
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
+from bot.domain.phrases import Phrase
 from bot.domain.words import fold
 from bot.engine import branches
 from bot.engine.party import hosting
@@ -15,9 +16,9 @@ from bot.engine.permissions import require
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from bot.engine.text import clip
-from cogs.core.admission import admit
 from cogs.core.bot_permissions import lacking
-from cogs.core.client import Interaction, person_of
+from cogs.core.client import Interaction
+from cogs.core.lookups import person_of
 from cogs.ui.answers import answer, plain, update
 from cogs.ui.controls import MAX_CHOICES, ServerPress, option, server_control, view_of
 
@@ -36,10 +37,9 @@ async def resume_here(interaction: Interaction, name: str | None) -> None:
         return
     found = [each for each in await _theirs(interaction) if not name or _answers_to(each, name)]
     if not found:
-        called = f" called {name}" if name else ""
         raise LongtaleError(
             "You host no campaign{called} that has ended or lost its channel. Start one with `/campaign start`.",
-            called=called,
+            called=Phrase(" called {name}", name=name) if name else "",
         )
     # An admin is asked first, as the latest reply of someone else's table will be posted here.
     if len(found) == 1 and (name or found[0].campaign.host_id == person.id):
@@ -64,7 +64,6 @@ async def campaign_choices(interaction: Interaction, typed: str) -> list[app_com
 
 @server_control("reopen")
 async def REOPEN(press: ServerPress) -> None:
-    await admit(press.interaction, "/campaign resume")
     table = press.server.tables.get(int(press.chosen[0]))
     if table is None:
         raise LongtaleError("That campaign has been deleted.")

@@ -11,19 +11,31 @@ from bot.engine.permissions import may, require, require_admin
 from bot.engine.prompts import scenarios
 from bot.engine.table.table import Table
 from bot.engine.text import plural
-from cogs.campaign.commands import EDIT_SCENARIO, campaign
+from cogs.campaign.commands import EDIT_SCENARIO
+from cogs.campaign.group import campaign
 from cogs.campaign.settings_list import MEMORY, SPENDING, STORY, TABLE, Setting, overview, picker, settings_of
 from cogs.campaign.table_rules import EDIT_RULES
-from cogs.core.client import Interaction, seat
+from cogs.core.admission import (
+    IN_ANY_CHANNEL,
+    Admission,
+    Branches,
+    Where,
+    admits,
+)
+from cogs.core.client import Interaction
+from cogs.core.lookups import table_and_person
 from cogs.ui.answers import answer, plain, update
 from cogs.ui.controls import Press, control, view_of
 
 _CHANGE = "change the campaign's settings"
+# `/admin` opens this panel from any channel.
+_FROM_ANYWHERE = Admission(where=Where.ANY_CHANNEL, branches=Branches.PLAYED_ANYWHERE)
 
 
+@admits(IN_ANY_CHANNEL)
 @campaign.command(description="See every setting of the campaign. The host can change them")
 async def settings(interaction: Interaction) -> None:
-    await answer(interaction, **panel(*await seat(interaction)))
+    await answer(interaction, **panel(*await table_and_person(interaction)))
 
 
 def panel(table: Table, person: Person, opened: Setting | None = None) -> dict[str, Any]:
@@ -42,7 +54,7 @@ def panel(table: Table, person: Person, opened: Setting | None = None) -> dict[s
     return {"embed": embed, "view": view}
 
 
-@control("setting_pick")
+@control("setting_pick", admits=_FROM_ANYWHERE)
 async def PICK(press: Press) -> None:
     table, setting = press.table, settings_of(press.table.house)[press.chosen[0]]
     require(press.person, table.campaign, _CHANGE)
@@ -54,12 +66,12 @@ async def PICK(press: Press) -> None:
         await press.interaction.response.send_modal(setting.form(TYPE, table, _values(table)[setting.key]))
 
 
-@control("setting_choose")
+@control("setting_choose", admits=_FROM_ANYWHERE)
 async def CHOOSE(press: Press) -> None:
     await _change(press, settings_of(press.table.house)[press.argument].chosen(press.chosen[0]))
 
 
-@control("setting_type")
+@control("setting_type", admits=_FROM_ANYWHERE)
 async def TYPE(press: Press) -> None:
     await _change(press, settings_of(press.table.house)[press.argument].read(press.fields["value"]))
 

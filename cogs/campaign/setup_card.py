@@ -8,12 +8,14 @@ from bot.engine.permissions import require
 from bot.engine.prompts import scenarios
 from bot.engine.state.sheets import creation
 from bot.engine.table.table import Table
+from cogs.core.admission import (
+    MOVE,
+)
 from cogs.party.newcomer import greeted_if_late
 from cogs.sheets.sheet_panel import DESCRIBE, ready_made_options, show_sheet
 from cogs.ui.answers import COLOUR, plain, update
 from cogs.ui.controls import Press, control, option, text_field, view_of
 from cogs.ui.embed_parts import fitted
-from cogs.ui.form_recovery import keeping_text
 
 _OWN = "own"
 TONES = {
@@ -89,11 +91,10 @@ async def SCENARIO(press: Press) -> None:
 
 @control("premise")
 async def PREMISE(press: Press) -> None:
-    async with keeping_text(press):
-        require(press.person, press.table.campaign, "choose the scenario")
-        await hosting.require_unopened(press.table)  # it may have begun while the form was open
-        await hosting.choose_scenario(press.table, press.person, None, press.fields["premise"])
-        await _redraw(press)
+    require(press.person, press.table.campaign, "choose the scenario")
+    await hosting.require_unopened(press.table)  # it may have begun while the form was open
+    await hosting.choose_scenario(press.table, press.person, None, press.fields["premise"])
+    await _redraw(press)
 
 
 @control("setup_option")
@@ -110,7 +111,7 @@ async def CHARACTER(press: Press) -> None:
         await show_sheet(press.interaction, press.table, press.person, sheet.id)
 
 
-@control("begin")
+@control("begin", admits=MOVE)
 async def BEGIN(press: Press) -> None:
     await moves.begin(press.table, press.person)
     await press.interaction.response.defer()

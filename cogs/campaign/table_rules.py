@@ -5,8 +5,13 @@ import discord
 from bot.engine.party import table_rules
 from bot.engine.permissions import may
 from bot.engine.table.table import Table
-from cogs.campaign.commands import campaign
-from cogs.core.client import Interaction, seat
+from cogs.campaign.group import campaign
+from cogs.core.admission import (
+    Admission,
+    Branches,
+)
+from cogs.core.client import Interaction
+from cogs.core.lookups import table_and_person
 from cogs.ui.answers import COLOUR, answer
 from cogs.ui.controls import Press, control, text_field, view_of
 from cogs.ui.embed_parts import fitted
@@ -14,7 +19,7 @@ from cogs.ui.embed_parts import fitted
 
 @campaign.command(description="Read the rules that the GM plays by. The host can replace them")
 async def rules(interaction: Interaction) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     await _show(interaction, table, editable=may(person, table.campaign))
 
 
@@ -28,7 +33,7 @@ async def _show(interaction: Interaction, table: Table, *, editable: bool) -> No
     await answer(interaction, embed=embed, view=view_of(*[EDIT_RULES.button(table, "Edit")] * editable))
 
 
-@control("edit_rules")
+@control("edit_rules", admits=Admission(branches=Branches.PLAYED_ANYWHERE))
 async def EDIT_RULES(press: Press) -> None:
     text, _ = await table_rules.rules_of(press.table)
     field = text_field(
@@ -37,7 +42,7 @@ async def EDIT_RULES(press: Press) -> None:
     await press.interaction.response.send_modal(SAVE_RULES.form(press.table, "The rules", [field]))
 
 
-@control("save_rules")
+@control("save_rules", admits=Admission(branches=Branches.PLAYED_ANYWHERE))
 async def SAVE_RULES(press: Press) -> None:
     await table_rules.replace_rules(press.table, press.person, press.fields["rules"])
     await _show(press.interaction, press.table, editable=True)

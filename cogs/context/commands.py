@@ -16,7 +16,8 @@ from bot.engine.party import hosting
 from bot.engine.table.table import Table
 from bot.engine.text import plural
 from cogs.context.meter import drawn, headline
-from cogs.core.client import Interaction, Longtale, seat
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import table_and_person
 from cogs.memory import recap
 from cogs.ui.answers import COLOUR, answer, notice_text, plain, update
 from cogs.ui.controls import Press, control, view_of
@@ -40,7 +41,7 @@ _STYLES = [
 @context.command(description="See what the GM will read next turn, in tokens")
 @app_commands.describe(draft="A move to count, without making it")
 async def show(interaction: Interaction, draft: str = "") -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     await interaction.response.defer(ephemeral=True)
     meter = await inspection.meter(table, person, draft)
     cost = f"\n\n{plain(meter.cost)}" if meter.cost else ""
@@ -57,7 +58,7 @@ def _warnings(meter: inspection.Meter) -> str:
 @show.autocomplete("draft")
 async def count_draft(interaction: Interaction, draft: str) -> list[app_commands.Choice[str]]:
     with suppress(LongtaleError):
-        gauge = (await inspection.meter(*await seat(interaction), draft)).gauge
+        gauge = (await inspection.meter(*await table_and_person(interaction), draft)).gauge
         name = f"{headline(gauge)} · your input {gauge.tokens.get(PartKind.MOVES, 0):,}"
         return [app_commands.Choice(name=name, value=draft[:100] or " ")]
     return []
@@ -68,7 +69,7 @@ async def count_draft(interaction: Interaction, draft: str) -> list[app_commands
 async def length(
     interaction: Interaction, tokens: app_commands.Range[int, LEAST_TOKENS, 10_000_000] | None = None
 ) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     await interaction.response.defer(ephemeral=True)
     if tokens:
         await inspection.set_context_length(table, person, tokens)
@@ -110,7 +111,7 @@ async def _length_text(table: Table) -> str:
 @context.command(description="Cap the length of the GM's replies")
 @app_commands.describe(tokens="50 to 500. A token is about three quarters of a word")
 async def reply(interaction: Interaction, tokens: app_commands.Range[int, 50, 500]) -> None:
-    await inspection.set_reply_length(*await seat(interaction), tokens)
+    await inspection.set_reply_length(*await table_and_person(interaction), tokens)
     await answer(interaction, f"Replies now end on the last whole sentence within **{tokens} tokens**.")
 
 
@@ -129,7 +130,7 @@ async def memory(
     search_depth: app_commands.Range[int, 0, 10_000_000] | None = None,
     rewrite_chapters: bool | None = None,
 ) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     given = {"style": style, "auto_summary": auto_summarization, "rewrite_chapters": rewrite_chapters}
     changes: dict[str, object] = {name: value for name, value in given.items() if value is not None}
     if search_depth is not None:

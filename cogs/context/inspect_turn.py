@@ -10,19 +10,25 @@ from bot.engine.permissions import may
 from bot.engine.table.table import Table
 from bot.engine.text import plural
 from cogs.context.meter import drawn
-from cogs.core.client import Interaction, Longtale, seat
+from cogs.core.admission import (
+    READING,
+)
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import table_and_person
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import Item, Press, control, option, view_of
 from cogs.ui.embed_parts import fitted
+from cogs.ui.paging import AtEnds, Direction, Page, Pager
 from cogs.ui.splitting import clipped, split
 
 _NAMED = (PartKind.SUMMARY, PartKind.CHAPTER, PartKind.MEMORIES, PartKind.TRIGGERED_CARDS, PartKind.FILES)
 _SPOILED = "spoil"
+_PAGER = Pager({Direction.ON: "Next page"}, AtEnds.RUN_ON)
 
 
 @app_commands.context_menu(name="Inspect turn")
 async def inspect_turn(interaction: Interaction, message: discord.Message) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     turn = await inspection.turn_at(table, person, message.id)
     found = await inspection.inspect(table, person, turn.key)
     items = [_chooser(table, found, "")] if found.reading else []
@@ -31,7 +37,7 @@ async def inspect_turn(interaction: Interaction, message: discord.Message) -> No
     await answer(interaction, embed=_overview(found), view=view_of(*items))
 
 
-@control("inspect_spoil")
+@control("inspect_spoil", admits=READING)
 async def SPOIL(press: Press) -> None:
     found = await inspection.inspect(press.table, press.person, press.argument, spoil=True)
     await update(
@@ -39,25 +45,25 @@ async def SPOIL(press: Press) -> None:
     )
 
 
-@control("inspect_part")
+@control("inspect_part", admits=READING)
 async def PART(press: Press) -> None:
     await _read(press, f"{press.argument},{press.chosen[0]},0", answer_anew=True)
 
 
-@control("inspect_page")
+@control("inspect_page", admits=READING)
 async def PAGE(press: Press) -> None:
     await _read(press, press.argument, answer_anew=False)
 
 
 async def _read(press: Press, where: str, *, answer_anew: bool) -> None:
-    key, spoil, kind, page = where.split(",")
+    key, spoil, kind, wanted = where.split(",")
     found = await inspection.inspect(press.table, press.person, key, spoil=spoil == _SPOILED)
     text = "\n\n".join(part.text for part in _parts(found) if part.kind == kind)
     pages = split(plain(text), 3800) or ["Nothing."]
-    at = int(page) % len(pages)
-    embed = discord.Embed(title=TITLES[PartKind(kind)], description=pages[at], colour=COLOUR)
-    embed.set_footer(text=f"As read for turn {found.turn.number:,} · page {at + 1} of {len(pages)}")
-    more = [PAGE.button(press.table, "Next page", f"{key},{spoil},{kind},{at + 1}")] if len(pages) > 1 else []
+    page = Page.wrapped(int(wanted), len(pages))
+    embed = discord.Embed(title=TITLES[PartKind(kind)], description=pages[page.number], colour=COLOUR)
+    embed.set_footer(text=f"As read for turn {found.turn.number:,} · {page.position}")
+    more = _PAGER.buttons(PAGE, press.table, page, lambda to, _: f"{key},{spoil},{kind},{to}")
     await (answer if answer_anew else update)(press.interaction, embed=embed, view=view_of(*more))
 
 

@@ -2,8 +2,8 @@
 
 import discord
 
-from bot.domain.errors import LongtaleError
 from cogs.core.client import Interaction
+from cogs.core.private_threads import why_shut_out
 from cogs.ui.answers import plain
 
 # Discord's name for each, and what goes without it.
@@ -20,17 +20,6 @@ _USED = {
 # Asked for at the invitation, and named when the one feature that needs it is used.
 _OCCASIONAL = ("create_public_threads",)
 _ESSENTIAL = ("view_channel", "send_messages", "send_messages_in_threads")
-# Commands that are no use unless the bot can read and post there, and the one that says what it lacks.
-_NEED_THE_THREAD = {
-    "/campaign start",
-    "/campaign resume",
-    "/campaign adopt",
-    "/campaign import",
-    "/act",
-    "/redo",
-}
-_STATUS = "/campaign status"
-_SHUT_OUT = "shut out"
 
 
 def invite_url(application_id: int) -> str:
@@ -49,29 +38,10 @@ def may_read(client: discord.Client, channel_id: str, *, history: bool = True) -
     return allowed.view_channel and (allowed.read_message_history or not history)
 
 
-async def enter_thread(interaction: Interaction, command: str) -> None:
-    """Join a private thread, or say how to add the bot. Its commands reach it either way, but no message does."""
-    thread = interaction.channel
-    if not (isinstance(thread, discord.Thread) and thread.is_private()) or thread.me:
-        return
-    if command not in (*_NEED_THE_THREAD, _STATUS):
-        return
-    try:
-        await thread.join()
-    except discord.Forbidden:
-        name = thread.guild.me.display_name if thread.guild.me else "me"
-        interaction.extras[_SHUT_OUT] = why = (
-            "I am not in this private thread, so I can neither read moves nor narrate here. "
-            f"To add me, mention @{name} in a message."
-        )
-        if command != _STATUS:
-            raise LongtaleError("{why} Then try again.", why=why) from None
-
-
 def lacking(interaction: Interaction, *, essential_only: bool = False) -> str:
     """A sentence that names the missing permissions, or nothing."""
-    if why := interaction.extras.get(_SHUT_OUT):
-        return plain(why)
+    if why := why_shut_out(interaction):
+        return plain(str(why))
     if isinstance(thread := interaction.channel, discord.Thread) and (
         thread.locked and not interaction.app_permissions.manage_threads
     ):

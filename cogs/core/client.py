@@ -16,7 +16,6 @@ from discord.ext import commands
 
 import cogs
 from bot.domain.errors import LongtaleError
-from bot.domain.people import Person
 from bot.domain.shards import Shards
 from bot.engine.game import Game
 from bot.engine.table.table import Table
@@ -145,19 +144,3 @@ class ShardedLongtale(Longtale, commands.AutoShardedBot):
 
 
 Interaction = discord.Interaction[Longtale]
-
-
-def person_of(user: discord.User | discord.Member) -> Person:
-    if not isinstance(user, discord.Member):
-        return Person(str(user.id), user.display_name)
-    # An interaction brings the member's permissions with it, which holds even if the role cache is cold.
-    permissions = user.resolved_permissions or user.guild_permissions
-    manages = permissions.manage_guild or permissions.administrator
-    return Person(str(user.id), user.display_name, manages, frozenset(str(role.id) for role in user.roles))
-
-
-async def seat(interaction: Interaction) -> tuple[Table, Person]:
-    table = await interaction.client.table_at(interaction.guild_id, interaction.channel_id)
-    if table is None:
-        raise LongtaleError("No campaign is being played here. Start one with `/campaign start`.")
-    return table, person_of(interaction.user)

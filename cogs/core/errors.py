@@ -1,84 +1,62 @@
-"""The one handler for errors in commands, buttons and forms."""
+"""The one place where errors become messages: for commands, controls, forms, typed messages and edits."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import discord
 import structlog
 from discord import app_commands
-from discord.ext import commands
 
 from bot.domain.errors import LongtaleError
-from cogs.core.admission import admit
-from cogs.core.bot_permissions import enter_thread
-from cogs.core.client import Interaction, Longtale
+from bot.domain.phrases import ENGLISH, Language, Phrase
+from bot.engine.table.table import Table
+from cogs.core.client import Interaction
 from cogs.ui.acknowledging import response_of
 from cogs.ui.answers import answer, notice_text
 from cogs.ui.blocked_text import blocked_because
-from cogs.ui.controls import OutOfDate, dispatch, is_ours
+from cogs.ui.controls import text_to_hand_back
 from cogs.ui.form_recovery import hand_back
 
 log = structlog.get_logger()
 
 
+def explain(problem: LongtaleError | Phrase, language: Language = ENGLISH) -> str:
+    """Put a refusal or a failure into words that are fit for Discord. Whatever it quotes of users' stays text."""
+    return notice_text(problem.worded(language))
+
+
 async def report(interaction: Interaction, error: Exception) -> None:
+    """Tell whoever used a command or a control why it failed. A refusal hands back what was typed into a form."""
     cause = error.original if isinstance(error, app_commands.CommandInvokeError) else error
-    if isinstance(cause, LongtaleError):
-        text = notice_text(str(cause))
-    elif why := blocked_because(cause):
-        text = f"I cannot show that: {why}."
-    elif isinstance(cause, discord.Forbidden):
-        text = "Discord would not let me do that. `/campaign status` names any permission I lack here."
-    else:
-        log.error("interaction failed", interaction=interaction.id, exc_info=cause)
-        text = f"Something went wrong on my side. The operator's log has it under {interaction.id}."
     with suppress(discord.HTTPException):
-        if isinstance(cause, OutOfDate) and cause.fields:
-            await hand_back(interaction, cause, cause.fields)
+        if not isinstance(cause, LongtaleError):
+            await answer(interaction, explain(_failure(cause, interaction.id)))
+        elif typed := text_to_hand_back(interaction):
+            await hand_back(interaction, explain(cause), typed)
         else:
-            await answer(interaction, text)
+            await answer(interaction, explain(cause))
     await response_of(interaction).stop_watching()
 
 
-async def admitted(interaction: Interaction, /) -> bool:
-    """Asked before every command and its autocomplete."""
-    if not interaction.client.recent_commands.is_new(interaction.id):
-        return False
-    is_typing = interaction.type is discord.InteractionType.autocomplete
-    if not is_typing:
-        response_of(interaction).watch()
-    try:
-        if interaction.command:
-            name = f"/{interaction.command.qualified_name}"
-            await admit(interaction, name)
-            if not is_typing:
-                await enter_thread(interaction, name)
-    except LongtaleError as error:
-        if is_typing:
-            await interaction.response.autocomplete([])
-        else:
-            await report(interaction, error)
-        return False
-    return True
+async def report_unheard(table: Table, error: Exception, reply: Callable[[str], Awaitable[None]]) -> None:
+    """Tell the author of a typed or edited message, through `reply`, why nothing came of it."""
+    if isinstance(error, LongtaleError):
+        await reply(explain(error))
+        return
+    log.error("message not handled", exc_info=error, **table.ids)
+    failure = Phrase(
+        "Something went wrong on my side, so the GM has not heard that. The operator's log has the details."
+    )
+    await reply(explain(failure))
 
 
-class Controls(commands.Cog):
-    @commands.Cog.listener()
-    async def on_interaction(self, interaction: Interaction) -> None:
-        if not is_ours(interaction):
-            return
-        response_of(interaction).watch()
-        try:
-            await dispatch(interaction)
-        except Exception as error:
-            await report(interaction, error)
-        await response_of(interaction).stop_watching()
-
-    @commands.Cog.listener()
-    async def on_app_command_completion(self, interaction: Interaction, _: object) -> None:
-        await response_of(interaction).stop_watching()
-
-
-async def setup(bot: Longtale) -> None:
-    bot.tree.error(report)
-    bot.tree.interaction_check = admitted  # type: ignore[method-assign]
-    await bot.add_cog(Controls())
+def _failure(error: Exception, interaction_id: int) -> Phrase:
+    """What to say of an error that is no refusal. One that Discord does not account for is logged."""
+    if why := blocked_because(error):
+        return Phrase("I cannot show that: {why}.", why=why)
+    if isinstance(error, discord.Forbidden):
+        return Phrase(
+            "Discord would not let me do that. `/campaign status` names any permission I lack here."
+        )
+    log.error("interaction failed", interaction=interaction_id, exc_info=error)
+    return Phrase("Something went wrong on my side. The operator's log has it under {id}.", id=interaction_id)

@@ -38,7 +38,7 @@ def failure_buttons(table: Table, audience: str | None) -> list[Item]:
 
 
 @dataclass(slots=True, eq=False)
-class Untold:
+class QueuedNotice:
     text: str  # as Discord is to show it
     audience: str | None = None
     items: Sequence[Item] = ()
@@ -53,11 +53,11 @@ class Notices:
     def __init__(self, client: discord.Client, table: Table) -> None:
         self._client = client
         self._table = table
-        self.waiting: deque[Untold] = deque(maxlen=_MOST_KEPT)
+        self.waiting: deque[QueuedNotice] = deque(maxlen=_MOST_KEPT)
 
     async def add(self, notice: Notice) -> None:
         if notice.kind is not NoticeKind.FAILURE:
-            self.waiting.append(Untold(notice_text(notice.text), notice.audience))
+            self.waiting.append(QueuedNotice(notice_text(notice.text), notice.audience))
             return
         failure = delivery_state.Failure(uuid4().hex, notice.text, notice.audience)
         with suppress(StorageError):  # which may be the very failure
@@ -68,40 +68,42 @@ class Notices:
         if failure := await delivery_state.untold_failure(self._table, None):
             self._queue_failure(failure, tries=1)
 
-    async def send(self, untold: Untold) -> None:
+    async def send(self, queued: QueuedNotice) -> None:
         """It stays waiting if this raises, or if a player could not be reached."""
-        untold.tries += 1
-        if untold.tries > 1 and not await self._still_holds(untold):
-            await self.drop(untold)
-        elif not untold.audience:
-            await self._post(untold)
-            await self.drop(untold)
+        queued.tries += 1
+        if queued.tries > 1 and not await self._still_holds(queued):
+            await self.drop(queued)
+        elif not queued.audience:
+            await self._post(queued)
+            await self.drop(queued)
         elif await private_messages.send(
-            self._client, self._table, untold.audience, untold.text, *untold.items
+            self._client, self._table, queued.audience, queued.text, *queued.items
         ):
-            await self.drop(untold)
-        elif untold.tries >= _PRIVATE_TRIES:
-            self.waiting.remove(untold)
+            await self.drop(queued)
+        elif queued.tries >= _PRIVATE_TRIES:
+            self.waiting.remove(queued)
 
     async def follow(self, interaction: Interaction) -> None:
         """Tell whoever gave that command of their whisper's failure, if no other way reached them."""
         if failure := await delivery_state.untold_failure(self._table, str(interaction.user.id)):
-            untold = self._of(failure)
-            if await self._still_holds(untold):
-                await answer(interaction, untold.text, view=view_of(*untold.items))
-            await self.drop(untold)
+            queued = self._of(failure)
+            if await self._still_holds(queued):
+                await answer(interaction, queued.text, view=view_of(*queued.items))
+            await self.drop(queued)
 
-    async def drop(self, untold: Untold) -> None:
-        if untold.failure:
-            self._unqueue_failure(untold.audience)
+    async def drop(self, queued: QueuedNotice) -> None:
+        if queued.failure:
+            self._unqueue_failure(queued.audience)
             with suppress(StorageError):
-                await delivery_state.forget_failure(self._table, untold.audience)
-        elif untold in self.waiting:
-            self.waiting.remove(untold)
+                await delivery_state.forget_failure(self._table, queued.audience)
+        elif queued in self.waiting:
+            self.waiting.remove(queued)
 
-    def _of(self, failure: delivery_state.Failure, tries: int = 0) -> Untold:
+    def _of(self, failure: delivery_state.Failure, tries: int = 0) -> QueuedNotice:
         items = failure_buttons(self._table, failure.audience)
-        return Untold(f"⚠️ {notice_text(failure.text)}", failure.audience, items, failure, tries, failure.key)
+        return QueuedNotice(
+            f"⚠️ {notice_text(failure.text)}", failure.audience, items, failure, tries, failure.key
+        )
 
     def _queue_failure(self, failure: delivery_state.Failure, tries: int = 0) -> None:
         self._unqueue_failure(failure.audience)
@@ -111,16 +113,16 @@ class Notices:
         for each in [each for each in self.waiting if each.failure and each.audience == audience]:
             self.waiting.remove(each)
 
-    async def _still_holds(self, untold: Untold) -> bool:
+    async def _still_holds(self, queued: QueuedNotice) -> bool:
         if not self._table.branch.holds_channel:
             return False
-        return not untold.failure or await delivery_state.failure_stands(self._table, untold.failure)
+        return not queued.failure or await delivery_state.failure_stands(self._table, queued.failure)
 
-    async def _post(self, untold: Untold) -> None:
-        channel, pieces = channel_of(self._client, self._table.branch.channel_id), split(untold.text)
+    async def _post(self, queued: QueuedNotice) -> None:
+        channel, pieces = channel_of(self._client, self._table.branch.channel_id), split(queued.text)
         for position, piece in enumerate(pieces, start=1):
             view = (
-                view_of(*untold.items) if untold.items and position == len(pieces) else discord.utils.MISSING
+                view_of(*queued.items) if queued.items and position == len(pieces) else discord.utils.MISSING
             )
-            nonce = digest(channel.id, untold.key, position)
+            nonce = digest(channel.id, queued.key, position)
             await despite_blocks(partial(channel.send, view=view, nonce=nonce), piece)

@@ -14,7 +14,9 @@ from cogs.delivery.preview import CARET
 _MOST_SEARCHED = 2000
 
 
-async def round_up(client: discord.Client, table: Table, due: Sequence[Delivery], *, previews: bool) -> None:
+async def find_orphans(
+    client: discord.Client, table: Table, due: Sequence[Delivery], *, previews: bool
+) -> None:
     """Record those that are final, and with `previews` delete those that were still being written."""
     untold = {
         piece: each.turn_key

@@ -11,6 +11,9 @@ from bot.domain.story import Turn
 from bot.engine.narration import whispers
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line
+from cogs.core.admission import (
+    REQUEST,
+)
 from cogs.core.client import Interaction
 from cogs.delivery import reply
 from cogs.delivery.posting import UNREACHABLE
@@ -74,7 +77,7 @@ def exchange(turn: Turn, quoted: int = 200) -> str:
     return f"> 🤫 {plain(said)}\n{reply.text_of(turn)}"
 
 
-@control("whisper_again")
+@control("whisper_again", admits=REQUEST)
 async def TRY_AGAIN(press: Press) -> None:
     async with opened(press.table, press.interaction):
         await whispers.try_again(press.table, press.person)

@@ -5,6 +5,10 @@ import discord
 from bot.domain.story import Delivery, Turn
 from bot.engine.party import moves
 from bot.engine.table.table import Table
+from cogs.core.admission import (
+    MOVE,
+    REQUEST,
+)
 from cogs.dice.roll_buttons import check_buttons
 from cogs.rewind import commands
 from cogs.sheets.sheet_panel import MY_SHEET
@@ -35,13 +39,13 @@ def buttons(table: Table, delivery: Delivery) -> list[Item]:
     ]
 
 
-@control("go_on")
+@control("go_on", admits=MOVE)
 async def GO_ON(press: Press) -> None:
     await moves.go_on(press.table, press.person)
     await press.interaction.response.defer()
 
 
-@control("try_again")
+@control("try_again", admits=REQUEST)
 async def TRY_AGAIN(press: Press) -> None:
     await moves.try_again(press.table)
     await press.interaction.response.defer()

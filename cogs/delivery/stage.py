@@ -17,7 +17,8 @@ from bot.engine.table.table import Table
 from bot.engine.table.worker import Worker
 from cogs.core.discord_rate_limits import without_delay
 from cogs.delivery import channel_lost, orphan_messages, private_messages, reply
-from cogs.delivery.notices import Notices, Untold
+from cogs.delivery.live_message import LiveMessage
+from cogs.delivery.notices import Notices, QueuedNotice
 from cogs.delivery.posting import (
     THREAD_ARCHIVED,
     UNREACHABLE,
@@ -32,17 +33,17 @@ from cogs.delivery.posting import (
 )
 from cogs.delivery.preview import Preview
 from cogs.delivery.typing_indicator import typing
-from cogs.party import round_card
+from cogs.party.round_card import ROUND_CARD
 from cogs.ui.answers import small
 from cogs.ui.blocked_text import blocked_because
 from cogs.ui.controls import Item, view_of
-from cogs.world.pinned_tracker import PinnedTracker
+from cogs.world.pinned_tracker import TRACKER
 
 log = structlog.get_logger()
 
 SEEN = "👀"
 RETRY_SECONDS = (15, 30, 60, 300)
-_TRACKER = "tracker"
+LIVE_MESSAGES = (TRACKER, ROUND_CARD)  # in the order in which they are posted
 
 
 class ChannelStage:
@@ -54,10 +55,9 @@ class ChannelStage:
         self._failures = 0
         self._will_retry = False
         self._host_was_told = False
-        self._refused: set[str] = set()  # replies, by turn, and the tracker: the table has been told of these
+        self._refused: set[str] = set()  # turns and live messages whose refusal the table knows of
         self._put_off: dict[str, float] = {}  # by turn: until when Discord will take no edit of its reply
         self.notices = Notices(client, table)
-        self._board = PinnedTracker(client, table)
         self._retry = Worker(f"delivery {table.server.id}/{table.branch.id}", self._sync_again)
 
     @property
@@ -75,32 +75,30 @@ class ChannelStage:
     async def sync(self) -> None:
         async with self._syncing:
             self._will_retry = False
-            if is_told := await self._round_up_strays():
+            if is_told := await self._find_orphans():
                 is_told = await self._tell_story()
                 await self._mend()
             await self._send_notices()
-            await self._show_tracker()
-            if is_told:  # a round opens under the reply that it follows
-                await self._attempt("round not shown", partial(round_card.sync, self._client, self._table))
+            for live in LIVE_MESSAGES:
+                if is_told or live.is_pinned:  # a card stands under the reply that it follows
+                    await self._show(live)
             self._retry_if_wanted()
             self._failures = self._failures + 1 if self._will_retry else 0
             self._host_was_told &= self._will_retry
 
     async def recover(self) -> None:
         """At start-up: finish or remove what was cut off."""
-        with suppress(*UNREACHABLE):
-            await self._board.look_for()
+        for live in LIVE_MESSAGES:
+            with suppress(*UNREACHABLE):
+                await live.look_for(self._client, self._table)
         async with self._syncing:
             await self.notices.recover()
         await self.sync()
 
     async def deleted(self, message_ids: Collection[int]) -> None:
-        """Post the tracker and the round's card again if they were among these."""
+        """Post again any self-updating message that was among these deleted ones."""
         async with self._syncing:
-            lost = [
-                await self._board.was_among(message_ids),
-                await round_card.was_among(self._table, message_ids),
-            ]
+            lost = [await live.was_among(self._table, message_ids) for live in LIVE_MESSAGES]
         if any(lost):
             await self.sync()
 
@@ -120,7 +118,7 @@ class ChannelStage:
     async def say(self, text: str, *items: Item) -> None:
         """Post text that is already fit for Discord: now, or as soon as Discord takes it."""
         async with self._syncing:
-            self.notices.waiting.append(Untold(text, items=items))
+            self.notices.waiting.append(QueuedNotice(text, items=items))
             await self._send_notices()
             self._retry_if_wanted()
 
@@ -178,44 +176,44 @@ class ChannelStage:
                 self._put_off[delivery.turn_key] = time.monotonic() + error.retry_after
                 return  # the next could keep the table waiting as long again
 
-    async def _show_tracker(self) -> None:
-        error = await self._attempt("tracker not shown", self._board.sync)
-        if error and is_refusal(error):
-            self._say_refused(_TRACKER, "the tracker", error, "`/world` corrects what is in it.")
+    async def _show(self, live: LiveMessage) -> None:
+        error = await self._attempt(f"{live.title} not shown", partial(live.sync, self._client, self._table))
+        if error and live.remedy and is_refusal(error):
+            self._say_refused(live.name, f"the {live.title}", error, live.remedy)
             await self._send_notices()
 
     def _say_refused(self, key: str, what: str, error: Exception, remedy: str) -> None:
         if key not in self._refused:
             self._refused.add(key)
             why = blocked_because(error) or "the operator's log has the reason"
-            self.notices.waiting.append(Untold(f"⚠️ I could not post {what}: {why}.\n{small(remedy)}"))
+            self.notices.waiting.append(QueuedNotice(f"⚠️ I could not post {what}: {why}.\n{small(remedy)}"))
 
     async def _send_notices(self) -> None:
-        for untold in list(self.notices.waiting):
-            error = await self._attempt("notice not delivered", partial(self.notices.send, untold))
+        for queued in list(self.notices.waiting):
+            error = await self._attempt("notice not delivered", partial(self.notices.send, queued))
             if error and (shuts_out(error) or is_refusal(error)):
                 await self._wait_for_permission()
             if error and (shuts_out(error) or may_pass(error)):
                 break
-            if error and not (untold.failure and is_refusal(error)):
-                await self.notices.drop(untold)
+            if error and not (queued.failure and is_refusal(error)):
+                await self.notices.drop(queued)
         self._will_retry |= bool(self.notices.waiting)
 
     def _retry_if_wanted(self) -> None:
         if self._will_retry:
             self._retry.nudge_in(RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)])
 
-    async def _round_up_strays(self) -> bool:
+    async def _find_orphans(self) -> bool:
         """Returns whether it is safe to post. Where history may not be read, the nonces have to do."""
-        doubt = self._table.keep(OrphanFinder)
-        if not doubt.possible:
+        orphans = self._table.keep(OrphanFinder)
+        if not orphans.possible:
             return True
         is_quiet = not self._writing
         if due := await delivery_state.due(self._table):
-            search = partial(orphan_messages.round_up, self._client, self._table, due, previews=is_quiet)
+            search = partial(orphan_messages.find_orphans, self._client, self._table, due, previews=is_quiet)
             if (error := await self._attempt("channel not searched", search)) and may_pass(error):
                 return False
-        doubt.possible = not is_quiet
+        orphans.possible = not is_quiet
         return True
 
     async def _wait_for_permission(self) -> None:

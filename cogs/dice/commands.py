@@ -5,12 +5,18 @@ from discord import app_commands
 from bot.engine.rules import dice as throwing
 from bot.engine.rules import dice_notation
 from bot.engine.state import player_rolls
-from cogs.core.client import Interaction, Longtale, person_of
+from cogs.core.admission import (
+    MOVE,
+    admits,
+)
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import person_of
 from cogs.dice.roll_buttons import roll_text, show_roll
 from cogs.sheets.commands import Line, character_choices
 from cogs.ui.answers import answer
 
 
+@admits(MOVE)
 @app_commands.command(description="Roll dice. The GM reads the result with the next turn")
 @app_commands.describe(
     dice="Such as d20+5, 4d6kh3, d20 adv or d20+dex stealth", character="Whose sheet to use (default: yours)"

@@ -8,6 +8,9 @@ from bot.engine.rules.dice import Roll
 from bot.engine.state import player_rolls
 from bot.engine.table.table import Table
 from bot.engine.text import clip
+from cogs.core.admission import (
+    MOVE,
+)
 from cogs.core.client import Interaction
 from cogs.ui.answers import answer, plain
 from cogs.ui.controls import Item, Press, control
@@ -40,7 +43,7 @@ def check_buttons(table: Table, turn: Turn) -> list[Item]:
     ]
 
 
-@control("roll_check")
+@control("roll_check", admits=MOVE)
 async def ROLL(press: Press) -> None:
     take_key, number = press.argument.split(":")
     await show_roll(

@@ -3,6 +3,10 @@
 import discord
 from discord import app_commands
 
+from cogs.core.admission import (
+    ON_ANY_SERVER,
+    admits,
+)
 from cogs.core.client import Interaction, Longtale
 from cogs.privacy.commands import PRIVACY, in_a_line
 from cogs.ui.answers import COLOUR, answer
@@ -43,6 +47,7 @@ _SECTIONS = {
 }
 
 
+@admits(ON_ANY_SERVER)
 @app_commands.command(name="help", description="How to play")
 async def show_help(interaction: Interaction) -> None:
     opening = _TYPING if interaction.client.intents.message_content else _COMMANDS_ONLY

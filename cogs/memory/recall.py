@@ -10,7 +10,12 @@ from bot.domain.people import Person
 from bot.engine.memory.recall import QUESTION_LIMIT, Source, recall, tidy_question
 from bot.engine.table.table import Table
 from bot.engine.text import one_line
-from cogs.core.client import Interaction, Longtale, seat
+from cogs.core.admission import (
+    REQUEST,
+    admits,
+)
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import table_and_person
 from cogs.ui.answers import answer, plain, small
 from cogs.ui.controls import Press, control, view_of
 
@@ -21,7 +26,7 @@ async def offer_recall(interaction: Interaction, table: Table, question: str, wh
     await answer(interaction, f"{why}\n{_quoted(tidy_question(question))}", view=view_of(button))
 
 
-@control("recall")
+@control("recall", admits=REQUEST)
 async def RECALL(press: Press) -> None:
     """The question is the button's argument, or else the last line of its message."""
     message = press.interaction.message
@@ -52,12 +57,13 @@ def _quoted(question: str) -> str:
 
 
 class Recall(commands.Cog):
+    @admits(REQUEST)
     @app_commands.command(name="recall", description="Ask what happened earlier in the story")
     @app_commands.describe(question="Such as: what did we promise the ferryman?")
     async def ask(
         self, interaction: Interaction, question: app_commands.Range[str, 1, QUESTION_LIMIT]
     ) -> None:
-        await _recall(interaction, *await seat(interaction), question)
+        await _recall(interaction, *await table_and_person(interaction), question)
 
 
 async def setup(bot: Longtale) -> None:

@@ -9,30 +9,37 @@ from bot.engine.memory import recap as engine
 from bot.engine.prompt_markup import scene_text
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line
-from cogs.core.client import Interaction, Longtale, seat
+from cogs.core.admission import (
+    READING,
+    REQUEST,
+)
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import table_and_person
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import MAX_CHOICES, Press, control, option, view_of
+from cogs.ui.paging import AtEnds, Direction, Page, Pager
 from cogs.ui.splitting import split
 
 # A place in the recap is a chapter's first turn, or this for the summary, and a page of it.
 _SUMMARY = 0
 _PAGE_LIMIT = 4000
+_PAGER = Pager({Direction.BACK: "Previous", Direction.ON: "Next"}, AtEnds.RUN_ON)
 
 
 @app_commands.command(description="Read the story so far, and its chapters")
 async def recap(interaction: Interaction) -> None:
-    table, _ = await seat(interaction)
+    table, _ = await table_and_person(interaction)
     embed, view = await _page(table, _SUMMARY, 0)
     await answer(interaction, embed=embed, view=view)
 
 
-@control("recap_open")
+@control("recap_open", admits=READING)
 async def OPEN(press: Press) -> None:
     embed, view = await _page(press.table, _SUMMARY, 0)
     await answer(press.interaction, embed=embed, view=view)
 
 
-@control("recap_page")
+@control("recap_page", admits=READING)
 async def PAGE(press: Press) -> None:
     turn, page, *_ = (press.chosen[0] if press.chosen else press.argument).split(",")
     embed, view = await _page(press.table, int(turn), int(page))
@@ -45,13 +52,13 @@ async def SHARE(press: Press) -> None:
     await answer(press.interaction, private=False, embed=embed)
 
 
-@control("rewrite_chapter")
+@control("rewrite_chapter", admits=REQUEST)
 async def REWRITE(press: Press) -> None:
     await engine.rewrite_chapter(press.table, press.person, int(press.argument))
     await answer(press.interaction, "The scribe is rewriting that chapter. Look again in a minute.")
 
 
-async def _page(table: Table, turn: int, page: int) -> tuple[discord.Embed, discord.ui.View]:
+async def _page(table: Table, turn: int, wanted: int) -> tuple[discord.Embed, discord.ui.View]:
     story = await engine.recap(table)
     chapter = None
     if turn == _SUMMARY:
@@ -62,9 +69,9 @@ async def _page(table: Table, turn: int, page: int) -> tuple[discord.Embed, disc
         title, text = chapter.heading, _chapter_text(table, chapter, posts)
         footer = f"Turns {chapter.first:,} to {chapter.last:,}"
     pages = split(text, _PAGE_LIMIT)
-    page %= len(pages)
-    embed = discord.Embed(title=plain(title), description=pages[page], colour=COLOUR)
-    embed.set_footer(text=footer + (f" · page {page + 1} of {len(pages)}" if len(pages) > 1 else "") or None)
+    page = Page.wrapped(wanted, len(pages))
+    embed = discord.Embed(title=plain(title), description=pages[page.number], colour=COLOUR)
+    embed.set_footer(text=footer + (f" · {page.position}" if page.count > 1 else "") or None)
 
     places = [(_SUMMARY, "The story so far"), *story.contents]
     at = min(chapter.number if chapter else 0, len(places) - 1)
@@ -76,11 +83,15 @@ async def _page(table: Table, turn: int, page: int) -> tuple[discord.Embed, disc
             option(f"{n}. {name}" if n else name, f"{first},0", chosen=n == at) for n, (first, name) in nearby
         ]
         items.append(PAGE.select(table, "Chapters", choices))
-    if len(places) > 1 or len(pages) > 1:
-        back = f"{turn},{page - 1}" if page else f"{places[at - 1][0]},0"
-        on = f"{turn},{page + 1}" if page + 1 < len(pages) else f"{places[(at + 1) % len(places)][0]},0"
-        items += [PAGE.button(table, "Previous", f"{back},back"), PAGE.button(table, "Next", f"{on},on")]
-    items.append(SHARE.button(table, "Show the table", f"{turn},{page}"))
+
+    def argument(to: int, way: Direction) -> str:
+        if 0 <= to < page.count:
+            return f"{turn},{to},{way}"
+        neighbour, _ = places[(at + (1 if way is Direction.ON else -1)) % len(places)]
+        return f"{neighbour},0,{way}"
+
+    items += _PAGER.buttons(PAGE, table, page, argument, has_neighbours=len(places) > 1)
+    items.append(SHARE.button(table, "Show the table", f"{turn},{page.number}"))
     if chapter and chapter.corrections:
         items.append(REWRITE.button(table, "Rewrite", turn, style=discord.ButtonStyle.primary))
     return embed, view_of(*items)

@@ -13,7 +13,10 @@ from bot.engine.memory.recap import catch_up, recap
 from bot.engine.memory.welcome_back import sign_of_life
 from bot.engine.table.table import Table
 from bot.engine.text import plural
-from cogs.core.admission import is_played_in
+from cogs.core.admission import (
+    REQUEST,
+    is_played_in,
+)
 from cogs.core.client import Interaction, Longtale
 from cogs.delivery.posting import UNREACHABLE, channel_of
 from cogs.memory.recap import OPEN
@@ -78,7 +81,7 @@ async def _welcome(table: Table, last_played: float) -> discord.Embed:
     return embed.set_footer(text="Last played")
 
 
-@control("catch_up")
+@control("catch_up", admits=REQUEST)
 async def CATCH_UP(press: Press) -> None:
     await press.interaction.response.defer(ephemeral=True, thinking=True)
     await answer(press.interaction, await catch_up(press.table, press.person, int(press.argument)))

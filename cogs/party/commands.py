@@ -13,7 +13,8 @@ from bot.engine.permissions import may, require, require_may_play
 from bot.engine.table.table import Table
 from bot.engine.text import clip
 from cogs.campaign import new_host
-from cogs.core.client import Interaction, Longtale, person_of, seat
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import person_of, table_and_person
 from cogs.party.newcomer import greeted_if_late, greeting
 from cogs.ui.answers import COLOUR, answer, plain, small, update
 from cogs.ui.controls import MAX_CHOICES, Item, Press, control, option, view_of
@@ -21,7 +22,7 @@ from cogs.ui.controls import MAX_CHOICES, Item, Press, control, option, view_of
 
 @app_commands.command(name="party", description="Join, leave or step away. The host sets the pace here")
 async def show_party(interaction: Interaction) -> None:
-    embed, view = await _panel(*await seat(interaction))
+    embed, view = await _panel(*await table_and_person(interaction))
     await answer(interaction, embed=embed, view=view)
 
 

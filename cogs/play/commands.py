@@ -1,5 +1,7 @@
 """`/act` and `/gm`."""
 
+from dataclasses import replace
+
 from discord import app_commands
 from discord.ext import commands
 
@@ -8,7 +10,14 @@ from bot.engine.memory.recall import QUESTION_LIMIT, tidy_question
 from bot.engine.narration.question import ask_gm
 from bot.engine.party import moves
 from bot.engine.text import one_line
-from cogs.core.client import Interaction, Longtale, seat
+from cogs.core.admission import (
+    MOVE,
+    REQUEST,
+    PrivateThread,
+    admits,
+)
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import table_and_person
 from cogs.party.newcomer import greeted_if_late
 from cogs.ui.answers import answer, plain
 
@@ -19,22 +28,24 @@ def echo(move: Move) -> str:
 
 
 class Play(commands.Cog):
+    @admits(replace(MOVE, private_thread=PrivateThread.MUST_JOIN))
     @app_commands.command(description="Say what your character does")
     @app_commands.describe(action="What you do or say")
     async def act(self, interaction: Interaction, action: str) -> None:
-        table, person = await seat(interaction)
+        table, person = await table_and_person(interaction)
         async with greeted_if_late(interaction, table):
             if move := await moves.submit(table, person, action):
                 shown = await answer(interaction, echo(move), private=False)
                 if shown:
                     await moves.shown_as(table, move, Post(table.branch.channel_id, shown))
 
+    @admits(REQUEST)
     @app_commands.command(description="Ask about the rules or the scene, without moving the story")
     @app_commands.describe(question="What you want to know")
     async def gm(
         self, interaction: Interaction, question: app_commands.Range[str, 1, QUESTION_LIMIT]
     ) -> None:
-        table, person = await seat(interaction)
+        table, person = await table_and_person(interaction)
         asked = tidy_question(question)
         await interaction.response.defer(thinking=True)
         told = await ask_gm(table, person, asked)

@@ -1,9 +1,9 @@
 """What becomes of one message in a table's channel: a move, a question, an edit, or nothing."""
 
 from contextlib import suppress
+from functools import partial
 
 import discord
-import structlog
 
 from bot.domain.campaign import Status
 from bot.domain.errors import LongtaleError, NotAllowed, StorageError
@@ -13,29 +13,28 @@ from bot.engine import proxies
 from bot.engine.narration.question import ask_gm
 from bot.engine.party import membership, moves
 from bot.engine.party.move_filter import Overheard, in_character, is_aside
-from bot.engine.permissions import require_channel
 from bot.engine.rewind.edits import edit_move, move_at
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
-from cogs.core import admission
-from cogs.core.client import person_of
+from cogs.core.admission import DEFAULT, Admission, CountsAs, Seat, admit_message
+from cogs.core.errors import report_unheard
+from cogs.core.lookups import member_of, person_of
 from cogs.delivery.posting import UNREACHABLE
 from cogs.delivery.stage import stage_of
 from cogs.delivery.typing_indicator import typing
 from cogs.party.newcomer import greeting
-from cogs.play.message_text import is_avrae_roll, is_for_another_bot, is_proxied, words_of
-from cogs.play.proxy_posts import hear_repost, member_of
-from cogs.ui.answers import notice_text, small
+from cogs.play.message_text import TYPED_MOVE, is_avrae_roll, is_for_another_bot, is_proxied, words_of
+from cogs.play.proxy_posts import hear_repost
+from cogs.ui.answers import small
 from cogs.ui.blocked_text import despite_blocks
 from cogs.ui.splitting import split
 
-log = structlog.get_logger()
+TYPED_QUESTION = Admission(seat=Seat.PLAYER, counts_as=CountsAs.REQUEST)
+# The engine checks the seat and counts the change as it saves, since a form can reword a move too.
+_TYPED_EDIT = DEFAULT
 
 SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
 _AVRAE = small("The GM cannot see Avrae's rolls. Use `/roll` for any that should count in the story.")
-_NOT_TAKEN = (
-    "Something went wrong on my side, so the GM has not heard that. The operator's log has the details."
-)
 
 
 async def hear(client: discord.Client, table: Table, message: discord.Message) -> str | None:
@@ -44,10 +43,12 @@ async def hear(client: discord.Client, table: Table, message: discord.Message) -
     if message.author == client.user:
         overheard.gm_spoke()
         return None
-    if not admission.is_played_in(table, message.channel):
+    try:
+        await admit_message(table, message, DEFAULT)
+    except NotAllowed:
         await delivery_state.skip_to(table, message.id)
         if words_of(message)[1] and not message.author.bot:
-            require_channel(table.server.rules, admission.places_of(message.channel))
+            raise
         return None
     is_playing = table.branch.status is Status.PLAYING
     if is_proxied(message):
@@ -72,7 +73,7 @@ async def hear(client: discord.Client, table: Table, message: discord.Message) -
     if move:
         await _take_move(table, message, person, move, to_gm=to_gm)
     elif to_gm and not text:
-        await admission.admit_move(table, person, at)
+        await admit_message(table, message, TYPED_MOVE, person)
         await moves.go_on(table, person)
     return text if is_question else None
 
@@ -91,7 +92,7 @@ async def hear_missed(client: discord.Client, table: Table, message: discord.Mes
         raise
     except Exception as error:
         if not isinstance(error, NotAllowed):
-            await complain(table, message, error)
+            await report_unheard(table, error, partial(reply_to, table, message))
         await delivery_state.skip_to(table, message.id)
 
 
@@ -100,36 +101,29 @@ async def hear_edit(table: Table, message: discord.Message) -> None:
     if not (message.edited_at and message.content and (is_proxied(message) or not message.author.bot)):
         return
     text, move = in_character(words_of(message)[0]), await move_at(table, message.id)
-    if move is None or move.text == text or (text and not admission.is_played_in(table, message.channel)):
+    if move is None or move.text == text:
         return
     by = None
     if text and table.server.rules.player_roles:  # history and proxies' posts come without them
         by = await member_of(message, move.player_id) or Person(move.player_id, move.speaker)
     try:
+        if text:  # anyone may take their words back
+            await admit_message(table, message, _TYPED_EDIT, by)
         await edit_move(table, message.id, text, by=by)
     except NotAllowed:
         return  # the message is theirs to edit, but the story no longer is
     except LongtaleError as error:
-        await complain(table, message, error)
+        await report_unheard(table, error, partial(reply_to, table, message))
 
 
 async def answer_question(
     client: discord.Client, table: Table, message: discord.Message, question: str
 ) -> None:
     person = person_of(message.author)
-    await admission.admit_question(table, person)
+    await admit_message(table, message, TYPED_QUESTION, person)
     async with typing(client, table):
         told = await ask_gm(table, person, question)
     await reply_to(table, message, told)
-
-
-async def complain(table: Table, message: discord.Message, error: Exception) -> None:
-    """Tell its author why nothing came of a message."""
-    if not isinstance(error, LongtaleError):
-        log.error("message not handled", exc_info=error, **table.ids)
-    await reply_to(
-        table, message, notice_text(str(error)) if isinstance(error, LongtaleError) else _NOT_TAKEN
-    )
 
 
 async def reply_to(table: Table, message: discord.Message, text: str) -> None:
@@ -146,7 +140,7 @@ async def _take_move(
     is_late = await membership.is_late(table, person.id)
     post, at = Post(str(message.channel.id), message.id), message.created_at.timestamp()
     try:
-        await admission.admit_move(table, person, at)
+        await admit_message(table, message, TYPED_MOVE, person)
         urgent = to_gm and moves.mention_is_urgent(table)
         await moves.submit(table, person, text, post=post, urgent=urgent, said_at=at)
     except NotAllowed:

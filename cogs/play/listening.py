@@ -17,11 +17,12 @@ from bot.engine.table.table import Table
 from bot.engine.table.worker import Worker
 from cogs.core.bot_permissions import may_read
 from cogs.core.client import Longtale
+from cogs.core.errors import report_unheard
 from cogs.delivery import channel_lost, private_messages
 from cogs.delivery.posting import UNREACHABLE, may_pass
 from cogs.delivery.stage import ChannelStage
-from cogs.play.incoming_messages import SPOKEN, answer_question, complain, hear, hear_edit, hear_missed
-from cogs.play.message_text import in_turn, is_proxied
+from cogs.play.incoming_messages import SPOKEN, answer_question, hear, hear_edit, hear_missed, reply_to
+from cogs.play.message_text import event_order, is_proxied
 from cogs.ui.answers import plain
 from cogs.ui.controls import branch_ids_in
 
@@ -34,7 +35,7 @@ _REREAD = 50  # messages looked at again, for edits made while the bot was away
 
 
 @dataclass(slots=True)
-class _Ear:
+class _CatchUp:
     caught_up: bool = False  # every message since the cursor has come as an event
     has_gaps: bool = False  # before the cursor
     retry: Worker | None = None
@@ -71,13 +72,13 @@ class Listening(commands.Cog):
     async def on_connect(self) -> None:
         """A new session, unlike a resumed one, is sent nothing that it missed."""
         for table in self.bot.game.open_tables():
-            table.keep(_Ear).caught_up = False
+            table.keep(_CatchUp).caught_up = False
 
     @commands.Cog.listener()
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
         """One server can have an outage of its own."""
         for table in await self._tables_of(guild.id):
-            table.keep(_Ear).caught_up = False
+            table.keep(_CatchUp).caught_up = False
 
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
@@ -87,7 +88,7 @@ class Listening(commands.Cog):
     @commands.Cog.listener()
     async def on_thread_join(self, thread: discord.Thread) -> None:
         if thread.is_private() and (table := await self.bot.table_at(thread.guild.id, thread.id)):
-            table.keep(_Ear).caught_up = False
+            table.keep(_CatchUp).caught_up = False
             await self._wake_table(table)
 
     @commands.Cog.listener()
@@ -95,7 +96,7 @@ class Listening(commands.Cog):
         """The bot has been taken out of it."""
         thread.me = None  # discord.py leaves that as it was
         if thread.is_private() and (table := await self.bot.table_at(thread.guild.id, thread.id)):
-            table.keep(_Ear).caught_up = False
+            table.keep(_CatchUp).caught_up = False
 
     @commands.Cog.listener("on_guild_channel_update")
     @commands.Cog.listener("on_guild_role_update")
@@ -109,10 +110,10 @@ class Listening(commands.Cog):
         tables = await self._tables_of(changed.guild.id)
         for table in tables:
             if not may_read(self.bot, table.branch.channel_id, history=False):
-                table.keep(_Ear).caught_up = False
+                table.keep(_CatchUp).caught_up = False
         for table in tables:
-            ear = table.keep(_Ear)
-            if (ear.has_gaps or not ear.caught_up) and may_read(self.bot, table.branch.channel_id):
+            state = table.keep(_CatchUp)
+            if (state.has_gaps or not state.caught_up) and may_read(self.bot, table.branch.channel_id):
                 await self._wake_table(table)
 
     @commands.Cog.listener()
@@ -129,7 +130,7 @@ class Listening(commands.Cog):
             return
         may_move = is_proxied(message) or not message.author.bot
         try:
-            async with in_turn(table):
+            async with event_order(table):
                 if may_move and not await self._catch_up(table, before=message):
                     return  # it will be read in its turn, with the rest of the history
                 question = await hear(self.bot, table, message)
@@ -139,7 +140,7 @@ class Listening(commands.Cog):
         except Exception as error:
             if not may_move:
                 raise  # or two bots could complain to each other for ever
-            await complain(table, message, error)
+            await report_unheard(table, error, partial(reply_to, table, message))
 
     async def _gone(self, guild_id: int, channel_id: int) -> None:
         if table := await self.bot.table_at(guild_id, channel_id):
@@ -163,42 +164,42 @@ class Listening(commands.Cog):
         ):
             return
         try:
-            async with in_turn(table):
+            async with event_order(table):
                 await self._catch_up(table)
         except LongtaleError as error:
             log.error("campaign not opened", cause=str(error), **table.ids)
 
     async def _catch_up(self, table: Table, before: discord.Message | None = None) -> bool:
         """Must succeed before any new move is taken, which would carry the cursor past those that were missed."""
-        ear, stage = table.keep(_Ear), table.stage
-        if (ear.caught_up and not ear.has_gaps) or not isinstance(stage, ChannelStage):
+        state, stage = table.keep(_CatchUp), table.stage
+        if (state.caught_up and not state.has_gaps) or not isinstance(stage, ChannelStage):
             return True
-        was_behind, ear.caught_up = not ear.caught_up, True  # first, as a new session may begin meanwhile
+        was_behind, state.caught_up = not state.caught_up, True  # first, as a new session may begin meanwhile
         try:
             if was_behind:
                 await stage.recover()
             await self._read_back(table, before, to_the_end=was_behind)
         except (_ShutOut, discord.Forbidden):
-            ear.caught_up &= not was_behind
+            state.caught_up &= not was_behind
             await self._read_later(table, before)
         except UNREACHABLE as error:
             log.warning("history not read", cause=type(error).__name__, **table.ids)
             if may_pass(error):
                 self._retry_in(table, RETRY_SECONDS)
                 if was_behind:
-                    ear.caught_up = False
+                    state.caught_up = False
                     return False
             elif isinstance(error, discord.NotFound) and error.code == channel_lost.UNKNOWN_CHANNEL:
                 await channel_lost.channel_gone(self.bot, table)
         except BaseException:
-            ear.caught_up = False
+            state.caught_up = False
             raise
         table.wake()
         return True
 
     async def _read_back(self, table: Table, before: discord.Message | None, *, to_the_end: bool) -> None:
         cursor, unread = await delivery_state.read_up_to(table), await delivery_state.unread(table)
-        table.keep(_Ear).has_gaps = bool(unread.gaps)
+        table.keep(_CatchUp).has_gaps = bool(unread.gaps)
         if not cursor or table.branch.status is not Status.PLAYING:
             return
         if not may_read(self.bot, table.branch.channel_id):
@@ -225,7 +226,7 @@ class Listening(commands.Cog):
             for after, until in unread.gaps:
                 await read(after, discord.Object(until))
                 await delivery_state.note_unread(table, unread := replace(unread, gaps=unread.gaps[1:]))
-            table.keep(_Ear).has_gaps = False
+            table.keep(_CatchUp).has_gaps = False
             if to_the_end:
                 await read(cursor, before)
         if unread.host_was_told:
@@ -233,24 +234,24 @@ class Listening(commands.Cog):
 
     async def _read_later(self, table: Table, before: discord.Message | None) -> None:
         """Play goes on with the messages that still arrive, and the stretch that was missed is remembered."""
-        ear, unread, cursor = (
-            table.keep(_Ear),
+        state, unread, cursor = (
+            table.keep(_CatchUp),
             await delivery_state.unread(table),
             await delivery_state.read_up_to(table),
         )
         self._retry_in(table, _SHUT_OUT_RETRY_SECONDS)
-        if before and cursor and not ear.caught_up:
+        if before and cursor and not state.caught_up:
             await delivery_state.note_unread(
                 table, unread := replace(unread, gaps=[*unread.gaps, [cursor, before.id]])
             )
-            ear.caught_up = ear.has_gaps = True
-        elif cursor and not ear.caught_up and (newest := self._newest_message(table)) > cursor:
+            state.caught_up = state.has_gaps = True
+        elif cursor and not state.caught_up and (newest := self._newest_message(table)) > cursor:
             # Noted now, as a pause or a switch of branch would carry the cursor past it.
             await delivery_state.note_unread(
                 table, unread := replace(unread, gaps=[*unread.gaps, [cursor, newest + 1]])
             )
             await delivery_state.skip_to(table, newest)
-            ear.has_gaps = True
+            state.has_gaps = True
         if not unread.host_was_told:
             log.warning("history may not be read", **table.ids)
             await delivery_state.note_unread(table, replace(unread, host_was_told=True))
@@ -268,9 +269,9 @@ class Listening(commands.Cog):
         return getattr(self.bot.get_channel(int(table.branch.channel_id)), "last_message_id", None) or 0
 
     def _retry_in(self, table: Table, seconds: float) -> None:
-        ear = table.keep(_Ear)
-        ear.retry = ear.retry or Worker("catching up", partial(self._wake_table, table))
-        ear.retry.nudge_in(seconds)
+        state = table.keep(_CatchUp)
+        state.retry = state.retry or Worker("catching up", partial(self._wake_table, table))
+        state.retry.nudge_in(seconds)
 
 
 async def setup(bot: Longtale) -> None:

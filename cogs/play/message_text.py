@@ -6,6 +6,14 @@ import re
 import discord
 
 from bot.engine.table.table import Table
+from cogs.core.admission import (
+    Admission,
+    CountsAs,
+    Seat,
+)
+
+# Whether its player or their proxy posts it. An onlooker's chat is refused, and so counts as nothing.
+TYPED_MOVE = Admission(seat=Seat.PLAYER, counts_as=CountsAs.MOVE)
 
 _CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
 # Tupperbox puts the message being answered at the head of a reply.
@@ -18,7 +26,7 @@ class _Order(asyncio.Lock):
     pass
 
 
-def in_turn(table: Table) -> asyncio.Lock:
+def event_order(table: Table) -> asyncio.Lock:
     """Keeps a channel's events in order, so that an edit cannot overtake its message."""
     return table.keep(_Order)
 

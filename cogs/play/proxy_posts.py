@@ -5,7 +5,6 @@ from contextlib import suppress
 import discord
 
 from bot.domain.errors import NotAllowed
-from bot.domain.people import Person
 from bot.domain.story import Post
 from bot.domain.words import fold
 from bot.engine import proxies
@@ -15,10 +14,10 @@ from bot.engine.proxies import Original
 from bot.engine.rewind.edits import move_at
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
-from cogs.core.admission import admit_move
-from cogs.core.client import person_of
+from cogs.core.admission import admit_message
+from cogs.core.lookups import member_of
 from cogs.delivery.posting import UNREACHABLE
-from cogs.play.message_text import as_typed, in_turn, is_proxied, words_of
+from cogs.play.message_text import TYPED_MOVE, as_typed, event_order, is_proxied, words_of
 from cogs.ui.answers import plain, small, update
 from cogs.ui.controls import Press, control, view_of
 
@@ -40,7 +39,7 @@ async def hear_repost(table: Table, message: discord.Message) -> None:
     if person:
         try:
             if move and not (original and original.move and not original.reposted):  # or it has been counted
-                await admit_move(table, person, at)
+                await admit_message(table, message, TYPED_MOVE, person)
             await proxies.take_repost(table, person, name, move, post, at, original, to_gm=to_gm)
             proxies.note_repost(table, Original(message.id, person, content, at, move))
         except NotAllowed:
@@ -67,21 +66,13 @@ async def _saved_original(table: Table, repost: discord.Message) -> Original | N
     return None
 
 
-async def member_of(message: discord.Message, player_id: str | None) -> Person | None:
-    """That player as they now are on the message's server, or None if they are not there."""
-    if message.guild and player_id and player_id.isdecimal():
-        with suppress(discord.NotFound):
-            return person_of(await message.guild.fetch_member(int(player_id)))
-    return None
-
-
 @control("claim_proxy")
 async def CLAIM(press: Press) -> None:
     table, first, channel = press.table, int(press.argument), press.interaction.channel
     name = await proxies.claim(table, press.person, first)
     await update(press.interaction, small(f"{plain(press.person.name)} plays that character."))
     assert isinstance(channel, discord.abc.Messageable)
-    async with in_turn(table):
+    async with event_order(table):
         with pacing.reading_back(table):
             async for message in channel.history(after=discord.Object(first - 1), limit=_SEARCHED_AT_A_CLAIM):
                 if is_proxied(message) and fold(message.author.name) == name:

@@ -1,13 +1,13 @@
 """What is stored and where it goes, a player's erasure, and deleting a server that removed the bot."""
 
 import discord
-from discord.ext import commands
 
 from bot.domain.policies import OperatorPolicy
-from bot.engine.admin.departed_servers import Departures
 from bot.engine.admin.erasure import Erased, erase_on
 from bot.engine.text import plural
-from cogs.core.client import Longtale
+from cogs.core.admission import (
+    ON_ANY_SERVER,
+)
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import Item, ServerPress, server_control, view_of
 
@@ -23,7 +23,7 @@ def in_a_line(terms: OperatorPolicy) -> str:
     return f"Moves, names and the story are stored on the operator's machine, and {sent}."
 
 
-@server_control("privacy")
+@server_control("privacy", admits=ON_ANY_SERVER)
 async def PRIVACY(press: ServerPress) -> None:
     terms = press.house.terms
     embed = discord.Embed(title="Privacy", colour=COLOUR)
@@ -52,21 +52,21 @@ async def PRIVACY(press: ServerPress) -> None:
     await answer(press.interaction, embed=embed, view=view_of(*items))
 
 
-@server_control("erase_ask")
+@server_control("erase_ask", admits=ON_ANY_SERVER)
 async def ASK(press: ServerPress) -> None:
     confirm = ERASE.button(None, "Erase for good", style=discord.ButtonStyle.danger)
     text = f"Erase your part in every campaign on this server? {WHAT_IS_ERASED}"
     await update(press.interaction, text, view=view_of(confirm, CANCEL.button(None, "Cancel")))
 
 
-@server_control("erase")
+@server_control("erase", admits=ON_ANY_SERVER)
 async def ERASE(press: ServerPress) -> None:
     await update(press.interaction, "Erasing…")
     erased = await erase_on(press.interaction.client.game, press.server.id, press.person.id)
     await update(press.interaction, outcome(erased))
 
 
-@server_control("erase_cancel")
+@server_control("erase_cancel", admits=ON_ANY_SERVER)
 async def CANCEL(press: ServerPress) -> None:
     await update(press.interaction, "Nothing was erased.")
 
@@ -79,29 +79,3 @@ def outcome(erased: Erased) -> str:
     return "\n".join(
         [done, *(f"⚠️ Not finished, so try again later: {plain(each)}" for each in erased.faults)]
     )
-
-
-class Leaving(commands.Cog):
-    def __init__(self, bot: Longtale) -> None:
-        self.bot = bot
-        self.departures = Departures(bot.game)
-
-    async def cog_unload(self) -> None:
-        await self.departures.close()
-
-    @commands.Cog.listener()
-    async def on_ready(self) -> None:
-        """A server can remove the bot, or take it back, while it is down. One in an outage is still listed."""
-        await self.departures.take_roll({str(guild.id) for guild in self.bot.guilds})
-
-    @commands.Cog.listener()
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.departures.left(str(guild.id))
-
-    @commands.Cog.listener()
-    async def on_guild_join(self, guild: discord.Guild) -> None:
-        self.departures.returned(str(guild.id))
-
-
-async def setup(bot: Longtale) -> None:
-    await bot.add_cog(Leaving(bot))

@@ -10,17 +10,23 @@ from bot.engine.permissions import require
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from bot.engine.text import clip, plural
-from cogs.campaign.commands import CANCEL, campaign
-from cogs.core.client import Interaction, Longtale, seat
+from cogs.campaign.group import campaign
+from cogs.core.admission import (
+    Admission,
+    Branches,
+)
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import table_and_person
 from cogs.delivery.posting import channel_of
 from cogs.ui.answers import COLOUR, answer, plain, update
+from cogs.ui.cancel import CANCEL
 from cogs.ui.controls import Press, control, option, view_of
-from cogs.world.pinned_tracker import doubt
+from cogs.world.pinned_tracker import mark_tracker_stale
 
 
 @app_commands.context_menu(name="Branch from here")
 async def branch_from_here(interaction: Interaction, message: discord.Message) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     engine.require_room(table, person)
     turn = await turn_at(table, person, message.id)
     items = [BRANCH.button(table, "In this channel", f"{turn.key},here", style=discord.ButtonStyle.primary)]
@@ -51,7 +57,7 @@ async def BRANCH(press: Press) -> None:
 
 @campaign.command(description="List the campaign's branches, and switch or delete them")
 async def branches(interaction: Interaction) -> None:
-    table, _ = await seat(interaction)
+    table, _ = await table_and_person(interaction)
     listed = await engine.list_branches(table)
     lines = [
         f"**{plain(each.branch.name)}** · {plural(each.turns, 'turn')}"
@@ -69,14 +75,14 @@ async def branches(interaction: Interaction) -> None:
     await answer(interaction, embed=embed, view=view_of(*items))
 
 
-@control("switch_branch")
+@control("switch_branch", admits=Admission(branches=Branches.ANY))
 async def SWITCH(press: Press) -> None:
     require(press.person, press.table.campaign, "switch branches")
     await press.interaction.response.defer()
     await _play(press, _chosen(press), str(press.interaction.channel_id))
 
 
-@control("delete_branch")
+@control("delete_branch", admits=Admission(branches=Branches.ANY))
 async def DELETE(press: Press) -> None:
     require(press.person, press.table.campaign, "delete a branch")
     table = _chosen(press)
@@ -85,7 +91,7 @@ async def DELETE(press: Press) -> None:
     await update(press.interaction, text, view=view_of(sure, CANCEL.button(table, "Cancel")))
 
 
-@control("really_delete_branch")
+@control("really_delete_branch", admits=Admission(branches=Branches.ANY))
 async def REALLY_DELETE(press: Press) -> None:
     await engine.delete_branch(press.interaction.client.game, press.table, press.person)
     await update(press.interaction, f"The branch **{plain(press.table.branch.name)}** is deleted.")
@@ -101,7 +107,7 @@ def _chosen(press: Press) -> Table:
 async def _play(press: Press, table: Table, channel_id: str) -> None:
     await delivery_state.skip_to(table, press.interaction.id, channel_id)
     await engine.play_at(table, press.person, channel_id)
-    await doubt(table)
+    await mark_tracker_stale(table)
     try:
         await update(press.interaction, f"Now playing in <#{channel_id}>.")
         text = f"🌿 Playing the branch **{plain(table.branch.name)}**. Where it stands:"

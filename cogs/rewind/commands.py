@@ -1,6 +1,7 @@
 """`/redo` and `/undo`, and the buttons that do the same under the latest reply."""
 
 from collections.abc import Awaitable
+from dataclasses import replace
 
 import discord
 from discord import app_commands
@@ -8,21 +9,28 @@ from discord import app_commands
 from bot.domain.story import Delivery
 from bot.engine.rewind import undo_redo
 from bot.engine.table.table import Table
-from cogs.core.client import Interaction, Longtale, seat
+from cogs.core.admission import (
+    REQUEST,
+    PrivateThread,
+    admits,
+)
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import table_and_person
 from cogs.ui.answers import answer, plain, small, update
 from cogs.ui.controls import Item, Press, control, view_of
 
 
+@admits(replace(REQUEST, private_thread=PrivateThread.MUST_JOIN))
 @app_commands.command(description="Have the GM tell the latest turn again")
 @app_commands.describe(note="What should be different, such as: less grim")
 async def redo(interaction: Interaction, note: app_commands.Range[str, 0, undo_redo.NOTE_LIMIT] = "") -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     await _report(interaction, table, await undo_redo.redo(table, person, note), private=True)
 
 
 @app_commands.command(description="Take back the latest turn, or your own unanswered move or whisper")
 async def undo(interaction: Interaction) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     await _report(interaction, table, await undo_redo.undo(table, person), private=False)
 
 
@@ -37,7 +45,7 @@ def buttons(table: Table, delivery: Delivery) -> list[Item]:
     ]
 
 
-@control("redo")
+@control("redo", admits=REQUEST)
 async def REDO(press: Press) -> None:
     await _quietly(press, undo_redo.redo(press.table, press.person, turn_key=press.argument))
 
@@ -47,7 +55,7 @@ async def FLIP(press: Press) -> None:
     await _quietly(press, undo_redo.flip(press.table, press.person, *press.argument.split(",")))
 
 
-@control("agree")
+@control("agree", admits=REQUEST)
 async def AGREE(press: Press) -> None:
     await press.interaction.response.defer()
     done = await undo_redo.agree(press.table, press.person, press.argument)

@@ -14,11 +14,12 @@ from bot.engine.permissions import require
 from bot.engine.rewind import truncate
 from bot.engine.table.table import Table
 from bot.engine.text import plural
-from cogs.campaign.commands import CANCEL
-from cogs.core.client import Interaction, Longtale, seat
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import table_and_person
 from cogs.delivery.posting import UNREACHABLE, message_of
 from cogs.delivery.stage import stage_of
 from cogs.ui.answers import answer, plain, small, update
+from cogs.ui.cancel import CANCEL
 from cogs.ui.controls import Press, control, view_of
 
 _BULK_AGE = timedelta(days=13)
@@ -27,7 +28,7 @@ _BULK_SIZE = 100
 
 @app_commands.context_menu(name="Delete from here")
 async def delete_from_here(interaction: Interaction, message: discord.Message) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     require(person, table.campaign, "delete turns")
     await _confirm(interaction, table, person, (await turn_at(table, person, message.id)).key)
 

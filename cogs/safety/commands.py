@@ -10,7 +10,16 @@ from bot.engine.permissions import may
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from bot.engine.text import clip
-from cogs.core.client import Interaction, Longtale, seat
+from cogs.core.admission import (
+    IN_ANY_CHANNEL,
+    Admission,
+    CountsAs,
+    Seat,
+    Where,
+    admits,
+)
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import table_and_person
 from cogs.delivery.stage import stage_of
 from cogs.ui.answers import COLOUR, answer, plain, small, update
 from cogs.ui.controls import Press, control, option, text_field, view_of
@@ -30,13 +39,14 @@ _PAUSED = (
 )
 
 
+@admits(IN_ANY_CHANNEL)
 @app_commands.command(name="safety", description="Pause the scene or keep a topic out, anonymously")
 async def show_safety(interaction: Interaction) -> None:
-    embed, view = await _panel(*await seat(interaction))
+    embed, view = await _panel(*await table_and_person(interaction))
     await answer(interaction, embed=embed, view=view)
 
 
-@control("safety_pause")
+@control("safety_pause", admits=IN_ANY_CHANNEL)
 async def PAUSE(press: Press) -> None:
     table = press.table
     await press.interaction.response.defer()
@@ -56,13 +66,15 @@ async def RESUME(press: Press) -> None:
     await answer(press.interaction, "▶️ Play goes on.", private=False)
 
 
-@control("safety_topic")
+@control("safety_topic", admits=IN_ANY_CHANNEL)
 async def ASK_TOPIC(press: Press) -> None:
     field = text_field("topic", "Topic", hint="Such as: harm to animals", limit=TOPIC_LIMIT, required=True)
     await press.interaction.response.send_modal(SAVE_TOPIC.form(press.table, "Keep a topic out", [field]))
 
 
-@control("safety_save")
+@control(
+    "safety_save", admits=Admission(where=Where.ANY_CHANNEL, seat=Seat.NOT_REMOVED, counts_as=CountsAs.CHANGE)
+)
 async def SAVE_TOPIC(press: Press) -> None:
     await safety.keep_out(press.table, press.fields["topic"])
     await _redraw(press, "The GM will keep that out from its next reply.")

@@ -9,7 +9,8 @@ from bot.engine.state.editor import NAME_LIMIT
 from bot.engine.state.sheets import sheet_edits
 from bot.engine.text import one_line
 from bot.engine.wording.display import entry_line, marks
-from cogs.core.client import Interaction, Longtale, seat
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import table_and_person
 from cogs.party.newcomer import greeted_if_late
 from cogs.sheets.sheet_panel import show_own_sheet, show_sheet
 from cogs.ui.answers import answer, plain
@@ -30,7 +31,7 @@ _OTHER_FIELDS = {
 
 async def character_choices(interaction: Interaction, typed: str) -> Choices:
     try:
-        found = await sheet_edits.suggest(*await seat(interaction), typed, MAX_CHOICES)
+        found = await sheet_edits.suggest(*await table_and_person(interaction), typed, MAX_CHOICES)
     except LongtaleError:
         return []
     return [
@@ -41,7 +42,7 @@ async def character_choices(interaction: Interaction, typed: str) -> Choices:
 
 async def _field_choices(interaction: Interaction, typed: str) -> Choices:
     try:
-        found = await sheet_edits.find(*await seat(interaction), interaction.namespace.character)
+        found = await sheet_edits.find(*await table_and_person(interaction), interaction.namespace.character)
     except LongtaleError:
         return []
     lines = [each for section in Section for each in found.section(section) if fold(typed) in fold(each.name)]
@@ -60,7 +61,7 @@ async def _field_choices(interaction: Interaction, typed: str) -> Choices:
 @app_commands.describe(character="Whose (default: yours)")
 @app_commands.autocomplete(character=character_choices)
 async def view(interaction: Interaction, character: Line | None = None) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     if character:
         await show_sheet(interaction, table, person, (await sheet_edits.find(table, person, character)).id)
     else:
@@ -70,7 +71,7 @@ async def view(interaction: Interaction, character: Line | None = None) -> None:
 @sheet.command(description="Make a character who is ready to play")
 @app_commands.describe(name="Their name")
 async def create(interaction: Interaction, name: app_commands.Range[str, 1, NAME_LIMIT]) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     async with greeted_if_late(interaction, table):
         await show_sheet(interaction, table, person, (await sheet_edits.create(table, person, name)).id)
 
@@ -90,7 +91,7 @@ async def set_field(
     character: Line | None = None,
     reason: Line | None = None,
 ) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     await answer(
         interaction,
         plain(await sheet_edits.set_field(table, person, field, value, name=character, reason=reason or "")),

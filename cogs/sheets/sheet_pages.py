@@ -7,7 +7,8 @@ import discord
 from bot.domain.state import Entry, Section, Sheet
 from bot.engine.wording.display import entry_line, marks
 from cogs.ui.answers import COLOUR, plain
-from cogs.ui.embed_parts import FIELD_LIMIT, chunks, fitted, page_note, resource_line
+from cogs.ui.embed_parts import FIELD_LIMIT, chunks, fitted, resource_line
+from cogs.ui.paging import Page
 from cogs.ui.splitting import length, split
 
 _PAGE_LENGTH = 2400
@@ -32,7 +33,7 @@ def sheet_pages(sheet: Sheet, player: str | None) -> list[SheetPage]:
     pages = pages or [SheetPage(_blank(sheet), 0)]
     whose = f"Played by {player}" if player else "" if not sheet.id else "One of the GM's characters"
     for number, page in enumerate(pages):
-        page.embed.set_footer(text=" · ".join(filter(None, [whose, page_note(number, len(pages))])))
+        page.embed.set_footer(text=" · ".join(filter(None, [whose, Page(number, len(pages)).note])))
     return pages
 
 

@@ -9,13 +9,17 @@ from bot.engine.state.editor import NAME_LIMIT
 from bot.engine.state.sheets import creation, sheet_edits
 from bot.engine.state.world import world_reads
 from bot.engine.table.table import Table
+from cogs.core.admission import (
+    READING,
+    REQUEST,
+)
 from cogs.core.client import Interaction
 from cogs.party.newcomer import greeted_if_late
 from cogs.sheets.sheet_pages import sheet_pages
 from cogs.ui.answers import answer, update
-from cogs.ui.controls import Item, Press, control, option, text_field, view_of
-from cogs.ui.embed_parts import history_page, pager
-from cogs.ui.form_recovery import keeping_text
+from cogs.ui.controls import Press, control, option, text_field, view_of
+from cogs.ui.embed_parts import history_embed
+from cogs.ui.paging import ARROWS, Page
 
 _BOXES = {
     "stats": ("Stats and resources", "One to a line: HP 9/12, DEX +2, Class: Rogue"),
@@ -55,13 +59,16 @@ async def _panel(
 ) -> tuple[discord.Embed, discord.ui.View]:
     sheet = await world_reads.get(table, Viewer(person.id), sheet_id, Sheet)
     pages = sheet_pages(sheet, await world_reads.player_name(table, sheet))
-    number = min(number, len(pages) - 1)
-    items: list[Item] = pager(PAGE, table, number, len(pages), lambda page: f"{sheet.id}:{page}")
+    page = Page.nearest(number, len(pages))
+    items = ARROWS.buttons(PAGE, table, page, lambda to, way: f"{sheet.id}:{to}:{way}")
     may_edit = may(person, table.campaign, owners=sheet_edits.owners_of(sheet))
     if may_edit:
         items.append(
             EDIT.button(
-                table, "Edit", f"{sheet.id}:{pages[number].first_item}", style=discord.ButtonStyle.primary
+                table,
+                "Edit",
+                f"{sheet.id}:{pages[page.number].first_item}",
+                style=discord.ButtonStyle.primary,
             )
         )
     items.append(HISTORY.button(table, "History", f"{sheet.id}:0"))
@@ -82,7 +89,7 @@ async def _panel(
             for each in theirs
         ]
         items.append(PLAY_AS.select(table, "Play as", choices))
-    return pages[number].embed, view_of(*items)
+    return pages[page.number].embed, view_of(*items)
 
 
 async def _redraw(press: Press, sheet_id: str, number: int = 0) -> None:
@@ -90,28 +97,24 @@ async def _redraw(press: Press, sheet_id: str, number: int = 0) -> None:
     await update(press.interaction, embed=embed, view=view)
 
 
-async def _changed(press: Press, sheet_id: str) -> None:
-    await _redraw(press, sheet_id)
-
-
-@control("my_sheet")
+@control("my_sheet", admits=READING)
 async def MY_SHEET(press: Press) -> None:
     await show_own_sheet(press.interaction, press.table, press.person)
 
 
-@control("sheet_page")
+@control("sheet_page", admits=READING)
 async def PAGE(press: Press) -> None:
     sheet_id, number, *_ = press.argument.split(":")
     await _redraw(press, sheet_id, int(number))
 
 
-@control("sheet_history")
+@control("sheet_history", admits=READING)
 async def HISTORY(press: Press) -> None:
     table, viewer = press.table, Viewer(press.person.id)
     sheet_id, wanted, *_ = press.argument.split(":")
     sheet = await world_reads.get(table, viewer, sheet_id, Sheet)
-    embed, number, pages = history_page(sheet, await world_reads.history(table, viewer, sheet), int(wanted))
-    turning = pager(HISTORY, table, number, pages, lambda page: f"{sheet_id}:{page}")
+    embed, page = history_embed(sheet, await world_reads.history(table, viewer, sheet), int(wanted))
+    turning = ARROWS.buttons(HISTORY, table, page, lambda to, way: f"{sheet_id}:{to}:{way}")
     await update(
         press.interaction,
         embed=embed,
@@ -134,18 +137,15 @@ async def EDIT(press: Press) -> None:
 @control("save_sheet")
 async def SAVE(press: Press) -> None:
     sheet_id, first_item, version = press.argument.split(":")
-    async with keeping_text(press):
-        await sheet_edits.edit(
-            press.table, press.person, sheet_id, int(version), int(first_item), press.fields
-        )
-        await _changed(press, sheet_id)
+    await sheet_edits.edit(press.table, press.person, sheet_id, int(version), int(first_item), press.fields)
+    await _redraw(press, sheet_id)
 
 
 @control("retire")
 async def RETIRE(press: Press) -> None:
     sheet_id, retired = press.argument.split(":")
     await sheet_edits.retire(press.table, press.person, sheet_id, retired=retired == "1")
-    await _changed(press, sheet_id)
+    await _redraw(press, sheet_id)
 
 
 @control("play_as")
@@ -157,7 +157,7 @@ async def PLAY_AS(press: Press) -> None:
 @control("pick_character")
 async def PICK(press: Press) -> None:
     async with greeted_if_late(press.interaction, press.table):
-        await _changed(press, (await creation.pick(press.table, press.person, press.chosen[0])).id)
+        await _redraw(press, (await creation.pick(press.table, press.person, press.chosen[0])).id)
 
 
 @control("describe_character")
@@ -178,7 +178,7 @@ async def DESCRIBE(press: Press) -> None:
     await press.interaction.response.send_modal(DRAFT.form(press.table, "Your character", fields))
 
 
-@control("draft_character")
+@control("draft_character", admits=REQUEST)
 async def DRAFT(press: Press) -> None:
     table = press.table
     await press.interaction.response.defer(ephemeral=True, thinking=True)
@@ -197,4 +197,4 @@ async def DRAFT(press: Press) -> None:
 @control("confirm_character")
 async def CONFIRM(press: Press) -> None:
     async with greeted_if_late(press.interaction, press.table):
-        await _changed(press, (await creation.confirm(press.table, press.person)).id)
+        await _redraw(press, (await creation.confirm(press.table, press.person)).id)

@@ -10,6 +10,7 @@ import discord
 from discord import app_commands
 
 from bot.domain.errors import LongtaleError, NotAllowed
+from bot.domain.phrases import Phrase
 from bot.domain.story import Post
 from bot.engine.game import NAME_LIMIT
 from bot.engine.party import moves
@@ -19,20 +20,27 @@ from bot.engine.text import plural
 from bot.engine.transfer.importing.chat_to_turns import Said, channel_bundle
 from bot.engine.transfer.importing.importer import Destination, import_bundle
 from bot.formats.reading import LINE_LIMIT
-from cogs.campaign.commands import campaign
+from cogs.campaign.group import campaign
+from cogs.core.admission import (
+    Admission,
+    PrivateThread,
+    admits,
+)
 from cogs.core.bot_permissions import lacking
 from cogs.core.client import Interaction
+from cogs.core.errors import explain
 from cogs.delivery.posting import UNREACHABLE
 from cogs.play.message_text import words_of
 from cogs.transfer import import_report
 from cogs.transfer.commands import alone_in, destination
-from cogs.ui.answers import answer, notice_text, plain
+from cogs.ui.answers import answer, plain
 
 PROGRESS_EVERY = 500  # messages
 _PROGRESS_SECONDS = 3
 _SPOKEN = (discord.MessageType.default, discord.MessageType.reply, discord.MessageType.chat_input_command)
 
 
+@admits(Admission(private_thread=PrivateThread.MUST_JOIN))
 @campaign.command(description="Turn the play already in this channel into a campaign")
 @app_commands.describe(
     gm="Who was the GM: a person or a bot",
@@ -58,7 +66,7 @@ async def adopt(
     if lacking(interaction, essential_only=True) or not interaction.app_permissions.read_message_history:
         await answer(interaction, lacking(interaction))
         return
-    with alone_in(channel.id, "adopting this channel"):
+    with alone_in(channel.id, Phrase("adopting this channel")):
         await answer(
             interaction, "I am reading the channel from its first message. Nothing changes until I finish."
         )
@@ -77,7 +85,7 @@ async def _adopt(
         bundle.title = getattr(channel, "name", "")
         table, result = await import_bundle(to, bundle)
     except LongtaleError as error:
-        await status.edit(content=f"Nothing was adopted. {notice_text(str(error))}")
+        await status.edit(content=f"Nothing was adopted. {explain(error)}")
         return
     await delivery_state.skip_to(
         table, max(status.id, *(each.post.message_id for each in messages if each.post))

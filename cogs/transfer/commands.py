@@ -9,6 +9,7 @@ import discord
 from discord import app_commands
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase
 from bot.engine.party import moves
 from bot.engine.permissions import require
 from bot.engine.table import delivery_state
@@ -19,9 +20,16 @@ from bot.formats import transfer
 from bot.formats.reading import SIZE_LIMIT, no_larger
 from bot.formats.transfer import Form, Parcel
 from cogs.campaign import setup_card
-from cogs.campaign.commands import campaign, seat_or_ended
+from cogs.campaign.group import campaign
+from cogs.core.admission import (
+    IN_ANY_CHANNEL,
+    Admission,
+    PrivateThread,
+    admits,
+)
 from cogs.core.bot_permissions import lacking
-from cogs.core.client import Interaction, person_of, seat
+from cogs.core.client import Interaction
+from cogs.core.lookups import latest_table_and_person, person_of, table_and_person
 from cogs.delivery.posting import UNREACHABLE
 from cogs.transfer import import_report
 from cogs.ui.answers import answer, plain
@@ -39,7 +47,7 @@ _ABOUT = {
     Form.HTML: "The story as the whole table saw it. Download it and open it in a browser.",
     Form.MARKDOWN: "The story as the whole table saw it.",
 }
-_TRANSFERRING = "importing or exporting for this server"
+_TRANSFERRING = Phrase("importing or exporting for this server")
 _PART = "A further part of an export that was split"
 # Discord counts the whole request against its limit, not the file alone.
 _ENVELOPE = 16 * 1024
@@ -47,7 +55,7 @@ _busy: set[int | None] = set()
 
 
 @contextmanager
-def alone_in(place_id: int | None, doing: str) -> Iterator[None]:
+def alone_in(place_id: int | None, doing: str | Phrase) -> Iterator[None]:
     """One at a time in a server or a channel, as each can take much memory and time."""
     if place_id in _busy:
         raise LongtaleError("I am already {doing}. Try again when that has finished.", doing=doing)
@@ -58,6 +66,7 @@ def alone_in(place_id: int | None, doing: str) -> Iterator[None]:
         _busy.discard(place_id)
 
 
+@admits(Admission(private_thread=PrivateThread.MUST_JOIN))
 @campaign.command(name="import", description="Bring in lore, a character card, a chat, notes or an archive")
 @app_commands.describe(
     file="From SillyTavern, AI Dungeon, NovelAI, KoboldAI, DiscordChatExporter or Longtale, or your notes",
@@ -109,6 +118,7 @@ def destination(interaction: Interaction, name: str | None = None) -> Destinatio
     return Destination(interaction.client.game, server_id, channel_id, person_of(interaction.user), name)
 
 
+@admits(IN_ANY_CHANNEL)
 @campaign.command(description="Take away an archive, a scenario to share, or the story as a book")
 @app_commands.describe(
     form="What to make (default: an archive)",
@@ -119,7 +129,7 @@ def destination(interaction: Interaction, name: str | None = None) -> Destinatio
     form=[app_commands.Choice(name=name, value=form.value) for form, name in _FORMS.items()]
 )
 async def export(interaction: Interaction, form: str = Form.ARCHIVE.value, spoilers: bool = False) -> None:
-    table, person = await seat_or_ended(interaction)
+    table, person = await latest_table_and_person(interaction)
     require(person, table.campaign, "export the campaign")
     await interaction.response.defer(ephemeral=True, thinking=True)
     with alone_in(interaction.guild_id, _TRANSFERRING):
@@ -140,7 +150,7 @@ async def export(interaction: Interaction, form: str = Form.ARCHIVE.value, spoil
 
 @campaign.command(description="Write the chapters and summary of an imported story, after seeing the cost")
 async def chapters(interaction: Interaction) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     await interaction.response.defer(ephemeral=True, thinking=True)
     cost = await chapter_backlog.require_estimate(table, person)
     await answer(interaction, import_report.offer(cost), view=import_report.choices(table))

@@ -1,54 +1,27 @@
 """Buttons, selects and forms that carry all they need in their id, so they work after a restart."""
 
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import discord
 
-from bot.domain.campaign import Status
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
-from bot.domain.phrases import Phrase
 from bot.engine.table import open_forms
 from bot.engine.table.house import House
 from bot.engine.table.table import Server, Table
 from bot.engine.text import clip
-from cogs.core.admission import admit
-from cogs.core.client import Interaction, person_of
+from cogs.core.admission import DEFAULT, Admission, admit_control, admit_interaction
+from cogs.core.client import Interaction
+from cogs.core.lookups import person_of
 from cogs.ui.acknowledging import response_of
 
 Item = discord.ui.Item[Any]
 Owner = Table | None  # None for a control of the whole server
 _PREFIX = "lt"
 MAX_CHOICES = 25
-# Any other control works only while its branch is being played, and only in that channel.
-_OF_ANY_BRANCH = {
-    "agree_to_host",
-    "cancel",
-    "delete_campaign",
-    "switch_branch",
-    "delete_branch",
-    "really_delete_branch",
-}
-# `/admin` opens a campaign's settings from anywhere.
-_FROM_ANY_CHANNEL = {
-    "setting_pick", "setting_choose", "setting_type", "edit_scenario", "save_scenario", "edit_rules", "save_rules",
-}  # fmt: skip
-# These only read, and so go on working once a campaign has ended.
-_READING = {
-    "scene", "my_sheet", "sheet_page", "sheet_history", "cards", "card_open", "whisper_page",
-    "world", "world_go", "world_section", "world_open", "world_history",
-    "recap_open", "recap_page", "inspect_spoil", "inspect_part", "inspect_page",
-}  # fmt: skip
-
-
-class OutOfDate(LongtaleError):
-    """A control has outlived what it was for. `fields` is what was typed into it, if it was a form."""
-
-    def __init__(self, message: str | Phrase, fields: dict[str, str]) -> None:
-        super().__init__(message)
-        self.fields = fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,8 +54,7 @@ class ServerPress:
 
 Handler = Callable[[Press], Awaitable[None]]
 ServerHandler = Callable[[ServerPress], Awaitable[None]]
-_handlers: dict[str, Handler] = {}
-_server_handlers: dict[str, ServerHandler] = {}
+HandlerT = TypeVar("HandlerT", Handler, ServerHandler)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +62,8 @@ class Control:
     """Makes components that lead to one handler. Posted messages hold its name, so never rename one."""
 
     name: str
+    admits: Admission = DEFAULT
+    hands_back: Collection[str] | None = None  # the fields that its form gives back if refused; None is all
 
     def button(
         self,
@@ -133,24 +107,40 @@ class Control:
         return custom_id
 
 
-def control(name: str) -> Callable[[Handler], Control]:
-    def register(handler: Handler) -> Control:
-        _handlers[name] = handler
-        return Control(name)
-
-    return register
+_controls: dict[str, Control] = {}
+_handlers: dict[str, Handler] = {}
+_server_handlers: dict[str, ServerHandler] = {}
 
 
-def server_control(name: str) -> Callable[[ServerHandler], Control]:
-    def register(handler: ServerHandler) -> Control:
-        _server_handlers[name] = handler
-        return Control(name)
+def control(
+    name: str, *, admits: Admission = DEFAULT, hands_back: Collection[str] | None = None
+) -> Callable[[Handler], Control]:
+    """Declare a campaign's button, select or form: the decorated handler becomes the `Control` that makes it."""
+    return partial(_register, _handlers, Control(name, admits, hands_back))
 
-    return register
+
+def server_control(
+    name: str, *, admits: Admission = DEFAULT, hands_back: Collection[str] | None = None
+) -> Callable[[ServerHandler], Control]:
+    """Declare a button, select or form that belongs to no campaign, as `control` does for one that does."""
+    return partial(_register, _server_handlers, Control(name, admits, hands_back))
+
+
+def _register(handlers: dict[str, HandlerT], declared: Control, handler: HandlerT) -> Control:
+    if declared.name in _controls:
+        raise ValueError(f"there is already a control named {declared.name}")
+    _controls[declared.name], handlers[declared.name] = declared, handler
+    return declared
 
 
 def control_names() -> set[str]:
-    return {*_handlers, *_server_handlers}
+    """List the name of every control that has been declared."""
+    return set(_controls)
+
+
+def control_named(name: str) -> Control:
+    """Find what a control declares. An unknown name has the defaults."""
+    return _controls.get(name) or Control(name)
 
 
 def view_of(*items: Item) -> discord.ui.View:
@@ -196,29 +186,36 @@ def branch_ids_in(message: discord.Message) -> set[int]:
 
 
 async def dispatch(interaction: Interaction) -> None:
-    """Run the handler of a component or form, if it is one of ours."""
+    """Admit the use of a component or form and run its handler, if it is one of ours."""
     data: dict[str, Any] = dict(interaction.data or {})
     if not is_ours(interaction):
         return
     _, branch_id, name, argument = data["custom_id"].split(":", 3)
-    server = await interaction.client.game.server(str(interaction.guild_id))
-    table = server.tables.get(int(branch_id)) if branch_id else None
-    await admit(interaction, name, table)
-    fields = dict(_fields(data.get("components", ())))
-    if branch_id and (why := _outlived(name, table, str(interaction.channel_id))):
-        raise OutOfDate(why, fields)
+    admission, fields = control_named(name).admits, dict(_fields(data.get("components", ())))
     given = (person_of(interaction.user), argument, data.get("values", ()), fields)
-    if table:
+    if branch_id:
+        table = await admit_control(interaction, admission, int(branch_id))
         await _run(_handlers[name], Press(interaction, table, *given), data["custom_id"])
     else:
+        await admit_interaction(interaction, admission)
+        server = await interaction.client.game.server(str(interaction.guild_id))
         await _server_handlers[name](ServerPress(interaction, server, *given))
+
+
+def text_to_hand_back(interaction: Interaction) -> list[str]:
+    """Read the fields that a form of ours gives back when it is refused. Any other interaction has none."""
+    if not is_ours(interaction):
+        return []
+    data: dict[str, Any] = dict(interaction.data or {})
+    wanted = control_named(data["custom_id"].split(":")[2]).hands_back
+    return [text for name, text in _fields(data.get("components", ())) if wanted is None or name in wanted]
 
 
 async def _run(handler: Handler, press: Press, custom_id: str) -> None:
     table, person = press.table, press.person
     if await open_forms.was_rewound(table, person, custom_id, _words_of(custom_id)):
-        raise OutOfDate(
-            "The story was taken back while that was open, so it is out of date. Open it again.", press.fields
+        raise LongtaleError(
+            "The story was taken back while that was open, so it is out of date. Open it again."
         )
     await handler(press)
     if form_id := response_of(press.interaction).form_id:
@@ -228,21 +225,6 @@ async def _run(handler: Handler, press: Press, custom_id: str) -> None:
 def _words_of(custom_id: str) -> list[str]:
     """Of its argument."""
     return custom_id.split(":")[3:]
-
-
-def _outlived(name: str, table: Table | None, channel_id: str) -> str:
-    """Why a control that was made for that table no longer works in this channel, or nothing."""
-    if table is None:
-        return "That campaign has been deleted."
-    branch = table.branch
-    if name in _OF_ANY_BRANCH:
-        return ""
-    is_elsewhere = branch.channel_id != channel_id and name not in _FROM_ANY_CHANNEL
-    if is_elsewhere or branch.status is Status.SHELVED:
-        return "That is from a branch that is no longer being played here. Open it again for the one that is."
-    if branch.status is Status.ENDED and name not in _READING:
-        return "That campaign has ended. Its host can reopen it with `/campaign resume`."
-    return ""
 
 
 def _fields(components: Iterable[dict[str, Any]]) -> Iterator[tuple[str, str]]:

@@ -6,11 +6,10 @@ import discord
 
 from bot.domain.state import Entity, EntityKind, Entry, Pin, Section, Sheet, Tracker
 from bot.engine.state.changes import Logged
-from bot.engine.table.table import Table
 from bot.engine.text import one_line
 from bot.engine.wording.display import headline
 from cogs.ui.answers import COLOUR, plain
-from cogs.ui.controls import Control, Item
+from cogs.ui.paging import Page
 from cogs.ui.splitting import length
 
 FIELD_LIMIT = 1024
@@ -78,32 +77,17 @@ def chunks(lines: Iterable[str], limit: int = FIELD_LIMIT, gap: str = "\n") -> l
     return runs
 
 
-def pager(
-    control: Control, table: Table, number: int, pages: int, argument: Callable[[int], str]
-) -> list[Item]:
-    if pages < 2:
-        return []
-    # No two components may share an id, which with two pages these would.
-    back, on = f"{argument((number - 1) % pages)}:back", f"{argument((number + 1) % pages)}:on"
-    return [control.button(table, "◀ Previous", back), control.button(table, "Next ▶", on)]
-
-
-def page_note(number: int, pages: int) -> str:
-    return f"Page {number + 1} of {pages}" if pages > 1 else ""
-
-
-def history_page(thing: Entity, log: Sequence[Logged], number: int) -> tuple[discord.Embed, int, int]:
-    """The embed, its page's number and how many pages there are."""
-    pages = max(-(-len(log) // _LOGGED_A_PAGE), 1)
-    number = min(number, pages - 1)
+def history_embed(thing: Entity, log: Sequence[Logged], wanted: int) -> tuple[discord.Embed, Page]:
+    """Draw one page of the changes made to a sheet or a thing, and say which page that is."""
+    page = Page.of_list(wanted, len(log), _LOGGED_A_PAGE)
     lines = [
         f"**{f'Turn {each.turn}' if each.turn else 'Before play'}** · {fitted(each.author, 40)}"
         f"{f' · *{fitted(one_line(each.reason), 100)}*' if each.reason else ''}\n{fitted(each.change, 230)}"
-        for each in log[number * _LOGGED_A_PAGE :][:_LOGGED_A_PAGE]
+        for each in log[page.number * _LOGGED_A_PAGE :][:_LOGGED_A_PAGE]
     ]
     embed = discord.Embed(
         title=fitted(f"History: {thing.name or headline(thing)}", 250),
         description="\n".join(lines) or "Nothing has changed yet.",
         colour=COLOUR,
     )
-    return embed.set_footer(text=page_note(number, pages)), number, pages
+    return embed.set_footer(text=page.note), page

@@ -1,31 +1,21 @@
-"""Discord throws a form's text away when it is sent, so a refusal hands it back."""
+"""Gives back what was typed into a form that was refused, since Discord throws it away on sending."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import Iterable
 from io import BytesIO
 
 import discord
 
-from bot.domain.errors import LongtaleError
 from cogs.core.client import Interaction
-from cogs.ui.answers import answer, notice_text
-from cogs.ui.controls import Press
+from cogs.ui.answers import answer
 from cogs.ui.splitting import length
 
 _SHOWN_IN_PLACE = 1900
 
 
-@asynccontextmanager
-async def keeping_text(press: Press) -> AsyncIterator[None]:
-    try:
-        yield
-    except LongtaleError as error:
-        await hand_back(press.interaction, error, press.fields)
-
-
-async def hand_back(interaction: Interaction, error: LongtaleError, fields: dict[str, str]) -> None:
-    typed = "\n\n".join(text for text in fields.values() if text.strip())
-    said = f"{notice_text(str(error))}\nNothing was saved.{' This is what you typed:' if typed else ''}"
+async def hand_back(interaction: Interaction, refusal: str, texts: Iterable[str]) -> None:
+    """Answer with a refusal that is already in words, and under it the form's texts: in a block, or else a file."""
+    typed = "\n\n".join(text for text in texts if text.strip())
+    said = f"{refusal}\nNothing was saved.{' This is what you typed:' if typed else ''}"
     # Cut into two messages, the block would gain or lose a line's end.
     if length(said + typed) > _SHOWN_IN_PLACE or "`" in typed:
         await answer(interaction, said, file=discord.File(BytesIO(typed.encode()), "typed.txt"))

@@ -12,28 +12,39 @@ from bot.engine.narration import whispers
 from bot.engine.narration.whispers import WHISPER_LIMIT
 from bot.engine.table.table import Table
 from bot.engine.text import one_line
-from cogs.core.client import Interaction, Longtale, seat
+from cogs.core.admission import (
+    READING,
+    Admission,
+    CountsAs,
+    admits,
+)
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import table_and_person
 from cogs.delivery import private_messages
 from cogs.delivery.posting import UNREACHABLE
 from cogs.delivery.stage import stage_of
 from cogs.ui.answers import COLOUR, answer, small, update
 from cogs.ui.controls import Press, control, view_of
 from cogs.ui.embed_parts import fitted
+from cogs.ui.paging import AtEnds, Direction, Page, Pager
 from cogs.ui.splitting import clipped
 
 _PROMISE = (
     "No other player can call this up, and nor can the host. The GM goes on knowing it and is told to keep it "
     "quiet, but it is an AI and could let something slip. `/whisper` with no text rereads your whispers."
 )
+# Its first page is the latest whisper.
+_PAGER = Pager({Direction.ON: "Earlier", Direction.BACK: "Later"}, AtEnds.STOP)
 
 
 class Whisper(commands.Cog):
+    @admits(Admission(counts_as=CountsAs.REQUEST))  # no seat: someone who has left may reread theirs
     @app_commands.command(description="Make a move that only you and the GM see")
     @app_commands.describe(text="What you do in secret. Leave it out to reread your whispers")
     async def whisper(
         self, interaction: Interaction, text: app_commands.Range[str, 1, WHISPER_LIMIT] | None = None
     ) -> None:
-        table, person = await seat(interaction)
+        table, person = await table_and_person(interaction)
         async with private_messages.opened(table, interaction):
             if text is None:
                 embed, view = await _page(table, person, 0)
@@ -59,7 +70,7 @@ class Whisper(commands.Cog):
             await stage_of(table).notices.follow(interaction)
 
 
-@control("whisper_page")
+@control("whisper_page", admits=READING)
 async def PAGE(press: Press) -> None:
     embed, view = await _page(press.table, press.person, int(press.argument))
     await update(press.interaction, embed=embed, view=view)
@@ -68,16 +79,11 @@ async def PAGE(press: Press) -> None:
 async def _page(table: Table, person: Person, back: int) -> tuple[discord.Embed, discord.ui.View]:
     turn, count, waiting = await whispers.reread(table, person, back)
     embed = discord.Embed(title="Your whispers", description="None has been answered yet.", colour=COLOUR)
-    items = []
+    page = Page.wrapped(back, count)
     if turn:
-        back %= count
         embed.description = clipped(private_messages.exchange(turn, WHISPER_LIMIT), 4096)
-        embed.set_footer(text=f"{count - back} of {count} · turn {turn.number:,}")
-    if count > 1:
-        items += [
-            PAGE.button(table, "Earlier", back + 1, disabled=back + 1 == count),
-            PAGE.button(table, "Later", back - 1, disabled=not back),
-        ]
+        embed.set_footer(text=f"{count - page.number} of {count} · turn {turn.number:,}")
+    items = _PAGER.buttons(PAGE, table, page, lambda to, _: to)
     if waiting:
         said = one_line(" ".join(move.text for move in waiting))
         embed.add_field(name="Waiting for an answer", value=fitted(said, 1000))

@@ -11,7 +11,8 @@ from bot.domain.people import Viewer
 from bot.domain.state import FILES
 from bot.engine.state.world import world_reads
 from bot.engine.wording.display import headline
-from cogs.core.client import Interaction, Longtale, seat
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import table_and_person
 from cogs.delivery.stage import ChannelStage
 from cogs.ui.answers import answer
 from cogs.ui.controls import MAX_CHOICES
@@ -39,7 +40,7 @@ class World(commands.Cog):
     async def show(
         self, interaction: Interaction, find: app_commands.Range[str, 1, 200] | None = None
     ) -> None:
-        table, person = await seat(interaction)
+        table, person = await table_and_person(interaction)
         if not find:
             await open_world(interaction, Look(table, person))
             return

@@ -11,13 +11,13 @@ from bot.engine.state.world import world_edits
 from bot.engine.state.world.validation import FACT_LIMIT
 from bot.engine.table.table import Table
 from bot.engine.text import one_line
-from cogs.core.client import Interaction, Longtale, seat
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import table_and_person
 from cogs.memory.recall import offer_recall
 from cogs.play.message_text import words_of
 from cogs.ui.answers import answer, notice_text, plain
 from cogs.ui.controls import Press, control, text_field
 from cogs.ui.embed_parts import fitted
-from cogs.ui.form_recovery import keeping_text
 
 _SMALL_LINE = re.compile(r"^-# .*$", re.MULTILINE)
 
@@ -25,7 +25,7 @@ _SMALL_LINE = re.compile(r"^-# .*$", re.MULTILINE)
 @app_commands.command(description="Pin a fact, which the GM then reads every turn")
 @app_commands.describe(fact="Such as: the smith owes us a sword")
 async def remember(interaction: Interaction, fact: app_commands.Range[str, 1, FACT_LIMIT]) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     if world_edits.is_question(fact):
         why = "That reads as a question, so I have not pinned it. To pin it, say it as a fact."
         await offer_recall(interaction, table, fact, why)
@@ -35,7 +35,7 @@ async def remember(interaction: Interaction, fact: app_commands.Range[str, 1, FA
 
 @app_commands.context_menu(name="Remember this")
 async def remember_this(interaction: Interaction, message: discord.Message) -> None:
-    table, person = await seat(interaction)
+    table, person = await table_and_person(interaction)
     text = _SMALL_LINE.sub("", words_of(message)[0]).strip()
     if not text:
         raise LongtaleError("That message has no words to remember. Use `/remember` and type the fact.")
@@ -57,8 +57,7 @@ async def _pin(interaction: Interaction, table: Table, person: Person, fact: str
 
 @control("pin")
 async def PIN(press: Press) -> None:
-    async with keeping_text(press):
-        await _pin(press.interaction, press.table, press.person, press.fields["fact"])
+    await _pin(press.interaction, press.table, press.person, press.fields["fact"])
 
 
 async def setup(bot: Longtale) -> None:

@@ -6,18 +6,22 @@ from typing import Any
 import discord
 
 from bot.domain.cards import Card, Logic
-from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.engine.context import cards
 from bot.engine.permissions import may, require
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, plural
+from cogs.core.admission import (
+    READING,
+)
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import Item, Press, control, option, text_field, view_of
 from cogs.ui.embed_parts import fitted
+from cogs.ui.paging import Direction, Page, Pager
 from cogs.world.world_panel import GO, Look, WorldSection
 
 _PER_PAGE = 15
+_PAGER = Pager({Direction.BACK: "Previous", Direction.ON: "Next"})
 _FORM_LIMIT = 4000
 _LOGIC = {Logic.ANY: "any of", Logic.ALL: "all of", Logic.NOT_ANY: "none of", Logic.NOT_ALL: "not all of"}
 _SWITCHES = {
@@ -28,9 +32,12 @@ _SWITCHES = {
 
 
 async def _listing(
-    table: Table, person: Person, page: int = 0, find: str = ""
+    table: Table, person: Person, wanted: int = 0, find: str = ""
 ) -> tuple[discord.Embed, list[Item]]:
-    found, total = await cards.page_of_cards(table, person, find, page * _PER_PAGE, _PER_PAGE)
+    found, total = await cards.page_of_cards(table, person, find, wanted * _PER_PAGE, _PER_PAGE)
+    page = Page.of_list(wanted, total, _PER_PAGE)
+    if page.number != wanted:  # cards have been deleted since the button was made
+        return await _listing(table, person, page.number, find)
     lines = [f"**{fitted(card.name, 60)}** · {fitted(_when(card), 80)}" for card in found]
     empty = (
         "No card matches."
@@ -38,16 +45,13 @@ async def _listing(
         else "A card is lore that the GM reads always, or when play mentions its keywords."
     )
     embed = discord.Embed(title="State Cards", description="\n".join(lines) or empty, colour=COLOUR)
-    pages = max(-(-total // _PER_PAGE), 1)
-    embed.set_footer(text=f"{plural(total, 'card')} · page {page + 1} of {pages}")
+    embed.set_footer(text=f"{plural(total, 'card')} · {page.position}")
     items = []
     if found:
         choices = [option(card.name, str(card.id), one_line(card.text)) for card in found]
         items.append(OPEN.select(table, "Open a card", choices))
-    if pages > 1:
-        items.append(LIST.button(table, "Previous", f"{(page - 1) % pages},back,{find}"))
-        items.append(LIST.button(table, "Next", f"{(page + 1) % pages},on,{find}"))
-        items.append(ASK.button(table, "Find", "find"))
+    if turning := _PAGER.buttons(LIST, table, page, lambda to, way: f"{to},{way},{find}"):
+        items += [*turning, ASK.button(table, "Find", "find")]
     if may(person, table.campaign):
         items.append(EDIT.button(table, "Add a card", 0, style=discord.ButtonStyle.primary))
     return embed, [*items, ASK.button(table, "Try them out", "try")]
@@ -93,13 +97,13 @@ async def _show(press: Press, card: Card) -> None:
     await update(press.interaction, embed=embed, view=view_of(*items))
 
 
-@control("cards")
+@control("cards", admits=READING)
 async def LIST(press: Press) -> None:
     page, _, find = press.argument.split(",", 2)
     await _list(press, int(page), find)
 
 
-@control("card_open")
+@control("card_open", admits=READING)
 async def OPEN(press: Press) -> None:
     await _show(press, await cards.get_card(press.table, press.person, int(press.chosen[0])))
 
@@ -166,7 +170,7 @@ async def EDIT(press: Press) -> None:
     await press.interaction.response.send_modal(SAVE.form(press.table, "State Card", fields, card.id))
 
 
-@control("card_save")
+@control("card_save", hands_back=("name", "text", "keys", "secondary"))
 async def SAVE(press: Press) -> None:
     card, typed = await _card(press, press.argument), press.fields
     keys, secondary = (
@@ -186,12 +190,7 @@ async def SAVE(press: Press) -> None:
     except ValueError:
         problem = f"The card is saved, but a priority must be a whole number, so it stays {card.priority}."
     card = replace(card, always_on=card.always_on or not (card.id or keys))
-    try:
-        await _show(press, await cards.save_card(press.table, press.person, card))
-    except LongtaleError as error:
-        raise LongtaleError(
-            "{error} The card was not saved. Its text:\n{get}", error=error, get=typed.get("text", "")
-        ) from None
+    await _show(press, await cards.save_card(press.table, press.person, card))
     if problem:
         await answer(press.interaction, problem)
 

@@ -7,11 +7,14 @@ from bot.engine.permissions import may
 from bot.engine.state import scenes
 from bot.engine.state.world import validation, world_edits, world_reads
 from bot.engine.wording.display import DONE, ICONS, headline, marks
+from cogs.core.admission import (
+    READING,
+)
 from cogs.sheets.sheet_panel import show_sheet
 from cogs.ui.answers import COLOUR, update
 from cogs.ui.controls import Item, Press, control, text_field, view_of
-from cogs.ui.embed_parts import bar, fitted, history_page, pager
-from cogs.ui.form_recovery import keeping_text
+from cogs.ui.embed_parts import bar, fitted, history_embed
+from cogs.ui.paging import ARROWS
 from cogs.world.world_panel import GO, Look, look_of, redraw
 
 KINDS = {
@@ -107,7 +110,7 @@ async def _show(press: Press, look: Look, entity_id: str) -> None:
     await update(press.interaction, embed=embed, view=view)
 
 
-@control("world_open")
+@control("world_open", admits=READING)
 async def OPEN(press: Press) -> None:
     look, rest = look_of(press)
     entity_id = (press.chosen or rest)[0]
@@ -128,11 +131,10 @@ async def ADD(press: Press) -> None:
 @control("world_added")
 async def ADDED(press: Press) -> None:
     look, (kind,) = look_of(press)
-    async with keeping_text(press):
-        thing = await world_edits.add(
-            press.table, press.person, EntityKind(kind), press.fields, hidden=look.spoiled
-        )
-        await _show(press, look, thing.id)
+    thing = await world_edits.add(
+        press.table, press.person, EntityKind(kind), press.fields, hidden=look.spoiled
+    )
+    await _show(press, look, thing.id)
 
 
 @control("world_edit")
@@ -148,11 +150,10 @@ async def EDIT(press: Press) -> None:
 @control("world_save")
 async def SAVE(press: Press) -> None:
     look, (entity_id, version) = look_of(press)
-    async with keeping_text(press):
-        await world_edits.edit(
-            press.table, press.person, entity_id, int(version), press.fields, spoiled=look.spoiled
-        )
-        await _show(press, look, entity_id)
+    await world_edits.edit(
+        press.table, press.person, entity_id, int(version), press.fields, spoiled=look.spoiled
+    )
+    await _show(press, look, entity_id)
 
 
 @control("world_flag")
@@ -186,13 +187,11 @@ async def DELETE(press: Press) -> None:
     await redraw(press.interaction, look)
 
 
-@control("world_history")
+@control("world_history", admits=READING)
 async def HISTORY(press: Press) -> None:
     table = press.table
     look, (entity_id, wanted, *_) = look_of(press)
     thing, at = await _get(look, entity_id), f"{look}:{entity_id}"
-    embed, number, pages = history_page(
-        thing, await world_reads.history(table, look.viewer, thing), int(wanted)
-    )
-    turning = pager(HISTORY, table, number, pages, lambda page: f"{at}:{page}")
+    embed, page = history_embed(thing, await world_reads.history(table, look.viewer, thing), int(wanted))
+    turning = ARROWS.buttons(HISTORY, table, page, lambda to, way: f"{at}:{to}:{way}")
     await update(press.interaction, embed=embed, view=view_of(*turning, OPEN.button(table, "Back", at)))

@@ -7,6 +7,9 @@ import discord
 from bot.domain.state import EntityKind
 from bot.engine.state.world import world_reads
 from bot.engine.wording.display import ICONS
+from cogs.core.admission import (
+    READING,
+)
 from cogs.ui.answers import COLOUR, answer
 from cogs.ui.controls import Press, control
 from cogs.ui.embed_parts import character_line, chunks, fitted, thing_line
@@ -21,7 +24,7 @@ _TRACKED = {
 _CAST_LENGTH, _TRACKER_LENGTH, _TRACKER_LINES = 960, 600, 8
 
 
-def board_embed(board: world_reads.Board) -> discord.Embed:
+def draw_tracker(board: world_reads.Board) -> discord.Embed:
     scene = board.scene
     about = [
         f"🕰️ {fitted(scene.time, 120)}" if scene.time else "",
@@ -56,6 +59,6 @@ def _add(embed: discord.Embed, name: str, lines: Sequence[str], limit: int, most
         embed.add_field(name=name, value="\n".join([*shown, *rest]), inline=False)
 
 
-@control("scene")
+@control("scene", admits=READING)
 async def SCENE(press: Press) -> None:
-    await answer(press.interaction, embed=board_embed(await world_reads.board(press.table)))
+    await answer(press.interaction, embed=draw_tracker(await world_reads.board(press.table)))

@@ -11,9 +11,10 @@ from bot.engine.text import one_line
 from bot.engine.wording.display import ICONS, headline, marks
 from cogs.ui.answers import COLOUR
 from cogs.ui.controls import Item, option
-from cogs.ui.embed_parts import character_line, fitted, page_note, pager, thing_line
+from cogs.ui.embed_parts import character_line, fitted, thing_line
+from cogs.ui.paging import ARROWS, Page
 from cogs.world.thing_panel import ADD, EDIT, HISTORY, KINDS, OPEN
-from cogs.world.tracker_embed import board_embed
+from cogs.world.tracker_embed import draw_tracker
 from cogs.world.world_panel import GO, Drawn, Look, WorldSection
 
 _A_PAGE = 10
@@ -22,7 +23,7 @@ _LINE_LENGTH = 400
 
 async def _scene(look: Look) -> Drawn:
     table = look.table
-    return board_embed(await world_reads.board(table)), [
+    return draw_tracker(await world_reads.board(table)), [
         EDIT.button(table, "Correct the scene", f"{look}:{SCENE_ID}"),
         HISTORY.button(table, "History", f"{look}:{SCENE_ID}:0"),
     ]
@@ -30,27 +31,28 @@ async def _scene(look: Look) -> Drawn:
 
 async def _listing(title: str, kinds: Sequence[EntityKind], when_empty: str, look: Look) -> Drawn:
     table = look.table
-    page = await world_reads.page(table, look.viewer, kinds, look.page, _A_PAGE)
+    found = await world_reads.page(table, look.viewer, kinds, look.page, _A_PAGE)
+    page = Page(found.number, found.pages)
     embed = discord.Embed(
-        title=title, description="\n".join(map(_line, page.things)) or when_empty, colour=COLOUR
+        title=title, description="\n".join(map(_line, found.things)) or when_empty, colour=COLOUR
     )
     total = (
-        f"{page.total} of {validation.PIN_LIMIT} in use"
+        f"{found.total} of {validation.PIN_LIMIT} in use"
         if EntityKind.PIN in kinds
-        else f"{page.total:,} in all"
+        else f"{found.total:,} in all"
     )
     notes = [
-        page_note(page.number, page.pages),
-        total if page.total else "",
+        page.note,
+        total if found.total else "",
         "Showing the GM's secrets" * look.spoiled,
     ]
     embed.set_footer(text=" · ".join(filter(None, notes)))
 
     items: list[Item] = []
-    if page.things:
+    if found.things:
         choices = [
             option(fitted(headline(each), 100, str), each.id, ", ".join([each.kind, *marks(each)]))
-            for each in page.things
+            for each in found.things
         ]
         items.append(OPEN.select(table, "Open one", choices, look.at(page.number)))
     if addable := [option(KINDS[kind], kind) for kind in kinds if kind in KINDS]:
@@ -62,7 +64,7 @@ async def _listing(title: str, kinds: Sequence[EntityKind], when_empty: str, loo
                 look,
             )
         )
-    return embed, [*items, *pager(GO, table, page.number, page.pages, look.at)]
+    return embed, [*items, *ARROWS.buttons(GO, table, page, lambda to, way: f"{look.at(to)}:{way}")]
 
 
 def _line(thing: Entity) -> str:

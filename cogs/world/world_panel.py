@@ -9,6 +9,9 @@ from bot.domain.people import Person, Viewer
 from bot.engine.permissions import may
 from bot.engine.state.editor import viewer_for
 from bot.engine.table.table import Table
+from cogs.core.admission import (
+    READING,
+)
 from cogs.core.client import Interaction
 from cogs.ui.answers import answer, update
 from cogs.ui.controls import Item, Press, control, option, view_of
@@ -80,16 +83,16 @@ async def _panel(look: Look) -> tuple[discord.Embed, discord.ui.View]:
     return embed, view_of(SECTION.select(table, "Section", menu, look), *items, *switch)
 
 
-@control("world")
+@control("world", admits=READING)
 async def WORLD(press: Press) -> None:
     await open_world(press.interaction, Look(press.table, press.person))
 
 
-@control("world_go")
+@control("world_go", admits=READING)
 async def GO(press: Press) -> None:
     await redraw(press.interaction, look_of(press)[0])
 
 
-@control("world_section")
+@control("world_section", admits=READING)
 async def SECTION(press: Press) -> None:
     await redraw(press.interaction, replace(look_of(press)[0], section=press.chosen[0], page=0))
