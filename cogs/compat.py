@@ -15,12 +15,11 @@ from bot.domain.state import Entity
 from bot.engine.state.changes import Logged
 from bot.engine.table.table import Table
 from cogs.core import admission
-from cogs.core.admission import Admission, Attempt, PrivateThread, Where
+from cogs.core.admission import TYPED_MOVE, Admission, Attempt, PrivateThread, Where
 from cogs.core.client import Interaction
 from cogs.core.errors import explain
 from cogs.party.round_card import ROUND_CARD
 from cogs.play.incoming_messages import TYPED_QUESTION
-from cogs.play.message_text import TYPED_MOVE
 from cogs.ui.controls import Control, Item, Press, control_named
 from cogs.ui.embed_parts import history_embed
 from cogs.ui.form_recovery import hand_back

@@ -23,6 +23,7 @@ BrowserType.launch = partialmethod(BrowserType.launch, executable_path=shutil.wh
 
 
 async def shoot(room, viewer, path, height):
+    """Save a screenshot of the channel as that viewer sees it."""
     async with room.env.preview(
         room.channel, viewers=[viewer], layout="channel", width=760, height=height
     ) as preview:
@@ -30,6 +31,7 @@ async def shoot(room, viewer, path, height):
 
 
 async def scene(room):
+    """Play the few turns that the picture shows."""
     room.bot.game.house.random = Random(2)  # one for which the roll succeeds
     room.env.backend.bot_user.name = "Longtale"
     async with room.table.db.write() as sql:
@@ -69,6 +71,7 @@ async def scene(room):
 
 
 async def main():
+    """Play the scene and save its picture."""
     with ModelServer() as model, TemporaryDirectory() as folder:
         keys = {"ANTHROPIC_API_KEY": model.key, "ANTHROPIC_BASE_URL": model.url}
         settings = Settings(_env_file=None, data_dir=folder, embedding_model="none", gather_seconds=0, **keys)

@@ -14,10 +14,7 @@ from bot.engine.table.house import House
 from bot.engine.table.table import Server
 from cogs.campaign import settings_panel
 from cogs.campaign.settings_list import Setting, overview, picker, settings_of
-from cogs.core.admission import (
-    IN_ANY_CHANNEL,
-    admits,
-)
+from cogs.core.admission import IN_ANY_CHANNEL, admits
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import person_of
 from cogs.ui.answers import COLOUR, answer, plain, update
@@ -31,6 +28,7 @@ _PLACES = [discord.ChannelType.text, discord.ChannelType.forum, discord.ChannelT
 @app_commands.command(description="Choose who may play where, and the defaults for new campaigns")
 @app_commands.default_permissions(manage_guild=True)
 async def admin(interaction: Interaction) -> None:
+    """Open the server's panel, for someone with Manage Server."""
     # A server can show the command to anyone, whatever its default.
     require_admin(person_of(interaction.user), _ACTION)
     server = await interaction.client.game.server(str(interaction.guild_id))
@@ -80,7 +78,7 @@ def _list(name: str, placeholder: str) -> dict[str, Any]:
 
 
 def _campaigns(server: Server) -> Sequence[Item]:
-    """The newest that are being played. Any other has `/campaign settings` in its own channel."""
+    """A select of the newest campaigns being played. Any other has `/campaign settings` in its own channel."""
     playing = {each.campaign.id: each for each in server.tables.values() if each.branch.holds_channel}
     options = [
         option(table.campaign.name, str(table.branch.id), narrator_name(table))
@@ -91,12 +89,14 @@ def _campaigns(server: Server) -> Sequence[Item]:
 
 @server_control("admin_home", admits=IN_ANY_CHANNEL)
 async def HOME(press: ServerPress) -> None:
+    """Go back to the panel's first page."""
     require_admin(press.person, _ACTION)
     await update(press.interaction, **_home(press.interaction, press.server))
 
 
 @server_control("admin_limit", admits=IN_ANY_CHANNEL)
 async def LIMIT(press: ServerPress) -> None:
+    """Save the channels to play in, or the roles that may host or play."""
     await server_settings.set_rules(
         press.house, press.server, press.person, **{press.argument: tuple(press.chosen)}
     )
@@ -105,6 +105,7 @@ async def LIMIT(press: ServerPress) -> None:
 
 @server_control("admin_campaign", admits=IN_ANY_CHANNEL)
 async def CAMPAIGN(press: ServerPress) -> None:
+    """Open the chosen campaign's settings."""
     require_admin(press.person, _ACTION)
     table = press.server.tables.get(int(press.chosen[0]))
     if table is None:
@@ -115,12 +116,14 @@ async def CAMPAIGN(press: ServerPress) -> None:
 
 @server_control("defaults", admits=IN_ANY_CHANNEL)
 async def DEFAULTS(press: ServerPress) -> None:
+    """Show the settings that new campaigns start with."""
     require_admin(press.person, _ACTION)
     await _show_defaults(press)
 
 
 @server_control("default_pick", admits=IN_ANY_CHANNEL)
 async def PICK(press: ServerPress) -> None:
+    """Open the choices, or the form, for one default."""
     require_admin(press.person, _ACTION)
     setting = settings_of(press.house)[press.chosen[0]]
     if setting.choices:
@@ -132,11 +135,13 @@ async def PICK(press: ServerPress) -> None:
 
 @server_control("default_choose", admits=IN_ANY_CHANNEL)
 async def CHOOSE(press: ServerPress) -> None:
+    """Save a default that was chosen from a list."""
     await _set_default(press, settings_of(press.house)[press.argument].chosen(press.chosen[0]))
 
 
 @server_control("default_type", admits=IN_ANY_CHANNEL)
 async def TYPE(press: ServerPress) -> None:
+    """Save a default that was typed into a form."""
     await _set_default(press, settings_of(press.house)[press.argument].read(press.fields["value"]))
 
 
@@ -167,4 +172,5 @@ def _defaults(house: House, server: Server) -> dict[str, Any]:
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/admin`."""
     bot.tree.add_command(admin)

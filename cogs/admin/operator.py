@@ -11,10 +11,7 @@ from bot.engine.billing.plans import plan_name
 from bot.engine.permissions import require_operator, require_served
 from bot.engine.table.table import Server
 from bot.engine.text import plural
-from cogs.core.admission import (
-    ON_ANY_SERVER,
-    admits,
-)
+from cogs.core.admission import ON_ANY_SERVER, admits
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import person_of
 from cogs.privacy.commands import CANCEL, WHAT_IS_ERASED, outcome
@@ -31,7 +28,7 @@ async def _require_operator(interaction: Interaction) -> None:
 
 
 async def _server(interaction: Interaction, server_id: str | None) -> tuple[Server, str]:
-    """With its name."""
+    """Find the server that the operator means, and its name."""
     await _require_operator(interaction)
     game, wanted = interaction.client.game, (server_id or str(interaction.guild_id)).strip()
     guild = interaction.client.get_guild(int(wanted)) if wanted.isdecimal() else None
@@ -102,6 +99,7 @@ def _erase_command() -> app_commands.Command[app_commands.Group, ..., None]:
 
 @server_control("operator_erase", admits=ON_ANY_SERVER)
 async def ERASE(press: ServerPress) -> None:
+    """Erase a player from every server, once the operator has confirmed."""
     await _require_operator(press.interaction)
     await update(press.interaction, "Erasing…")
     await update(
@@ -110,7 +108,7 @@ async def ERASE(press: ServerPress) -> None:
 
 
 async def setup(bot: Longtale) -> None:
-    """The commands are made for each bot, because which there are depends on its settings."""
+    """Add `/operator`. Its commands are made for each bot, because which there are depends on its settings."""
     terms = bot.game.house.terms
     group = app_commands.Group(
         name="operator",

@@ -7,10 +7,7 @@ from bot.engine.billing.usage import CampaignUsage, Month, this_month
 from bot.engine.permissions import is_operator
 from bot.engine.text import clip, plural
 from bot.engine.typed_numbers import dollars
-from cogs.core.admission import (
-    IN_ANY_CHANNEL,
-    admits,
-)
+from cogs.core.admission import IN_ANY_CHANNEL, admits
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import person_of
 from cogs.ui.answers import COLOUR, answer, plain
@@ -21,6 +18,7 @@ _MOST_CAMPAIGNS = 15  # of 25 fields, and within an embed's 6,000 characters
 @admits(IN_ANY_CHANNEL)
 @app_commands.command(description="See this month's spending, its forecast and the turns left")
 async def usage(interaction: Interaction) -> None:
+    """Show the month's spending and forecast: the server's to an admin, and their own campaigns' to a host."""
     game, person = interaction.client.game, person_of(interaction.user)
     await interaction.response.defer(ephemeral=True)
     server = await game.server(str(interaction.guild_id))
@@ -81,4 +79,5 @@ def _per_turn(usd: float, takes: int, saved: float) -> str:
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/usage`."""
     bot.tree.add_command(usage)

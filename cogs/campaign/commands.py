@@ -14,14 +14,7 @@ from bot.engine.table.table import Table
 from bot.engine.text import clip, plural
 from cogs.campaign import new_host, reopening, setup_card
 from cogs.campaign.group import campaign
-from cogs.core.admission import (
-    IN_ANY_CHANNEL,
-    Admission,
-    Branches,
-    PrivateThread,
-    Where,
-    admits,
-)
+from cogs.core.admission import IN_ANY_CHANNEL, Admission, Branches, PrivateThread, Where, admits
 from cogs.core.bot_permissions import lacking
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import latest_table_and_person, person_of, table_and_person
@@ -42,6 +35,7 @@ _EDITED = {
 @campaign.command(description="Start a campaign in this channel or thread")
 @app_commands.describe(name="What to call it (default: this channel's name)")
 async def start(interaction: Interaction, name: app_commands.Range[str, 1, NAME_LIMIT] | None = None) -> None:
+    """Start a campaign here and post its setup card, unless the bot lacks a permission that it cannot play without."""
     if missing := lacking(interaction, essential_only=True):
         await answer(interaction, missing)
         return
@@ -59,11 +53,13 @@ async def start(interaction: Interaction, name: app_commands.Range[str, 1, NAME_
 
 @campaign.command(description="Edit the scenario and the GM's instructions")
 async def edit(interaction: Interaction) -> None:
+    """Open the form for the scenario and the GM's instructions."""
     await _open_scenario(interaction, *await table_and_person(interaction))
 
 
 @control("edit_scenario", admits=Admission(branches=Branches.PLAYED_ANYWHERE))
 async def EDIT_SCENARIO(press: Press) -> None:
+    """Open the scenario's form from the settings panel."""
     await _open_scenario(press.interaction, press.table, press.person)
 
 
@@ -78,6 +74,7 @@ async def _open_scenario(interaction: Interaction, table: Table, person: Person)
 
 @control("save_scenario", admits=Admission(branches=Branches.PLAYED_ANYWHERE))
 async def SAVE_SCENARIO(press: Press) -> None:
+    """Save the scenario's texts."""
     texts = {ScenarioField(name): text for name, text in press.fields.items()}
     await hosting.edit_scenario(press.table, press.person, texts)
     await answer(press.interaction, "Saved. The GM reads it from the next turn.")
@@ -86,6 +83,7 @@ async def SAVE_SCENARIO(press: Press) -> None:
 @admits(Admission(where=Where.ANY_CHANNEL, private_thread=PrivateThread.TRY_TO_JOIN))
 @campaign.command(description="See where the campaign stands")
 async def status(interaction: Interaction) -> None:
+    """Show the campaign's host, length and players, and any permission that the bot lacks here."""
     table, _ = await latest_table_and_person(interaction)
     now, options = await hosting.campaign_status(table), table.options
     last = f", the latest <t:{int(now.last_played)}:R>" if now.last_played else ""
@@ -104,6 +102,7 @@ async def status(interaction: Interaction) -> None:
 
 @campaign.command(description="Pause the campaign: messages here stop being moves")
 async def pause(interaction: Interaction) -> None:
+    """Stop taking messages as moves, and tell the table."""
     await hosting.pause(*await table_and_person(interaction))
     await answer(
         interaction, "⏸️ Paused. Nothing said here is a move until `/campaign resume`.", private=False
@@ -115,12 +114,14 @@ async def pause(interaction: Interaction) -> None:
 @app_commands.describe(name="Which campaign (default: this channel's)")
 @app_commands.autocomplete(name=reopening.campaign_choices)
 async def resume(interaction: Interaction, name: app_commands.Range[str, 1, 200] | None = None) -> None:
+    """Carry on this channel's campaign, or bring the named one here."""
     await reopening.resume_here(interaction, name)
 
 
 @admits(IN_ANY_CHANNEL)
 @campaign.command(description="End the campaign and free this channel. The story is kept")
 async def end(interaction: Interaction) -> None:
+    """End the campaign, and tell the table how to reopen it."""
     table, person = await table_and_person(interaction)
     await hosting.end(table, person)
     text = (
@@ -132,6 +133,7 @@ async def end(interaction: Interaction) -> None:
 @campaign.command(description="Hand the campaign to a new host")
 @app_commands.describe(member="The new host")
 async def host(interaction: Interaction, member: discord.Member) -> None:
+    """Make another member the host, and announce it."""
     table, person = await table_and_person(interaction)
     if member.bot:
         raise LongtaleError("A bot cannot be the host.")
@@ -142,6 +144,7 @@ async def host(interaction: Interaction, member: discord.Member) -> None:
 @admits(IN_ANY_CHANNEL)
 @campaign.command(description="Erase the campaign for good")
 async def delete(interaction: Interaction) -> None:
+    """Ask the host to confirm erasing the campaign."""
     table, person = await latest_table_and_person(interaction)
     require(person, table.campaign, "delete the campaign")
     turns = plural((await hosting.campaign_status(table)).turns, "turn")
@@ -158,6 +161,7 @@ async def delete(interaction: Interaction) -> None:
 
 @control("delete_campaign", admits=Admission(where=Where.ANY_CHANNEL, branches=Branches.ANY))
 async def DELETE(press: Press) -> None:
+    """Erase the campaign and all its branches."""
     name = plain(press.table.campaign.name)
     await press.interaction.response.defer()
     await press.interaction.client.game.delete(press.table, press.person)
@@ -165,4 +169,5 @@ async def DELETE(press: Press) -> None:
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/campaign`, with the commands that other features put in its group."""
     bot.tree.add_command(campaign)

@@ -4,11 +4,7 @@ import discord
 
 from bot.engine.party import hosting
 from bot.engine.table.table import Table
-from cogs.core.admission import (
-    Admission,
-    Branches,
-    Where,
-)
+from cogs.core.admission import Admission, Branches, Where
 from cogs.core.client import Interaction
 from cogs.ui.answers import answer, plain, small, update
 from cogs.ui.controls import Item, Press, control, view_of
@@ -23,13 +19,14 @@ async def announce(interaction: Interaction, table: Table) -> None:
 
 
 def agreement(table: Table) -> list[Item]:
-    """The button for a host who has yet to agree, if there is anything to pay."""
+    """Make the button for a host who has yet to agree, if there is anything to pay."""
     is_due = table.house.terms.has_credits and not table.campaign.host_agreed
     return [AGREE.button(table, "Agree to host", style=discord.ButtonStyle.primary)] if is_due else []
 
 
 @control("agree_to_host", admits=Admission(where=Where.ANY_CHANNEL, branches=Branches.ANY))
 async def AGREE(press: Press) -> None:
+    """Record that the new host agrees to the use of their plan and credits."""
     await hosting.agree_to_host(press.table, press.person)
     await update(
         press.interaction, f"{plain(press.person.name)} hosts this campaign, with their plan and credits."

@@ -26,7 +26,7 @@ _BY_ID = "#"
 
 
 async def resume_here(interaction: Interaction, name: str | None) -> None:
-    """With no name, this channel's own campaign; failing that, the person chooses among theirs."""
+    """Resume a campaign in this channel: the named one, or its own, or one that the person then picks."""
     game, person = interaction.client.game, person_of(interaction.user)
     server_id, channel_id = str(interaction.guild_id), str(interaction.channel_id)
     here = (await game.server(server_id)).table_at(channel_id) or await game.last_ended(server_id, channel_id)
@@ -54,7 +54,7 @@ async def resume_here(interaction: Interaction, name: str | None) -> None:
 
 
 async def campaign_choices(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    """Completes the name of a campaign that the person could bring here."""
+    """Autocomplete the name of a campaign that the person could bring here."""
     return [
         app_commands.Choice(name=clip(_label(each), 100), value=f"{_BY_ID}{each.branch.id}")
         for each in await _theirs(interaction)
@@ -64,6 +64,7 @@ async def campaign_choices(interaction: Interaction, typed: str) -> list[app_com
 
 @server_control("reopen")
 async def REOPEN(press: ServerPress) -> None:
+    """Bring the chosen campaign to this channel."""
     table = press.server.tables.get(int(press.chosen[0]))
     if table is None:
         raise LongtaleError("That campaign has been deleted.")
@@ -91,7 +92,7 @@ async def _bring_here(interaction: Interaction, table: Table, person: Person) ->
 
 
 async def _require_gone(client: discord.Client, table: Table) -> None:
-    """An archived thread is not in the cache either, so Discord is asked."""
+    """Refuse if it still has its channel. An archived thread is not in the cache either, so Discord is asked."""
     with suppress(discord.NotFound, discord.Forbidden):
         await client.fetch_channel(int(table.branch.channel_id))
         raise LongtaleError(

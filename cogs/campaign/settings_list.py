@@ -25,7 +25,7 @@ Values = Mapping[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class Setting:
-    """It is chosen from `choices`, each a title and what it means, or else typed and given to `read`."""
+    """One setting: chosen from `choices`, each a title and what it means, or else typed and given to `read`."""
 
     key: str
     section: str
@@ -36,9 +36,11 @@ class Setting:
     show: Callable[[Any], str] = str
 
     def shown(self, value: Any) -> str:
+        """Put a value into the words that the panel shows."""
         return self.choices[value][0] if value in self.choices else self.show(value)
 
     def select(self, control: Control, owner: Owner, value: Any) -> Item:
+        """Make the select of its choices, with the present value marked."""
         options = [
             option(title, str(each), hint, chosen=each == value)
             for each, (title, hint) in self.choices.items()
@@ -46,12 +48,14 @@ class Setting:
         return control.select(owner, self.title, options, self.key)
 
     def form(self, control: Control, owner: Owner, value: Any) -> discord.ui.Modal:
+        """Make the form to type it into, filled with the present value."""
         typed = "" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)
         return control.form(
             owner, self.title, [text_field("value", self.title, typed, hint=self.hint, limit=80)], self.key
         )
 
     def chosen(self, name: str) -> Any:
+        """Turn what the select sent back into a value. Refuses one that is no longer offered."""
         for value in self.choices:
             if str(value) == name:
                 return value
@@ -59,6 +63,7 @@ class Setting:
 
 
 def settings_of(house: House) -> dict[str, Setting]:
+    """List the settings that this bot offers, by key."""
     credits = house.terms.has_credits
     usual = "the most the host can afford" if credits else "the default"
     listed = [
@@ -113,7 +118,7 @@ def settings_of(house: House) -> dict[str, Setting]:
 def overview(
     title: str, settings: Sequence[Setting], values: Values, more: Mapping[str, Sequence[str]]
 ) -> discord.Embed:
-    """`more` is further lines, by section."""
+    """Draw the settings and their values, a section to a field. `more` is further lines, by section."""
     embed = discord.Embed(title=title, colour=COLOUR)
     for section in (STORY, TABLE, MEMORY, SPENDING):
         lines = [
@@ -126,6 +131,7 @@ def overview(
 
 
 def picker(control: Control, owner: Owner, settings: Sequence[Setting], values: Values) -> Item:
+    """Make the select that asks which setting to change."""
     options = [option(each.title, each.key, each.shown(values[each.key])) for each in settings]
     return control.select(owner, "Change a setting…", options)
 

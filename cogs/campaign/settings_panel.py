@@ -15,13 +15,7 @@ from cogs.campaign.commands import EDIT_SCENARIO
 from cogs.campaign.group import campaign
 from cogs.campaign.settings_list import MEMORY, SPENDING, STORY, TABLE, Setting, overview, picker, settings_of
 from cogs.campaign.table_rules import EDIT_RULES
-from cogs.core.admission import (
-    IN_ANY_CHANNEL,
-    Admission,
-    Branches,
-    Where,
-    admits,
-)
+from cogs.core.admission import IN_ANY_CHANNEL, Admission, Branches, Where, admits
 from cogs.core.client import Interaction
 from cogs.core.lookups import table_and_person
 from cogs.ui.answers import answer, plain, update
@@ -35,10 +29,12 @@ _FROM_ANYWHERE = Admission(where=Where.ANY_CHANNEL, branches=Branches.PLAYED_ANY
 @admits(IN_ANY_CHANNEL)
 @campaign.command(description="See every setting of the campaign. The host can change them")
 async def settings(interaction: Interaction) -> None:
+    """Open the settings panel."""
     await answer(interaction, **panel(*await table_and_person(interaction)))
 
 
 def panel(table: Table, person: Person, opened: Setting | None = None) -> dict[str, Any]:
+    """Draw the panel as a message's embed and view, with controls only for what the person may change."""
     values, listed = _values(table), list(settings_of(table.house).values())
     embed = overview("Campaign settings", listed, values, _facts(table))
     if not may(person, table.campaign):
@@ -56,6 +52,7 @@ def panel(table: Table, person: Person, opened: Setting | None = None) -> dict[s
 
 @control("setting_pick", admits=_FROM_ANYWHERE)
 async def PICK(press: Press) -> None:
+    """Open the choices, or the form, for one setting."""
     table, setting = press.table, settings_of(press.table.house)[press.chosen[0]]
     require(press.person, table.campaign, _CHANGE)
     if not _is_theirs(table, press.person, setting.key):
@@ -68,11 +65,13 @@ async def PICK(press: Press) -> None:
 
 @control("setting_choose", admits=_FROM_ANYWHERE)
 async def CHOOSE(press: Press) -> None:
+    """Save a setting that was chosen from a list."""
     await _change(press, settings_of(press.table.house)[press.argument].chosen(press.chosen[0]))
 
 
 @control("setting_type", admits=_FROM_ANYWHERE)
 async def TYPE(press: Press) -> None:
+    """Save a setting that was typed into a form."""
     await _change(press, settings_of(press.table.house)[press.argument].read(press.fields["value"]))
 
 
@@ -93,7 +92,7 @@ async def _change(press: Press, value: Any) -> None:
 
 
 def _is_theirs(table: Table, person: Person, key: str) -> bool:
-    """For a host. They can leave a metered model, since it is their credits that it spends."""
+    """Whether a host may change it. They can leave a metered model, since it is their credits that it spends."""
     metered = narrator_name(table) in table.house.terms.metered
     return person.manages_server or key not in ("model", "monthly_usd") or (key == "model" and metered)
 
@@ -108,7 +107,7 @@ def _values(table: Table) -> dict[str, Any]:
 
 
 def _facts(table: Table) -> dict[str, list[str]]:
-    """What is set elsewhere."""
+    """Lines about what is set elsewhere, by section."""
     terms, host_id, scenario = (
         table.house.terms,
         table.campaign.host_id,

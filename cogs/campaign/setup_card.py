@@ -8,9 +8,7 @@ from bot.engine.permissions import require
 from bot.engine.prompts import scenarios
 from bot.engine.state.sheets import creation
 from bot.engine.table.table import Table
-from cogs.core.admission import (
-    MOVE,
-)
+from cogs.core.admission import MOVE
 from cogs.party.newcomer import greeted_if_late
 from cogs.sheets.sheet_panel import DESCRIBE, ready_made_options, show_sheet
 from cogs.ui.answers import COLOUR, plain, update
@@ -32,6 +30,7 @@ LETHALITIES = {
 
 
 async def card(table: Table) -> discord.Embed:
+    """Draw the setup card: the scenario, host, tone and lethality."""
     options = table.options
     chosen = scenarios().get(options.scenario or "")
     premise = fitted(await hosting.premise(table), 1500)
@@ -50,6 +49,7 @@ async def card(table: Table) -> discord.Embed:
 
 
 def choices(table: Table) -> discord.ui.View:
+    """Make the card's selects and buttons, with the present choices marked."""
     now = table.options
     plots = [
         option(each.title, key, each.pitch, chosen=key == now.scenario) for key, each in scenarios().items()
@@ -77,6 +77,7 @@ async def _redraw(press: Press) -> None:
 
 @control("scenario")
 async def SCENARIO(press: Press) -> None:
+    """Take a ready-made scenario, or open the form for the table's own premise."""
     table = press.table
     require(press.person, table.campaign, "choose the scenario")
     await hosting.require_unopened(table)
@@ -91,6 +92,7 @@ async def SCENARIO(press: Press) -> None:
 
 @control("premise")
 async def PREMISE(press: Press) -> None:
+    """Save the table's own premise."""
     require(press.person, press.table.campaign, "choose the scenario")
     await hosting.require_unopened(press.table)  # it may have begun while the form was open
     await hosting.choose_scenario(press.table, press.person, None, press.fields["premise"])
@@ -99,12 +101,14 @@ async def PREMISE(press: Press) -> None:
 
 @control("setup_option")
 async def OPTION(press: Press) -> None:
+    """Save the tone or the lethality."""
     await hosting.set_options(press.table, press.person, **{press.argument: press.chosen[0]})
     await _redraw(press)
 
 
 @control("setup_character")
 async def CHARACTER(press: Press) -> None:
+    """Give the person a ready-made character, and show them its sheet."""
     async with greeted_if_late(press.interaction, press.table):
         sheet = await creation.pick(press.table, press.person, press.chosen[0])
         await _redraw(press)
@@ -113,5 +117,6 @@ async def CHARACTER(press: Press) -> None:
 
 @control("begin", admits=MOVE)
 async def BEGIN(press: Press) -> None:
+    """Have the GM open the story."""
     await moves.begin(press.table, press.person)
     await press.interaction.response.defer()

@@ -41,6 +41,7 @@ _STYLES = [
 @context.command(description="See what the GM will read next turn, in tokens")
 @app_commands.describe(draft="A move to count, without making it")
 async def show(interaction: Interaction, draft: str = "") -> None:
+    """Show the meter of the next prompt, with its cost and any warnings."""
     table, person = await table_and_person(interaction)
     await interaction.response.defer(ephemeral=True)
     meter = await inspection.meter(table, person, draft)
@@ -57,6 +58,7 @@ def _warnings(meter: inspection.Meter) -> str:
 
 @show.autocomplete("draft")
 async def count_draft(interaction: Interaction, draft: str) -> list[app_commands.Choice[str]]:
+    """Count a draft's tokens as it is typed, in place of an autocomplete."""
     with suppress(LongtaleError):
         gauge = (await inspection.meter(*await table_and_person(interaction), draft)).gauge
         name = f"{headline(gauge)} · your input {gauge.tokens.get(PartKind.MOVES, 0):,}"
@@ -69,6 +71,7 @@ async def count_draft(interaction: Interaction, draft: str) -> list[app_commands
 async def length(
     interaction: Interaction, tokens: app_commands.Range[int, LEAST_TOKENS, 10_000_000] | None = None
 ) -> None:
+    """Show the context length, after setting it if one is given."""
     table, person = await table_and_person(interaction)
     await interaction.response.defer(ephemeral=True)
     if tokens:
@@ -79,12 +82,14 @@ async def length(
 
 @control("reset_context")
 async def RESET(press: Press) -> None:
+    """Put the context length back to its default."""
     await inspection.reset_context_length(press.table, press.person)
     await update(press.interaction, await _length_text(press.table), view=_length_buttons(press.table))
 
 
 @control("afford_context")
 async def AFFORD(press: Press) -> None:
+    """Let the context be as long as the host's credits allow."""
     await inspection.set_context_length(press.table, press.person, None)
     await update(press.interaction, await _length_text(press.table), view=_length_buttons(press.table))
 
@@ -111,6 +116,7 @@ async def _length_text(table: Table) -> str:
 @context.command(description="Cap the length of the GM's replies")
 @app_commands.describe(tokens="50 to 500. A token is about three quarters of a word")
 async def reply(interaction: Interaction, tokens: app_commands.Range[int, 50, 500]) -> None:
+    """Set the most tokens that a reply may have."""
     await inspection.set_reply_length(*await table_and_person(interaction), tokens)
     await answer(interaction, f"Replies now end on the last whole sentence within **{tokens} tokens**.")
 
@@ -130,6 +136,7 @@ async def memory(
     search_depth: app_commands.Range[int, 0, 10_000_000] | None = None,
     rewrite_chapters: bool | None = None,
 ) -> None:
+    """Show the memory settings, after changing any that are given."""
     table, person = await table_and_person(interaction)
     given = {"style": style, "auto_summary": auto_summarization, "rewrite_chapters": rewrite_chapters}
     changes: dict[str, object] = {name: value for name, value in given.items() if value is not None}
@@ -151,4 +158,5 @@ async def memory(
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/context`."""
     bot.tree.add_command(context)

@@ -10,9 +10,7 @@ from bot.engine.permissions import may
 from bot.engine.table.table import Table
 from bot.engine.text import plural
 from cogs.context.meter import drawn
-from cogs.core.admission import (
-    READING,
-)
+from cogs.core.admission import READING
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
 from cogs.ui.answers import COLOUR, answer, plain, update
@@ -28,6 +26,7 @@ _PAGER = Pager({Direction.ON: "Next page"}, AtEnds.RUN_ON)
 
 @app_commands.context_menu(name="Inspect turn")
 async def inspect_turn(interaction: Interaction, message: discord.Message) -> None:
+    """Show the overview of the turn that a message belongs to."""
     table, person = await table_and_person(interaction)
     turn = await inspection.turn_at(table, person, message.id)
     found = await inspection.inspect(table, person, turn.key)
@@ -39,6 +38,7 @@ async def inspect_turn(interaction: Interaction, message: discord.Message) -> No
 
 @control("inspect_spoil", admits=READING)
 async def SPOIL(press: Press) -> None:
+    """Draw the overview again with its hidden parts, for the host."""
     found = await inspection.inspect(press.table, press.person, press.argument, spoil=True)
     await update(
         press.interaction, embed=_overview(found), view=view_of(_chooser(press.table, found, _SPOILED))
@@ -47,11 +47,13 @@ async def SPOIL(press: Press) -> None:
 
 @control("inspect_part", admits=READING)
 async def PART(press: Press) -> None:
+    """Open the text of one part of the prompt, in a new message."""
     await _read(press, f"{press.argument},{press.chosen[0]},0", answer_anew=True)
 
 
 @control("inspect_page", admits=READING)
 async def PAGE(press: Press) -> None:
+    """Turn to another page of that part."""
     await _read(press, press.argument, answer_anew=False)
 
 
@@ -104,4 +106,5 @@ def _overview(found: Inspection) -> discord.Embed:
 
 
 async def setup(bot: Longtale) -> None:
+    """Add Inspect turn to the message menu."""
     bot.tree.add_command(inspect_turn)

@@ -23,11 +23,12 @@ _COLOURS = {
 
 
 def headline(gauge: PromptSize) -> str:
+    """Say how much of its budget a prompt uses."""
     return f"{gauge.total:,} of {gauge.budget:,} tokens ({gauge.total / gauge.budget:.0%})"
 
 
 def bar(gauge: PromptSize) -> str:
-    """Two rows. A colour that is there at all gets a square, at the cost of the widest."""
+    """Draw two rows of squares. A colour that is there at all gets a square, at the cost of the widest."""
     sizes = {colour: sum(gauge.tokens.get(kind, 0) for kind in kinds) for colour, kinds in _COLOURS.items()}
     sizes[_FREE] = max(gauge.budget - gauge.total, 0)
     whole = sum(sizes.values())
@@ -38,6 +39,7 @@ def bar(gauge: PromptSize) -> str:
 
 
 def drawn(gauge: PromptSize, *, with_empty: bool) -> str:
+    """Draw the whole meter: the headline, the bar, the legend, and what was read and trimmed."""
     lines = [f"**{headline(gauge)}**", bar(gauge), ""]
     for colour, kinds in _COLOURS.items():
         sizes = [(kind, gauge.tokens.get(kind, 0)) for kind in kinds]

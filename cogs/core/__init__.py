@@ -1,1 +1,1 @@
-"""The Discord client, and what every command passes through: admission and error handling."""
+"""The Discord client, and what every command passes through: admission, lookups and error handling."""

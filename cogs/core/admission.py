@@ -88,6 +88,7 @@ ON_ANY_SERVER = Admission(where=Where.ANY_SERVER)
 IN_ANY_CHANNEL = Admission(where=Where.ANY_CHANNEL)
 READING = Admission(branches=Branches.PLAYED_OR_ENDED_HERE)
 MOVE = Admission(seat=Seat.PLAYER, counts_as=CountsAs.MOVE, free_while_paused=True)
+TYPED_MOVE = Admission(seat=Seat.PLAYER, counts_as=CountsAs.MOVE)  # whether its player or a proxy posts it
 REQUEST = Admission(seat=Seat.PLAYER_OR_HOST, counts_as=CountsAs.REQUEST)
 
 
@@ -123,7 +124,7 @@ class Attempt:
 async def admit_interaction(
     interaction: Interaction, admission: Admission, table: Table | None = None
 ) -> None:
-    """Let in a command, its autocomplete or a server's control, or raise. `table` is by default the channel's."""
+    """Let in a command, its autocomplete or a control, or raise. `table` is by default the channel's."""
     if admission.where is Where.ANY_SERVER:
         return
     game = interaction.client.game

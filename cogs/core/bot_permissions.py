@@ -23,6 +23,7 @@ _ESSENTIAL = ("view_channel", "send_messages", "send_messages_in_threads")
 
 
 def invite_url(application_id: int) -> str:
+    """Make the link that adds the bot to a server, with the permissions that it uses."""
     return discord.utils.oauth_url(
         application_id, permissions=discord.Permissions(**dict.fromkeys([*_USED, *_OCCASIONAL], True))
     )
@@ -39,7 +40,7 @@ def may_read(client: discord.Client, channel_id: str, *, history: bool = True) -
 
 
 def lacking(interaction: Interaction, *, essential_only: bool = False) -> str:
-    """A sentence that names the missing permissions, or nothing."""
+    """Name the permissions that the bot lacks here, in a sentence. Empty if it lacks none that matter."""
     if why := why_shut_out(interaction):
         return plain(str(why))
     if isinstance(thread := interaction.channel, discord.Thread) and (

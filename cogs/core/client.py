@@ -1,4 +1,4 @@
-"""The Discord client, and how a command finds its table and its person."""
+"""The Discord client: it sets up every cog, drops repeated events, and knows whether it is connected."""
 
 import asyncio
 import sys
@@ -27,7 +27,7 @@ _EVENTS_REMEMBERED = 10_000
 
 
 class _Recent:
-    """Discord may send any event twice."""
+    """The ids of the latest events, since Discord may send any event twice."""
 
     def __init__(self) -> None:
         self._ids: OrderedDict[int, None] = OrderedDict()
@@ -42,6 +42,8 @@ class _Recent:
 
 
 class Longtale(commands.Bot):
+    """The bot: a Discord client with the game that it runs."""
+
     game: Game
 
     def __init__(
@@ -79,6 +81,7 @@ class Longtale(commands.Bot):
         self._cut_off: set[int] = set()  # shards
 
     async def setup_hook(self) -> None:
+        """Call the `setup` of every module under `cogs`, and send the commands to Discord."""
         await self._prepare()
         for module in walk_packages(cogs.__path__, "cogs."):
             # Not load_extension: it runs a module afresh, which would double what other cogs import from it.
@@ -88,12 +91,14 @@ class Longtale(commands.Bot):
             await self.tree.sync()
 
     def dispatch(self, event: str, /, *arguments: Any, **options: Any) -> None:
+        """Pass an event to its listeners, unless it is a message or an interaction that has come before."""
         if event in ("message", "interaction") and not self._recent.is_new(arguments[0].id):
             return
         self._note_connection(event, arguments)
         super().dispatch(event, *arguments, **options)
 
     def is_playing(self) -> bool:
+        """Whether every shard is connected and the bot is not stopping."""
         return self.is_ready() and not (self._cut_off or self._stopping)
 
     def _note_connection(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -113,26 +118,31 @@ class Longtale(commands.Bot):
             asyncio.get_running_loop().call_later(wait, self.http._global_over.set)
 
     async def on_error(self, event: str, /, *_: Any, **__: Any) -> None:
+        """Log an error that a listener let through."""
         if isinstance(error := sys.exception(), LongtaleError):
             log.error("event not handled", kind=event, cause=str(error))
         else:
             log.exception("event not handled", kind=event)
 
     async def on_message(self, message: discord.Message, /) -> None:
-        """There are no prefix commands to look for."""
+        """Do nothing, since there are no prefix commands to look for."""
 
     async def close(self) -> None:
+        """Give the turns under way time to finish, and then disconnect."""
         self._stopping = True
         await self.game.close(self._stop_seconds)
         await super().close()
 
     async def table_at(self, guild_id: int | None, channel_id: int | None) -> Table | None:
+        """Find the table that is played in a channel, if any."""
         if guild_id is None:
             return None
         return (await self.game.server(str(guild_id))).table_at(str(channel_id))
 
 
 class ShardedLongtale(Longtale, commands.AutoShardedBot):
+    """The bot, with a connection for each of this process's shards."""
+
     def __init__(self, *, own: Shards, **options: Any) -> None:
         super().__init__(own=own, shard_count=own.count, shard_ids=list(own.ids), **options)
 

@@ -35,7 +35,7 @@ _wait: ContextVar[_Wait | None] = ContextVar("wait", default=None)
 
 @asynccontextmanager
 async def without_delay() -> AsyncIterator[None]:
-    """Raises `discord.RateLimited` where discord.py would sleep, which can be for an hour.
+    """Raise `discord.RateLimited` from the block where discord.py would sleep, which can be for an hour.
 
     For a request that is safe to repeat, such as an edit: it may have been carried out all the same.
     """
@@ -55,6 +55,8 @@ async def without_delay() -> AsyncIterator[None]:
 
 
 class RequestPacer:
+    """Spaces out the bot's requests, so that it stays within Discord's global rate limit."""
+
     def __init__(self, per_second: float) -> None:
         self.per_second = per_second
         at_once = max(int(per_second), 1)
@@ -70,6 +72,7 @@ class RequestPacer:
         return self._starts[-ceil(len(self._starts) * _ROOM_FOR_EXTRAS)] + self._window <= time.monotonic()
 
     async def take_turn(self) -> None:
+        """Wait until one more request may be made."""
         now = time.monotonic()
         start = max(now, self._starts[0] + self._window)
         self._starts.append(start)

@@ -1,1 +1,1 @@
-"""Posts the GM's replies and notices to a channel, and keeps them true."""
+"""Posts the GM's replies, notices and self-updating messages to a channel, and keeps them up to date."""

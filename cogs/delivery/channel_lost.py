@@ -15,6 +15,7 @@ UNKNOWN_CHANNEL = 10003
 
 
 async def channel_gone(client: discord.Client, table: Table) -> None:
+    """End the campaign whose channel was deleted, and tell its host how to play on."""
     if not table.branch.holds_channel:
         return
     await table.save_branch(status=Status.ENDED)
@@ -28,6 +29,7 @@ async def channel_gone(client: discord.Client, table: Table) -> None:
 
 
 async def forbidden(client: discord.Client, table: Table) -> None:
+    """Tell the host that the bot may no longer post in the table's channel."""
     await _tell_host(
         client,
         table,

@@ -29,7 +29,7 @@ _PRIVATE_TRIES = 4
 
 
 def failure_buttons(table: Table, audience: str | None) -> list[Item]:
-    """Under the notice that a turn, or that player's whisper, has failed."""
+    """Make the buttons under the notice that a turn, or that player's whisper, has failed."""
     if audience:
         return [private_messages.TRY_AGAIN.button(table, "Try again")]
     again = reply.TRY_AGAIN.button(table, "Try again")
@@ -39,6 +39,8 @@ def failure_buttons(table: Table, audience: str | None) -> list[Item]:
 
 @dataclass(slots=True, eq=False)
 class QueuedNotice:
+    """A notice that Discord has not taken yet."""
+
     text: str  # as Discord is to show it
     audience: str | None = None
     items: Sequence[Item] = ()
@@ -48,7 +50,7 @@ class QueuedNotice:
 
 
 class Notices:
-    """A failed turn's notice is saved too, since the table waits on its Try again. The rest last until a restart."""
+    """A table's queue of notices. It lasts until a restart, but a failure is saved: play waits on its Try again."""
 
     def __init__(self, client: discord.Client, table: Table) -> None:
         self._client = client
@@ -56,6 +58,7 @@ class Notices:
         self.waiting: deque[QueuedNotice] = deque(maxlen=_MOST_KEPT)
 
     async def add(self, notice: Notice) -> None:
+        """Queue a notice from the engine. A failure replaces any earlier one for the same audience."""
         if notice.kind is not NoticeKind.FAILURE:
             self.waiting.append(QueuedNotice(notice_text(notice.text), notice.audience))
             return
@@ -65,11 +68,12 @@ class Notices:
         self._queue_failure(failure)
 
     async def recover(self) -> None:
+        """Queue the failure that the table had not been told of when the bot stopped."""
         if failure := await delivery_state.untold_failure(self._table, None):
             self._queue_failure(failure, tries=1)
 
     async def send(self, queued: QueuedNotice) -> None:
-        """It stays waiting if this raises, or if a player could not be reached."""
+        """Deliver a notice. It stays waiting if this raises, or if a player could not be reached."""
         queued.tries += 1
         if queued.tries > 1 and not await self._still_holds(queued):
             await self.drop(queued)
@@ -92,6 +96,7 @@ class Notices:
             await self.drop(queued)
 
     async def drop(self, queued: QueuedNotice) -> None:
+        """Take a notice out of the queue, and out of the store if it was saved."""
         if queued.failure:
             self._unqueue_failure(queued.audience)
             with suppress(StorageError):

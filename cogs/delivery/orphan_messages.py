@@ -17,7 +17,7 @@ _MOST_SEARCHED = 2000
 async def find_orphans(
     client: discord.Client, table: Table, due: Sequence[Delivery], *, previews: bool
 ) -> None:
-    """Record those that are final, and with `previews` delete those that were still being written."""
+    """Search the channel for orphans: record the final ones, and with `previews` delete the unfinished."""
     untold = {
         piece: each.turn_key
         for each in due

@@ -1,4 +1,4 @@
-"""Makes a reply's messages say what they should, keeping the store's list of them true."""
+"""Sends, edits and deletes the bot's messages, keeping the store's list of a reply's messages up to date."""
 
 import json
 from collections.abc import Sequence
@@ -48,12 +48,12 @@ def is_refusal(error: Exception) -> bool:
 
 
 def digest(*values: object) -> str:
-    """Short enough for a nonce. One must name its channel, as Discord matches nonces across all of a bot's."""
+    """Hash values to a nonce's length. A nonce must name its channel, as Discord matches across all of a bot's."""
     return blake2b(json.dumps(values).encode(), digest_size=10).hexdigest()
 
 
 def channel_of(client: discord.Client, channel_id: str) -> Channel:
-    """An archived thread is not in the cache, but can be written to all the same."""
+    """Get a channel without a request. An archived thread is not in the cache, but can be written to."""
     cached = client.get_channel(int(channel_id))
     return (
         cached if isinstance(cached, discord.TextChannel) else client.get_partial_messageable(int(channel_id))
@@ -61,11 +61,12 @@ def channel_of(client: discord.Client, channel_id: str) -> Channel:
 
 
 def message_of(client: discord.Client, post: Post) -> discord.PartialMessage:
+    """Get a handle on a posted message, without a request."""
     return channel_of(client, post.channel_id).get_partial_message(post.message_id)
 
 
 async def edit_at_once(client: discord.Client, post: Post, **changes: Any) -> bool:
-    """For a message that can be posted anew instead. False if it is gone, or Discord puts the edit off."""
+    """Edit a message that can be posted anew instead. False if it is gone, or Discord puts the edit off."""
     try:
         async with without_delay():
             await message_of(client, post).edit(**changes)
@@ -79,6 +80,7 @@ async def edit_at_once(client: discord.Client, post: Post, **changes: Any) -> bo
 
 
 async def delete_at_once(client: discord.Client, post: Post) -> None:
+    """Delete a message, if it is still there. Raises `discord.RateLimited` in place of a long wait."""
     async with without_delay():
         with suppress(discord.NotFound):
             await message_of(client, post).delete()
@@ -96,6 +98,8 @@ class OrphanFinder:
 
 
 class Posting:
+    """The messages of one reply, which it sends, edits and deletes to match the reply's text."""
+
     def __init__(
         self, client: discord.Client, table: Table, turn_key: str, version: int, posts: Sequence[Post]
     ) -> None:
@@ -115,7 +119,7 @@ class Posting:
         afresh: bool = True,
         is_final: bool = False,
     ) -> None:
-        """`view` goes on the last piece. Unless `afresh`, a message that someone removed stays gone.
+        """Show the pieces, with `view` on the last. Unless `afresh`, a message that someone removed stays gone.
 
         A reply that `is_final` does not wait on Discord: what it blocks is marked, and if `afresh`, a message
         whose edit it puts off is posted anew.

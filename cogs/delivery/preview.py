@@ -24,6 +24,8 @@ _open: "WeakSet[Preview]" = WeakSet()
 
 
 class Preview:
+    """Streams a reply into the channel, editing no faster than Discord allows."""
+
     def __init__(self, client: discord.Client, table: Table, turn_key: str) -> None:
         self._client = client
         self._table = table
@@ -36,6 +38,7 @@ class Preview:
         _open.add(self)
 
     def show(self, text: str) -> None:
+        """Take the reply's text so far, to be shown at the next edit."""
         if self._is_given_up:
             return
         had, self._text = len(self._text), text
@@ -50,7 +53,7 @@ class Preview:
         self._due = True
 
     async def close(self) -> None:
-        """A send under way is let finish, or its message would be in the channel but not in the store."""
+        """Stop editing. A send under way may finish, or its message would be in the channel but not the store."""
         _open.discard(self)
         await self._worker.close(grace=60)
 

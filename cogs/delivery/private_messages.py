@@ -11,9 +11,7 @@ from bot.domain.story import Turn
 from bot.engine.narration import whispers
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line
-from cogs.core.admission import (
-    REQUEST,
-)
+from cogs.core.admission import REQUEST
 from cogs.core.client import Interaction
 from cogs.delivery import reply
 from cogs.delivery.posting import UNREACHABLE
@@ -35,14 +33,14 @@ class _Lines(dict[str, _Line]):
 
 @asynccontextmanager
 async def opened(table: Table, interaction: Interaction) -> AsyncIterator[None]:
-    """Respond to the interaction within the block: nothing can follow it up until then."""
+    """Make an interaction the way to reach its user. Respond within the block: nothing can follow it up sooner."""
     line = table.keep(_Lines)[str(interaction.user.id)] = _Line(interaction)
     async with line.answering:
         yield
 
 
 async def send(client: discord.Client, table: Table, player_id: str, text: str, *items: Item) -> bool:
-    """False if there was no way to."""
+    """Send text that only one player sees. False if there was no way to."""
     line = table.keep(_Lines).get(player_id)
     if line and not line.interaction.is_expired():
         async with line.answering:
@@ -62,23 +60,27 @@ async def send(client: discord.Client, table: Table, player_id: str, text: str, 
 
 
 async def direct(client: discord.Client, person_id: str, text: str) -> None:
+    """Send a direct message, or several if the text is long."""
     channel = await client.create_dm(discord.Object(int(person_id)))
     for piece in split(text):
         await despite_blocks(channel.send, piece)
 
 
 async def deliver(client: discord.Client, table: Table, turn: Turn, player_id: str) -> None:
+    """Send a whisper's answer to its player, or note that it did not reach them."""
     if not await send(client, table, player_id, exchange(turn)):
         await whispers.note_unheard(table, turn)
 
 
 def exchange(turn: Turn, quoted: int = 200) -> str:
+    """Write out a whisper, cut to `quoted` characters, and its answer."""
     said = clip(one_line(" ".join(move.text for move in turn.moves)), quoted)
     return f"> 🤫 {plain(said)}\n{reply.text_of(turn)}"
 
 
 @control("whisper_again", admits=REQUEST)
 async def TRY_AGAIN(press: Press) -> None:
+    """Have the GM try again to answer the person's whisper."""
     async with opened(press.table, press.interaction):
         await whispers.try_again(press.table, press.person)
         await answer(press.interaction, "The GM is trying again.")

@@ -5,10 +5,7 @@ import discord
 from bot.domain.story import Delivery, Turn
 from bot.engine.party import moves
 from bot.engine.table.table import Table
-from cogs.core.admission import (
-    MOVE,
-    REQUEST,
-)
+from cogs.core.admission import MOVE, REQUEST
 from cogs.dice.roll_buttons import check_buttons
 from cogs.rewind import commands
 from cogs.sheets.sheet_panel import MY_SHEET
@@ -19,15 +16,17 @@ from cogs.world.tracker_embed import SCENE
 
 
 def text_of(turn: Turn) -> str:
+    """Write out a turn: its narration, and under it the small lines of rolls and changes."""
     return f"{turn.narration}\n{small(plain(chr(10).join(turn.outcome.notes)))}"
 
 
 def pieces(turn: Turn) -> list[str]:
-    """The turn's messages."""
+    """Split a turn's text into its messages."""
     return split(text_of(turn))
 
 
 def buttons(table: Table, delivery: Delivery) -> list[Item]:
+    """Make the buttons under a reply. Only the latest has any."""
     if not (delivery.turn and delivery.is_latest):
         return []
     return [
@@ -41,12 +40,14 @@ def buttons(table: Table, delivery: Delivery) -> list[Item]:
 
 @control("go_on", admits=MOVE)
 async def GO_ON(press: Press) -> None:
+    """Have the GM answer now, or carry on with no new move."""
     await moves.go_on(press.table, press.person)
     await press.interaction.response.defer()
 
 
 @control("try_again", admits=REQUEST)
 async def TRY_AGAIN(press: Press) -> None:
+    """Try a failed turn again, and remove the notice of its failure."""
     await moves.try_again(press.table)
     await press.interaction.response.defer()
     await press.interaction.delete_original_response()

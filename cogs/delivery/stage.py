@@ -1,4 +1,4 @@
-"""A table played in a Discord channel."""
+"""Shows a table in its Discord channel, and retries whatever Discord does not take."""
 
 import asyncio
 import time
@@ -47,6 +47,8 @@ LIVE_MESSAGES = (TRACKER, ROUND_CARD)  # in the order in which they are posted
 
 
 class ChannelStage:
+    """The stage of a table that is played in a channel or a thread."""
+
     def __init__(self, client: discord.Client, table: Table) -> None:
         self._client = client
         self._table = table
@@ -62,10 +64,12 @@ class ChannelStage:
 
     @property
     def channel(self) -> Channel:
+        """The channel that the branch is played in."""
         return channel_of(self._client, self._table.branch.channel_id)
 
     @asynccontextmanager
     async def writing(self, turn_key: str, audience: str | None) -> AsyncIterator[Callable[[str], None]]:
+        """Show the GM typing, and yield a function that streams the reply. A whisper shows nothing."""
         if audience:
             yield lambda _: None
             return
@@ -73,6 +77,7 @@ class ChannelStage:
             yield preview.show if preview else lambda _: None
 
     async def sync(self) -> None:
+        """Bring the channel up to date: new replies, then edits, notices and self-updating messages."""
         async with self._syncing:
             self._will_retry = False
             if is_told := await self._find_orphans():
@@ -87,7 +92,7 @@ class ChannelStage:
             self._host_was_told &= self._will_retry
 
     async def recover(self) -> None:
-        """At start-up: finish or remove what was cut off."""
+        """Finish or remove what was cut off when the bot stopped, and post again what was deleted."""
         for live in LIVE_MESSAGES:
             with suppress(*UNREACHABLE):
                 await live.look_for(self._client, self._table)
@@ -103,6 +108,7 @@ class ChannelStage:
             await self.sync()
 
     async def mark_seen(self, moves: Sequence[Move]) -> None:
+        """React to the moves' messages, to show that the GM has them."""
         for move in moves:
             with suppress(*UNREACHABLE):
                 if move.post:
@@ -110,6 +116,7 @@ class ChannelStage:
                         await message_of(self._client, move.post).add_reaction(SEEN)
 
     async def tell(self, notice: Notice) -> None:
+        """Deliver a notice from the engine: now, or as soon as Discord takes it."""
         async with self._syncing:
             await self.notices.add(notice)
             await self._send_notices()
@@ -204,7 +211,7 @@ class ChannelStage:
             self._retry.nudge_in(RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)])
 
     async def _find_orphans(self) -> bool:
-        """Returns whether it is safe to post. Where history may not be read, the nonces have to do."""
+        """Look for orphan messages, and say if it is safe to post. Without history, the nonces have to do."""
         orphans = self._table.keep(OrphanFinder)
         if not orphans.possible:
             return True
@@ -223,7 +230,7 @@ class ChannelStage:
             await channel_lost.forbidden(self._client, self._table)
 
     async def _attempt(self, failure: str, work: Callable[[], Awaitable[None]]) -> Exception | None:
-        """Returns what went wrong. A turn is committed by now, so nothing here may pass for its failure."""
+        """Do the work, and return what went wrong. A turn is committed by now, so nothing may pass for its failure."""
         try:
             await self._unarchiving(work)
         except (*UNREACHABLE, StorageError) as error:
@@ -238,7 +245,7 @@ class ChannelStage:
         return None
 
     async def _unarchiving(self, work: Callable[[], Awaitable[None]]) -> None:
-        """Sending wakes an archived thread, but editing and deleting are refused."""
+        """Do the work, waking an archived thread if need be. Sending wakes it, but edits and deletions do not."""
         try:
             await work()
         except discord.HTTPException as error:
@@ -271,6 +278,7 @@ class ChannelStage:
 
 
 def stage_of(table: Table) -> ChannelStage:
+    """Get a table's stage as the channel's that it is."""
     assert isinstance(table.stage, ChannelStage)
     return table.stage
 

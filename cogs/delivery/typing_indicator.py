@@ -18,7 +18,7 @@ _BUSY_SECONDS = 1.0
 
 @asynccontextmanager
 async def typing(client: discord.Client, table: Table) -> AsyncIterator[None]:
-    """Unlike discord.py's own, it never raises or keeps the block waiting, and gives way to other requests."""
+    """Show the GM typing. Unlike discord.py's, it never raises or holds the block up, and yields to other requests."""
     worker = Worker(f"typing {table.server.id}/{table.branch.id}", partial(_type, client, table))
     worker.nudge()
     try:

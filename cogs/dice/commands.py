@@ -1,14 +1,11 @@
-"""`/roll`."""
+"""`/roll`: a player's own dice."""
 
 from discord import app_commands
 
 from bot.engine.rules import dice as throwing
 from bot.engine.rules import dice_notation
 from bot.engine.state import player_rolls
-from cogs.core.admission import (
-    MOVE,
-    admits,
-)
+from cogs.core.admission import MOVE, admits
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import person_of
 from cogs.dice.roll_buttons import roll_text, show_roll
@@ -23,6 +20,7 @@ from cogs.ui.answers import answer
 )
 @app_commands.autocomplete(character=character_choices)
 async def roll(interaction: Interaction, dice: str, character: Line | None = None) -> None:
+    """Roll for the GM to read, or only for show where no campaign is being played."""
     client, person = interaction.client, person_of(interaction.user)
     if table := await client.table_at(interaction.guild_id, interaction.channel_id):
         await show_roll(interaction, table, await player_rolls.roll(table, person, dice, character))
@@ -32,4 +30,5 @@ async def roll(interaction: Interaction, dice: str, character: Line | None = Non
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/roll`."""
     bot.tree.add_command(roll)

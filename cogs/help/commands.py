@@ -3,10 +3,7 @@
 import discord
 from discord import app_commands
 
-from cogs.core.admission import (
-    ON_ANY_SERVER,
-    admits,
-)
+from cogs.core.admission import ON_ANY_SERVER, admits
 from cogs.core.client import Interaction, Longtale
 from cogs.privacy.commands import PRIVACY, in_a_line
 from cogs.ui.answers import COLOUR, answer
@@ -50,6 +47,7 @@ _SECTIONS = {
 @admits(ON_ANY_SERVER)
 @app_commands.command(name="help", description="How to play")
 async def show_help(interaction: Interaction) -> None:
+    """Explain how to play, by typing or with `/act` according to what the bot may read."""
     opening = _TYPING if interaction.client.intents.message_content else _COMMANDS_ONLY
     embed = discord.Embed(title="How to play", description=opening, colour=COLOUR)
     for name, text in _SECTIONS.items():
@@ -59,4 +57,5 @@ async def show_help(interaction: Interaction) -> None:
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/help`."""
     bot.tree.add_command(show_help)

@@ -10,10 +10,7 @@ from bot.domain.people import Person
 from bot.engine.memory.recall import QUESTION_LIMIT, Source, recall, tidy_question
 from bot.engine.table.table import Table
 from bot.engine.text import one_line
-from cogs.core.admission import (
-    REQUEST,
-    admits,
-)
+from cogs.core.admission import REQUEST, admits
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
 from cogs.ui.answers import answer, plain, small
@@ -28,7 +25,7 @@ async def offer_recall(interaction: Interaction, table: Table, question: str, wh
 
 @control("recall", admits=REQUEST)
 async def RECALL(press: Press) -> None:
-    """The question is the button's argument, or else the last line of its message."""
+    """Look a question up. It is the button's argument, or else the last line of its message."""
     message = press.interaction.message
     shown = message.content.rpartition("\n")[2].removeprefix("> ") if message else ""
     await _recall(
@@ -57,14 +54,18 @@ def _quoted(question: str) -> str:
 
 
 class Recall(commands.Cog):
+    """Holds `/recall`."""
+
     @admits(REQUEST)
     @app_commands.command(name="recall", description="Ask what happened earlier in the story")
     @app_commands.describe(question="Such as: what did we promise the ferryman?")
     async def ask(
         self, interaction: Interaction, question: app_commands.Range[str, 1, QUESTION_LIMIT]
     ) -> None:
+        """Answer a question about the story privately, with links to the turns."""
         await _recall(interaction, *await table_and_person(interaction), question)
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/recall`."""
     await bot.add_cog(Recall())

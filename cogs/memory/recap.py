@@ -9,10 +9,7 @@ from bot.engine.memory import recap as engine
 from bot.engine.prompt_markup import scene_text
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line
-from cogs.core.admission import (
-    READING,
-    REQUEST,
-)
+from cogs.core.admission import READING, REQUEST
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
 from cogs.ui.answers import COLOUR, answer, plain, update
@@ -28,6 +25,7 @@ _PAGER = Pager({Direction.BACK: "Previous", Direction.ON: "Next"}, AtEnds.RUN_ON
 
 @app_commands.command(description="Read the story so far, and its chapters")
 async def recap(interaction: Interaction) -> None:
+    """Open the recap at its summary."""
     table, _ = await table_and_person(interaction)
     embed, view = await _page(table, _SUMMARY, 0)
     await answer(interaction, embed=embed, view=view)
@@ -35,12 +33,14 @@ async def recap(interaction: Interaction) -> None:
 
 @control("recap_open", admits=READING)
 async def OPEN(press: Press) -> None:
+    """Open the recap from a button, in a new private message."""
     embed, view = await _page(press.table, _SUMMARY, 0)
     await answer(press.interaction, embed=embed, view=view)
 
 
 @control("recap_page", admits=READING)
 async def PAGE(press: Press) -> None:
+    """Turn to another page or chapter."""
     turn, page, *_ = (press.chosen[0] if press.chosen else press.argument).split(",")
     embed, view = await _page(press.table, int(turn), int(page))
     await update(press.interaction, embed=embed, view=view)
@@ -48,12 +48,14 @@ async def PAGE(press: Press) -> None:
 
 @control("recap_share")
 async def SHARE(press: Press) -> None:
+    """Post the open page for the whole table."""
     embed, _ = await _page(press.table, *map(int, press.argument.split(",")))
     await answer(press.interaction, private=False, embed=embed)
 
 
 @control("rewrite_chapter", admits=REQUEST)
 async def REWRITE(press: Press) -> None:
+    """Have the scribe write an edited chapter again."""
     await engine.rewrite_chapter(press.table, press.person, int(press.argument))
     await answer(press.interaction, "The scribe is rewriting that chapter. Look again in a minute.")
 
@@ -124,4 +126,5 @@ def _chapter_text(table: Table, chapter: Chapter, posts: dict[int, Post]) -> str
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/recap`."""
     bot.tree.add_command(recap)

@@ -13,10 +13,7 @@ from bot.engine.memory.recap import catch_up, recap
 from bot.engine.memory.welcome_back import sign_of_life
 from bot.engine.table.table import Table
 from bot.engine.text import plural
-from cogs.core.admission import (
-    REQUEST,
-    is_played_in,
-)
+from cogs.core.admission import REQUEST, is_played_in
 from cogs.core.client import Interaction, Longtale
 from cogs.delivery.posting import UNREACHABLE, channel_of
 from cogs.memory.recap import OPEN
@@ -31,20 +28,25 @@ _UNSEEN = re.compile(r"(\w+:\d+:)?(safety|whisper)")
 
 
 class Welcome(commands.Cog):
+    """Watches for the first sign of a table or a player coming back."""
+
     def __init__(self, bot: Longtale) -> None:
         self.bot = bot
 
     @commands.Cog.listener()
     async def on_raw_typing(self, event: discord.RawTypingEvent) -> None:
+        """Greet someone as they begin to type."""
         if event.user:
             await self._greet(event.guild_id, event.channel_id, event.user)
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
+        """Greet someone who has posted."""
         await self._greet(message.guild.id if message.guild else None, message.channel.id, message.author)
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
+        """Greet someone who has used a command or a control, unless it is an anonymous or secret one."""
         data: dict[str, Any] = dict(interaction.data or {})
         if not _UNSEEN.match(data.get("name") or data.get("custom_id", "")):
             await self._greet(interaction.guild_id, interaction.channel_id, interaction.user)
@@ -83,9 +85,11 @@ async def _welcome(table: Table, last_played: float) -> discord.Embed:
 
 @control("catch_up", admits=REQUEST)
 async def CATCH_UP(press: Press) -> None:
+    """Tell a player privately what they missed."""
     await press.interaction.response.defer(ephemeral=True, thinking=True)
     await answer(press.interaction, await catch_up(press.table, press.person, int(press.argument)))
 
 
 async def setup(bot: Longtale) -> None:
+    """Start watching for returns."""
     await bot.add_cog(Welcome(bot))

@@ -22,17 +22,20 @@ from cogs.ui.controls import MAX_CHOICES, Item, Press, control, option, view_of
 
 @app_commands.command(name="party", description="Join, leave or step away. The host sets the pace here")
 async def show_party(interaction: Interaction) -> None:
+    """Open the party's panel."""
     embed, view = await _panel(*await table_and_person(interaction))
     await answer(interaction, embed=embed, view=view)
 
 
 @control("party_show")
 async def SHOW(press: Press) -> None:
+    """Go back to the party's panel."""
     await _done(press)
 
 
 @control("party_join")
 async def JOIN(press: Press) -> None:
+    """Join the party, or come back from being away."""
     async with greeted_if_late(press.interaction, press.table):
         await membership.join(press.table, press.person)
         await _done(
@@ -42,6 +45,7 @@ async def JOIN(press: Press) -> None:
 
 @control("party_away")
 async def AWAY(press: Press) -> None:
+    """Mark oneself away, or as the host another player."""
     player = await membership.mark_away(press.table, press.person, press.argument or press.person.id)
     await _done(
         press, f"{plain(player.name)} is away. The GM keeps their character safe until their next move."
@@ -50,18 +54,21 @@ async def AWAY(press: Press) -> None:
 
 @control("party_leave")
 async def LEAVE(press: Press) -> None:
+    """Leave the party."""
     await membership.leave(press.table, press.person)
     await _done(press, f"{plain(press.person.name)} leaves the party.")
 
 
 @control("party_ping")
 async def PING(press: Press) -> None:
+    """Turn one's ping at each new round on or off."""
     await membership.toggle_ping(press.table, press.person)
     await _done(press)
 
 
 @control("party_door")
 async def DOOR(press: Press) -> None:
+    """Open or close the table to newcomers."""
     closed = press.argument == "close"
     await hosting.set_options(press.table, press.person, closed_table=closed)
     await _done(press, f"{': '.join(DOORS[closed])}.")
@@ -69,6 +76,7 @@ async def DOOR(press: Press) -> None:
 
 @control("party_pace")
 async def PACE(press: Press) -> None:
+    """Set the pace: live, rounds or manual."""
     pace = Pace(press.chosen[0])
     await hosting.set_options(press.table, press.person, pace=pace)
     await _done(press, f"The pace is now **{PACES[pace][0]}**. {PACES[pace][1]}.")
@@ -76,12 +84,14 @@ async def PACE(press: Press) -> None:
 
 @control("party_deadline")
 async def DEADLINE(press: Press) -> None:
+    """Set how long a round stays open."""
     await hosting.set_options(press.table, press.person, round_hours=int(press.chosen[0]))
     await _done(press)
 
 
 @control("party_add")
 async def ADD(press: Press) -> None:
+    """Add a member of the server to the party, if they have a role that may play."""
     table = press.table
     require(press.person, table.campaign, "add a player")
     newcomer = await _member(press, press.chosen[0])
@@ -100,6 +110,7 @@ async def ADD(press: Press) -> None:
 
 @control("party_pick")
 async def PICK(press: Press) -> None:
+    """Show what the host can do about one player."""
     table, player_id = press.table, press.chosen[0]
     require(press.person, table.campaign, "manage the party")
     view = view_of(
@@ -116,12 +127,14 @@ async def PICK(press: Press) -> None:
 
 @control("party_remove")
 async def REMOVE(press: Press) -> None:
+    """Remove a player from the party."""
     player = await membership.remove(press.table, press.person, press.argument)
     await _done(press, f"{plain(player.name)} is no longer in the party.")
 
 
 @control("party_hand_over")
 async def HAND_OVER(press: Press) -> None:
+    """Make a player the host."""
     require(press.person, press.table.campaign, "hand the campaign over")
     await hosting.hand_over(press.table, press.person, await _member(press, press.argument))
     await _done(press)
@@ -198,4 +211,5 @@ def _hosts(table: Table, members: list[membership.Member]) -> list[Item]:
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/party`."""
     bot.tree.add_command(show_party)

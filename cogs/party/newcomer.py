@@ -20,7 +20,7 @@ _WORDS = 150
 
 @asynccontextmanager
 async def greeted_if_late(interaction: Interaction, table: Table) -> AsyncIterator[None]:
-    """Around anything that may bring its user into the party."""
+    """Recap the story for the interaction's user, if the block brings them into one under way."""
     was_late = await membership.is_late(table, str(interaction.user.id))
     yield
     if was_late and not await membership.is_late(table, str(interaction.user.id)):
@@ -28,7 +28,7 @@ async def greeted_if_late(interaction: Interaction, table: Table) -> AsyncIterat
 
 
 async def greeting(table: Table) -> dict[str, Any]:
-    """A message's embed and view."""
+    """Draw a newcomer's recap, as a message's embed and view."""
     stood = clipped((await recap(table)).where_things_stood(_WORDS), 2000)
     embed = discord.Embed(title="Welcome to the party", description=stood, colour=COLOUR)
     embed.set_footer(text="/sheet view shows or makes your character, and /help explains the rest")

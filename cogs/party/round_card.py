@@ -53,6 +53,7 @@ def _text(table: Table, now: Round) -> str:
 
 @control("round_pass")
 async def PASS(press: Press) -> None:
+    """Sit this round out."""
     await rounds.require_open(press.table, press.argument)
     await rounds.pass_round(press.table, press.person)
     await answer(press.interaction, "You pass this round. You can still post until it closes.")
@@ -60,6 +61,7 @@ async def PASS(press: Press) -> None:
 
 @control("round_go_on", admits=MOVE)
 async def GO_ON(press: Press) -> None:
+    """Close the round now, and have the GM answer."""
     await rounds.require_open(press.table, press.argument)
     await moves.go_on(press.table, press.person)
     await press.interaction.response.defer()
@@ -67,6 +69,7 @@ async def GO_ON(press: Press) -> None:
 
 @control("round_ping")
 async def PING(press: Press) -> None:
+    """Turn one's ping at each new round on or off."""
     if await membership.toggle_ping(press.table, press.person):
         await answer(press.interaction, "🔔 I will ping you as each round opens. Press again to stop.")
     else:

@@ -1,4 +1,4 @@
-"""`/act` and `/gm`."""
+"""`/act` and `/gm`: making a move, and asking the GM, by command."""
 
 from dataclasses import replace
 
@@ -10,12 +10,7 @@ from bot.engine.memory.recall import QUESTION_LIMIT, tidy_question
 from bot.engine.narration.question import ask_gm
 from bot.engine.party import moves
 from bot.engine.text import one_line
-from cogs.core.admission import (
-    MOVE,
-    REQUEST,
-    PrivateThread,
-    admits,
-)
+from cogs.core.admission import MOVE, REQUEST, PrivateThread, admits
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
 from cogs.party.newcomer import greeted_if_late
@@ -23,15 +18,18 @@ from cogs.ui.answers import answer, plain
 
 
 def echo(move: Move) -> str:
-    """How a move made by command is shown to the table."""
+    """Write out a move that was made by command, as the table is shown it."""
     return f"**{plain(move.speaker)}:** {plain(move.text)}"
 
 
 class Play(commands.Cog):
+    """Holds `/act` and `/gm`."""
+
     @admits(replace(MOVE, private_thread=PrivateThread.MUST_JOIN))
     @app_commands.command(description="Say what your character does")
     @app_commands.describe(action="What you do or say")
     async def act(self, interaction: Interaction, action: str) -> None:
+        """Submit a move, and post it for the table."""
         table, person = await table_and_person(interaction)
         async with greeted_if_late(interaction, table):
             if move := await moves.submit(table, person, action):
@@ -45,6 +43,7 @@ class Play(commands.Cog):
     async def gm(
         self, interaction: Interaction, question: app_commands.Range[str, 1, QUESTION_LIMIT]
     ) -> None:
+        """Have the GM answer a question out of character, for all to read."""
         table, person = await table_and_person(interaction)
         asked = tidy_question(question)
         await interaction.response.defer(thinking=True)
@@ -53,4 +52,5 @@ class Play(commands.Cog):
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/act` and `/gm`."""
     await bot.add_cog(Play())

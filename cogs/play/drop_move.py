@@ -11,12 +11,13 @@ _ALL = "all"
 
 
 def button(table: Table) -> Item:
-    """For the notice of a failed turn."""
+    """Make the Drop a move button, for the notice of a failed turn."""
     return ASK.button(table, "Drop a move…")
 
 
 @control("drop_ask")
 async def ASK(press: Press) -> None:
+    """List the waiting moves that the person may drop."""
     waiting = await moves.droppable(press.table, press.person)
     choices = [
         option(move.speaker, str(move.id), "Go on" if move.kind is MoveKind.GO_ON else one_line(move.text))
@@ -33,6 +34,7 @@ async def ASK(press: Press) -> None:
 
 @control("drop_move")
 async def DROP(press: Press) -> None:
+    """Drop the chosen move, or all of them, and tell the table."""
     which, _, number = press.chosen[0].rpartition(" ")
     ids = range(int(number) + 1) if which == _ALL else [int(number)]
     said = await moves.drop(press.table, press.person, ids)

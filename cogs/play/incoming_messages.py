@@ -16,14 +16,14 @@ from bot.engine.party.move_filter import Overheard, in_character, is_aside
 from bot.engine.rewind.edits import edit_move, move_at
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
-from cogs.core.admission import DEFAULT, Admission, CountsAs, Seat, admit_message
+from cogs.core.admission import DEFAULT, TYPED_MOVE, Admission, CountsAs, Seat, admit_message
 from cogs.core.errors import report_unheard
 from cogs.core.lookups import member_of, person_of
 from cogs.delivery.posting import UNREACHABLE
 from cogs.delivery.stage import stage_of
 from cogs.delivery.typing_indicator import typing
 from cogs.party.newcomer import greeting
-from cogs.play.message_text import TYPED_MOVE, is_avrae_roll, is_for_another_bot, is_proxied, words_of
+from cogs.play.message_text import is_avrae_roll, is_for_another_bot, is_proxied, words_of
 from cogs.play.proxy_posts import hear_repost
 from cogs.ui.answers import small
 from cogs.ui.blocked_text import despite_blocks
@@ -38,7 +38,7 @@ _AVRAE = small("The GM cannot see Avrae's rolls. Use `/roll` for any that should
 
 
 async def hear(client: discord.Client, table: Table, message: discord.Message) -> str | None:
-    """Returns what was put to the GM out of character, if anything."""
+    """Take a message as a move, a proxy's post or chat. Returns what was put to the GM out of character, if any."""
     overheard, at = table.keep(Overheard), message.created_at.timestamp()
     if message.author == client.user:
         overheard.gm_spoke()
@@ -79,7 +79,7 @@ async def hear(client: discord.Client, table: Table, message: discord.Message) -
 
 
 async def hear_missed(client: discord.Client, table: Table, message: discord.Message) -> None:
-    """For a message from the channel's history. One that is bad does not keep the rest from being read."""
+    """Hear a message from the channel's history. One that is bad does not keep the rest from being read."""
     if message.type not in SPOKEN or not words_of(message)[0]:
         return  # a bare mention leaves no record, so it may well have been answered
     if message.guild and not message.author.bot and not isinstance(message.author, discord.Member):
@@ -119,6 +119,7 @@ async def hear_edit(table: Table, message: discord.Message) -> None:
 async def answer_question(
     client: discord.Client, table: Table, message: discord.Message, question: str
 ) -> None:
+    """Reply to a question that was typed to the GM out of character."""
     person = person_of(message.author)
     await admit_message(table, message, TYPED_QUESTION, person)
     async with typing(client, table):
@@ -127,6 +128,7 @@ async def answer_question(
 
 
 async def reply_to(table: Table, message: discord.Message, text: str) -> None:
+    """Reply to a message, or failing that post the text in the channel."""
     for piece in split(text):
         try:
             await despite_blocks(message.reply, piece)

@@ -1,4 +1,4 @@
-"""Hears a table's channel, and reads what was said while the bot was away or was not let read it."""
+"""Listens to a table's channel, and catches up on what was said while the bot was away or could not read it."""
 
 import asyncio
 from contextlib import suppress
@@ -46,54 +46,60 @@ class _ShutOut(Exception):
 
 
 class Listening(commands.Cog):
+    """Takes each table's messages in order, and reads its channel's history after any gap."""
+
     def __init__(self, bot: Longtale) -> None:
         self.bot = bot
         self._few = asyncio.Semaphore(_TABLES_WOKEN_AT_ONCE)
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
-        """Also fired after an outage too long for Discord to replay."""
+        """Catch up everywhere. It is also fired after an outage too long for Discord to replay."""
         await asyncio.gather(*map(self._wake, self.bot.guilds))
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
-        """There is no `ready` when one shard of several comes back."""
+        """Catch up on one shard's servers. There is no `ready` when one shard of several comes back."""
         await asyncio.gather(*(self._wake(each) for each in self.bot.guilds if each.shard_id == shard_id))
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        """End the campaign that was played in a deleted channel."""
         await self._gone(channel.guild.id, channel.id)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        """End the campaign that was played in a deleted thread."""
         await self._gone(event.guild_id, event.thread_id)
 
     @commands.Cog.listener()
     async def on_connect(self) -> None:
-        """A new session, unlike a resumed one, is sent nothing that it missed."""
+        """Mark every table as behind. A new session, unlike a resumed one, is sent nothing it missed."""
         for table in self.bot.game.open_tables():
             table.keep(_CatchUp).caught_up = False
 
     @commands.Cog.listener()
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
-        """One server can have an outage of its own."""
+        """Mark a server's tables as behind, since it can have an outage of its own."""
         for table in await self._tables_of(guild.id):
             table.keep(_CatchUp).caught_up = False
 
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
+        """Catch up on a server after its outage."""
         if self.bot.is_ready():
             await self._wake(guild)
 
     @commands.Cog.listener()
     async def on_thread_join(self, thread: discord.Thread) -> None:
+        """Catch up on a private thread that the bot has been added to."""
         if thread.is_private() and (table := await self.bot.table_at(thread.guild.id, thread.id)):
             table.keep(_CatchUp).caught_up = False
             await self._wake_table(table)
 
     @commands.Cog.listener()
     async def on_thread_remove(self, thread: discord.Thread) -> None:
-        """The bot has been taken out of it."""
+        """Mark a table as behind when the bot is taken out of its private thread."""
         thread.me = None  # discord.py leaves that as it was
         if thread.is_private() and (table := await self.bot.table_at(thread.guild.id, thread.id)):
             table.keep(_CatchUp).caught_up = False
@@ -104,7 +110,7 @@ class Listening(commands.Cog):
     async def on_permissions_update(
         self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
     ) -> None:
-        """No event comes from a channel that the bot may not see."""
+        """Catch up where the bot may read again. No event comes from a channel it may not see."""
         if isinstance(changed, discord.Member) and changed != self.bot.user:
             return
         tables = await self._tables_of(changed.guild.id)
@@ -118,6 +124,7 @@ class Listening(commands.Cog):
 
     @commands.Cog.listener()
     async def on_raw_typing(self, event: discord.RawTypingEvent) -> None:
+        """Let the GM know that a player is typing, so that it waits for their move."""
         if event.user and not event.user.bot:
             with suppress(LongtaleError):
                 if table := await self.bot.table_at(event.guild_id, event.channel_id):
@@ -125,6 +132,7 @@ class Listening(commands.Cog):
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
+        """Hear a new message, after any that were missed, and tell its author if it is refused."""
         table = await self.bot.table_at(message.guild.id if message.guild else None, message.channel.id)
         if table is None or message.type not in SPOKEN:
             return
@@ -170,7 +178,7 @@ class Listening(commands.Cog):
             log.error("campaign not opened", cause=str(error), **table.ids)
 
     async def _catch_up(self, table: Table, before: discord.Message | None = None) -> bool:
-        """Must succeed before any new move is taken, which would carry the cursor past those that were missed."""
+        """Read what was missed. It must succeed before any new move, which would carry the cursor past those."""
         state, stage = table.keep(_CatchUp), table.stage
         if (state.caught_up and not state.has_gaps) or not isinstance(stage, ChannelStage):
             return True
@@ -275,4 +283,5 @@ class Listening(commands.Cog):
 
 
 async def setup(bot: Longtale) -> None:
+    """Start listening to the tables' channels."""
     await bot.add_cog(Listening(bot))

@@ -6,14 +6,6 @@ import re
 import discord
 
 from bot.engine.table.table import Table
-from cogs.core.admission import (
-    Admission,
-    CountsAs,
-    Seat,
-)
-
-# Whether its player or their proxy posts it. An onlooker's chat is refused, and so counts as nothing.
-TYPED_MOVE = Admission(seat=Seat.PLAYER, counts_as=CountsAs.MOVE)
 
 _CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
 # Tupperbox puts the message being answered at the head of a reply.
@@ -27,12 +19,12 @@ class _Order(asyncio.Lock):
 
 
 def event_order(table: Table) -> asyncio.Lock:
-    """Keeps a channel's events in order, so that an edit cannot overtake its message."""
+    """Get the lock that keeps a channel's events in order, so that an edit cannot overtake its message."""
     return table.keep(_Order)
 
 
 def words_of(message: discord.Message) -> tuple[str, bool]:
-    """The message as it reads on screen, less any mention of the GM, and whether there was one."""
+    """Read a message as it is on screen, less any mention of the GM, and say whether there was one."""
     text = _CUSTOM_EMOJI.sub(r"\1", message.clean_content)
     if is_proxied(message):
         text = _QUOTED_REPLY.sub("", text)
@@ -50,14 +42,14 @@ def words_of(message: discord.Message) -> tuple[str, bool]:
 
 
 def is_for_another_bot(message: discord.Message) -> bool:
-    """Most bots take a mention of themselves as a command's prefix."""
+    """Whether it begins by mentioning another bot, which most take as a command's prefix."""
     me = message.guild.me.id if message.guild else None
     others = (user.id for user in message.mentions if user.bot and user.id != me)
     return any(message.content.startswith((f"<@{each}>", f"<@!{each}>")) for each in others)
 
 
 def is_proxied(message: discord.Message) -> bool:
-    """Another bot's answer to a command comes through a webhook too, and a followed channel's news."""
+    """Whether a proxy posted it. Other bots' answers to commands, and followed news, come by webhook too."""
     return (
         message.webhook_id not in (None, message.application_id)
         and message.interaction_metadata is None
@@ -66,10 +58,12 @@ def is_proxied(message: discord.Message) -> bool:
 
 
 def as_typed(repost: discord.Message) -> str:
+    """Read a proxy's post as its player typed it, without the quotation at the head of a reply."""
     return _QUOTED_REPLY.sub("", repost.content).strip()
 
 
 def is_avrae_roll(message: discord.Message) -> bool:
+    """Whether it is a roll by the Avrae bot, which the GM cannot see."""
     if message.author.id != _AVRAE and message.author.name != "Avrae":
         return False
     return bool(_THROWN.search(f"{message.content} {[each.to_dict() for each in message.embeds]}"))

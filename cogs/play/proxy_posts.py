@@ -1,4 +1,4 @@
-"""Posts that PluralKit or Tupperbox makes for a player."""
+"""Takes the posts that PluralKit or Tupperbox makes for a player as that player's moves."""
 
 from contextlib import suppress
 
@@ -14,10 +14,10 @@ from bot.engine.proxies import Original
 from bot.engine.rewind.edits import move_at
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
-from cogs.core.admission import admit_message
+from cogs.core.admission import TYPED_MOVE, admit_message
 from cogs.core.lookups import member_of
 from cogs.delivery.posting import UNREACHABLE
-from cogs.play.message_text import TYPED_MOVE, as_typed, event_order, is_proxied, words_of
+from cogs.play.message_text import as_typed, event_order, is_proxied, words_of
 from cogs.ui.answers import plain, small, update
 from cogs.ui.controls import Press, control, view_of
 
@@ -25,6 +25,7 @@ _SEARCHED_AT_A_CLAIM = 200
 
 
 async def hear_repost(table: Table, message: discord.Message) -> None:
+    """Take a proxy's post as its player's move, or ask once whose character it is."""
     name, content, at = message.author.name, as_typed(message), message.created_at.timestamp()
     if not content or await move_at(table, message.id):
         return
@@ -53,7 +54,7 @@ async def hear_repost(table: Table, message: discord.Message) -> None:
 
 
 async def _saved_original(table: Table, repost: discord.Message) -> Original | None:
-    """For a post that was heard before a restart, and replaced during it."""
+    """Find the original of a post that was heard before a restart, and replaced during it."""
     for move in await proxies.saved_originals(table, words_of(repost)[0], repost.created_at.timestamp()):
         assert move.post
         try:
@@ -68,6 +69,7 @@ async def _saved_original(table: Table, repost: discord.Message) -> Original | N
 
 @control("claim_proxy")
 async def CLAIM(press: Press) -> None:
+    """Claim a proxy's character, and hear what it has posted since the question."""
     table, first, channel = press.table, int(press.argument), press.interaction.channel
     name = await proxies.claim(table, press.person, first)
     await update(press.interaction, small(f"{plain(press.person.name)} plays that character."))

@@ -1,1 +1,1 @@
-"""`/privacy`: what is stored, and erasing it."""
+"""The privacy notice, a player's erasure, and deleting the data of a server that removed the bot."""

@@ -1,13 +1,11 @@
-"""What is stored and where it goes, a player's erasure, and deleting a server that removed the bot."""
+"""The Privacy panel under `/help`: what is stored and where it goes, and erasing one's own part."""
 
 import discord
 
 from bot.domain.policies import OperatorPolicy
 from bot.engine.admin.erasure import Erased, erase_on
 from bot.engine.text import plural
-from cogs.core.admission import (
-    ON_ANY_SERVER,
-)
+from cogs.core.admission import ON_ANY_SERVER
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import Item, ServerPress, server_control, view_of
 
@@ -19,12 +17,14 @@ WHAT_IS_ERASED = (
 
 
 def in_a_line(terms: OperatorPolicy) -> str:
+    """Say in one sentence what is stored, and to whom it is sent."""
     sent = f"sent to {terms.recipient}" if terms.recipient else "sent to no one else"
     return f"Moves, names and the story are stored on the operator's machine, and {sent}."
 
 
 @server_control("privacy", admits=ON_ANY_SERVER)
 async def PRIVACY(press: ServerPress) -> None:
+    """Show what is stored, who gets it, who can read it and how long it is kept."""
     terms = press.house.terms
     embed = discord.Embed(title="Privacy", colour=COLOUR)
     for name, text in {
@@ -54,6 +54,7 @@ async def PRIVACY(press: ServerPress) -> None:
 
 @server_control("erase_ask", admits=ON_ANY_SERVER)
 async def ASK(press: ServerPress) -> None:
+    """Ask the person to confirm erasing their part."""
     confirm = ERASE.button(None, "Erase for good", style=discord.ButtonStyle.danger)
     text = f"Erase your part in every campaign on this server? {WHAT_IS_ERASED}"
     await update(press.interaction, text, view=view_of(confirm, CANCEL.button(None, "Cancel")))
@@ -61,6 +62,7 @@ async def ASK(press: ServerPress) -> None:
 
 @server_control("erase", admits=ON_ANY_SERVER)
 async def ERASE(press: ServerPress) -> None:
+    """Erase the person's part in every campaign on this server."""
     await update(press.interaction, "Erasing…")
     erased = await erase_on(press.interaction.client.game, press.server.id, press.person.id)
     await update(press.interaction, outcome(erased))
@@ -68,10 +70,12 @@ async def ERASE(press: ServerPress) -> None:
 
 @server_control("erase_cancel", admits=ON_ANY_SERVER)
 async def CANCEL(press: ServerPress) -> None:
+    """Close the question, and erase nothing."""
     await update(press.interaction, "Nothing was erased.")
 
 
 def outcome(erased: Erased) -> str:
+    """Say what an erasure removed, and what it could not finish."""
     done = "Nothing was found to erase."
     if erased.branches:
         where = f"{erased.branches:,} {'branch' if erased.branches == 1 else 'branches'}"

@@ -1,4 +1,4 @@
-"""Branch from here, and `/campaign branches`."""
+"""Branch from here and `/campaign branches`: making, switching and deleting a campaign's branches."""
 
 import discord
 from discord import app_commands
@@ -11,10 +11,7 @@ from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from bot.engine.text import clip, plural
 from cogs.campaign.group import campaign
-from cogs.core.admission import (
-    Admission,
-    Branches,
-)
+from cogs.core.admission import Admission, Branches
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
 from cogs.delivery.posting import channel_of
@@ -26,6 +23,7 @@ from cogs.world.pinned_tracker import mark_tracker_stale
 
 @app_commands.context_menu(name="Branch from here")
 async def branch_from_here(interaction: Interaction, message: discord.Message) -> None:
+    """Ask where to play a new branch from a message's turn."""
     table, person = await table_and_person(interaction)
     engine.require_room(table, person)
     turn = await turn_at(table, person, message.id)
@@ -42,6 +40,7 @@ async def branch_from_here(interaction: Interaction, message: discord.Message) -
 
 @control("branch")
 async def BRANCH(press: Press) -> None:
+    """Make the branch, and play it here or in a new thread."""
     interaction, (turn_key, where) = press.interaction, press.argument.split(",")
     channel, channel_id = interaction.channel, str(interaction.channel_id)
     allowed = interaction.app_permissions
@@ -57,6 +56,7 @@ async def BRANCH(press: Press) -> None:
 
 @campaign.command(description="List the campaign's branches, and switch or delete them")
 async def branches(interaction: Interaction) -> None:
+    """List the branches, with selects for those that are not being played."""
     table, _ = await table_and_person(interaction)
     listed = await engine.list_branches(table)
     lines = [
@@ -77,6 +77,7 @@ async def branches(interaction: Interaction) -> None:
 
 @control("switch_branch", admits=Admission(branches=Branches.ANY))
 async def SWITCH(press: Press) -> None:
+    """Play the chosen branch in this channel."""
     require(press.person, press.table.campaign, "switch branches")
     await press.interaction.response.defer()
     await _play(press, _chosen(press), str(press.interaction.channel_id))
@@ -84,6 +85,7 @@ async def SWITCH(press: Press) -> None:
 
 @control("delete_branch", admits=Admission(branches=Branches.ANY))
 async def DELETE(press: Press) -> None:
+    """Ask the host to confirm erasing the chosen branch."""
     require(press.person, press.table.campaign, "delete a branch")
     table = _chosen(press)
     sure = REALLY_DELETE.button(table, "Delete for good", style=discord.ButtonStyle.danger)
@@ -93,6 +95,7 @@ async def DELETE(press: Press) -> None:
 
 @control("really_delete_branch", admits=Admission(branches=Branches.ANY))
 async def REALLY_DELETE(press: Press) -> None:
+    """Erase the branch."""
     await engine.delete_branch(press.interaction.client.game, press.table, press.person)
     await update(press.interaction, f"The branch **{plain(press.table.branch.name)}** is deleted.")
 
@@ -117,4 +120,5 @@ async def _play(press: Press, table: Table, channel_id: str) -> None:
 
 
 async def setup(bot: Longtale) -> None:
+    """Add Branch from here to the message menu."""
     bot.tree.add_command(branch_from_here)

@@ -9,11 +9,7 @@ from discord import app_commands
 from bot.domain.story import Delivery
 from bot.engine.rewind import undo_redo
 from bot.engine.table.table import Table
-from cogs.core.admission import (
-    REQUEST,
-    PrivateThread,
-    admits,
-)
+from cogs.core.admission import REQUEST, PrivateThread, admits
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
 from cogs.ui.answers import answer, plain, small, update
@@ -24,18 +20,20 @@ from cogs.ui.controls import Item, Press, control, view_of
 @app_commands.command(description="Have the GM tell the latest turn again")
 @app_commands.describe(note="What should be different, such as: less grim")
 async def redo(interaction: Interaction, note: app_commands.Range[str, 0, undo_redo.NOTE_LIMIT] = "") -> None:
+    """Ask for a new take of the latest turn, or propose one if others must agree."""
     table, person = await table_and_person(interaction)
     await _report(interaction, table, await undo_redo.redo(table, person, note), private=True)
 
 
 @app_commands.command(description="Take back the latest turn, or your own unanswered move or whisper")
 async def undo(interaction: Interaction) -> None:
+    """Take back the latest turn or the person's own move, or propose it if others must agree."""
     table, person = await table_and_person(interaction)
     await _report(interaction, table, await undo_redo.undo(table, person), private=False)
 
 
 def buttons(table: Table, delivery: Delivery) -> list[Item]:
-    """Redo, and the takes on either side of this one."""
+    """Make the Redo button, and those for the takes on either side of this one."""
     key, takes = delivery.turn_key, delivery.takes
     at = takes.index(delivery.turn.take_key) if delivery.turn else 0
     beside = [(at - 1, f"◀ Take {at}"), (at + 1, f"Take {at + 2} ▶")]
@@ -47,23 +45,26 @@ def buttons(table: Table, delivery: Delivery) -> list[Item]:
 
 @control("redo", admits=REQUEST)
 async def REDO(press: Press) -> None:
+    """Ask for a new take of the reply that the button is under."""
     await _quietly(press, undo_redo.redo(press.table, press.person, turn_key=press.argument))
 
 
 @control("flip")
 async def FLIP(press: Press) -> None:
+    """Switch to another take of the same turn."""
     await _quietly(press, undo_redo.flip(press.table, press.person, *press.argument.split(",")))
 
 
 @control("agree", admits=REQUEST)
 async def AGREE(press: Press) -> None:
+    """Agree to another player's proposal to undo or redo, which carries it out."""
     await press.interaction.response.defer()
     done = await undo_redo.agree(press.table, press.person, press.argument)
     await update(press.interaction, small(f"{plain(press.person.name)} agreed. {_text(done)}"))
 
 
 async def _quietly(press: Press, rewinding: Awaitable[undo_redo.Rewound]) -> None:
-    """The reply itself changes, so there is nothing more to say as a rule."""
+    """Rewind without a word, as a rule, since the reply itself changes."""
     await press.interaction.response.defer()
     done = await rewinding
     if done.proposal or done.conflicts:
@@ -83,5 +84,6 @@ def _text(done: undo_redo.Rewound) -> str:
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/redo` and `/undo`."""
     bot.tree.add_command(redo)
     bot.tree.add_command(undo)

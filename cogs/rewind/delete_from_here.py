@@ -28,6 +28,7 @@ _BULK_SIZE = 100
 
 @app_commands.context_menu(name="Delete from here")
 async def delete_from_here(interaction: Interaction, message: discord.Message) -> None:
+    """Ask the host to confirm deleting a message's turn and every later one."""
     table, person = await table_and_person(interaction)
     require(person, table.campaign, "delete turns")
     await _confirm(interaction, table, person, (await turn_at(table, person, message.id)).key)
@@ -46,6 +47,7 @@ async def _confirm(interaction: Interaction, table: Table, person: Person, turn_
 
 @control("delete_from")
 async def DELETE(press: Press) -> None:
+    """Delete the turns, and clear their messages from the channel as far as the bot may."""
     interaction = press.interaction
     await interaction.response.defer()
     cut = await truncate.delete_from(press.table, press.person, *press.argument.split(","))
@@ -75,7 +77,7 @@ async def _clear(interaction: Interaction, posts: Sequence[Post], *, in_bulk: bo
 
 
 async def offer_choice(client: discord.Client, table: Table, numbers: Sequence[int]) -> None:
-    """After a purge of these turns' messages."""
+    """Ask the host whether to keep these turns, whose messages were purged."""
     first = await turn_numbered(table, numbers[0])
     text = (
         f"<@{table.campaign.host_id}>, the messages of {plural(len(numbers), 'turn')} were purged. "
@@ -90,6 +92,7 @@ async def offer_choice(client: discord.Client, table: Table, numbers: Sequence[i
 
 @control("keep_purged")
 async def KEEP(press: Press) -> None:
+    """Keep the purged turns in the story."""
     require(press.person, press.table.campaign, "decide that")
     await update(
         press.interaction, small("Some messages were purged. The story keeps them; `/recap` tells it.")
@@ -98,8 +101,10 @@ async def KEEP(press: Press) -> None:
 
 @control("delete_purged")
 async def AFTER_PURGE(press: Press) -> None:
+    """Ask the host to confirm deleting from the first purged turn."""
     await _confirm(press.interaction, press.table, press.person, press.argument)
 
 
 async def setup(bot: Longtale) -> None:
+    """Add Delete from here to the message menu."""
     bot.tree.add_command(delete_from_here)

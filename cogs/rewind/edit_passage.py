@@ -24,6 +24,7 @@ _ECHO_WITHIN = 20  # messages after its first, where the rest of a long `/act` i
 
 @app_commands.context_menu(name="Edit passage")
 async def edit_passage(interaction: Interaction, message: discord.Message) -> None:
+    """Open a form with the text of a reply, or of a move that the bot posted."""
     table, person = await table_and_person(interaction)
     if move := await edits.move_at(table, message.id):
         if move.kind is not MoveKind.SAY:
@@ -48,6 +49,7 @@ async def edit_passage(interaction: Interaction, message: discord.Message) -> No
 
 @control("save_passage")
 async def SAVE_PASSAGE(press: Press) -> None:
+    """Save the new wording of a reply."""
     take_key, number = press.argument.split(",")
     await press.interaction.response.defer(ephemeral=True, thinking=True)
     await edits.edit_passage(press.table, press.person, take_key, int(number), press.fields["text"])
@@ -58,6 +60,7 @@ async def SAVE_PASSAGE(press: Press) -> None:
 
 @control("save_move")
 async def SAVE_MOVE(press: Press) -> None:
+    """Save the new wording of a move, and edit the messages that show it."""
     table, message_id = press.table, int(press.argument)
     move = await edits.move_at(table, message_id)
     if move is None or move.post is None:
@@ -96,4 +99,5 @@ async def _rest_of_echo(client: discord.Client, move: Move, first: Post) -> list
 
 
 async def setup(bot: Longtale) -> None:
+    """Add Edit passage to the message menu."""
     bot.tree.add_command(edit_passage)

@@ -1,4 +1,4 @@
-"""Edits and deletions made in Discord, and Edit passage."""
+"""Makes the story follow messages that are edited, deleted or purged in Discord."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -37,19 +37,21 @@ class _Burst:
 
 
 class Editing(commands.Cog):
-    """Raw events, as old messages are not in the cache."""
+    """Listens for edits and deletions: as raw events, since old messages are not in the cache."""
 
     def __init__(self, bot: Longtale) -> None:
         self.bot = bot
 
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        """Reword the move in an edited message."""
         if table := await self.bot.table_at(event.guild_id, event.channel_id):
             async with event_order(table):
                 await hear_edit(table, event.message)
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        """Withdraw an unanswered move at once. Otherwise wait to see whether it is a purge."""
         table = await self.bot.table_at(event.guild_id, event.channel_id)
         if table is None or event.message_id in table.keep(Removing):
             return
@@ -63,6 +65,7 @@ class Editing(commands.Cog):
 
     @commands.Cog.listener()
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        """Withdraw the unanswered moves of a purge, and ask the host about the rest."""
         if table := await self.bot.table_at(event.guild_id, event.channel_id):
             async with event_order(table):
                 with pacing.reading_back(table):  # or the GM would begin on those that are still to go
@@ -88,7 +91,7 @@ class Editing(commands.Cog):
 
 
 async def _withdraw(table: Table, message_id: int) -> bool:
-    """Whether the deleted message was a move that was still unanswered."""
+    """Withdraw the move in a deleted message. False unless it was one that was still unanswered."""
     withdrawn = await moves.withdraw(table, message_id)
     await proxies.note_deletion(table, message_id)
     return withdrawn
@@ -106,7 +109,7 @@ async def _replies_among(table: Table, ids: Collection[int]) -> list[tuple[Turn,
 
 
 async def _deleted(table: Table, ids: Collection[int]) -> None:
-    """The story loses what these messages showed, and no more."""
+    """Take out of the story what these messages showed, and no more."""
     replies = await _replies_among(table, ids)
     for message_id in ids:
         with suppress(NotAllowed):
@@ -121,7 +124,7 @@ async def _deleted(table: Table, ids: Collection[int]) -> None:
 
 
 async def _purged(table: Table, ids: Collection[int]) -> list[int]:
-    """Returns the turns that these messages belonged to, which the story keeps."""
+    """Forget purged messages, and return the turns that they belonged to, which the story keeps."""
     numbers, kept = set(), set[int]()
     for turn, gone in await _replies_among(table, ids):
         # They keep their places while any of the reply is left, so that the rest can be told apart.
@@ -132,4 +135,5 @@ async def _purged(table: Table, ids: Collection[int]) -> list[int]:
 
 
 async def setup(bot: Longtale) -> None:
+    """Start listening for edits and deletions."""
     await bot.add_cog(Editing(bot))

@@ -10,14 +10,7 @@ from bot.engine.permissions import may
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from bot.engine.text import clip
-from cogs.core.admission import (
-    IN_ANY_CHANNEL,
-    Admission,
-    CountsAs,
-    Seat,
-    Where,
-    admits,
-)
+from cogs.core.admission import IN_ANY_CHANNEL, Admission, CountsAs, Seat, Where, admits
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
 from cogs.delivery.stage import stage_of
@@ -42,12 +35,14 @@ _PAUSED = (
 @admits(IN_ANY_CHANNEL)
 @app_commands.command(name="safety", description="Pause the scene or keep a topic out, anonymously")
 async def show_safety(interaction: Interaction) -> None:
+    """Open the safety panel."""
     embed, view = await _panel(*await table_and_person(interaction))
     await answer(interaction, embed=embed, view=view)
 
 
 @control("safety_pause", admits=IN_ANY_CHANNEL)
 async def PAUSE(press: Press) -> None:
+    """Pause the scene, and tell the table without saying who did."""
     table = press.table
     await press.interaction.response.defer()
     told = "Play was already paused. The GM will steer away from this scene when it resumes."
@@ -60,6 +55,7 @@ async def PAUSE(press: Press) -> None:
 
 @control("safety_resume")
 async def RESUME(press: Press) -> None:
+    """Resume a paused scene, as the host."""
     await hosting.resume(press.table, press.person)
     await delivery_state.skip_to(press.table, press.interaction.id)
     await update(press.interaction, small("The scene was paused here."))
@@ -68,6 +64,7 @@ async def RESUME(press: Press) -> None:
 
 @control("safety_topic", admits=IN_ANY_CHANNEL)
 async def ASK_TOPIC(press: Press) -> None:
+    """Open the form for a topic to keep out."""
     field = text_field("topic", "Topic", hint="Such as: harm to animals", limit=TOPIC_LIMIT, required=True)
     await press.interaction.response.send_modal(SAVE_TOPIC.form(press.table, "Keep a topic out", [field]))
 
@@ -76,12 +73,14 @@ async def ASK_TOPIC(press: Press) -> None:
     "safety_save", admits=Admission(where=Where.ANY_CHANNEL, seat=Seat.NOT_REMOVED, counts_as=CountsAs.CHANGE)
 )
 async def SAVE_TOPIC(press: Press) -> None:
+    """Add a topic to those that the GM keeps out."""
     await safety.keep_out(press.table, press.fields["topic"])
     await _redraw(press, "The GM will keep that out from its next reply.")
 
 
 @control("safety_allow")
 async def ALLOW(press: Press) -> None:
+    """Take a topic off the list, as the host, and tell the table."""
     topic = await safety.allow(press.table, press.person, int(press.chosen[0]))
     await _redraw(press)
     # Whoever asked for it is relying on it, and only the table can be told.
@@ -108,4 +107,5 @@ async def _panel(table: Table, person: Person) -> tuple[discord.Embed, discord.u
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/safety`."""
     bot.tree.add_command(show_safety)

@@ -1,4 +1,4 @@
-"""`/sheet`."""
+"""`/sheet`: viewing, making and changing character sheets."""
 
 from discord import app_commands
 
@@ -30,6 +30,7 @@ _OTHER_FIELDS = {
 
 
 async def character_choices(interaction: Interaction, typed: str) -> Choices:
+    """Autocomplete the name of a character whom the person can see."""
     try:
         found = await sheet_edits.suggest(*await table_and_person(interaction), typed, MAX_CHOICES)
     except LongtaleError:
@@ -61,6 +62,7 @@ async def _field_choices(interaction: Interaction, typed: str) -> Choices:
 @app_commands.describe(character="Whose (default: yours)")
 @app_commands.autocomplete(character=character_choices)
 async def view(interaction: Interaction, character: Line | None = None) -> None:
+    """Show the named character's sheet, or the person's own."""
     table, person = await table_and_person(interaction)
     if character:
         await show_sheet(interaction, table, person, (await sheet_edits.find(table, person, character)).id)
@@ -71,6 +73,7 @@ async def view(interaction: Interaction, character: Line | None = None) -> None:
 @sheet.command(description="Make a character who is ready to play")
 @app_commands.describe(name="Their name")
 async def create(interaction: Interaction, name: app_commands.Range[str, 1, NAME_LIMIT]) -> None:
+    """Make a starter sheet with that name, and show it."""
     table, person = await table_and_person(interaction)
     async with greeted_if_late(interaction, table):
         await show_sheet(interaction, table, person, (await sheet_edits.create(table, person, name)).id)
@@ -91,6 +94,7 @@ async def set_field(
     character: Line | None = None,
     reason: Line | None = None,
 ) -> None:
+    """Change one line of a sheet, and say what changed."""
     table, person = await table_and_person(interaction)
     await answer(
         interaction,
@@ -99,4 +103,5 @@ async def set_field(
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/sheet`."""
     bot.tree.add_command(sheet)

@@ -16,11 +16,14 @@ _PAGE_LENGTH = 2400
 
 @dataclass(frozen=True, slots=True)
 class SheetPage:
+    """One page of a sheet, and where in the inventory it begins."""
+
     embed: discord.Embed
     first_item: int  # how many items the earlier pages list
 
 
 def sheet_pages(sheet: Sheet, player: str | None) -> list[SheetPage]:
+    """Lay a sheet out on pages. `player` is the name of whoever plays it."""
     pages: list[SheetPage] = []
     listed = room = 0
     for name, text, items in _fields(sheet):

@@ -9,10 +9,7 @@ from bot.engine.state.editor import NAME_LIMIT
 from bot.engine.state.sheets import creation, sheet_edits
 from bot.engine.state.world import world_reads
 from bot.engine.table.table import Table
-from cogs.core.admission import (
-    READING,
-    REQUEST,
-)
+from cogs.core.admission import READING, REQUEST
 from cogs.core.client import Interaction
 from cogs.party.newcomer import greeted_if_late
 from cogs.sheets.sheet_pages import sheet_pages
@@ -31,11 +28,13 @@ _BOXES = {
 
 
 async def show_sheet(interaction: Interaction, table: Table, person: Person, sheet_id: str) -> None:
+    """Answer with a sheet's first page and its buttons."""
     embed, view = await _panel(table, person, sheet_id)
     await answer(interaction, embed=embed, view=view)
 
 
 async def show_own_sheet(interaction: Interaction, table: Table, person: Person) -> None:
+    """Answer with the sheet that the person is playing, or else the ways to get one."""
     if theirs := await sheet_edits.own(table, person):
         await show_sheet(interaction, table, person, theirs[0].id)
         return
@@ -48,6 +47,7 @@ async def show_own_sheet(interaction: Interaction, table: Table, person: Person)
 
 
 def ready_made_options(table: Table) -> list[discord.SelectOption]:
+    """List the scenario's ready-made characters, for a select."""
     return [
         option(each.name, key, each.text.partition("\n")[0])
         for key, each in creation.ready_made(table).items()
@@ -99,17 +99,20 @@ async def _redraw(press: Press, sheet_id: str, number: int = 0) -> None:
 
 @control("my_sheet", admits=READING)
 async def MY_SHEET(press: Press) -> None:
+    """Show the person their own sheet."""
     await show_own_sheet(press.interaction, press.table, press.person)
 
 
 @control("sheet_page", admits=READING)
 async def PAGE(press: Press) -> None:
+    """Turn to a page of a sheet."""
     sheet_id, number, *_ = press.argument.split(":")
     await _redraw(press, sheet_id, int(number))
 
 
 @control("sheet_history", admits=READING)
 async def HISTORY(press: Press) -> None:
+    """Show a page of the changes made to a sheet."""
     table, viewer = press.table, Viewer(press.person.id)
     sheet_id, wanted, *_ = press.argument.split(":")
     sheet = await world_reads.get(table, viewer, sheet_id, Sheet)
@@ -124,6 +127,7 @@ async def HISTORY(press: Press) -> None:
 
 @control("edit_sheet")
 async def EDIT(press: Press) -> None:
+    """Open a sheet's form, for its player or the host."""
     sheet_id, first_item = press.argument.split(":")
     sheet = await world_reads.get(press.table, Viewer(press.person.id), sheet_id, Sheet)
     sheet_edits.require_own(press.table, press.person, sheet)
@@ -136,6 +140,7 @@ async def EDIT(press: Press) -> None:
 
 @control("save_sheet")
 async def SAVE(press: Press) -> None:
+    """Save a sheet's form."""
     sheet_id, first_item, version = press.argument.split(":")
     await sheet_edits.edit(press.table, press.person, sheet_id, int(version), int(first_item), press.fields)
     await _redraw(press, sheet_id)
@@ -143,6 +148,7 @@ async def SAVE(press: Press) -> None:
 
 @control("retire")
 async def RETIRE(press: Press) -> None:
+    """Retire a character, or bring them back."""
     sheet_id, retired = press.argument.split(":")
     await sheet_edits.retire(press.table, press.person, sheet_id, retired=retired == "1")
     await _redraw(press, sheet_id)
@@ -150,18 +156,21 @@ async def RETIRE(press: Press) -> None:
 
 @control("play_as")
 async def PLAY_AS(press: Press) -> None:
+    """Switch to another of the person's own characters."""
     await sheet_edits.play_as(press.table, press.person, press.chosen[0])
     await _redraw(press, press.chosen[0])
 
 
 @control("pick_character")
 async def PICK(press: Press) -> None:
+    """Give the person a ready-made character."""
     async with greeted_if_late(press.interaction, press.table):
         await _redraw(press, (await creation.pick(press.table, press.person, press.chosen[0])).id)
 
 
 @control("describe_character")
 async def DESCRIBE(press: Press) -> None:
+    """Open the form for describing a character, filled with the person's last description."""
     name, description = await creation.last_described(press.table, press.person)
     fields = [
         text_field(
@@ -180,6 +189,7 @@ async def DESCRIBE(press: Press) -> None:
 
 @control("draft_character", admits=REQUEST)
 async def DRAFT(press: Press) -> None:
+    """Have the GM draft a sheet from a description, and show it for approval."""
     table = press.table
     await press.interaction.response.defer(ephemeral=True, thinking=True)
     sheet = await creation.draft(
@@ -196,5 +206,6 @@ async def DRAFT(press: Press) -> None:
 
 @control("confirm_character")
 async def CONFIRM(press: Press) -> None:
+    """Bring the drafted character into play."""
     async with greeted_if_late(press.interaction, press.table):
         await _redraw(press, (await creation.confirm(press.table, press.person)).id)

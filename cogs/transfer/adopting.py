@@ -21,11 +21,7 @@ from bot.engine.transfer.importing.chat_to_turns import Said, channel_bundle
 from bot.engine.transfer.importing.importer import Destination, import_bundle
 from bot.formats.reading import LINE_LIMIT
 from cogs.campaign.group import campaign
-from cogs.core.admission import (
-    Admission,
-    PrivateThread,
-    admits,
-)
+from cogs.core.admission import Admission, PrivateThread, admits
 from cogs.core.bot_permissions import lacking
 from cogs.core.client import Interaction
 from cogs.core.errors import explain
@@ -53,6 +49,7 @@ async def adopt(
     second_gm: discord.User | None = None,
     name: app_commands.Range[str, 1, NAME_LIMIT] | None = None,
 ) -> None:
+    """Read the channel's whole history, and make a campaign of it."""
     channel, to = interaction.channel, destination(interaction, name)
     assert isinstance(channel, discord.abc.Messageable)
     if (table := await to.table()) and await moves.has_begun(table):

@@ -1,4 +1,4 @@
-"""`/campaign import`, `export` and `chapters`."""
+"""`/campaign import`, `export` and `chapters`: bringing a story in, and taking it away."""
 
 import asyncio
 import io
@@ -21,12 +21,7 @@ from bot.formats.reading import SIZE_LIMIT, no_larger
 from bot.formats.transfer import Form, Parcel
 from cogs.campaign import setup_card
 from cogs.campaign.group import campaign
-from cogs.core.admission import (
-    IN_ANY_CHANNEL,
-    Admission,
-    PrivateThread,
-    admits,
-)
+from cogs.core.admission import IN_ANY_CHANNEL, Admission, PrivateThread, admits
 from cogs.core.bot_permissions import lacking
 from cogs.core.client import Interaction
 from cogs.core.lookups import latest_table_and_person, person_of, table_and_person
@@ -56,7 +51,7 @@ _busy: set[int | None] = set()
 
 @contextmanager
 def alone_in(place_id: int | None, doing: str | Phrase) -> Iterator[None]:
-    """One at a time in a server or a channel, as each can take much memory and time."""
+    """Allow one such job at a time in a server or a channel, as each can take much memory and time."""
     if place_id in _busy:
         raise LongtaleError("I am already {doing}. Try again when that has finished.", doing=doing)
     _busy.add(place_id)
@@ -85,6 +80,7 @@ async def import_(
     part4: discord.Attachment | None = None,
     part5: discord.Attachment | None = None,
 ) -> None:
+    """Import an attached file, or the parts of one, and report what came of it."""
     to = destination(interaction)
     before = await to.table()
     if not before and (missing := lacking(interaction, essential_only=True)):
@@ -114,6 +110,7 @@ async def import_(
 
 
 def destination(interaction: Interaction, name: str | None = None) -> Destination:
+    """Describe where an import goes: this channel, for the person who asked."""
     server_id, channel_id = str(interaction.guild_id), str(interaction.channel_id)
     return Destination(interaction.client.game, server_id, channel_id, person_of(interaction.user), name)
 
@@ -129,6 +126,7 @@ def destination(interaction: Interaction, name: str | None = None) -> Destinatio
     form=[app_commands.Choice(name=name, value=form.value) for form, name in _FORMS.items()]
 )
 async def export(interaction: Interaction, form: str = Form.ARCHIVE.value, spoilers: bool = False) -> None:
+    """Send the campaign as a file, zipped or in parts if it is over Discord's upload limit."""
     table, person = await latest_table_and_person(interaction)
     require(person, table.campaign, "export the campaign")
     await interaction.response.defer(ephemeral=True, thinking=True)
@@ -150,6 +148,7 @@ async def export(interaction: Interaction, form: str = Form.ARCHIVE.value, spoil
 
 @campaign.command(description="Write the chapters and summary of an imported story, after seeing the cost")
 async def chapters(interaction: Interaction) -> None:
+    """Show what writing an imported story's chapters would cost, and ask whether to."""
     table, person = await table_and_person(interaction)
     await interaction.response.defer(ephemeral=True, thinking=True)
     cost = await chapter_backlog.require_estimate(table, person)

@@ -15,7 +15,7 @@ _LATER = "No summary or chapter is written until you agree, with `/campaign chap
 
 
 def embed_of(report: Report) -> tuple[discord.Embed, list[str]]:
-    """With any sections that are too long for it."""
+    """Draw a report, and return with it any sections that are too long for an embed."""
     embed = discord.Embed(title=report.format, description=plain(report.headline), colour=COLOUR)
     overflow = []
     for title, lines in report.sections.items():
@@ -28,6 +28,7 @@ def embed_of(report: Report) -> tuple[discord.Embed, list[str]]:
 
 
 async def show_report(interaction: Interaction, table: Table, report: Report) -> None:
+    """Answer with an import's report, and offer chapters if it brought a story."""
     embed, overflow = embed_of(report)
     await answer(interaction, embed=embed)
     if overflow:
@@ -39,10 +40,12 @@ async def show_report(interaction: Interaction, table: Table, report: Report) ->
 
 
 def offer(cost: chapter_backlog.Estimate) -> str:
+    """Say what the chapters would cost, and what they are for."""
     return f"{cost.sentence} That is how the GM knows the story so far. You can play and search meanwhile."
 
 
 def choices(table: Table) -> discord.ui.View:
+    """Make the buttons that accept or put off the chapters."""
     return view_of(
         WRITE.button(table, "Go ahead", style=discord.ButtonStyle.success), NOT_NOW.button(table, "Not now")
     )
@@ -50,6 +53,7 @@ def choices(table: Table) -> discord.ui.View:
 
 @control("write_chapters")
 async def WRITE(press: Press) -> None:
+    """Start writing the chapters and the summary."""
     await chapter_backlog.confirm(press.table, press.person)
     await update(
         press.interaction, "The chapters and the summary are being written. `/recap` shows them as they come."
@@ -58,5 +62,6 @@ async def WRITE(press: Press) -> None:
 
 @control("chapters_later")
 async def NOT_NOW(press: Press) -> None:
+    """Put the chapters off."""
     require(press.person, press.table.campaign, "put off the chapters")
     await update(press.interaction, _LATER)

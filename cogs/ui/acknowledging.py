@@ -28,12 +28,15 @@ class AcknowledgingResponse(discord.InteractionResponse[Longtale]):
         self._watch = Worker(f"acknowledging {interaction.id}", self._defer_late)
 
     def watch(self) -> None:
+        """Start the timer after which it defers by itself."""
         self._watch.nudge_in(ACKNOWLEDGE_AFTER_SECONDS)
 
     async def stop_watching(self) -> None:
+        """Stop that timer, letting a deferral under way finish."""
         await self._watch.close(grace=ACKNOWLEDGE_AFTER_SECONDS)
 
     async def defer(self, *, ephemeral: bool = False, thinking: bool = False) -> Any:
+        """Acknowledge the interaction, unless that has been done."""
         async with self.responding:
             if self.is_done():
                 return None
@@ -43,6 +46,7 @@ class AcknowledgingResponse(discord.InteractionResponse[Longtale]):
             return deferred
 
     async def send_modal(self, modal: discord.ui.Modal, /) -> Any:
+        """Open a form. Refuses if it has already deferred, when Discord allows none."""
         async with self.responding:
             if self.is_done():
                 raise LongtaleError("I was too busy to open that form in the time Discord allows. Try again.")
@@ -50,12 +54,12 @@ class AcknowledgingResponse(discord.InteractionResponse[Longtale]):
             return await super().send_modal(modal)
 
     async def _defer_late(self) -> None:
-        """Privately, since nobody knows yet what the answer will be. A message's own control needs no placeholder."""
+        """Defer privately, since nobody knows yet what the answer will be. A control needs no placeholder."""
         await self.defer(ephemeral=True, thinking=self._parent.message is None)
 
 
 def response_of(interaction: Interaction) -> AcknowledgingResponse:
-    """From the first call on, it is `interaction.response` too."""
+    """Get an interaction's self-deferring response. From the first call on, it is `interaction.response` too."""
     if not isinstance(response := interaction.response, AcknowledgingResponse):
         # discord.py has no hook for this, and caches the property in that slot.
         response = interaction._cs_response = AcknowledgingResponse(interaction)  # type: ignore[attr-defined]

@@ -1,4 +1,4 @@
-"""Answering an interaction."""
+"""Answers an interaction or updates its message, and escapes users' text for Discord."""
 
 import re
 from contextlib import suppress
@@ -20,17 +20,18 @@ _COMMAND = re.compile(r"(`/[a-z :]+`|\b[A-Z]+(?:_[A-Z]+)+\b)")
 
 
 def plain(text: str) -> str:
-    """Text that Discord shows as it was typed: no markup, masked link or mention."""
+    """Escape text so that Discord shows it as it was typed: no markup, masked link or mention."""
     return _MARKUP.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", text)
 
 
 def notice_text(text: str) -> str:
-    """An engine's message, which may quote users: plain, but for the commands that it names."""
+    """Escape an engine's message, which may quote users, all but the commands and settings that it names."""
     parts = _COMMAND.split(text)
     return "".join(part if position % 2 else plain(part) for position, part in enumerate(parts))
 
 
 def small(text: str) -> str:
+    """Set text in Discord's small print, leaving out blank lines."""
     return "\n".join(f"-# {line}" for line in text.splitlines() if line.strip())
 
 

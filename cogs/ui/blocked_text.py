@@ -20,7 +20,7 @@ _UNLINKED = "\n-# ⚠️ Discord blocks a link that was here, so the links are l
 
 
 def blocked_because(error: BaseException | None) -> str:
-    """Why Discord will never take that text, or nothing if the error is of another kind."""
+    """Say why Discord will never take that text. Empty if the error is of another kind."""
     return _REASONS.get(error.code, "") if isinstance(error, discord.HTTPException) else ""
 
 

@@ -38,7 +38,7 @@ class Press:
 
 @dataclass(frozen=True, slots=True)
 class ServerPress:
-    """The same, for a control that belongs to no campaign."""
+    """A button pressed, a choice made or a form sent, for a control that belongs to no campaign."""
 
     interaction: Interaction
     server: Server
@@ -49,6 +49,7 @@ class ServerPress:
 
     @property
     def house(self) -> House:
+        """What all the bot's tables share."""
         return self.interaction.client.game.house
 
 
@@ -76,6 +77,7 @@ class Control:
         disabled: bool = False,
         row: int | None = None,
     ) -> Item:
+        """Make a button, whose handler gets `argument` back as text."""
         custom_id = self.id(table, argument)
         return discord.ui.Button(
             label=clip(label, 80), custom_id=custom_id, style=style, emoji=emoji, disabled=disabled, row=row
@@ -84,16 +86,19 @@ class Control:
     def select(
         self, table: Owner, placeholder: str, options: Iterable[discord.SelectOption], argument: object = ""
     ) -> Item:
+        """Make a select, whose handler gets the choice in `chosen`."""
         return discord.ui.Select(
             custom_id=self.id(table, argument), placeholder=placeholder, options=list(options)
         )
 
     def member_select(self, table: Table, placeholder: str) -> Item:
+        """Make a select of the server's members, whose handler gets an id in `chosen`."""
         return discord.ui.UserSelect(custom_id=self.id(table, ""), placeholder=placeholder)
 
     def form(
         self, table: Owner, title: str, fields: Iterable[Item], argument: object = ""
     ) -> discord.ui.Modal:
+        """Make a form, whose handler gets what was typed in `fields`."""
         form = discord.ui.Modal(title=clip(title, 45), custom_id=self.id(table, argument))
         for each in fields:
             form.add_item(each)
@@ -101,6 +106,7 @@ class Control:
         return form
 
     def id(self, table: Owner, argument: object) -> str:
+        """Make the custom id that carries the branch, the name and the argument. At most 100 characters fit."""
         custom_id = f"{_PREFIX}:{table.branch.id if table else ''}:{self.name}:{argument}"
         if len(custom_id) > 100:
             raise ValueError(f"the argument of {self.name} does not fit in a custom id")
@@ -144,6 +150,7 @@ def control_named(name: str) -> Control:
 
 
 def view_of(*items: Item) -> discord.ui.View:
+    """Put components together for a message."""
     view = discord.ui.View(timeout=None)
     for item in items:
         view.add_item(item)
@@ -153,6 +160,7 @@ def view_of(*items: Item) -> discord.ui.View:
 
 
 def option(label: str, value: str, description: str = "", *, chosen: bool = False) -> discord.SelectOption:
+    """Make one choice of a select, cut to Discord's limits."""
     return discord.SelectOption(
         label=clip(label, 100), value=value, description=clip(description, 100) or None, default=chosen
     )
@@ -161,6 +169,7 @@ def option(label: str, value: str, description: str = "", *, chosen: bool = Fals
 def text_field(
     name: str, label: str, value: str = "", *, hint: str = "", limit: int = 4000, required: bool = False
 ) -> Item:
+    """Make a form's text box, of several lines if its limit is over 200 characters."""
     style = discord.TextStyle.paragraph if limit > 200 else discord.TextStyle.short
     entry: discord.ui.TextInput[Any] = discord.ui.TextInput(
         custom_id=name, style=style, default=value or None, max_length=limit, required=required
@@ -175,7 +184,7 @@ def is_ours(interaction: Interaction) -> bool:
 
 
 def branch_ids_in(message: discord.Message) -> set[int]:
-    """The branches that the message's controls belong to."""
+    """Find the branches that a message's controls belong to."""
     ids = (
         getattr(each, "custom_id", None) or ""
         for row in message.components
@@ -223,7 +232,7 @@ async def _run(handler: Handler, press: Press, custom_id: str) -> None:
 
 
 def _words_of(custom_id: str) -> list[str]:
-    """Of its argument."""
+    """Split a custom id's argument at its colons."""
     return custom_id.split(":")[3:]
 
 

@@ -18,7 +18,7 @@ _LOGGED_A_PAGE = 10
 
 
 def fitted(text: str, limit: int, dress: Callable[[str], str] = plain) -> str:
-    """Plain text within a limit, which escapes and emoji both count toward."""
+    """Escape plain text and cut it to a limit, which escapes and emoji both count toward."""
     if length(dress(text)) <= limit:
         return dress(text)
     text = text[:limit]
@@ -28,7 +28,7 @@ def fitted(text: str, limit: int, dress: Callable[[str], str] = plain) -> str:
 
 
 def bar(count: int, maximum: int, segments: int = _SEGMENTS) -> str:
-    """It looks empty only at 0, and full only at the maximum."""
+    """Draw a progress bar. It looks empty only at 0, and full only at the maximum."""
     segments = min(maximum, segments)
     if count >= maximum:
         return "▰" * segments
@@ -37,10 +37,12 @@ def bar(count: int, maximum: int, segments: int = _SEGMENTS) -> str:
 
 
 def resource_line(entry: Entry) -> str:
+    """Draw a resource, such as hit points, as a bar and its numbers."""
     return f"{bar(entry.count, entry.maximum)} **{entry.count}/{entry.maximum}** {plain(entry.name)}".strip()
 
 
 def character_line(sheet: Sheet) -> str:
+    """Draw a character in one line: a health bar, their name and their conditions."""
     pool = sheet.health or next(iter(sheet.section(Section.RESOURCE)), None)
     states = (
         ["dead"]
@@ -57,6 +59,7 @@ def character_line(sheet: Sheet) -> str:
 
 
 def thing_line(thing: Entity, limit: int = 200) -> str:
+    """Draw a tracker, a file or a pin in one line. A clock gets a bar."""
     if isinstance(thing, Tracker) and thing.kind is EntityKind.CLOCK:
         return (
             f"{bar(thing.value, thing.maximum, 12)} {fitted(thing.name, limit)} {thing.value}/{thing.maximum}"
@@ -65,7 +68,7 @@ def thing_line(thing: Entity, limit: int = 200) -> str:
 
 
 def chunks(lines: Iterable[str], limit: int = FIELD_LIMIT, gap: str = "\n") -> list[list[str]]:
-    """Runs of lines that each fit in the limit once joined."""
+    """Group lines into runs that each fit in the limit once joined."""
     runs: list[list[str]] = []
     room = 0
     for line in lines:

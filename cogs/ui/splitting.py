@@ -26,21 +26,22 @@ class _Part:
 
 
 def length(text: str) -> int:
-    """Discord's clients count an emoji as two."""
+    """Measure text as Discord's clients do, which count an emoji as two."""
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def split(text: str, limit: int = MESSAGE_LIMIT) -> list[str]:
+    """Cut text into pieces within a limit, closing any markup at a cut and opening it again after."""
     return [close_marks(each.lead + text[each.start : each.end], each.marks) for each in _parts(text, limit)]
 
 
 def clipped(text: str, limit: int) -> str:
-    """Markdown within a limit, with no spoiler or escape cut open. For plain text there is `drawing.fitted`."""
+    """Cut Markdown to a limit, with no spoiler or escape left open. For plain text there is `embed_parts.fitted`."""
     return text if length(text) <= limit else f"{split(text, limit - 2)[0]} …"
 
 
 def without_pieces(text: str, gone: Collection[int], up_to: int) -> str:
-    """The text's first `up_to` characters, less those in the pieces that `split` puts at these positions."""
+    """Keep the first `up_to` characters, less those in the pieces that `split` puts at these positions."""
     kept = []
     for is_gone, run in groupby(enumerate(_parts(text, MESSAGE_LIMIT)), lambda each: each[0] in gone):
         parts = [part for _, part in run if part.start < up_to]

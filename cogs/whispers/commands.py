@@ -12,12 +12,7 @@ from bot.engine.narration import whispers
 from bot.engine.narration.whispers import WHISPER_LIMIT
 from bot.engine.table.table import Table
 from bot.engine.text import one_line
-from cogs.core.admission import (
-    READING,
-    Admission,
-    CountsAs,
-    admits,
-)
+from cogs.core.admission import READING, Admission, CountsAs, admits
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
 from cogs.delivery import private_messages
@@ -38,12 +33,15 @@ _PAGER = Pager({Direction.ON: "Earlier", Direction.BACK: "Later"}, AtEnds.STOP)
 
 
 class Whisper(commands.Cog):
+    """Holds `/whisper`, and passes on private answers that did not reach their player."""
+
     @admits(Admission(counts_as=CountsAs.REQUEST))  # no seat: someone who has left may reread theirs
     @app_commands.command(description="Make a move that only you and the GM see")
     @app_commands.describe(text="What you do in secret. Leave it out to reread your whispers")
     async def whisper(
         self, interaction: Interaction, text: app_commands.Range[str, 1, WHISPER_LIMIT] | None = None
     ) -> None:
+        """Submit a private move, or with no text show the person's earlier ones."""
         table, person = await table_and_person(interaction)
         async with private_messages.opened(table, interaction):
             if text is None:
@@ -57,7 +55,7 @@ class Whisper(commands.Cog):
 
     @commands.Cog.listener()
     async def on_app_command_completion(self, interaction: Interaction, _: object) -> None:
-        """An answer or a failure that found no way to its player follows their next command."""
+        """Follow a player's command with any answer or failure that found no way to them."""
         player_id = str(interaction.user.id)
         with suppress(LongtaleError, *UNREACHABLE):
             table = await interaction.client.table_at(interaction.guild_id, interaction.channel_id)
@@ -72,6 +70,7 @@ class Whisper(commands.Cog):
 
 @control("whisper_page", admits=READING)
 async def PAGE(press: Press) -> None:
+    """Turn to an earlier or a later whisper."""
     embed, view = await _page(press.table, press.person, int(press.argument))
     await update(press.interaction, embed=embed, view=view)
 
@@ -92,4 +91,5 @@ async def _page(table: Table, person: Person, back: int) -> tuple[discord.Embed,
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/whisper`."""
     await bot.add_cog(Whisper())

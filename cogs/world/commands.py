@@ -1,4 +1,4 @@
-"""`/world`, and the tracker's return when it is deleted."""
+"""`/world`, and the return of the tracker or any other self-updating message when it is deleted."""
 
 from collections.abc import Collection
 
@@ -32,6 +32,8 @@ SECTIONS = [
 
 
 class World(commands.Cog):
+    """Holds `/world`, and tells the stage of deleted messages."""
+
     def __init__(self, bot: Longtale) -> None:
         self.bot = bot
 
@@ -40,6 +42,7 @@ class World(commands.Cog):
     async def show(
         self, interaction: Interaction, find: app_commands.Range[str, 1, 200] | None = None
     ) -> None:
+        """Open the world's panel, or go straight to the file or tracker that is named."""
         table, person = await table_and_person(interaction)
         if not find:
             await open_world(interaction, Look(table, person))
@@ -67,10 +70,12 @@ class World(commands.Cog):
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        """Have the stage post a self-updating message again, if that is what was deleted."""
         await self._deleted(event.guild_id, event.channel_id, [event.message_id])
 
     @commands.Cog.listener()
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        """Have the stage post again any self-updating message that a purge took."""
         await self._deleted(event.guild_id, event.channel_id, event.message_ids)
 
     async def _deleted(self, guild_id: int | None, channel_id: int, message_ids: Collection[int]) -> None:
@@ -80,5 +85,6 @@ class World(commands.Cog):
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/world` and its sections."""
     world_panel.SECTIONS[:] = SECTIONS
     await bot.add_cog(World(bot))

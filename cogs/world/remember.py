@@ -25,6 +25,7 @@ _SMALL_LINE = re.compile(r"^-# .*$", re.MULTILINE)
 @app_commands.command(description="Pin a fact, which the GM then reads every turn")
 @app_commands.describe(fact="Such as: the smith owes us a sword")
 async def remember(interaction: Interaction, fact: app_commands.Range[str, 1, FACT_LIMIT]) -> None:
+    """Pin a fact. One that reads as a question is offered to `/recall` instead."""
     table, person = await table_and_person(interaction)
     if world_edits.is_question(fact):
         why = "That reads as a question, so I have not pinned it. To pin it, say it as a fact."
@@ -35,6 +36,7 @@ async def remember(interaction: Interaction, fact: app_commands.Range[str, 1, FA
 
 @app_commands.context_menu(name="Remember this")
 async def remember_this(interaction: Interaction, message: discord.Message) -> None:
+    """Pin a message's words, by way of a form if they are long or private."""
     table, person = await table_and_person(interaction)
     text = _SMALL_LINE.sub("", words_of(message)[0]).strip()
     if not text:
@@ -57,9 +59,11 @@ async def _pin(interaction: Interaction, table: Table, person: Person, fact: str
 
 @control("pin")
 async def PIN(press: Press) -> None:
+    """Pin the fact that was typed into the form."""
     await _pin(press.interaction, press.table, press.person, press.fields["fact"])
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/remember`, and Remember this to the message menu."""
     bot.tree.add_command(remember)
     bot.tree.add_command(remember_this)

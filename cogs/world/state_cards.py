@@ -11,9 +11,7 @@ from bot.engine.context import cards
 from bot.engine.permissions import may, require
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, plural
-from cogs.core.admission import (
-    READING,
-)
+from cogs.core.admission import READING
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import Item, Press, control, option, text_field, view_of
 from cogs.ui.embed_parts import fitted
@@ -99,17 +97,20 @@ async def _show(press: Press, card: Card) -> None:
 
 @control("cards", admits=READING)
 async def LIST(press: Press) -> None:
+    """Show a page of the cards."""
     page, _, find = press.argument.split(",", 2)
     await _list(press, int(page), find)
 
 
 @control("card_open", admits=READING)
 async def OPEN(press: Press) -> None:
+    """Show the chosen card."""
     await _show(press, await cards.get_card(press.table, press.person, int(press.chosen[0])))
 
 
 @control("card_ask")
 async def ASK(press: Press) -> None:
+    """Open the form for finding a card, or for trying the cards out."""
     if press.argument == "find":
         form = FIND.form(
             press.table, "Find a card", [text_field("find", "Part of a name or keyword", limit=40)]
@@ -124,11 +125,13 @@ async def ASK(press: Press) -> None:
 
 @control("card_find")
 async def FIND(press: Press) -> None:
+    """List the cards whose name or keywords have that text."""
     await _list(press, find=one_line(press.fields["find"])[:40])
 
 
 @control("card_try")
 async def TRY(press: Press) -> None:
+    """Say which cards a passage would trigger."""
     found = await cards.try_cards(press.table, press.person, press.fields["text"])
     names = plain(clip(", ".join(card.name for card in found), 900))
     await answer(
@@ -143,6 +146,7 @@ async def _card(press: Press, card_id: str) -> Card:
 
 @control("card_edit")
 async def EDIT(press: Press) -> None:
+    """Open the form for a card. The id 0 is a new one."""
     card = await _card(press, press.argument)
     values = {
         "name": ("Name", card.name, "", cards.NAME_LIMIT),
@@ -172,6 +176,7 @@ async def EDIT(press: Press) -> None:
 
 @control("card_save", hands_back=("name", "text", "keys", "secondary"))
 async def SAVE(press: Press) -> None:
+    """Save a card's form. A priority that is no number stays as it was."""
     card, typed = await _card(press, press.argument), press.fields
     keys, secondary = (
         cards.split_keys(typed[name]) if typed.get(name, ", ".join(old)) != ", ".join(old) else old
@@ -197,6 +202,7 @@ async def SAVE(press: Press) -> None:
 
 @control("card_switch")
 async def SWITCH(press: Press) -> None:
+    """Turn always-on, hidden or enabled on or off."""
     card_id, flag = press.argument.split(",")
     card = await _card(press, card_id)
     change: dict[str, Any] = {flag: not getattr(card, flag)}
@@ -205,12 +211,14 @@ async def SWITCH(press: Press) -> None:
 
 @control("card_logic")
 async def LOGIC(press: Press) -> None:
+    """Set how a card's secondary keys count."""
     card = replace(await _card(press, press.argument), logic=Logic(press.chosen[0]))
     await _show(press, await cards.save_card(press.table, press.person, card))
 
 
 @control("card_delete")
 async def DELETE(press: Press) -> None:
+    """Ask the host to confirm deleting a card."""
     card = await _card(press, press.argument)
     sure = REALLY_DELETE.button(press.table, "Delete for good", card.id, style=discord.ButtonStyle.danger)
     view = view_of(sure, LIST.button(press.table, "Keep it", "0,all,"))
@@ -219,5 +227,6 @@ async def DELETE(press: Press) -> None:
 
 @control("card_really_delete")
 async def REALLY_DELETE(press: Press) -> None:
+    """Delete the card."""
     await cards.delete_card(press.table, press.person, int(press.argument))
     await _list(press)

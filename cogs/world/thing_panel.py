@@ -7,9 +7,7 @@ from bot.engine.permissions import may
 from bot.engine.state import scenes
 from bot.engine.state.world import validation, world_edits, world_reads
 from bot.engine.wording.display import DONE, ICONS, headline, marks
-from cogs.core.admission import (
-    READING,
-)
+from cogs.core.admission import READING
 from cogs.sheets.sheet_panel import show_sheet
 from cogs.ui.answers import COLOUR, update
 from cogs.ui.controls import Item, Press, control, text_field, view_of
@@ -54,6 +52,7 @@ _OWN_FIELDS = {
 
 
 def thing_panel(look: Look, thing: Entity) -> tuple[discord.Embed, discord.ui.View]:
+    """Draw a tracker, a file or a pin, with buttons for what the person may do to it."""
     table, at = look.table, f"{look}:{thing.id}"
     items: list[Item] = []
     is_host = may(look.person, table.campaign)
@@ -112,6 +111,7 @@ async def _show(press: Press, look: Look, entity_id: str) -> None:
 
 @control("world_open", admits=READING)
 async def OPEN(press: Press) -> None:
+    """Show the chosen thing. A sheet opens in a message of its own."""
     look, rest = look_of(press)
     entity_id = (press.chosen or rest)[0]
     if isinstance(await _get(look, entity_id), Sheet):
@@ -122,6 +122,7 @@ async def OPEN(press: Press) -> None:
 
 @control("world_add")
 async def ADD(press: Press) -> None:
+    """Open the form for a new thing of the chosen kind."""
     kind = EntityKind(press.chosen[0])
     await press.interaction.response.send_modal(
         ADDED.form(press.table, KINDS[kind], _form_fields(kind, {}), f"{press.argument}:{kind}")
@@ -130,6 +131,7 @@ async def ADD(press: Press) -> None:
 
 @control("world_added")
 async def ADDED(press: Press) -> None:
+    """Save a new thing, which is hidden if the host is looking at secrets."""
     look, (kind,) = look_of(press)
     thing = await world_edits.add(
         press.table, press.person, EntityKind(kind), press.fields, hidden=look.spoiled
@@ -139,6 +141,7 @@ async def ADDED(press: Press) -> None:
 
 @control("world_edit")
 async def EDIT(press: Press) -> None:
+    """Open the form for a thing, or for the scene."""
     look, (entity_id,) = look_of(press)
     thing = await _get(look, entity_id)
     fields = _form_fields(thing.kind, world_edits.form_texts(thing))
@@ -149,6 +152,7 @@ async def EDIT(press: Press) -> None:
 
 @control("world_save")
 async def SAVE(press: Press) -> None:
+    """Save a correction to a thing, or to the scene."""
     look, (entity_id, version) = look_of(press)
     await world_edits.edit(
         press.table, press.person, entity_id, int(version), press.fields, spoiled=look.spoiled
@@ -158,6 +162,7 @@ async def SAVE(press: Press) -> None:
 
 @control("world_flag")
 async def FLAG(press: Press) -> None:
+    """Turn done, locked or hidden on or off."""
     look, (entity_id, name, on) = look_of(press)
     await world_edits.flag(press.table, press.person, entity_id, name, on == "1", spoiled=look.spoiled)
     if name == "hidden" and not look.spoiled:
@@ -168,6 +173,7 @@ async def FLAG(press: Press) -> None:
 
 @control("world_delete")
 async def DELETE(press: Press) -> None:
+    """Delete a thing, after asking unless it is a pin."""
     table = press.table
     look, (entity_id, step) = look_of(press)
     thing = await _get(look, entity_id)
@@ -189,6 +195,7 @@ async def DELETE(press: Press) -> None:
 
 @control("world_history", admits=READING)
 async def HISTORY(press: Press) -> None:
+    """Show a page of the changes made to a thing."""
     table = press.table
     look, (entity_id, wanted, *_) = look_of(press)
     thing, at = await _get(look, entity_id), f"{look}:{entity_id}"

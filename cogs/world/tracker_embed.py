@@ -7,9 +7,7 @@ import discord
 from bot.domain.state import EntityKind
 from bot.engine.state.world import world_reads
 from bot.engine.wording.display import ICONS
-from cogs.core.admission import (
-    READING,
-)
+from cogs.core.admission import READING
 from cogs.ui.answers import COLOUR, answer
 from cogs.ui.controls import Press, control
 from cogs.ui.embed_parts import character_line, chunks, fitted, thing_line
@@ -25,6 +23,7 @@ _CAST_LENGTH, _TRACKER_LENGTH, _TRACKER_LINES = 960, 600, 8
 
 
 def draw_tracker(board: world_reads.Board) -> discord.Embed:
+    """Draw the scene, any fight, the characters and the open trackers, within an embed's limits."""
     scene = board.scene
     about = [
         f"🕰️ {fitted(scene.time, 120)}" if scene.time else "",
@@ -61,4 +60,5 @@ def _add(embed: discord.Embed, name: str, lines: Sequence[str], limit: int, most
 
 @control("scene", admits=READING)
 async def SCENE(press: Press) -> None:
+    """Show the tracker to the person alone."""
     await answer(press.interaction, embed=draw_tracker(await world_reads.board(press.table)))

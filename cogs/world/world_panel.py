@@ -9,9 +9,7 @@ from bot.domain.people import Person, Viewer
 from bot.engine.permissions import may
 from bot.engine.state.editor import viewer_for
 from bot.engine.table.table import Table
-from cogs.core.admission import (
-    READING,
-)
+from cogs.core.admission import READING
 from cogs.core.client import Interaction
 from cogs.ui.answers import answer, update
 from cogs.ui.controls import Item, Press, control, option, view_of
@@ -32,10 +30,11 @@ class Look:
 
     @property
     def viewer(self) -> Viewer:
-        """Asked anew at every press, so a panel that is still open shows no secret to a former host."""
+        """What the person may see. Asked at every press, so an open panel shows no secret to a former host."""
         return viewer_for(self.table, self.person, spoiled=self.spoiled)
 
     def at(self, page: int) -> str:
+        """Write the same look at another page, as a control's argument."""
         return str(replace(self, page=page))
 
 
@@ -44,6 +43,8 @@ Drawn = tuple[discord.Embed, Sequence[Item]]
 
 @dataclass(frozen=True, slots=True)
 class WorldSection:
+    """One section of `/world`: its entry in the menu, and how it is drawn."""
+
     key: str
     title: str
     emoji: str
@@ -55,17 +56,19 @@ SECTIONS: list[WorldSection] = []
 
 
 def look_of(press: Press) -> tuple[Look, list[str]]:
-    """The look in a control's argument, and whatever follows it."""
+    """Read the look in a control's argument, and whatever follows it."""
     section, page, spoiled, *rest = press.argument.split(":")
     return Look(press.table, press.person, section, int(page), spoiled == "1"), rest
 
 
 async def open_world(interaction: Interaction, look: Look) -> None:
+    """Answer with the panel, in a new private message."""
     embed, view = await _panel(look)
     await answer(interaction, embed=embed, view=view)
 
 
 async def redraw(interaction: Interaction, look: Look) -> None:
+    """Draw the panel again, in the message whose control was used."""
     embed, view = await _panel(look)
     await update(interaction, embed=embed, view=view)
 
@@ -85,14 +88,17 @@ async def _panel(look: Look) -> tuple[discord.Embed, discord.ui.View]:
 
 @control("world", admits=READING)
 async def WORLD(press: Press) -> None:
+    """Open the panel from the pinned tracker."""
     await open_world(press.interaction, Look(press.table, press.person))
 
 
 @control("world_go", admits=READING)
 async def GO(press: Press) -> None:
+    """Go to the section and page in the argument, with secrets shown or not."""
     await redraw(press.interaction, look_of(press)[0])
 
 
 @control("world_section", admits=READING)
 async def SECTION(press: Press) -> None:
+    """Go to the section that was chosen from the menu."""
     await redraw(press.interaction, replace(look_of(press)[0], section=press.chosen[0], page=0))

@@ -5,7 +5,6 @@ from enum import StrEnum
 
 from bot.engine.table.table import Table
 from bot.store.campaign import meta
-from bot.store.sqlite.database import Sql
 
 
 class LiveName(StrEnum):
