@@ -6,7 +6,7 @@ from functools import partial
 import discord
 
 from bot.domain.campaign import Status
-from bot.domain.errors import LongtaleError, NotAllowed, StorageError
+from bot.domain.errors import NotAllowed, StorageError
 from bot.domain.people import Person
 from bot.domain.story import Post
 from bot.engine import proxies
@@ -112,7 +112,7 @@ async def hear_edit(table: Table, message: discord.Message) -> None:
         await edit_move(table, message.id, text, by=by)
     except NotAllowed:
         return  # the message is theirs to edit, but the story no longer is
-    except LongtaleError as error:
+    except Exception as error:
         await report_unheard(table, error, partial(reply_to, table, message))
 
 
