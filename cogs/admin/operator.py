@@ -11,7 +11,9 @@ from bot.engine.billing.plans import plan_name
 from bot.engine.permissions import require_operator, require_served
 from bot.engine.table.table import Server
 from bot.engine.text import plural
-from cogs.core.client import Interaction, Longtale, person_of
+from cogs.core.admission import ON_ANY_SERVER, admits
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import person_of
 from cogs.privacy.commands import CANCEL, WHAT_IS_ERASED, outcome
 from cogs.ui.answers import answer, plain, update
 from cogs.ui.controls import ServerPress, server_control, view_of
@@ -26,7 +28,7 @@ async def _require_operator(interaction: Interaction) -> None:
 
 
 async def _server(interaction: Interaction, server_id: str | None) -> tuple[Server, str]:
-    """With its name."""
+    """Find the server that the operator means, and its name."""
     await _require_operator(interaction)
     game, wanted = interaction.client.game, (server_id or str(interaction.guild_id)).strip()
     guild = interaction.client.get_guild(int(wanted)) if wanted.isdecimal() else None
@@ -95,8 +97,9 @@ def _erase_command() -> app_commands.Command[app_commands.Group, ..., None]:
     return erase
 
 
-@server_control("operator_erase")
+@server_control("operator_erase", admits=ON_ANY_SERVER)
 async def ERASE(press: ServerPress) -> None:
+    """Erase a player from every server, once the operator has confirmed."""
     await _require_operator(press.interaction)
     await update(press.interaction, "Erasing…")
     await update(
@@ -105,7 +108,7 @@ async def ERASE(press: ServerPress) -> None:
 
 
 async def setup(bot: Longtale) -> None:
-    """The commands are made for each bot, because which there are depends on its settings."""
+    """Add `/operator`. Its commands are made for each bot, because which there are depends on its settings."""
     terms = bot.game.house.terms
     group = app_commands.Group(
         name="operator",
@@ -117,4 +120,4 @@ async def setup(bot: Longtale) -> None:
     if terms.has_credits:
         group.add_command(_credits_command())
     group.add_command(_erase_command())
-    bot.tree.add_command(group)
+    bot.tree.add_command(admits(ON_ANY_SERVER)(group))

@@ -7,6 +7,7 @@ from discord import app_commands
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
+from bot.domain.phrases import Phrase
 from bot.domain.words import fold
 from bot.engine import branches
 from bot.engine.party import hosting
@@ -15,9 +16,9 @@ from bot.engine.permissions import require
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from bot.engine.text import clip
-from cogs.core.admission import admit
 from cogs.core.bot_permissions import lacking
-from cogs.core.client import Interaction, person_of
+from cogs.core.client import Interaction
+from cogs.core.lookups import person_of
 from cogs.ui.answers import answer, plain, update
 from cogs.ui.controls import MAX_CHOICES, ServerPress, option, server_control, view_of
 
@@ -25,7 +26,7 @@ _BY_ID = "#"
 
 
 async def resume_here(interaction: Interaction, name: str | None) -> None:
-    """With no name, this channel's own campaign; failing that, the person chooses among theirs."""
+    """Resume a campaign in this channel: the named one, or its own, or one that the person then picks."""
     game, person = interaction.client.game, person_of(interaction.user)
     server_id, channel_id = str(interaction.guild_id), str(interaction.channel_id)
     here = (await game.server(server_id)).table_at(channel_id) or await game.last_ended(server_id, channel_id)
@@ -36,10 +37,9 @@ async def resume_here(interaction: Interaction, name: str | None) -> None:
         return
     found = [each for each in await _theirs(interaction) if not name or _answers_to(each, name)]
     if not found:
-        called = f" called {name}" if name else ""
         raise LongtaleError(
             "You host no campaign{called} that has ended or lost its channel. Start one with `/campaign start`.",
-            called=called,
+            called=Phrase(" called {name}", name=name) if name else "",
         )
     # An admin is asked first, as the latest reply of someone else's table will be posted here.
     if len(found) == 1 and (name or found[0].campaign.host_id == person.id):
@@ -54,7 +54,7 @@ async def resume_here(interaction: Interaction, name: str | None) -> None:
 
 
 async def campaign_choices(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    """Completes the name of a campaign that the person could bring here."""
+    """Autocomplete the name of a campaign that the person could bring here."""
     return [
         app_commands.Choice(name=clip(_label(each), 100), value=f"{_BY_ID}{each.branch.id}")
         for each in await _theirs(interaction)
@@ -64,7 +64,7 @@ async def campaign_choices(interaction: Interaction, typed: str) -> list[app_com
 
 @server_control("reopen")
 async def REOPEN(press: ServerPress) -> None:
-    await admit(press.interaction, "/campaign resume")
+    """Bring the chosen campaign to this channel."""
     table = press.server.tables.get(int(press.chosen[0]))
     if table is None:
         raise LongtaleError("That campaign has been deleted.")
@@ -92,7 +92,7 @@ async def _bring_here(interaction: Interaction, table: Table, person: Person) ->
 
 
 async def _require_gone(client: discord.Client, table: Table) -> None:
-    """An archived thread is not in the cache either, so Discord is asked."""
+    """Refuse if it still has its channel. An archived thread is not in the cache either, so Discord is asked."""
     with suppress(discord.NotFound, discord.Forbidden):
         await client.fetch_channel(int(table.branch.channel_id))
         raise LongtaleError(

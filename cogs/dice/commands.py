@@ -1,22 +1,26 @@
-"""`/roll`."""
+"""`/roll`: a player's own dice."""
 
 from discord import app_commands
 
 from bot.engine.rules import dice as throwing
 from bot.engine.rules import dice_notation
 from bot.engine.state import player_rolls
-from cogs.core.client import Interaction, Longtale, person_of
+from cogs.core.admission import MOVE, admits
+from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import person_of
 from cogs.dice.roll_buttons import roll_text, show_roll
 from cogs.sheets.commands import Line, character_choices
 from cogs.ui.answers import answer
 
 
+@admits(MOVE)
 @app_commands.command(description="Roll dice. The GM reads the result with the next turn")
 @app_commands.describe(
     dice="Such as d20+5, 4d6kh3, d20 adv or d20+dex stealth", character="Whose sheet to use (default: yours)"
 )
 @app_commands.autocomplete(character=character_choices)
 async def roll(interaction: Interaction, dice: str, character: Line | None = None) -> None:
+    """Roll for the GM to read, or only for show where no campaign is being played."""
     client, person = interaction.client, person_of(interaction.user)
     if table := await client.table_at(interaction.guild_id, interaction.channel_id):
         await show_roll(interaction, table, await player_rolls.roll(table, person, dice, character))
@@ -26,4 +30,5 @@ async def roll(interaction: Interaction, dice: str, character: Line | None = Non
 
 
 async def setup(bot: Longtale) -> None:
+    """Add `/roll`."""
     bot.tree.add_command(roll)

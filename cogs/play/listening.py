@@ -1,4 +1,4 @@
-"""Hears a table's channel, and reads what was said while the bot was away or was not let read it."""
+"""Listens to a table's channel, and catches up on what was said while the bot was away or could not read it."""
 
 import asyncio
 from contextlib import suppress
@@ -17,11 +17,12 @@ from bot.engine.table.table import Table
 from bot.engine.table.worker import Worker
 from cogs.core.bot_permissions import may_read
 from cogs.core.client import Longtale
+from cogs.core.errors import report_unheard
 from cogs.delivery import channel_lost, private_messages
 from cogs.delivery.posting import UNREACHABLE, may_pass
 from cogs.delivery.stage import ChannelStage
-from cogs.play.incoming_messages import SPOKEN, answer_question, complain, hear, hear_edit, hear_missed
-from cogs.play.message_text import in_turn, is_proxied
+from cogs.play.incoming_messages import SPOKEN, answer_question, hear, hear_edit, hear_missed, reply_to
+from cogs.play.message_text import event_order, is_proxied
 from cogs.ui.answers import plain
 from cogs.ui.controls import branch_ids_in
 
@@ -34,7 +35,7 @@ _REREAD = 50  # messages looked at again, for edits made while the bot was away
 
 
 @dataclass(slots=True)
-class _Ear:
+class _CatchUp:
     caught_up: bool = False  # every message since the cursor has come as an event
     has_gaps: bool = False  # before the cursor
     retry: Worker | None = None
@@ -45,57 +46,63 @@ class _ShutOut(Exception):
 
 
 class Listening(commands.Cog):
+    """Takes each table's messages in order, and reads its channel's history after any gap."""
+
     def __init__(self, bot: Longtale) -> None:
         self.bot = bot
         self._few = asyncio.Semaphore(_TABLES_WOKEN_AT_ONCE)
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
-        """Also fired after an outage too long for Discord to replay."""
+        """Catch up everywhere. It is also fired after an outage too long for Discord to replay."""
         await asyncio.gather(*map(self._wake, self.bot.guilds))
 
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
-        """There is no `ready` when one shard of several comes back."""
+        """Catch up on one shard's servers. There is no `ready` when one shard of several comes back."""
         await asyncio.gather(*(self._wake(each) for each in self.bot.guilds if each.shard_id == shard_id))
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        """End the campaign that was played in a deleted channel."""
         await self._gone(channel.guild.id, channel.id)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        """End the campaign that was played in a deleted thread."""
         await self._gone(event.guild_id, event.thread_id)
 
     @commands.Cog.listener()
     async def on_connect(self) -> None:
-        """A new session, unlike a resumed one, is sent nothing that it missed."""
+        """Mark every table as behind. A new session, unlike a resumed one, is sent nothing it missed."""
         for table in self.bot.game.open_tables():
-            table.keep(_Ear).caught_up = False
+            table.keep(_CatchUp).caught_up = False
 
     @commands.Cog.listener()
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
-        """One server can have an outage of its own."""
+        """Mark a server's tables as behind, since it can have an outage of its own."""
         for table in await self._tables_of(guild.id):
-            table.keep(_Ear).caught_up = False
+            table.keep(_CatchUp).caught_up = False
 
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
+        """Catch up on a server after its outage."""
         if self.bot.is_ready():
             await self._wake(guild)
 
     @commands.Cog.listener()
     async def on_thread_join(self, thread: discord.Thread) -> None:
+        """Catch up on a private thread that the bot has been added to."""
         if thread.is_private() and (table := await self.bot.table_at(thread.guild.id, thread.id)):
-            table.keep(_Ear).caught_up = False
+            table.keep(_CatchUp).caught_up = False
             await self._wake_table(table)
 
     @commands.Cog.listener()
     async def on_thread_remove(self, thread: discord.Thread) -> None:
-        """The bot has been taken out of it."""
+        """Mark a table as behind when the bot is taken out of its private thread."""
         thread.me = None  # discord.py leaves that as it was
         if thread.is_private() and (table := await self.bot.table_at(thread.guild.id, thread.id)):
-            table.keep(_Ear).caught_up = False
+            table.keep(_CatchUp).caught_up = False
 
     @commands.Cog.listener("on_guild_channel_update")
     @commands.Cog.listener("on_guild_role_update")
@@ -103,20 +110,21 @@ class Listening(commands.Cog):
     async def on_permissions_update(
         self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
     ) -> None:
-        """No event comes from a channel that the bot may not see."""
+        """Catch up where the bot may read again. No event comes from a channel it may not see."""
         if isinstance(changed, discord.Member) and changed != self.bot.user:
             return
         tables = await self._tables_of(changed.guild.id)
         for table in tables:
             if not may_read(self.bot, table.branch.channel_id, history=False):
-                table.keep(_Ear).caught_up = False
+                table.keep(_CatchUp).caught_up = False
         for table in tables:
-            ear = table.keep(_Ear)
-            if (ear.has_gaps or not ear.caught_up) and may_read(self.bot, table.branch.channel_id):
+            state = table.keep(_CatchUp)
+            if (state.has_gaps or not state.caught_up) and may_read(self.bot, table.branch.channel_id):
                 await self._wake_table(table)
 
     @commands.Cog.listener()
     async def on_raw_typing(self, event: discord.RawTypingEvent) -> None:
+        """Let the GM know that a player is typing, so that it waits for their move."""
         if event.user and not event.user.bot:
             with suppress(LongtaleError):
                 if table := await self.bot.table_at(event.guild_id, event.channel_id):
@@ -124,12 +132,13 @@ class Listening(commands.Cog):
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
+        """Hear a new message, after any that were missed, and tell its author if it is refused."""
         table = await self.bot.table_at(message.guild.id if message.guild else None, message.channel.id)
         if table is None or message.type not in SPOKEN:
             return
         may_move = is_proxied(message) or not message.author.bot
         try:
-            async with in_turn(table):
+            async with event_order(table):
                 if may_move and not await self._catch_up(table, before=message):
                     return  # it will be read in its turn, with the rest of the history
                 question = await hear(self.bot, table, message)
@@ -139,7 +148,7 @@ class Listening(commands.Cog):
         except Exception as error:
             if not may_move:
                 raise  # or two bots could complain to each other for ever
-            await complain(table, message, error)
+            await report_unheard(table, error, partial(reply_to, table, message))
 
     async def _gone(self, guild_id: int, channel_id: int) -> None:
         if table := await self.bot.table_at(guild_id, channel_id):
@@ -163,42 +172,42 @@ class Listening(commands.Cog):
         ):
             return
         try:
-            async with in_turn(table):
+            async with event_order(table):
                 await self._catch_up(table)
         except LongtaleError as error:
             log.error("campaign not opened", cause=str(error), **table.ids)
 
     async def _catch_up(self, table: Table, before: discord.Message | None = None) -> bool:
-        """Must succeed before any new move is taken, which would carry the cursor past those that were missed."""
-        ear, stage = table.keep(_Ear), table.stage
-        if (ear.caught_up and not ear.has_gaps) or not isinstance(stage, ChannelStage):
+        """Read what was missed. It must succeed before any new move, which would carry the cursor past those."""
+        state, stage = table.keep(_CatchUp), table.stage
+        if (state.caught_up and not state.has_gaps) or not isinstance(stage, ChannelStage):
             return True
-        was_behind, ear.caught_up = not ear.caught_up, True  # first, as a new session may begin meanwhile
+        was_behind, state.caught_up = not state.caught_up, True  # first, as a new session may begin meanwhile
         try:
             if was_behind:
                 await stage.recover()
             await self._read_back(table, before, to_the_end=was_behind)
         except (_ShutOut, discord.Forbidden):
-            ear.caught_up &= not was_behind
+            state.caught_up &= not was_behind
             await self._read_later(table, before)
         except UNREACHABLE as error:
             log.warning("history not read", cause=type(error).__name__, **table.ids)
             if may_pass(error):
                 self._retry_in(table, RETRY_SECONDS)
                 if was_behind:
-                    ear.caught_up = False
+                    state.caught_up = False
                     return False
             elif isinstance(error, discord.NotFound) and error.code == channel_lost.UNKNOWN_CHANNEL:
                 await channel_lost.channel_gone(self.bot, table)
         except BaseException:
-            ear.caught_up = False
+            state.caught_up = False
             raise
         table.wake()
         return True
 
     async def _read_back(self, table: Table, before: discord.Message | None, *, to_the_end: bool) -> None:
         cursor, unread = await delivery_state.read_up_to(table), await delivery_state.unread(table)
-        table.keep(_Ear).has_gaps = bool(unread.gaps)
+        table.keep(_CatchUp).has_gaps = bool(unread.gaps)
         if not cursor or table.branch.status is not Status.PLAYING:
             return
         if not may_read(self.bot, table.branch.channel_id):
@@ -225,7 +234,7 @@ class Listening(commands.Cog):
             for after, until in unread.gaps:
                 await read(after, discord.Object(until))
                 await delivery_state.note_unread(table, unread := replace(unread, gaps=unread.gaps[1:]))
-            table.keep(_Ear).has_gaps = False
+            table.keep(_CatchUp).has_gaps = False
             if to_the_end:
                 await read(cursor, before)
         if unread.host_was_told:
@@ -233,24 +242,24 @@ class Listening(commands.Cog):
 
     async def _read_later(self, table: Table, before: discord.Message | None) -> None:
         """Play goes on with the messages that still arrive, and the stretch that was missed is remembered."""
-        ear, unread, cursor = (
-            table.keep(_Ear),
+        state, unread, cursor = (
+            table.keep(_CatchUp),
             await delivery_state.unread(table),
             await delivery_state.read_up_to(table),
         )
         self._retry_in(table, _SHUT_OUT_RETRY_SECONDS)
-        if before and cursor and not ear.caught_up:
+        if before and cursor and not state.caught_up:
             await delivery_state.note_unread(
                 table, unread := replace(unread, gaps=[*unread.gaps, [cursor, before.id]])
             )
-            ear.caught_up = ear.has_gaps = True
-        elif cursor and not ear.caught_up and (newest := self._newest_message(table)) > cursor:
+            state.caught_up = state.has_gaps = True
+        elif cursor and not state.caught_up and (newest := self._newest_message(table)) > cursor:
             # Noted now, as a pause or a switch of branch would carry the cursor past it.
             await delivery_state.note_unread(
                 table, unread := replace(unread, gaps=[*unread.gaps, [cursor, newest + 1]])
             )
             await delivery_state.skip_to(table, newest)
-            ear.has_gaps = True
+            state.has_gaps = True
         if not unread.host_was_told:
             log.warning("history may not be read", **table.ids)
             await delivery_state.note_unread(table, replace(unread, host_was_told=True))
@@ -268,10 +277,11 @@ class Listening(commands.Cog):
         return getattr(self.bot.get_channel(int(table.branch.channel_id)), "last_message_id", None) or 0
 
     def _retry_in(self, table: Table, seconds: float) -> None:
-        ear = table.keep(_Ear)
-        ear.retry = ear.retry or Worker("catching up", partial(self._wake_table, table))
-        ear.retry.nudge_in(seconds)
+        state = table.keep(_CatchUp)
+        state.retry = state.retry or Worker("catching up", partial(self._wake_table, table))
+        state.retry.nudge_in(seconds)
 
 
 async def setup(bot: Longtale) -> None:
+    """Start listening to the tables' channels."""
     await bot.add_cog(Listening(bot))

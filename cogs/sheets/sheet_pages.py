@@ -7,7 +7,8 @@ import discord
 from bot.domain.state import Entry, Section, Sheet
 from bot.engine.wording.display import entry_line, marks
 from cogs.ui.answers import COLOUR, plain
-from cogs.ui.embed_parts import FIELD_LIMIT, chunks, fitted, page_note, resource_line
+from cogs.ui.embed_parts import FIELD_LIMIT, chunks, fitted, resource_line
+from cogs.ui.paging import Page
 from cogs.ui.splitting import length, split
 
 _PAGE_LENGTH = 2400
@@ -15,11 +16,14 @@ _PAGE_LENGTH = 2400
 
 @dataclass(frozen=True, slots=True)
 class SheetPage:
+    """One page of a sheet, and where in the inventory it begins."""
+
     embed: discord.Embed
     first_item: int  # how many items the earlier pages list
 
 
 def sheet_pages(sheet: Sheet, player: str | None) -> list[SheetPage]:
+    """Lay a sheet out on pages. `player` is the name of whoever plays it."""
     pages: list[SheetPage] = []
     listed = room = 0
     for name, text, items in _fields(sheet):
@@ -32,7 +36,7 @@ def sheet_pages(sheet: Sheet, player: str | None) -> list[SheetPage]:
     pages = pages or [SheetPage(_blank(sheet), 0)]
     whose = f"Played by {player}" if player else "" if not sheet.id else "One of the GM's characters"
     for number, page in enumerate(pages):
-        page.embed.set_footer(text=" · ".join(filter(None, [whose, page_note(number, len(pages))])))
+        page.embed.set_footer(text=" · ".join(filter(None, [whose, Page(number, len(pages)).note])))
     return pages
 
 

@@ -9,13 +9,14 @@ from bot.engine.state.editor import NAME_LIMIT
 from bot.engine.state.sheets import creation, sheet_edits
 from bot.engine.state.world import world_reads
 from bot.engine.table.table import Table
+from cogs.core.admission import READING, REQUEST
 from cogs.core.client import Interaction
 from cogs.party.newcomer import greeted_if_late
 from cogs.sheets.sheet_pages import sheet_pages
 from cogs.ui.answers import answer, update
-from cogs.ui.controls import Item, Press, control, option, text_field, view_of
-from cogs.ui.embed_parts import history_page, pager
-from cogs.ui.form_recovery import keeping_text
+from cogs.ui.controls import Press, control, option, text_field, view_of
+from cogs.ui.embed_parts import history_embed
+from cogs.ui.paging import ARROWS, Page
 
 _BOXES = {
     "stats": ("Stats and resources", "One to a line: HP 9/12, DEX +2, Class: Rogue"),
@@ -27,11 +28,13 @@ _BOXES = {
 
 
 async def show_sheet(interaction: Interaction, table: Table, person: Person, sheet_id: str) -> None:
+    """Answer with a sheet's first page and its buttons."""
     embed, view = await _panel(table, person, sheet_id)
     await answer(interaction, embed=embed, view=view)
 
 
 async def show_own_sheet(interaction: Interaction, table: Table, person: Person) -> None:
+    """Answer with the sheet that the person is playing, or else the ways to get one."""
     if theirs := await sheet_edits.own(table, person):
         await show_sheet(interaction, table, person, theirs[0].id)
         return
@@ -44,6 +47,7 @@ async def show_own_sheet(interaction: Interaction, table: Table, person: Person)
 
 
 def ready_made_options(table: Table) -> list[discord.SelectOption]:
+    """List the scenario's ready-made characters, for a select."""
     return [
         option(each.name, key, each.text.partition("\n")[0])
         for key, each in creation.ready_made(table).items()
@@ -55,13 +59,16 @@ async def _panel(
 ) -> tuple[discord.Embed, discord.ui.View]:
     sheet = await world_reads.get(table, Viewer(person.id), sheet_id, Sheet)
     pages = sheet_pages(sheet, await world_reads.player_name(table, sheet))
-    number = min(number, len(pages) - 1)
-    items: list[Item] = pager(PAGE, table, number, len(pages), lambda page: f"{sheet.id}:{page}")
+    page = Page.nearest(number, len(pages))
+    items = ARROWS.buttons(PAGE, table, page, lambda to, way: f"{sheet.id}:{to}:{way}")
     may_edit = may(person, table.campaign, owners=sheet_edits.owners_of(sheet))
     if may_edit:
         items.append(
             EDIT.button(
-                table, "Edit", f"{sheet.id}:{pages[number].first_item}", style=discord.ButtonStyle.primary
+                table,
+                "Edit",
+                f"{sheet.id}:{pages[page.number].first_item}",
+                style=discord.ButtonStyle.primary,
             )
         )
     items.append(HISTORY.button(table, "History", f"{sheet.id}:0"))
@@ -82,7 +89,7 @@ async def _panel(
             for each in theirs
         ]
         items.append(PLAY_AS.select(table, "Play as", choices))
-    return pages[number].embed, view_of(*items)
+    return pages[page.number].embed, view_of(*items)
 
 
 async def _redraw(press: Press, sheet_id: str, number: int = 0) -> None:
@@ -90,28 +97,27 @@ async def _redraw(press: Press, sheet_id: str, number: int = 0) -> None:
     await update(press.interaction, embed=embed, view=view)
 
 
-async def _changed(press: Press, sheet_id: str) -> None:
-    await _redraw(press, sheet_id)
-
-
-@control("my_sheet")
+@control("my_sheet", admits=READING)
 async def MY_SHEET(press: Press) -> None:
+    """Show the person their own sheet."""
     await show_own_sheet(press.interaction, press.table, press.person)
 
 
-@control("sheet_page")
+@control("sheet_page", admits=READING)
 async def PAGE(press: Press) -> None:
+    """Turn to a page of a sheet."""
     sheet_id, number, *_ = press.argument.split(":")
     await _redraw(press, sheet_id, int(number))
 
 
-@control("sheet_history")
+@control("sheet_history", admits=READING)
 async def HISTORY(press: Press) -> None:
+    """Show a page of the changes made to a sheet."""
     table, viewer = press.table, Viewer(press.person.id)
     sheet_id, wanted, *_ = press.argument.split(":")
     sheet = await world_reads.get(table, viewer, sheet_id, Sheet)
-    embed, number, pages = history_page(sheet, await world_reads.history(table, viewer, sheet), int(wanted))
-    turning = pager(HISTORY, table, number, pages, lambda page: f"{sheet_id}:{page}")
+    embed, page = history_embed(sheet, await world_reads.history(table, viewer, sheet), int(wanted))
+    turning = ARROWS.buttons(HISTORY, table, page, lambda to, way: f"{sheet_id}:{to}:{way}")
     await update(
         press.interaction,
         embed=embed,
@@ -121,6 +127,7 @@ async def HISTORY(press: Press) -> None:
 
 @control("edit_sheet")
 async def EDIT(press: Press) -> None:
+    """Open a sheet's form, for its player or the host."""
     sheet_id, first_item = press.argument.split(":")
     sheet = await world_reads.get(press.table, Viewer(press.person.id), sheet_id, Sheet)
     sheet_edits.require_own(press.table, press.person, sheet)
@@ -133,35 +140,37 @@ async def EDIT(press: Press) -> None:
 
 @control("save_sheet")
 async def SAVE(press: Press) -> None:
+    """Save a sheet's form."""
     sheet_id, first_item, version = press.argument.split(":")
-    async with keeping_text(press):
-        await sheet_edits.edit(
-            press.table, press.person, sheet_id, int(version), int(first_item), press.fields
-        )
-        await _changed(press, sheet_id)
+    await sheet_edits.edit(press.table, press.person, sheet_id, int(version), int(first_item), press.fields)
+    await _redraw(press, sheet_id)
 
 
 @control("retire")
 async def RETIRE(press: Press) -> None:
+    """Retire a character, or bring them back."""
     sheet_id, retired = press.argument.split(":")
     await sheet_edits.retire(press.table, press.person, sheet_id, retired=retired == "1")
-    await _changed(press, sheet_id)
+    await _redraw(press, sheet_id)
 
 
 @control("play_as")
 async def PLAY_AS(press: Press) -> None:
+    """Switch to another of the person's own characters."""
     await sheet_edits.play_as(press.table, press.person, press.chosen[0])
     await _redraw(press, press.chosen[0])
 
 
 @control("pick_character")
 async def PICK(press: Press) -> None:
+    """Give the person a ready-made character."""
     async with greeted_if_late(press.interaction, press.table):
-        await _changed(press, (await creation.pick(press.table, press.person, press.chosen[0])).id)
+        await _redraw(press, (await creation.pick(press.table, press.person, press.chosen[0])).id)
 
 
 @control("describe_character")
 async def DESCRIBE(press: Press) -> None:
+    """Open the form for describing a character, filled with the person's last description."""
     name, description = await creation.last_described(press.table, press.person)
     fields = [
         text_field(
@@ -178,8 +187,9 @@ async def DESCRIBE(press: Press) -> None:
     await press.interaction.response.send_modal(DRAFT.form(press.table, "Your character", fields))
 
 
-@control("draft_character")
+@control("draft_character", admits=REQUEST)
 async def DRAFT(press: Press) -> None:
+    """Have the GM draft a sheet from a description, and show it for approval."""
     table = press.table
     await press.interaction.response.defer(ephemeral=True, thinking=True)
     sheet = await creation.draft(
@@ -196,5 +206,6 @@ async def DRAFT(press: Press) -> None:
 
 @control("confirm_character")
 async def CONFIRM(press: Press) -> None:
+    """Bring the drafted character into play."""
     async with greeted_if_late(press.interaction, press.table):
-        await _changed(press, (await creation.confirm(press.table, press.person)).id)
+        await _redraw(press, (await creation.confirm(press.table, press.person)).id)

@@ -6,18 +6,20 @@ from typing import Any
 import discord
 
 from bot.domain.cards import Card, Logic
-from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.engine.context import cards
 from bot.engine.permissions import may, require
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, plural
+from cogs.core.admission import READING
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import Item, Press, control, option, text_field, view_of
 from cogs.ui.embed_parts import fitted
+from cogs.ui.paging import Direction, Page, Pager
 from cogs.world.world_panel import GO, Look, WorldSection
 
 _PER_PAGE = 15
+_PAGER = Pager({Direction.BACK: "Previous", Direction.ON: "Next"})
 _FORM_LIMIT = 4000
 _LOGIC = {Logic.ANY: "any of", Logic.ALL: "all of", Logic.NOT_ANY: "none of", Logic.NOT_ALL: "not all of"}
 _SWITCHES = {
@@ -28,9 +30,12 @@ _SWITCHES = {
 
 
 async def _listing(
-    table: Table, person: Person, page: int = 0, find: str = ""
+    table: Table, person: Person, wanted: int = 0, find: str = ""
 ) -> tuple[discord.Embed, list[Item]]:
-    found, total = await cards.page_of_cards(table, person, find, page * _PER_PAGE, _PER_PAGE)
+    found, total = await cards.page_of_cards(table, person, find, wanted * _PER_PAGE, _PER_PAGE)
+    page = Page.of_list(wanted, total, _PER_PAGE)
+    if page.number != wanted:  # cards have been deleted since the button was made
+        return await _listing(table, person, page.number, find)
     lines = [f"**{fitted(card.name, 60)}** · {fitted(_when(card), 80)}" for card in found]
     empty = (
         "No card matches."
@@ -38,16 +43,13 @@ async def _listing(
         else "A card is lore that the GM reads always, or when play mentions its keywords."
     )
     embed = discord.Embed(title="State Cards", description="\n".join(lines) or empty, colour=COLOUR)
-    pages = max(-(-total // _PER_PAGE), 1)
-    embed.set_footer(text=f"{plural(total, 'card')} · page {page + 1} of {pages}")
+    embed.set_footer(text=f"{plural(total, 'card')} · {page.position}")
     items = []
     if found:
         choices = [option(card.name, str(card.id), one_line(card.text)) for card in found]
         items.append(OPEN.select(table, "Open a card", choices))
-    if pages > 1:
-        items.append(LIST.button(table, "Previous", f"{(page - 1) % pages},back,{find}"))
-        items.append(LIST.button(table, "Next", f"{(page + 1) % pages},on,{find}"))
-        items.append(ASK.button(table, "Find", "find"))
+    if turning := _PAGER.buttons(LIST, table, page, lambda to, way: f"{to},{way},{find}"):
+        items += [*turning, ASK.button(table, "Find", "find")]
     if may(person, table.campaign):
         items.append(EDIT.button(table, "Add a card", 0, style=discord.ButtonStyle.primary))
     return embed, [*items, ASK.button(table, "Try them out", "try")]
@@ -93,19 +95,22 @@ async def _show(press: Press, card: Card) -> None:
     await update(press.interaction, embed=embed, view=view_of(*items))
 
 
-@control("cards")
+@control("cards", admits=READING)
 async def LIST(press: Press) -> None:
+    """Show a page of the cards."""
     page, _, find = press.argument.split(",", 2)
     await _list(press, int(page), find)
 
 
-@control("card_open")
+@control("card_open", admits=READING)
 async def OPEN(press: Press) -> None:
+    """Show the chosen card."""
     await _show(press, await cards.get_card(press.table, press.person, int(press.chosen[0])))
 
 
 @control("card_ask")
 async def ASK(press: Press) -> None:
+    """Open the form for finding a card, or for trying the cards out."""
     if press.argument == "find":
         form = FIND.form(
             press.table, "Find a card", [text_field("find", "Part of a name or keyword", limit=40)]
@@ -120,11 +125,13 @@ async def ASK(press: Press) -> None:
 
 @control("card_find")
 async def FIND(press: Press) -> None:
+    """List the cards whose name or keywords have that text."""
     await _list(press, find=one_line(press.fields["find"])[:40])
 
 
 @control("card_try")
 async def TRY(press: Press) -> None:
+    """Say which cards a passage would trigger."""
     found = await cards.try_cards(press.table, press.person, press.fields["text"])
     names = plain(clip(", ".join(card.name for card in found), 900))
     await answer(
@@ -139,6 +146,7 @@ async def _card(press: Press, card_id: str) -> Card:
 
 @control("card_edit")
 async def EDIT(press: Press) -> None:
+    """Open the form for a card. The id 0 is a new one."""
     card = await _card(press, press.argument)
     values = {
         "name": ("Name", card.name, "", cards.NAME_LIMIT),
@@ -166,8 +174,9 @@ async def EDIT(press: Press) -> None:
     await press.interaction.response.send_modal(SAVE.form(press.table, "State Card", fields, card.id))
 
 
-@control("card_save")
+@control("card_save", hands_back=("name", "text", "keys", "secondary"))
 async def SAVE(press: Press) -> None:
+    """Save a card's form. A priority that is no number stays as it was."""
     card, typed = await _card(press, press.argument), press.fields
     keys, secondary = (
         cards.split_keys(typed[name]) if typed.get(name, ", ".join(old)) != ", ".join(old) else old
@@ -186,18 +195,14 @@ async def SAVE(press: Press) -> None:
     except ValueError:
         problem = f"The card is saved, but a priority must be a whole number, so it stays {card.priority}."
     card = replace(card, always_on=card.always_on or not (card.id or keys))
-    try:
-        await _show(press, await cards.save_card(press.table, press.person, card))
-    except LongtaleError as error:
-        raise LongtaleError(
-            "{error} The card was not saved. Its text:\n{get}", error=error, get=typed.get("text", "")
-        ) from None
+    await _show(press, await cards.save_card(press.table, press.person, card))
     if problem:
         await answer(press.interaction, problem)
 
 
 @control("card_switch")
 async def SWITCH(press: Press) -> None:
+    """Turn always-on, hidden or enabled on or off."""
     card_id, flag = press.argument.split(",")
     card = await _card(press, card_id)
     change: dict[str, Any] = {flag: not getattr(card, flag)}
@@ -206,12 +211,14 @@ async def SWITCH(press: Press) -> None:
 
 @control("card_logic")
 async def LOGIC(press: Press) -> None:
+    """Set how a card's secondary keys count."""
     card = replace(await _card(press, press.argument), logic=Logic(press.chosen[0]))
     await _show(press, await cards.save_card(press.table, press.person, card))
 
 
 @control("card_delete")
 async def DELETE(press: Press) -> None:
+    """Ask the host to confirm deleting a card."""
     card = await _card(press, press.argument)
     sure = REALLY_DELETE.button(press.table, "Delete for good", card.id, style=discord.ButtonStyle.danger)
     view = view_of(sure, LIST.button(press.table, "Keep it", "0,all,"))
@@ -220,5 +227,6 @@ async def DELETE(press: Press) -> None:
 
 @control("card_really_delete")
 async def REALLY_DELETE(press: Press) -> None:
+    """Delete the card."""
     await cards.delete_card(press.table, press.person, int(press.argument))
     await _list(press)
