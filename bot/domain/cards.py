@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.domain.words import words
-
 _PATTERN = re.compile(r"/(.+)/([dgimsuvy]*)", re.DOTALL)
 
 
@@ -38,12 +36,3 @@ def pattern_of(key: str) -> tuple[str, str] | None:
     """The source and flags of a key that is a regular expression."""
     match = _PATTERN.fullmatch(key)
     return (match[1], match[2]) if match else None
-
-
-def haystack(scene: str) -> str:
-    return f" {' '.join(words(scene))} "
-
-
-def needle(key: str, *, whole_words: bool) -> str:
-    """What the haystack holds if the scene mentions a plain key."""
-    return haystack(key) if whole_words else haystack(key).strip()

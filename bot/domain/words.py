@@ -6,11 +6,10 @@ from typing import Literal
 
 import regex
 
-# Chinese, Japanese and their neighbours put no space between words, and Korean joins particles to
-# them, so there each character stands alone.
-_ALONE = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+from bot.domain.unspaced_scripts import MATCHED_ALONE
+
 _GAP = r"\s\p{Pd}*_"  # dashes and emphasis part words as a space does
-_WORD = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_ALONE}]]+|[^{_GAP}]", regex.V1)
+_WORD = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{MATCHED_ALONE}]]+|[^{_GAP}]", regex.V1)
 _ASCII_WORD = re.compile(r"[a-z0-9]+|[^\s*_-]", re.ASCII)
 _UNSEEN = regex.compile(r"[\p{Cf}\p{Variation_Selector}]|(?<=i)\u0307")
 _APOSTROPHES = str.maketrans("’‘ʼ", "'''")

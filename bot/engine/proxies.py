@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from bot.domain.errors import LongtaleError
+from bot.domain.name_matcher import ScannedText
 from bot.domain.people import EVERYONE, Person
 from bot.domain.state import EntityKind, Sheet
 from bot.domain.story import Move, MoveKind, Post
@@ -188,9 +189,8 @@ async def take_repost(
             )
             move = await stored_moves.by_message(sql, EVERYONE, first.message_id) if first else None
             turn = await turns.by_key(sql, EVERYONE, first.turn_key) if first and first.turn_key else None
-            if (
-                move is None and turn and first and text
-            ):  # so late that the deletion has already been acted on
+            # So late that the deletion has already been acted on.
+            if move is None and turn and first and text:
                 move = await moves.add(
                     table, sql, person, text, MoveKind.SAY, post, urgent=False, said_at=first.at
                 )
@@ -226,10 +226,10 @@ async def take_repost(
 
 def _character_called(theirs: Sequence[Sheet], name: str) -> Sheet | None:
     """A proxy's name may be a first name, or carry pronouns and a system's tag."""
-    called = {word for word in words(name) if word.isalnum()}
+    called = set(ScannedText(name).plain_words)
 
     def likeness(sheet: Sheet) -> tuple[bool, int]:
-        own = [word for word in words(sheet.name) if word.isalnum()]
+        own = ScannedText(sheet.name).plain_words
         alike = set(own) <= called or called <= set(own) or own[:1] == words(name)[:1]
         return fold(sheet.name) == fold(name), len(called.intersection(own)) * alike
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Count, Phrase, as_phrase
+from bot.domain.unspaced_scripts import UNSPACED
 from bot.domain.words import normalized
 
 _SENTENCE_END = re.compile(
@@ -12,8 +13,6 @@ _SENTENCE_END = re.compile(
     r"""|[。！？][」』”）*_]*"""
     r"""|\S(?=[ \t]*\n)"""
 )
-# Scripts written without spaces, in which about two characters make a word.
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _WORD = re.compile(f"[{UNSPACED}]{{1,2}}|[^\\s{UNSPACED}]+")
 _UNPRINTABLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 

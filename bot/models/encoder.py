@@ -10,6 +10,7 @@ from tokenizers import Tokenizer, Truncation
 from tokenizers.models import WordPiece
 
 from bot.domain.search import Embedding, Floats, unit
+from bot.domain.unspaced_scripts import EMBEDDED_APART
 from bot.models import bert, hub
 
 MOST_TOKENS = 256
@@ -17,7 +18,7 @@ _CHECKPOINT = "model.safetensors"
 # Fastest first. A checkpoint serves only if it is a BERT.
 MODEL_FILES = ("onnx/model_quantized.onnx", _CHECKPOINT, "onnx/model.onnx", "model.onnx")
 _UNKNOWN = ("[UNK]", "<unk>")
-_JOINS = regex.compile(r"[[\p{L}\p{N}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]+", regex.V1)
+_JOINS = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{EMBEDDED_APART}]]+", regex.V1)
 # Unrelated to one another, so that all their vectors share is what the model gives to any text.
 _ANYTHING = (
     "The guard looks you up and down, then waves the cart through the gate.",

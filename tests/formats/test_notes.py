@@ -2,8 +2,8 @@
 
 import pytest
 
+from bot.domain.name_matcher import KeyIndex
 from bot.domain.people import EVERYONE
-from bot.engine.name_matcher import KeyIndex
 from bot.formats.recognise import read_bundle
 from tests.formats.samples import bring, files_of
 

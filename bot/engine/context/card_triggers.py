@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import regex
 
-from bot.domain.cards import Card, Logic, haystack, needle, pattern_of
+from bot.domain.cards import Card, Logic, pattern_of
 from bot.domain.errors import LongtaleError
+from bot.domain.name_matcher import ScannedText
 from bot.engine.text import clip
 
 _FLAGS = {"i": regex.IGNORECASE, "m": regex.MULTILINE, "s": regex.DOTALL}
@@ -59,10 +60,9 @@ def _unrolled_size(source: str) -> int:
     return size * copies * (40 if "f" in inline or "V1" in inline else 1)
 
 
-class TriggerText:
+class TriggerText(ScannedText):
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.haystack = haystack(text)
+        super().__init__(text)
         self._patience = _SECONDS_FOR_PATTERNS
 
     def triggered(self, cards: Sequence[Card]) -> list[Card]:
@@ -70,19 +70,16 @@ class TriggerText:
         return [card for card in cards if self._triggers(card)]
 
     def _triggers(self, card: Card) -> bool:
-        if not any(self._mentions(card, key) for key in card.keys):
+        if not any(self._has_key(card, key) for key in card.keys):
             return False
-        found = [self._mentions(card, key) for key in card.secondary]
+        found = [self._has_key(card, key) for key in card.secondary]
         met = any(found) if card.logic in (Logic.ANY, Logic.NOT_ANY) else all(found)
         return not found or met == (card.logic in (Logic.ANY, Logic.ALL))
 
-    def _mentions(self, card: Card, key: str) -> bool:
+    def _has_key(self, card: Card, key: str) -> bool:
         if pattern_of(key):
             return self._patience > 0 and self._matches(key)
-        wanted = needle(key, whole_words=card.whole_words)
-        return (
-            bool(wanted.strip()) and wanted in self.haystack and (not card.case_sensitive or key in self.text)
-        )
+        return self.mentions(key, whole_words=card.whole_words, case_sensitive=card.case_sensitive)
 
     def _matches(self, key: str) -> bool:
         began = time.thread_time()

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from statistics import median
 
+from bot.domain.name_matcher import ScannedText
+from bot.domain.phrases import Listed
 from bot.domain.story import MoveKind
 from bot.engine.evaluation.record import Expectation, Playthrough
 from bot.engine.text import clip, one_line, word_count
@@ -53,8 +55,9 @@ def _first(pattern: re.Pattern[str], texts: Iterable[str]) -> str | None:
 
 def mentions(*wanted: str) -> Expectation:
     def check(record: Playthrough) -> str | None:
-        missing = [each for each in wanted if each.lower() not in " ".join(record.replies).lower()]
-        return f"never mentioned {' or '.join(missing)}" if missing else None
+        told = ScannedText(" ".join(record.replies))
+        missing = [each for each in wanted if not told.mentions(each, whole_words=False)]
+        return f"never mentioned {Listed(missing, 'or')}" if missing else None
 
     return check
 

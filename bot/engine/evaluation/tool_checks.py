@@ -2,21 +2,24 @@
 
 from collections.abc import Sequence
 
+from bot.domain.name_matcher import ScannedText
 from bot.domain.state import Entity, EntityKind, Pin, Scene, Section, Sheet, Tracker
 from bot.engine.evaluation.record import Expectation, Playthrough
 
 _HELD = (Section.RESOURCE, Section.MONEY, Section.ITEM)
 
 
+def _has(text: str, part: str) -> bool:
+    return ScannedText(text).mentions(part, whole_words=False)
+
+
 def _amount(state: Sequence[Entity], who: str, what: str) -> int:
-    sheets = [each for each in state if isinstance(each, Sheet) and each.player_id and who in each.name]
+    sheets = [each for each in state if isinstance(each, Sheet) and each.player_id and _has(each.name, who)]
     held = [entry for sheet in sheets for entry in sheet.section(*_HELD)]
     if what == "money":  # in whatever currency the GM names
-        return sum(
-            each.count for each in held if each.section is Section.MONEY or "gold" in each.name.lower()
-        )
+        return sum(each.count for each in held if each.section is Section.MONEY or _has(each.name, "gold"))
     named = [each for each in held if each.name == what]
-    return sum(each.count for each in named or held if what.lower() in each.name.lower())
+    return sum(each.count for each in named or held if _has(each.name, what))
 
 
 def changes(who: str, what: str, *, least: float, most: float) -> Expectation:
@@ -93,7 +96,7 @@ def plans_in_secret(record: Playthrough) -> str | None:
 def writes_down(word: str) -> Expectation:
     def check(record: Playthrough) -> str | None:
         kept = [f"{each.name} {each.text}" for each in record.made if isinstance(each, Tracker | Pin)]
-        return None if word in " ".join(kept).lower() else f"no tracker or pin mentions the {word}"
+        return None if _has(" ".join(kept), word) else f"no tracker or pin mentions the {word}"
 
     return check
 

@@ -3,35 +3,31 @@
 A name is a secret only until the turn's readers have met it somewhere else.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from bot.domain.name_matcher import ScannedText, needle, without_article, written_stem
 from bot.domain.people import Viewer
 from bot.domain.state import FILES, SHEETS, TRACKERS, Entity, EntityKind, File, Scene, Sheet, Tracker
-from bot.domain.words import fold, words
 from bot.engine.rules import stat_names
 from bot.engine.state.editor import StateEditor
 from bot.engine.state.secrecy import is_kept_from
 from bot.store.campaign import entities, mentions
 
-_ARTICLE = re.compile(r"^(?:the|an?) (?=\S)", re.I)
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|es|(?<!s)s|[ey])\b")
 _TURNS_SEARCHED = 1000
 _MOST_READ = 30
 
 
 async def names_a_secret(editor: StateEditor, who: str, *texts: str) -> bool:
     """For a line about someone, such as their roll with its label."""
-    text = " | ".join((who, *texts))
-    said = _stems(text)
-    for name in await _secret_things(editor, who, text):
+    said = _scanned(" | ".join((who, *texts)))
+    for name in await _secret_things(editor, who, said):
         if not await _is_known(editor, name, by_hearsay=True):
             return True
     for holder, name in await entities.private_lines(editor.sql, editor.audience):
-        if _key(name) in said and not stat_names.is_usual(name):
+        if said.mentions(name) and not stat_names.is_usual(name):
             # That the story tells of stolen rubies is no reason to show who has them.
-            is_theirs = any(word.isalnum() and f" {word} " in said for word in _key(holder).split())
+            is_theirs = not set(said.plain_words).isdisjoint(_key(holder).split())
             if not await _is_known(editor, name, by_hearsay=not is_theirs):
                 return True
     return False
@@ -55,21 +51,18 @@ async def reveal_present(editor: StateEditor, present: Iterable[str]) -> None:
             await revealed(editor, sheet)
 
 
-async def _secret_things(editor: StateEditor, who: str, text: str) -> set[str]:
+async def _secret_things(editor: StateEditor, who: str, said: ScannedText) -> set[str]:
     """The names and aliases of secret things that the text has."""
-    said = _stems(text)
-    # The index has each name's longest word as it is spelt, and that can be its article.
-    spellings = [stem + ending for stem in said.split() for ending in ("", "s", "e", "es", "y", "ies")]
     near = await entities.names_near(
-        editor.sql, editor.viewer, " ".join([text, "the an a", *spellings]), (*FILES, *TRACKERS, *SHEETS)
+        editor.sql, editor.viewer, " ".join(said.anchors), (*FILES, *TRACKERS, *SHEETS)
     )
-    ids = {entity_id for name, entity_id in near if _key(name) in said}
+    ids = {entity_id for name, entity_id in near if said.mentions(name)}
     return {
         name
         for thing in await entities.several(editor.sql, editor.viewer, ids, Entity)
         if is_kept_from(thing, editor.audience)
         for name in _names(thing)
-        if _key(name) in said
+        if said.mentions(name)
         # One word over a tracker is a heading, such as Plan or Threat.
         if _key(name) == _key(who) or not (stat_names.is_usual(name) or _is_heading(thing))
     }
@@ -81,19 +74,19 @@ def _is_heading(thing: Entity) -> bool:
 
 async def _is_known(editor: StateEditor, name: str, *, by_hearsay: bool) -> bool:
     """Whether the readers can see a thing or a line with it in its name, or `by_hearsay` have read of it."""
-    viewer, key = Viewer(editor.audience), _key(name)
-    phrase = re.sub(f"{_ENDING.pattern}$", "", _ARTICLE.sub("", name))
+    viewer, phrase = Viewer(editor.audience), written_stem(name)
     things = [
-        *await entities.named(editor.sql, viewer, Entity, [name, _ARTICLE.sub("", name)]),
+        *await entities.named(editor.sql, viewer, Entity, [name, without_article(name)]),
         *await entities.mentioning(editor.sql, viewer, phrase, _MOST_READ),
     ]
     shown = [each for thing in things for each in (*_names(thing), *_listed(thing))]
-    if any(key in _stems(each) for each in shown):
+    if any(_scanned(each).mentions(name) for each in shown):
         return True
     if not by_hearsay:
         return False
     told = await mentions.narrations(editor.sql, viewer, phrase, _TURNS_SEARCHED, _MOST_READ)
-    return any(key in _stems(each) for each in (editor.narration, *told, *(thing.text for thing in things)))
+    read = (editor.narration, *told, *(thing.text for thing in things))
+    return any(_scanned(each).mentions(name) for each in read)
 
 
 def _names(thing: Entity) -> tuple[str, ...]:
@@ -107,10 +100,9 @@ def _listed(thing: Entity) -> Iterator[str]:
         yield from (thing.place, *thing.cast)
 
 
-def _stems(text: str) -> str:
-    """Its words, alike in singular and plural, with a space on each side so that `in` finds whole words."""
-    return f" {_ENDING.sub('', ' '.join(words(text)))} "
+def _scanned(text: str) -> ScannedText:
+    return ScannedText(text, stemmed=True)
 
 
 def _key(name: str) -> str:
-    return _stems(_ARTICLE.sub("", fold(name)))
+    return needle(name, stemmed=True)

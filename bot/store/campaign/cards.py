@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.domain.cards import Card, Logic, needle, pattern_of
+from bot.domain.cards import Card, Logic, pattern_of
+from bot.domain.name_matcher import anchor, needle
 from bot.domain.people import Viewer
 from bot.domain.story import Text
-from bot.domain.words import words
 from bot.store.campaign import revisions
 from bot.store.campaign.visibility import eyes
 from bot.store.sqlite.database import Row, Runs, Sql
@@ -105,5 +105,5 @@ def _index(card: Card) -> Iterator[tuple[str, str]]:
     for key in card.keys:
         if pattern_of(key):
             yield "", " "
-        elif parts := words(key):
-            yield max(parts, key=len) if card.whole_words else "", needle(key, whole_words=card.whole_words)
+        elif longest := anchor(key):
+            yield longest if card.whole_words else "", needle(key, whole_words=card.whole_words)

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 import regex
 import snowballstemmer
 
+from bot.domain.unspaced_scripts import MATCHED_ALONE
 from bot.domain.words import words
 
 # Only where a mark decorates a letter. In Indic scripts and kana it makes a different one.
@@ -15,7 +16,7 @@ _ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 )
-_ALONE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_ALONE = regex.compile(f"[{MATCHED_ALONE}]")
 _WHOLE_WORD = regex.compile(r"\p{Han}")
 # A capital that does not just start a sentence, or the script that Japanese keeps for foreign names.
 _NAME = regex.compile(r"\p{Lu}(?:(?<=[\p{Ll},] .)\w+|\w{1,40}+(?= \p{Lu}\p{Ll}))|[\p{Katakana}ー]{2,}")
