@@ -13,7 +13,8 @@ from bot.engine.rewind.truncate import remove_turns
 from bot.engine.state.rewinding import reset_to
 from bot.engine.table.table import Table, Wake
 from bot.engine.text import one_line, within
-from bot.store.campaign import deliveries, moves, players, rewinds, turns
+from bot.store.campaign import deliveries, moves, turns
+from bot.store.maintenance.copy_scrub import CopyFor, scrub_copy
 from bot.store.server import campaigns
 from bot.store.sqlite.database import Sql
 
@@ -72,15 +73,8 @@ async def _cut_after(sql: Sql, turn_key: str) -> int:
     await reset_to(sql, turn.number)
     await moves.remove(sql, await moves.pending(sql, GM))
     await remove_turns(sql, turn.number + 1, unpost=False)
-    await _leave_messages(sql)
+    await scrub_copy(sql, CopyFor.BRANCH)
     return turn.number
-
-
-async def _leave_messages(sql: Sql) -> None:
-    """What is posted so far is another branch's, or in another channel, and so not this one's to change."""
-    await rewinds.inherit_posts(sql)
-    await rounds.forget_card(sql)
-    await players.forget_questions(sql)
 
 
 async def play_at(table: Table, person: Person, channel_id: str) -> None:
@@ -99,7 +93,7 @@ async def move_to_channel(table: Table, channel_id: str) -> None:
     # First what does no harm if the switch is then not saved.
     async with table.db.write() as sql:
         if channel_id != table.branch.channel_id:
-            await _leave_messages(sql)
+            await scrub_copy(sql, CopyFor.NEW_CHANNEL)
         await rounds.restart_clock(table, sql)
         # Its latest reply is posted again, so that the table sees where this branch stands.
         if latest := await turns.latest(sql, EVERYONE):

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from bot.cli import main
+from bot.compat import retired_helpers
 from bot.domain.campaign import ScenarioField
 from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.people import GM
@@ -12,7 +13,7 @@ from bot.engine.context.cards import save_card, try_cards
 from bot.engine.party import hosting
 from bot.engine.transfer.importing import chapter_backlog, importer, lore
 from bot.store.campaign import cards, summaries
-from bot.store.maintenance import export_scrub
+from bot.store.maintenance import archive_import
 from tests.formats.samples import (
     CARD_V3,
     CHARACTER,
@@ -120,7 +121,7 @@ async def test_a_failed_import_changes_nothing_and_starts_no_campaign(game, monk
         with pytest.raises(LongtaleError, match="full"):
             await bring(game, as_json(CARD_V3), channel=channel)
     async with game.table.db.read() as sql:
-        assert await export_scrub.is_blank(sql)
+        assert await archive_import.is_blank(sql)
     assert list(game.table.server.tables.values()) == [game.table]
     assert {path.name.split(".")[0] for path in game.table.db.path.parent.iterdir()} == {"1"}
 
@@ -185,3 +186,7 @@ def test_at_the_terminal_an_export_imports_back(capsys):
     errors = capsys.readouterr().err
     assert "no campaign called Z" in errors
     assert "a.zip cannot be written" in errors
+
+
+def test_the_released_listed_still_joins_words():
+    assert [retired_helpers.listed(list(each)) for each in ("", "a", "abc")] == ["", "a", "a, b and c"]

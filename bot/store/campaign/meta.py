@@ -1,20 +1,21 @@
 """A campaign's small named values."""
 
 import json
-from enum import Enum, auto
+from enum import Flag, auto
 from fnmatch import fnmatchcase
 from typing import Any
 
 from bot.store.sqlite.database import Runs, Sql
 
 
-class Scope(Enum):
-    """What a value is about, which decides what erasure and export do with it."""
+class Scope(Flag):
+    """What a stored thing is about, which decides what erasure and `copy_scrub.DROPPED` do with it."""
 
-    STORY = auto()  # nobody in particular: it stays, and goes into archives
-    PLACE = auto()  # one channel or machine: it stays, but archives leave it out
-    PLAYER = auto()  # the player whose id ends its name: it is erased with them, and archives leave it out
-    REQUEST = auto()  # what someone has just asked for: any erasure drops it, and archives leave it out
+    STORY = auto()  # nobody in particular
+    PLACE = auto()  # one channel or machine
+    DELIVERY = auto()  # what one branch has posted in one channel, or has yet to read or say there
+    PLAYER = auto()  # the player whose id ends its name, with whom it is erased
+    REQUEST = auto()  # what someone has just asked for, which any erasure drops
 
 
 # Every name that is stored, as a pattern. The tests fail on any other.
@@ -26,17 +27,18 @@ KEYS = {
     "welcomed": Scope.STORY,
     "unscrubbed": Scope.STORY,
     "restored_from": Scope.PLACE,
-    "board": Scope.PLACE,
-    "round *": Scope.PLACE,
+    "board": Scope.PLACE,  # the pinned tracker, which the branches of one channel share
+    "round clock from": Scope.PLACE,
+    "round card": Scope.DELIVERY,
     "said *": Scope.PLACE,
     "embedding_model": Scope.PLACE,
     "edited": Scope.PLACE,
     "scale *": Scope.PLACE,
     "caps warned of": Scope.PLACE,
     "removed *": Scope.PLACE,
-    "unread": Scope.PLACE,
-    "untold failure": Scope.PLACE,
-    "untold failure *": Scope.PLAYER,
+    "unread": Scope.DELIVERY,
+    "untold failure": Scope.DELIVERY,
+    "untold failure *": Scope.DELIVERY | Scope.PLAYER,
     "sheet draft *": Scope.PLAYER,
     "caught up *": Scope.PLAYER,
     "proposal": Scope.REQUEST,
@@ -50,7 +52,7 @@ def scope_of(name: str) -> Scope | None:
 
 def patterns(*scopes: Scope) -> tuple[str, ...]:
     """Those of `KEYS` that have any of these scopes."""
-    return tuple(pattern for pattern, scope in KEYS.items() if scope in scopes)
+    return tuple(pattern for pattern, scope in KEYS.items() if any(scope & each for each in scopes))
 
 
 async def get(sql: Sql, name: str, default: Any = None) -> Any:

@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.domain.archive import Snapshot
 from bot.domain.people import Viewer
 from bot.engine.table.table import Table
-from bot.store.maintenance import export_scrub
+from bot.store.maintenance.copy_scrub import CopyFor, scrub_copy
 from bot.store.sqlite.database import Database, Pool
 
 
@@ -28,7 +28,6 @@ async def take_snapshot(table: Table, viewer: Viewer, folder: Path) -> Snapshot:
         path = folder / f"{each.branch.id}.db"
         await each.db.copy_to(path)
         async with opened(path) as copy, copy.write() as sql:
-            await export_scrub.withhold(sql, viewer)
-            await export_scrub.unseat(sql)
+            await scrub_copy(sql, CopyFor.ARCHIVE, viewer)
         branches.append((each.branch.name, path))
     return Snapshot(campaign.name, campaign.options, campaign.created_at, tuple(branches))

@@ -30,8 +30,9 @@ from bot.store.campaign import (
     summaries,
     turns,
 )
-from bot.store.maintenance import export_scrub
+from bot.store.maintenance import archive_import
 from bot.store.maintenance.archives import Damaged
+from bot.store.maintenance.copy_scrub import CopyFor, scrub_copy
 from bot.store.sqlite.database import Sql
 
 _FORMAT = "Longtale archive"
@@ -46,7 +47,7 @@ async def restore(to: Destination, snapshot: Snapshot) -> tuple[Table, Report]:
         async with opened(path) as copy, copy.write() as sql:
             await _settle_in(sql, snapshot, secret)
     async with opened(snapshot.branches[0][1]) as copy, copy.read() as sql:
-        keys, report = await export_scrub.turn_keys(sql), await _counted(sql)
+        keys, report = await archive_import.turn_keys(sql), await _counted(sql)
 
     old = await to.table()
     if old:
@@ -65,7 +66,7 @@ async def _require_blank(table: Table) -> None:
     """An archive takes the place of a campaign only if nobody has made or chosen anything in it."""
     campaign, rules = table.campaign, table.server.rules
     async with table.db.read() as sql:
-        is_blank = await export_scrub.is_blank(sql)
+        is_blank = await archive_import.is_blank(sql)
     chosen = (dict(campaign.options), campaign.model, campaign.monthly_usd)
     is_as_started = chosen == (dict(rules.options), rules.model, rules.monthly_usd)
     if not (is_blank and is_as_started and len(table.server.branches_of(campaign.id)) == 1):
@@ -113,7 +114,7 @@ async def _install(to: Destination, snapshot: Snapshot) -> Table:
                 options=snapshot.options, created_at=snapshot.created_at, wakes=Wake.NONE
             )
             async with to.game.adding_branches(server) as adding:
-                await export_scrub.backdate(adding.sql, main.campaign.id, snapshot.created_at)
+                await archive_import.backdate(adding.sql, main.campaign.id, snapshot.created_at)
                 for name, path in zip(names[1:], paths[1:], strict=True):
                     await _fill(await adding.add(main.campaign.id, name, to.channel_id, Status.SHELVED), path)
         return main
@@ -122,7 +123,7 @@ async def _install(to: Destination, snapshot: Snapshot) -> Table:
 async def _fill(table: Table, source: Path) -> None:
     await table.db.create()
     async with table.db.read() as sql:
-        await export_scrub.replace_with(sql, source)
+        await archive_import.replace_with(sql, source)
 
 
 async def _settle_in(sql: Sql, snapshot: Snapshot, secret: str) -> None:
@@ -130,7 +131,7 @@ async def _settle_in(sql: Sql, snapshot: Snapshot, secret: str) -> None:
         await _read_through(sql)
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise Damaged("part of its story or state cannot be read") from None
-    await export_scrub.unseat(sql)
+    await scrub_copy(sql, CopyFor.ARCHIVE)
     # Play never folds the latest turn, and the scribe's work from a fold that did would never stand.
     await summaries.remove_from(sql, await turns.last_number(sql, EVERYONE))
     await meta.put(sql, "restored_from", snapshot.fingerprint)
@@ -143,7 +144,7 @@ async def _settle_in(sql: Sql, snapshot: Snapshot, secret: str) -> None:
 
 async def _read_through(sql: Sql) -> None:
     """Read it as play would, so that what cannot be read fails now and not in the middle of a session."""
-    if await export_scrub.has_bad_values(sql):
+    if await archive_import.has_bad_values(sql):
         raise ValueError
     numbers = [number for number, _ in await turns.sizes(sql, GM, -summaries.END, summaries.END, -1)]
     if numbers and not 1 <= numbers[0] <= numbers[-1] <= 2 * HIGHEST_NUMBER:
@@ -171,6 +172,6 @@ async def _counted(sql: Sql) -> Report:
         cards=len(held),
         disabled=sum(not card.enabled for card in held),
         files=await entities.count(sql, GM, *FILES),
-        turns=len(await export_scrub.turn_keys(sql)),
+        turns=len(await archive_import.turn_keys(sql)),
         scenario=[FIELD_TITLES[field] for field in await scenario.load(sql)],
     )
