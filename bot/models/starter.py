@@ -1,16 +1,17 @@
 """The starter model, which its makers publish only as safetensors, converted to GGUF without torch."""
 
 import json
-import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import gguf
+import ml_dtypes  # noqa: F401 (it teaches numpy the bfloat16 that safetensors asks for)
 import numpy as np
 from filelock import FileLock
 from huggingface_hub import cached_assets_path
 from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
 
 from bot.models import hub
 
@@ -101,17 +102,13 @@ def _add_tensors(writer: gguf.GGUFWriter, config: Json, weights: Path) -> None:
 
 
 def _read_tensors(path: Path) -> Iterator[tuple[str, Tensor]]:
-    """Read by hand, because the safetensors library cannot give numpy a bfloat16."""
-    with path.open("rb") as file:
-        index: Json = json.loads(file.read(int.from_bytes(file.read(8), "little")))
-        index.pop("__metadata__", None)
-        data_start = file.tell()
-        for name, entry in index.items():
-            if entry["dtype"] != "BF16":
-                raise ValueError(f"{name} is not bfloat16")
-            file.seek(data_start + entry["data_offsets"][0])
-            top_halves = np.fromfile(file, "<u2", math.prod(entry["shape"]))
-            yield name, (top_halves.astype(np.uint32) << 16).view(np.float32).reshape(entry["shape"])
+    """One at a time, and not through a memory map, which would keep the whole file resident."""
+    try:
+        with safe_open(path, framework="numpy", backend="pread") as checkpoint:
+            for name in checkpoint.offset_keys():
+                yield name, checkpoint.get_tensor(name).astype(np.float32)
+    except SafetensorError as error:
+        raise ValueError(f"{path.name} is damaged ({error})") from error
 
 
 def _interleave(tensor: Tensor, heads: int) -> Tensor:
