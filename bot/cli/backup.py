@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.domain.errors import LongtaleError, StorageError
+from bot.domain.phrases import Listed
 from bot.engine.text import plural
 from bot.settings import Settings
 from bot.store.maintenance import backups, pruning
@@ -152,7 +153,7 @@ def _chosen(backup: Path, saved: Storage, server_id: str | None) -> list[str]:
     servers = saved.server_ids()
     if server_id and server_id not in servers:
         raise LongtaleError(
-            f"That backup has no server {server_id} for this process. It has: {', '.join(servers)}."
+            f"That backup has no server {server_id} for this process. It has: {Listed(servers, 'unit-short')}."
         )
     return [server_id] if server_id else servers
 
@@ -189,7 +190,7 @@ def _restore_file(saved: Path, live: Storage, name: str, aside: Path) -> None:
             print(f"{each}.db was begun after that backup, so it is kept but cannot be played.")
         return
     if not (number.isdecimal() and branch_file(saved, int(number)).exists()):
-        there = ", ".join(sorted(path.name for path in saved.glob("campaigns/*.db"))) or "none"
+        there = Listed(sorted(path.name for path in saved.glob("campaigns/*.db")) or ["none"], "unit-short")
         raise LongtaleError(f"That backup has no campaign file {name} for the server. It has: {there}.")
     branch_id = int(number)
     if branch_id not in branch_ids(folder):

@@ -101,9 +101,9 @@ async def _models(settings: Settings) -> Checks:
                 with muted():
                     found = await model.describe(name)
             except ModelError as error:
-                if str(error) not in complaints:
+                if error.phrase not in complaints:
                     yield Diagnosis.FAIL, "key" if error.setting else "model", error.for_operator
-                complaints.add(str(error))
+                complaints.add(error.phrase)
                 if error.setting or error.fault is not Fault.ACCOUNT:
                     return  # the others would say the same
                 continue

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from bot.cli.tables import LOCAL, local_game, local_person
 from bot.cli.terminal import remark
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Listed
 from bot.engine.game import Game
 from bot.engine.table.table import Table
 from bot.engine.text import one_line
@@ -61,11 +62,12 @@ async def _find(game: Game, server_id: str, name: str) -> Table:
     """Of several with the name, the one being played, or else the newest."""
     servers = game.house.storage.server_ids()
     if server_id != LOCAL and server_id not in servers:
-        raise LongtaleError(f"There is no server {server_id}. There are: {', '.join(servers) or 'none'}.")
+        known = Listed(servers or ["none"], "unit-short")
+        raise LongtaleError(f"There is no server {server_id}. There are: {known}.")
     tables = (await game.server(server_id)).tables.values()
     named = [each for each in tables if each.campaign.name.casefold() == one_line(name).casefold()]
     if not named:
-        known = ", ".join(sorted({each.campaign.name for each in tables})) or "none"
+        known = Listed(sorted({each.campaign.name for each in tables}) or ["none"], "unit-short")
         raise LongtaleError(f"There is no campaign called {one_line(name)}. There are: {known}.")
     return max(named, key=lambda each: (each.branch.holds_channel, each.campaign.id, -each.branch.id))
 

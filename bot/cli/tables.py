@@ -7,6 +7,7 @@ from bot.app import open_game, prepare
 from bot.cli.terminal import TerminalStage
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
+from bot.domain.phrases import Listed
 from bot.domain.stage import Stage
 from bot.engine.game import Game
 from bot.engine.table.table import Table
@@ -47,7 +48,7 @@ async def find_table(game: Game, name: str, *, host: Person | None = None) -> Ta
         return table
     if host:
         return await game.start(LOCAL, place, host, name)
-    known = ", ".join(sorted(campaign.name for campaign in server.campaigns.values()))
+    known = Listed(sorted(campaign.name for campaign in server.campaigns.values()), "unit-short")
     raise LongtaleError(
-        f"There is no campaign called {one_line(name)}. " + (f"There are: {known}." if known else "")
+        f"There is no campaign called {one_line(name)}. " + (f"There are: {known}." if known.things else "")
     )

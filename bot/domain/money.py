@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from bot.domain.model import Usage
+from bot.domain.phrases import Phrase
 
 WHOLE_SERVER = ""  # holds a plan, as a host does
 
@@ -44,15 +46,46 @@ class Tariff:
     monthly_usd: float
 
 
+class CapScope(StrEnum):
+    """Whose spending a cap limits. The values are stored, as the keys of the caps that a table was warned of."""
+
+    CAMPAIGN = "This campaign's"
+    SERVER = "This server's"
+    BOT = "The bot's"
+
+    @property
+    def whose(self) -> Phrase:
+        """Its owner, to begin a sentence."""
+        return _WORDING[self][0]
+
+    @property
+    def remedy(self) -> Phrase:
+        """Who can raise it and how, to follow "until"."""
+        return _WORDING[self][1]
+
+
+_WORDING = {
+    CapScope.CAMPAIGN: (Phrase("This campaign's"), Phrase("an admin raises it in `/campaign settings`")),
+    CapScope.SERVER: (Phrase("This server's"), Phrase("the operator raises LONGTALE_SERVER_MONTHLY_USD")),
+    CapScope.BOT: (Phrase("The bot's"), Phrase("the operator raises LONGTALE_MONTHLY_USD")),
+}
+
+
 @dataclass(frozen=True, slots=True)
 class Cap:
-    """One monthly limit, as it stands."""
+    """One monthly spending cap, as it stands. `whose` and `remedy` are its scope's, in English."""
 
-    whose: str  # begins a sentence
-    remedy: str  # follows "until"
+    whose: str
+    remedy: str
     usd: float | None
     spent: float
     reserved: float
+    scope: CapScope = CapScope.BOT
+
+    @classmethod
+    def of(cls, scope: CapScope, usd: float | None, spent: float, reserved: float) -> "Cap":
+        """Make the cap of a scope."""
+        return cls(str(scope.whose), str(scope.remedy), usd, spent, reserved, scope)
 
     @property
     def left(self) -> float:

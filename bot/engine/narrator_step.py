@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import structlog
 
+from bot.domain.phrases import Phrase
 from bot.domain.stage import Notice, NoticeKind
 from bot.engine.billing import credits
 from bot.engine.limits.spend_caps import month_start
@@ -63,11 +64,14 @@ async def _warn(table: Table) -> None:
     month = month_start(table.house.clock())
     async with table.db.write() as sql:
         told = await meta.get(sql, "caps warned of", {})
-        near = [cap for cap in near if told.get(cap.whose) != [month, cap.usd]]
-        await meta.put(sql, "caps warned of", told | {cap.whose: [month, cap.usd] for cap in near})
+        near = [cap for cap in near if told.get(cap.scope) != [month, cap.usd]]
+        await meta.put(sql, "caps warned of", told | {cap.scope: [month, cap.usd] for cap in near})
     if cap := min(near, key=lambda cap: cap.left, default=None):
-        text = (
-            f"⚠️ {cap.whose} monthly spending cap is {cap.used:.0%} used. At the cap the GM rests "
-            f"until next month, or until {cap.remedy}. The host and admins can see more in `/usage`."
+        warning = Phrase(
+            "⚠️ {whose} monthly spending cap is {used:.0%} used. At the cap the GM rests "
+            "until next month, or until {remedy}. The host and admins can see more in `/usage`.",
+            whose=cap.scope.whose,
+            used=cap.used,
+            remedy=cap.scope.remedy,
         )
-        await table.stage.tell(Notice(NoticeKind.INFO, text))
+        await table.stage.tell(Notice(NoticeKind.INFO, str(warning)))

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.domain.cards import Card, pattern_of
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats.reading import ENTRY_LIMIT, at_most
 from bot.formats.records import Features, Record
@@ -20,7 +21,7 @@ def read_story_cards(entries: list[Any]) -> Bundle:
     at_most(len(entries), ENTRY_LIMIT, "cards")
     bundle = Bundle("AI Dungeon story cards")
     for place, fields in enumerate(entries, start=1):
-        entry = Record(fields, f"Card {place}")
+        entry = Record(fields, Phrase("Card {place}", place=place))
         if not fields.keys() & {"keys", "value", "entry"}:
             raise LongtaleError(
                 'Item {place} has no "keys" or "value", so it is not an AI Dungeon story card.', place=place

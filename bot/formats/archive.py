@@ -107,7 +107,8 @@ def read_zip(data: bytes, folder: Path, filename: str = "") -> Snapshot | Bundle
     if names and names[0] in ("[Content_Types].xml", "mimetype"):
         raise LongtaleError("That file is an office document. Save it as plain text or Markdown.")
     raise LongtaleError(
-        "That zip is not a Longtale archive. Unpack it and import what is inside. {known}", known=KNOWN
+        "That zip is not a Longtale archive. Unpack it and import what is inside. {known}",
+        known=Phrase(KNOWN),
     )
 
 
@@ -164,7 +165,7 @@ def _manifest(fields: Any) -> _Manifest:
     try:
         return _Manifest.model_validate(fields)
     except ValidationError as error:
-        raise Damaged(misfit(error)) from None
+        raise Damaged(Phrase("{misfit}", misfit=misfit(error))) from None
 
 
 def _rows(packed: zipfile.ZipFile, name: str) -> Iterator[archives.Fields]:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase
 from bot.engine.party.move_filter import is_command
 from bot.engine.text import one_line
 from bot.engine.transfer.importing.bundle import Bundle
@@ -55,10 +56,10 @@ _TAGGED = re.compile(r"(.+)#\d{4}")
 def read_channel_log(lines: Lines, gm: str | None, place_name: str = "Line") -> Bundle:
     """Turns from messages. An author is a name, a number, or an object as Discord and the exporter write it."""
     messages: list[Said] = []
-    unread, total, dated = Bundle(""), 0, True
+    unread, total, dated, unit = Bundle(""), 0, True, Phrase(place_name)
     for place, fields in lines:
         at_most(total := total + 1, LINE_LIMIT, "turns or messages")
-        line = Record(fields, f"{place_name} {place}")
+        line = Record(fields, Phrase("{unit} {place}", unit=unit, place=place))
         dated = dated and "second" not in fields
         kind = line.text("type")
         if kind.startswith(_NOTICES) or (kind.isdigit() and kind not in _SPOKEN):
@@ -89,7 +90,8 @@ def read_channel_log(lines: Lines, gm: str | None, place_name: str = "Line") -> 
 
 def _said(line: Record, kind: str, previous: Said | None, unread: Bundle) -> Said:
     written = line.take("author")
-    author = Record(written if isinstance(written, dict) else {"name": written}, f'{line.where}: "author"')
+    where = Phrase('{where}: "{name}"', where=line.where, name="author")
+    author = Record(written if isinstance(written, dict) else {"name": written}, where)
     number, handle = author.text("id"), one_line(author.text("username", "name"))
     name = one_line(author.text("nickname", "global_name", "display_name")) or handle or number or "Player"
     by_bot = any([line.flag("bot"), author.flag("isBot", "bot")])
@@ -134,8 +136,8 @@ def read_exported_text(text: str, gm: str | None) -> Bundle | None:
             return None
     if not rows:
         raise LongtaleError(
-            "That is a channel from DiscordChatExporter, with no messages I can read. {or_adopt}",
-            or_adopt=OR_ADOPT,
+            "That is a channel from DiscordChatExporter, with no messages I can read. {advice}",
+            advice=Phrase(OR_ADOPT),
         )
     bots = _bots(rows)
     lines = enumerate((_message(row, row["author"] in bots) for row in rows), start=1)
@@ -180,14 +182,14 @@ def _csv_rows(text: str, delimiter: str) -> Iterator[dict[str, str]]:
             if not any(row.values()) or _column(row.get("date", "")) == "date":
                 continue
             if not row.keys() >= _COLUMNS:
-                raise csv.Error("it has too few columns")
+                raise csv.Error(Phrase("it has too few columns"))
             yield row | {"author": row["author"] or row.get("authorid", "")}
     except csv.Error as error:
         raise LongtaleError(
-            "That CSV from DiscordChatExporter is damaged {line_num:,} lines below its header: {error}. {or_adopt}",
-            line_num=table.line_num - 1,
-            error=error,
-            or_adopt=OR_ADOPT,
+            "That CSV from DiscordChatExporter is damaged {lines:,} lines below its header: {cause}. {advice}",
+            lines=table.line_num - 1,
+            cause=error.args[0],
+            advice=Phrase(OR_ADOPT),
         ) from None
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.domain.campaign import ScenarioField
+from bot.domain.phrases import Phrase
 from bot.domain.words import fold
 from bot.engine.text import clip, one_line
 from bot.engine.transfer.importing.bundle import Bundle
@@ -47,7 +48,7 @@ def read_tavern_chat(lines: Lines) -> Bundle:
     voices: list[str] = []  # of each post in the story, if it is a character's
     character = player = ""
     for place, fields in lines:
-        line = Record(fields, f"Line {place}")
+        line = Record(fields, Phrase("Line {place}", place=place))
         if "mes" not in fields and fields.keys() & {"user_name", "chat_metadata"}:
             character, player = _read_header(line, bundle)
             continue

@@ -8,6 +8,7 @@ from typing import Any
 from bot.domain.campaign import ScenarioField
 from bot.domain.cards import Card, Logic
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase
 from bot.engine.text import clip, one_line, pieces
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.engine.transfer.importing.chat_to_turns import TURN_CHARACTERS, Said, turns_of
@@ -78,7 +79,7 @@ def read_story(story: Record) -> Bundle:
     entries = story.child("worldinfo_v2").items("entries") or story.items("worldinfo")
     at_most(len(entries), ENTRY_LIMIT, "entries")
     for place, fields in enumerate(entries, start=1):
-        card = _card(Record(fields, f"Entry {place}"), bundle)
+        card = _card(Record(fields, Phrase("Entry {place}", place=place)), bundle)
         if card.text or card.keys:  # each folder ends in a blank one
             bundle.cards.append(replace(card, text=prose(card.text)))
     for name, feature in _NOT_READ.items():
@@ -100,7 +101,10 @@ def _chunks(story: Record, bundle: Bundle) -> Iterator[str]:
         "actions"
     )
     for place, fields in enumerate(actions, start=1):
-        action = Record(fields if isinstance(fields, dict) else {"Selected Text": fields}, f"Action {place}")
+        action = Record(
+            fields if isinstance(fields, dict) else {"Selected Text": fields},
+            Phrase("Action {place}", place=place),
+        )
         if isinstance(fields, dict) and "Selected Text" not in fields:
             raise LongtaleError('{where} of that KoboldAI story has no "Selected Text".', where=action.where)
         if others := len(action.items("Options")):

@@ -12,10 +12,11 @@ from itertools import pairwise
 from typing import Any
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Listed
 from bot.domain.state import EntityKind, File
 from bot.domain.words import fold
 from bot.engine.text import clip, one_line
-from bot.engine.transfer.importing.bundle import Bundle, listed
+from bot.engine.transfer.importing.bundle import Bundle
 from bot.engine.transfer.importing.turns import clean
 from bot.formats.gm_only import is_marked_secret, with_secrets_apart
 from bot.formats.headings import (
@@ -127,7 +128,7 @@ def _report_hidden(bundle: Bundle) -> None:
         names[_MOST_REPORTED:] = [f"{len(names) - _MOST_REPORTED:,} more"]
     if names:
         bundle.remarks[
-            f"Taken for secret and hidden from players: {listed(names)}. "
+            f"Taken for secret and hidden from players: {Listed(names)}. "
             "To show one, open /world, press Spoil me, pick it and press Reveal"
         ] = 1
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.domain.cards import Card, Logic, pattern_of
+from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats.reading import ENTRY_LIMIT, at_most
 from bot.formats.records import Features, Record
@@ -35,12 +36,15 @@ def read_lorebook(book: Record) -> Bundle:
     bundle = Bundle("NovelAI lorebook")
     entries, categories = book.items("entries"), book.items("categories")
     at_most(len(entries) + len(categories), ENTRY_LIMIT, "entries")
-    groups = [Record(each, f"Category {place}") for place, each in enumerate(categories, start=1)]
+    groups = [
+        Record(each, Phrase("Category {place}", place=place))
+        for place, each in enumerate(categories, start=1)
+    ]
     switched_off = {each.text("id") for each in groups if not each.flag("enabled", default=True)} - {""}
     if groups:
         bundle.leave_out("Categories", len(groups))
     for place, fields in enumerate(entries, start=1):
-        entry = Record(fields, f"Entry {place}")
+        entry = Record(fields, Phrase("Entry {place}", place=place))
         entry.absorb("contextConfig")
         category = entry.text("category")
         card = Card(

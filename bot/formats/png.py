@@ -29,7 +29,9 @@ def embedded(data: bytes) -> bytes:
         text = _text(*found[keyword]).strip()
         return text if text.startswith(b"{") else base64.b64decode(text + b"==")
     except (ValueError, zlib.error):
-        raise LongtaleError('The "{decode}" data in that PNG is damaged.', decode=keyword.decode()) from None
+        raise LongtaleError(
+            'The "{keyword}" data in that PNG is damaged.', keyword=keyword.decode()
+        ) from None
 
 
 def _chunks(data: bytes) -> Iterator[tuple[bytes, memoryview]]:

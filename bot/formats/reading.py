@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase, as_phrase
 from bot.engine.text import clip
 
 Lines = Iterable[tuple[int, Any]]  # values with their line numbers
@@ -33,18 +34,18 @@ class NotJson(LongtaleError):
     pass
 
 
-def at_most(count: int, limit: int, what: str) -> None:
+def at_most(count: int, limit: int, what: str | Phrase) -> None:
     if count > limit:
         raise LongtaleError(
             "That file has more than {limit:,} {what}, which is the limit for one import.",
             limit=limit,
-            what=what,
+            what=as_phrase(what),
         )
 
 
-def no_larger(size: int, limit: int, what: str) -> None:
+def no_larger(size: int, limit: int, what: str | Phrase) -> None:
     if size > limit:
-        raise LongtaleError("{what} can be {limit:,} MB at most.", what=what, limit=limit // MB)
+        raise LongtaleError("{what} can be {limit:,} MB at most.", what=as_phrase(what), limit=limit // MB)
 
 
 def room_to_unpack(packed_size: int) -> int:
@@ -98,16 +99,16 @@ def parse_json(text: str, line: int | None = None) -> Any:
         cause = _cause(error)
         if line:
             raise NotJson(
-                "Line {line} is not valid JSON: {cause} (column {colno}).",
+                "Line {line} is not valid JSON: {cause} (column {column}).",
                 line=line,
                 cause=cause,
-                colno=error.colno,
+                column=error.colno,
             ) from None
         raise NotJson(
-            "That file is not valid JSON: {cause} (line {lineno}, column {colno}).",
+            "That file is not valid JSON: {cause} (line {line}, column {column}).",
             cause=cause,
-            lineno=error.lineno,
-            colno=error.colno,
+            line=error.lineno,
+            column=error.colno,
         ) from None
     except ValueError:
         raise LongtaleError("That file has a number with thousands of digits.") from None
@@ -116,14 +117,14 @@ def parse_json(text: str, line: int | None = None) -> Any:
     return value
 
 
-def _cause(error: json.JSONDecodeError) -> str:
+def _cause(error: json.JSONDecodeError) -> Phrase | str:
     before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
     if not after or error.msg.startswith("Unterminated"):
-        return "it is cut short"
+        return Phrase("it is cut short")
     if after.startswith(("//", "/*")):
-        return "JSON cannot have comments"
+        return Phrase("JSON cannot have comments")
     if before.endswith(",") and after.startswith(("]", "}")):
-        return "a comma has nothing after it"
+        return Phrase("a comma has nothing after it")
     return error.msg.removesuffix(" at")
 
 

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import Any, NoReturn
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats import kobold, png, scenario
 from bot.formats.ai_dungeon import read_story_cards
@@ -24,16 +25,20 @@ KNOWN = (
     "and RisuAI lorebooks, KoboldAI stories, transcripts, logs of Discord channels, its own archives and "
     "scenarios, and notes in Markdown or plain text."
 )
-_AS_TEXT = "Save it as plain text or Markdown."
-_AS_PNG = "A character card has to be the original PNG, or JSON."
+_AS_TEXT = Phrase("Save it as plain text or Markdown.")
+_AS_PNG = Phrase("A character card has to be the original PNG, or JSON.")
+# By their first bytes: what they are, and what to do instead.
 _OTHER_FILES = {
-    rb"%PDF-": f"a PDF. {_AS_TEXT}",
-    rb"\{\\rtf|\xd0\xcf\x11\xe0": f"a word processor's document. {_AS_TEXT}",
-    rb"\xff\xd8\xff": f"a JPEG picture. {_AS_PNG}",
-    rb"(?s)RIFF....WEBP": f"a WebP picture. {_AS_PNG}",
-    rb"GIF8[79]a": f"a GIF picture. {_AS_PNG}",
-    rb"SQLite format 3\0": "a database. To move a campaign, export it as an archive.",
-    rb"version https://git-lfs": "a Git LFS pointer. Download the file that it stands for.",
+    rb"%PDF-": (Phrase("a PDF"), _AS_TEXT),
+    rb"\{\\rtf|\xd0\xcf\x11\xe0": (Phrase("a word processor's document"), _AS_TEXT),
+    rb"\xff\xd8\xff": (Phrase("a JPEG picture"), _AS_PNG),
+    rb"(?s)RIFF....WEBP": (Phrase("a WebP picture"), _AS_PNG),
+    rb"GIF8[79]a": (Phrase("a GIF picture"), _AS_PNG),
+    rb"SQLite format 3\0": (Phrase("a database"), Phrase("To move a campaign, export it as an archive.")),
+    rb"version https://git-lfs": (
+        Phrase("a Git LFS pointer"),
+        Phrase("Download the file that it stands for."),
+    ),
 }
 _WEB_PAGE = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)")
 _OPENS_JSON = re.compile(r"""\s*(\{\s*(["'}]|$)|\[\s*([{"]|\]\s*$|\[\s*[\[{"]|$))""")
@@ -60,9 +65,9 @@ def read_bundle(data: bytes, filename: str = "", *, gm: str | None = None) -> Bu
 def _read_text(data: bytes, name: PurePath, gm: str | None) -> Bundle:
     if _WEB_PAGE.match(data[:1000]):
         _refuse_web_page(data)
-    for signature, what in _OTHER_FILES.items():
+    for signature, (what, advice) in _OTHER_FILES.items():
         if re.match(signature, data[:1000]):
-            raise LongtaleError("That file is {what}", what=what)
+            raise LongtaleError("That file is {what}. {advice}", what=what, advice=advice)
     text = text_of(data)
     if not text or text.isspace():
         raise LongtaleError("That file is empty.")
@@ -71,7 +76,7 @@ def _read_text(data: bytes, name: PurePath, gm: str | None) -> Bundle:
     if _OPENS_JSON.match(bare[:10_000]):
         return _read_json(bare, gm, name.stem)
     if _BINARY.search(text):
-        raise LongtaleError("That file is not text. {known}", known=KNOWN)
+        raise LongtaleError("That file is not text. {known}", known=Phrase(KNOWN))
     if name.suffix.lower() in _JSON_NAMES and not re.search(r"^#{1,6} ", text, re.MULTILINE):
         return read_document(parse_json(text))
     if log := read_exported_text(bare, gm):
@@ -82,7 +87,7 @@ def _read_text(data: bytes, name: PurePath, gm: str | None) -> Bundle:
 def _refuse_web_page(data: bytes) -> NoReturn:
     if b"chatlog__" in data:
         raise LongtaleError(
-            "That web page is a Discord channel from DiscordChatExporter. {or_adopt}", or_adopt=OR_ADOPT
+            "That web page is a Discord channel from DiscordChatExporter. {advice}", advice=Phrase(OR_ADOPT)
         )
     raise LongtaleError("That file is a web page. If you saved a link, download the file itself.")
 
@@ -157,4 +162,6 @@ def _is_turn(fields: dict[str, Any]) -> bool:
 
 
 def _unknown() -> NoReturn:
-    raise LongtaleError("That file is JSON, but not of a kind that can be imported. {known}", known=KNOWN)
+    raise LongtaleError(
+        "That file is JSON, but not of a kind that can be imported. {known}", known=Phrase(KNOWN)
+    )

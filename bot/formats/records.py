@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase, as_phrase
 from bot.engine.context.cards import split_keys
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.engine.transfer.importing.turns import clean
@@ -26,11 +27,11 @@ def close_gaps(text: str) -> str:
 class Record:
     """Given several names, a method reads the first that has a value."""
 
-    def __init__(self, fields: Any, where: str) -> None:
+    def __init__(self, fields: Any, where: str | Phrase) -> None:
         if not isinstance(fields, dict):
-            raise LongtaleError("{where} should be a JSON object, in curly brackets.", where=where)
+            raise LongtaleError("{where} should be a JSON object, in curly brackets.", where=as_phrase(where))
         self._unread: dict[str, Any] = dict(fields)
-        self.where = where
+        self.where = as_phrase(where)
 
     def take(self, *names: str) -> Any:
         values = [self._unread.pop(name, None) for name in names]
@@ -76,7 +77,7 @@ class Record:
         return [value[each] for each in ids]
 
     def child(self, name: str) -> "Record":
-        return Record(self.take(name) or {}, f'{self.where}: "{name}"')
+        return Record(self.take(name) or {}, Phrase('{where}: "{name}"', where=self.where, name=name))
 
     def absorb(self, name: str) -> None:
         """Read an inner object's fields as if they were this one's."""
@@ -101,7 +102,9 @@ class Record:
         return "" if value is None else clean(str(value))
 
     def _wrong(self, name: str, shape: str) -> LongtaleError:
-        return LongtaleError('{where}: "{name}" should be {shape}.', where=self.where, name=name, shape=shape)
+        return LongtaleError(
+            '{where}: "{name}" should be {shape}.', where=self.where, name=name, shape=Phrase(shape)
+        )
 
 
 def _blank(value: Any) -> bool:

@@ -1,6 +1,7 @@
 """RisuAI's lorebooks."""
 
 from bot.domain.cards import Card
+from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats.macros import expand
 from bot.formats.reading import ENTRY_LIMIT, at_most
@@ -18,7 +19,7 @@ def read_risu_lorebook(book: Record) -> Bundle:
     bundle, entries = Bundle("RisuAI lorebook"), book.items("data")
     at_most(len(entries), ENTRY_LIMIT, "entries")
     for place, fields in enumerate(entries, start=1):
-        entry = Record(fields, f"Entry {place}")
+        entry = Record(fields, Phrase("Entry {place}", place=place))
         entry.absorb("extentions")  # as it is spelt there
         mode, secondary = entry.text("mode"), entry.keys("secondkey")
         if mode == "folder":

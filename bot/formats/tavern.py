@@ -4,6 +4,7 @@ import re
 
 from bot.domain.cards import Card, Logic, pattern_of
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats.macros import expand
 from bot.formats.reading import ENTRY_LIMIT, at_most
@@ -66,7 +67,7 @@ def read_book(book: Record, bundle: Bundle, character: str = "") -> str:
     name, entries = book.text("name"), book.items("entries")
     at_most(len(entries), ENTRY_LIMIT, "entries")
     for place, fields in enumerate(entries, start=1):
-        entry = Record(fields, f"Entry {place}")
+        entry = Record(fields, Phrase("Entry {place}", place=place))
         if not fields.keys() & {"content", "key", "keys"}:
             raise LongtaleError(
                 'Entry {place} has no "content" or "keys", so this is not a lorebook I know.', place=place

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.engine.transfer.importing.turns import HIGHEST_NUMBER, PastMove, PastTurn
 from bot.formats.reading import Lines, json_lines, misfit, text_of, unpacked
@@ -44,7 +45,7 @@ def read_turns(lines: Lines) -> Bundle:
         actions = tuple(PastMove(each.speaker or "", each.text) for each in line.actions or ())
         found.append(PastTurn(following if line.turn is None else line.turn, actions, line.narration or ""))
         for extra in filter(None, (each.model_extra for each in (line, *(line.actions or ())))):
-            Record(extra, f"Line {place}").report_rest({}, bundle)
+            Record(extra, Phrase("Line {place}", place=place)).report_rest({}, bundle)
     if not found:
         raise LongtaleError("That file has no turns in it.")
     found.sort(key=lambda turn: turn.number)

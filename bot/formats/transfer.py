@@ -16,13 +16,14 @@ import regex
 from bot.domain.archive import Snapshot
 from bot.domain.errors import LongtaleError, StorageError
 from bot.domain.people import Person, Viewer
+from bot.domain.phrases import Listed
 from bot.engine.permissions import require
 from bot.engine.table.table import Table
 from bot.engine.transfer.exporting.book import book_of
 from bot.engine.transfer.exporting.shared_scenario import scenario_of
 from bot.engine.transfer.exporting.snapshot import take_snapshot
 from bot.engine.transfer.importing.archive_restore import restore
-from bot.engine.transfer.importing.bundle import Report, listed
+from bot.engine.transfer.importing.bundle import Report
 from bot.engine.transfer.importing.importer import Destination, import_bundle
 from bot.engine.transfer.importing.turns import Progress
 from bot.formats import archive
@@ -94,9 +95,7 @@ async def export_file(
         setting = await scenario_of(table, spoilers=spoilers)
         data = await asyncio.to_thread(write_scenario, setting)
         if setting.left_out:
-            remark = (
-                f"Left out, as spoilers: {listed(list(setting.left_out))}. The spoilers option includes them."
-            )
+            remark = f"Left out, as spoilers: {Listed(setting.left_out)}. The spoilers option includes them."
     else:
         data = await asyncio.to_thread(
             write_html if form is Form.HTML else write_markdown, await book_of(table)
@@ -111,9 +110,7 @@ async def _scratch() -> AsyncIterator[Path]:
         with TemporaryDirectory(prefix="longtale-", ignore_cleanup_errors=True) as folder:
             yield Path(folder)
     except OSError as error:
-        raise StorageError(
-            "The temporary folder cannot be used: {strerror}.", strerror=error.strerror
-        ) from error
+        raise StorageError("The temporary folder cannot be used: {cause}.", cause=error.strerror) from error
 
 
 def within_limit(file: Parcel, limit: int) -> list[Parcel]:
@@ -140,6 +137,6 @@ def joined(parts: Sequence[Parcel]) -> Parcel:
         )
     if missing := set(range(1, max(numbered) + 1)) - numbered.keys():
         raise LongtaleError(
-            "Part .{min:03} of that export is missing. Import all its parts together.", min=min(missing)
+            "Part .{number:03} of that export is missing. Import all its parts together.", number=min(missing)
         )
     return Parcel(parts[0].name[:-4], b"".join(numbered[number].data for number in sorted(numbered)))

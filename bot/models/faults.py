@@ -53,35 +53,46 @@ def explain(error: APIStatusError, model: str, usage: Usage = NO_USAGE) -> Model
     if status == 413 or (status == 400 and (kind == "exceed_context_size_error" or _OVERFLOW.search(said))):
         named = _LIMIT.search(said)
         window = count_in(found, "n_ctx") or (int(named[1]) if named else None)
-        message = "There is more story than the model can read at once."
+        message = Phrase("There is more story than the model can read at once.")
         return ModelError(Fault.TOO_LONG, message, usage, window, reason=reason)
 
     fault, setting = Fault.ACCOUNT, None
     if status == 401:
         setting = KEY
-        message = f"The model's service did not accept the key. Whoever runs the bot should check {KEY}."
+        message = Phrase(
+            "The model's service did not accept the key. Whoever runs the bot should check {setting}.",
+            setting=KEY,
+        )
     elif status == 402 or (status in (400, 429) and _OUT_OF_CREDIT.search(said)):
-        message = "The Claude account is out of credit or at its limit. Whoever runs the bot can raise it."
+        message = Phrase(
+            "The Claude account is out of credit or at its limit. Whoever runs the bot can raise it."
+        )
     elif status in (400, 403, 404) and _WORKSPACE.search(said):
         setting = WORKSPACE
-        message = (
-            f"The bot's key needs a workspace that it may use. Whoever runs the bot should set {WORKSPACE}."
+        message = Phrase(
+            "The bot's key needs a workspace that it may use. Whoever runs the bot should set {setting}.",
+            setting=WORKSPACE,
         )
     elif status == 403:
-        message = f"The bot's key may not use {model}. Whoever runs the bot should check its permissions."
+        message = Phrase(
+            "The bot's key may not use {model}. Whoever runs the bot should check its permissions.",
+            model=model,
+        )
     elif status == 404:
-        message = (
-            f"There is no model called {model}. Whoever runs the bot should check "
-            "LONGTALE_NARRATOR_MODEL, LONGTALE_SCRIBE_MODEL and ANTHROPIC_BASE_URL."
+        message = Phrase(
+            "There is no model called {model}. Whoever runs the bot should check "
+            "LONGTALE_NARRATOR_MODEL, LONGTALE_SCRIBE_MODEL and ANTHROPIC_BASE_URL.",
+            model=model,
         )
     elif status == 429:
-        fault, message = Fault.BUSY, "The model is getting too many requests just now."
+        fault, message = Fault.BUSY, Phrase("The model is getting too many requests just now.")
     elif status < 500 and status not in (408, 409):
-        fault, message = Fault.MALFORMED, f"The model's service rejected the request (error {status})."
+        fault = Fault.MALFORMED
+        message = Phrase("The model's service rejected the request (error {status}).", status=status)
     elif mid_stream:
-        fault, message = Fault.DROPPED, str(dropped(usage))
+        fault, message = Fault.DROPPED, dropped(usage).phrase
     else:
-        fault, message = Fault.BUSY, "The model's service is overloaded or down just now."
+        fault, message = Fault.BUSY, Phrase("The model's service is overloaded or down just now.")
     return ModelError(fault, message, usage, reason=reason, setting=setting)
 
 

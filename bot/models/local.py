@@ -64,7 +64,7 @@ class LocalModel:
             # Shielded, so that one caller giving up does not cancel the load for the others.
             return await asyncio.shield(self._loading)
         except SetupError as error:
-            raise ModelError(Fault.ACCOUNT, str(error)) from error
+            raise ModelError(Fault.ACCOUNT, error.phrase) from error
 
     def _load(self) -> _Loaded:
         from bot.models.weights import find_weights

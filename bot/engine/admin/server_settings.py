@@ -42,9 +42,8 @@ async def choose_model(table: Table, person: Person, name: str) -> None:
     else:
         require_admin(person, "choose the model")
     _require_offered(house, name)
-    await house.model.describe(
-        name
-    )  # a name that the provider does not know is refused now, not at every turn
+    # A name that the provider does not know is refused now, not at every turn.
+    await house.model.describe(name)
     await table.save_campaign(model=name)
     credits.note_shortfall(table, short=False)
 

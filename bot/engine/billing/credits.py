@@ -13,7 +13,7 @@ from fractions import Fraction
 
 from bot.domain.errors import OutOfCredits
 from bot.domain.money import Charge
-from bot.domain.phrases import Count
+from bot.domain.phrases import Count, Phrase
 from bot.engine.billing.plans import narrator_name, plan_of, standard_model
 from bot.engine.table.table import Server, Table
 from bot.store.server import accounts
@@ -57,18 +57,22 @@ def available(table: Table) -> int:
 
 def shortfall(table: Table) -> OutOfCredits:
     standard = standard_model(table.house)
-    instead = f", or switch to {standard}, which needs none, in `/campaign settings`" if standard else ""
+    instead = (
+        Phrase(", or switch to {model}, which needs none, in `/campaign settings`", model=standard)
+        if standard
+        else ""
+    )
     if not table.campaign.host_agreed:
         return OutOfCredits(
-            "{narrator_name} charges credits for every token, and the new host has not agreed to pay them. "
+            "{narrator} charges credits for every token, and the new host has not agreed to pay them. "
             "They can agree in `/campaign status`{instead}.",
-            narrator_name=narrator_name(table),
+            narrator=narrator_name(table),
             instead=instead,
         )
     return OutOfCredits(
-        "{narrator_name} charges credits for every token, and the host has {credits}: too few for a turn. "
+        "{narrator} charges credits for every token, and the host has {credits}: too few for a turn. "
         "The host can ask the operator for more{instead}.",
-        narrator_name=narrator_name(table),
+        narrator=narrator_name(table),
         credits=Count(available(table), "credit"),
         instead=instead,
     )

@@ -12,7 +12,7 @@ import structlog
 from bot.domain.campaign import Campaign
 from bot.domain.errors import CapReached, DamagedFile, StorageError
 from bot.domain.model import ModelInfo
-from bot.domain.money import Cap, Price, Tariff
+from bot.domain.money import Cap, CapScope, Price, Tariff
 from bot.store.server import ledger, spending
 from bot.store.sqlite.data_folder import Storage
 from bot.store.sqlite.database import Sql
@@ -20,7 +20,7 @@ from bot.store.sqlite.database import Sql
 log = structlog.get_logger()
 
 FREE = Price(0, 0)
-_Scope = tuple[str | int, ...]  # nothing for the whole bot, a server's id, or that and a campaign's
+_Spender = tuple[str | int, ...]  # nothing for the whole bot, a server's id, or that and a campaign's
 
 
 def month_start(now: float) -> float:
@@ -50,7 +50,7 @@ class SpendCaps:
         self._tariff = tariff
         self._db = storage.spending()
         self._month: float | None = None
-        self._stored: dict[_Scope, float] = {}  # as last read, less this process's reservations
+        self._stored: dict[_Spender, float] = {}  # as last read, less this process's reservations
         self._reservations: set[_Reservation] = set()
         self._counted: defaultdict[tuple[str, int], float] = defaultdict(float)  # not stored yet
         self._released = asyncio.Event()
@@ -69,21 +69,15 @@ class SpendCaps:
     def caps(self, server_id: str, campaign: Campaign | None = None) -> list[Cap]:
         """The campaign's if one is given, the server's and the bot's, as of the last paid call or `open_month`."""
         tariff = self._tariff
-        limits: list[tuple[_Scope, str, str, float | None]] = [
-            (
-                (server_id,),
-                "This server's",
-                _raises("LONGTALE_SERVER_MONTHLY_USD"),
-                tariff.server_monthly_usd,
-            ),
-            ((), "The bot's", _raises("LONGTALE_MONTHLY_USD"), tariff.monthly_usd),
+        limits: list[tuple[CapScope, _Spender, float | None]] = [
+            (CapScope.SERVER, (server_id,), tariff.server_monthly_usd),
+            (CapScope.BOT, (), tariff.monthly_usd),
         ]
         if campaign:
-            remedy = "an admin raises it in `/campaign settings`"
-            limits.insert(0, ((server_id, campaign.id), "This campaign's", remedy, campaign.monthly_usd))
+            limits.insert(0, (CapScope.CAMPAIGN, (server_id, campaign.id), campaign.monthly_usd))
         return [
-            Cap(whose, remedy, usd, self._stored.get(scope, 0), self._reserved(scope))
-            for scope, whose, remedy, usd in limits
+            Cap.of(scope, usd, self._stored.get(spender, 0), self._reserved(spender))
+            for scope, spender, usd in limits
         ]
 
     def is_up_to_date(self, now: float) -> bool:
@@ -110,9 +104,9 @@ class SpendCaps:
                     raise CapReached(
                         "{whose} monthly spending cap of ${usd:,.2f} has been reached: too little is left "
                         "to go on. The GM is resting until next month, or until {remedy}.",
-                        whose=reached.whose,
+                        whose=reached.scope.whose,
                         usd=reached.usd,
-                        remedy=reached.remedy,
+                        remedy=reached.scope.remedy,
                     )
                 if wanted not in self._reservations:
                     await released.wait()
@@ -194,20 +188,17 @@ class SpendCaps:
         spent = await spending.in_month(sql, self._month or 0, server_id, shards)
         # The terminal keeps to no shard's share, so the other shards may have spent more than theirs.
         others_share = self._tariff.monthly_usd * (1 / shards.share - 1)
-        totals: dict[_Scope, float] = {
+        totals: dict[_Spender, float] = {
             (): max(spent.by_shards, spent.by_all - others_share),
             (server_id,): sum(spent.by_campaign.values()),
             **{(server_id, campaign_id): usd for campaign_id, usd in spent.by_campaign.items()},
         }
-        self._stored |= {scope: round(usd - self._reserved(scope), 8) for scope, usd in totals.items()}
+        self._stored |= {each: round(usd - self._reserved(each), 8) for each, usd in totals.items()}
 
-    def _reserved(self, scope: _Scope) -> float:
+    def _reserved(self, spender: _Spender) -> float:
         return sum(
             each.usd
             for each in self._reservations
-            if each.month >= (self._month or 0) and (each.server_id, each.campaign_id)[: len(scope)] == scope
+            if each.month >= (self._month or 0)
+            and (each.server_id, each.campaign_id)[: len(spender)] == spender
         )
-
-
-def _raises(setting: str) -> str:
-    return f"the operator raises {setting}"

@@ -63,10 +63,9 @@ def _build(path: Path, version: int, contents: Mapping[str, Iterable[Fields]]) -
         connection.execute(f"PRAGMA user_version = {version:d}")
         carried = _carried(connection)
         if odd := carried.keys() ^ contents.keys():
-            name = min(odd)
-            raise Damaged(
-                f"it lacks the table {name}" if name in carried else f"it has an unknown table {name[:80]}"
-            )
+            if (name := min(odd)) in carried:
+                raise Damaged(Phrase("it lacks the table {table}", table=name))
+            raise Damaged(Phrase("it has an unknown table {table}", table=name[:80]))
         for table, columns in carried.items():
             connection.execute(f'DELETE FROM "{table}"')
             _fill(connection, table, columns, contents[table])
@@ -75,9 +74,7 @@ def _build(path: Path, version: int, contents: Mapping[str, Iterable[Fields]]) -
         if orphan := connection.execute("PRAGMA foreign_key_check").fetchone():
             raise Damaged(
                 Phrase(
-                    "a row of {orphan} belongs to a missing row of {orphan2}",
-                    orphan=orphan[0],
-                    orphan2=orphan[2],
+                    "a row of {table} belongs to a missing row of {parent}", table=orphan[0], parent=orphan[2]
                 )
             )
         if connection.execute(
@@ -137,4 +134,6 @@ def _check(connection: sqlite3.Connection, table: str, columns: Mapping[str, str
         if name.endswith("revision_id"):
             faults.append(f'("{name}" IS NOT NULL AND "{name}" NOT IN (SELECT id FROM revisions))')
         if faults and connection.execute(f'SELECT 1 FROM "{table}" WHERE {" OR ".join(faults)}').fetchone():
-            raise Damaged(Phrase("{table}.{name} has a value that it cannot have", table=table, name=name))
+            raise Damaged(
+                Phrase("{table}.{column} has a value that it cannot have", table=table, column=name)
+            )

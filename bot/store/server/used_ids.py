@@ -74,6 +74,6 @@ def _touch(path: Path) -> None:
         path.touch()
     except OSError as error:
         raise StorageError(
-            "The data folder cannot be written ({strerror}), so that was not saved. The operator should check it.",
-            strerror=error.strerror,
+            "The data folder cannot be written ({cause}), so that was not saved. The operator should check it.",
+            cause=error.strerror,
         ) from error

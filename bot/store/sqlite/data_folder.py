@@ -51,9 +51,8 @@ class Storage:
         return [
             *(branch_file(folder, each) for each in branch_ids_on_disk(folder) if each not in listed),
             *self.replaced.glob(f"*/{server_id}/campaigns/*.db"),
-            *self.replaced.glob(
-                "*/*.db"
-            ),  # as earlier releases left a single file, with no word of its server
+            # As earlier releases left a single file, with no word of its server.
+            *self.replaced.glob("*/*.db"),
         ]
 
     def spending(self) -> Database:

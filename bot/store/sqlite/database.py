@@ -37,9 +37,8 @@ class Runs(Enum):
     """Where a statement runs. To interrupt a write would undo its transaction, so only a read can change its place."""
 
     ON_LOOP_IF_QUICK = auto()  # a read, which is begun again on the thread if it is slow
-    ON_LOOP = (
-        auto()
-    )  # a write of one row. Outside a transaction it might wait for a lock, and so uses the thread
+    # A write of one row. Outside a transaction it might wait for a lock, and so uses the thread.
+    ON_LOOP = auto()
     ON_THREAD = auto()  # any other
 
 
@@ -172,9 +171,8 @@ class Database:
 
     async def move_to(self, target: Path) -> None:
         async with self._loan() as sql:
-            await sql.run(
-                "PRAGMA journal_mode = DELETE"
-            )  # the journal is named for the file, so it cannot come
+            # The journal is named for the file, so it cannot come.
+            await sql.run("PRAGMA journal_mode = DELETE")
             await self._disconnect()
             self.path.replace(target)
 

@@ -23,12 +23,12 @@ _CAUSES = {
 
 
 def damaged(path: Path) -> StorageError:
-    return DamagedFile(_DAMAGED.format(name=path.name))
+    return DamagedFile(_DAMAGED, name=path.name)
 
 
 def missing(path: Path) -> StorageError:
     """The error for a data file that should be there and is not."""
-    return StorageError(_MISSING.format(name=path.name))
+    return StorageError(_MISSING, name=path.name)
 
 
 @contextmanager
@@ -43,4 +43,4 @@ def explained(path: Path) -> Iterator[None]:
         if cause is None:
             raise
         kind = DamagedFile if cause is _DAMAGED else StorageError
-        raise kind(cause.format(name=path.name)) from error
+        raise kind(cause, name=path.name) from error

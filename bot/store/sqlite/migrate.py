@@ -30,8 +30,8 @@ def migrate(path: Path, schema: Schema, *, create: bool = False) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise StorageError(
-                "The data folder cannot be made ({strerror}). Check LONGTALE_DATA_DIR.",
-                strerror=error.strerror,
+                "The data folder cannot be made ({cause}). Check LONGTALE_DATA_DIR.",
+                cause=error.strerror,
             ) from error
     steps = scripts(schema)
     with closing(

@@ -35,9 +35,8 @@ class Lore:
 @dataclass(frozen=True, slots=True)
 class Evidence:
     turns: dict[int, str]  # passages by turn, best first
-    chapters: Sequence[
-        Chapter
-    ]  # in order: those that hold such a turn or that matched, with matching points alone
+    # In order: those that hold such a turn or that matched, with matching points alone.
+    chapters: Sequence[Chapter]
     lore: Sequence[Lore]
 
     def __bool__(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.domain.campaign import ScenarioField
 from bot.domain.cards import Card
+from bot.domain.phrases import Listed
 from bot.domain.state import File
 from bot.engine.text import clip, one_line, plural
 from bot.engine.transfer.importing.turns import PastTurn
@@ -59,7 +60,7 @@ class Report:
         counts = (self.cards, self.files, self.turns)
         came = [text for text, count in zip(added, counts, strict=True) if count] + self.scenario
         had = f" It already had {self.already_there:,} of the entries." if self.already_there else ""
-        return f"Added {listed(came) or 'nothing'} to {self.campaign}.{had}"
+        return f"Added {Listed(came or ['nothing'])} to {self.campaign}.{had}"
 
     @property
     def sections(self) -> dict[str, list[str]]:
@@ -70,7 +71,3 @@ class Report:
             for title, counts in parts.items()
             if counts
         }
-
-
-def listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Listed
 from bot.domain.story import Post
 from bot.engine.party.move_filter import Overheard, in_character, is_command, is_link
 from bot.engine.text import clip, one_line
@@ -93,7 +94,7 @@ def find_gm(messages: Sequence[Said], named: str | None) -> Said:
         names = (each.name, each.handle, each.author_id.rpartition(":")[2])
         if not wanted or spellings & {name.casefold() for name in names if name}:
             return each
-    known = ", ".join(clip(each.name, 40) for each in ranked[:20])
+    known = Listed((clip(each.name, 40) for each in ranked[:20]), "unit-short")
     raise LongtaleError(
         "Nobody in that file is called {named}. There are: {known}.", named=one_line(named or ""), known=known
     )

@@ -12,6 +12,7 @@ from bot.domain.campaign import ScenarioField
 from bot.domain.cards import Card, pattern_of
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Person
+from bot.domain.phrases import Phrase
 from bot.domain.state import FILES, IMPORTED, Entity, EntityKind, Event, File, fields_of
 from bot.domain.words import fold
 from bot.engine.context import cards as card_rules
@@ -37,9 +38,9 @@ def fit(bundle: Bundle) -> None:
     keys = [key for card in bundle.cards for key in (*card.keys, *card.secondary)]
     if len(keys) > MOST_KEYS or sum(key.startswith("/") for key in keys) > MOST_PATTERNS:
         raise LongtaleError(
-            "One import can have {limit:,} keys, {limit2:,} of them regular expressions.",
-            limit=MOST_KEYS,
-            limit2=MOST_PATTERNS,
+            "One import can have {keys:,} keys, {patterns:,} of them regular expressions.",
+            keys=MOST_KEYS,
+            patterns=MOST_PATTERNS,
         )
     usable = _usable_keys(keys, bundle)
     bundle.cards = [
@@ -63,9 +64,8 @@ def _fit_card(card: Card, place: int, usable: set[str], bundle: Bundle) -> Card:
     try:
         card = card_rules.checked(replace(card, id=0, name=name, keys=keys, secondary=secondary))
     except LongtaleError as error:
-        raise LongtaleError(
-            "Entry {place}{value}: {error}", place=place, value=f" ({name})" if name else "", error=error
-        ) from None
+        entry = Phrase("{place} ({name})", place=place, name=name) if name else place
+        raise LongtaleError("Entry {entry}: {refusal}", entry=entry, refusal=error) from None
     if not card.text:
         bundle.remarks["Cards with no text, which do nothing until they are given some"] += 1
     if not card.keys and not card.always_on:
@@ -82,8 +82,7 @@ def _usable_keys(keys: Sequence[str], bundle: Bundle) -> set[str]:
             usable.add(key)
         if time.thread_time() > deadline:
             raise LongtaleError(
-                "That file's regex keys take over {compiling_seconds} seconds to compile.",
-                compiling_seconds=COMPILING_SECONDS,
+                "That file's regex keys take over {seconds} seconds to compile.", seconds=COMPILING_SECONDS
             )
     return usable
 
