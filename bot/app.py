@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 
 def create_bot(settings: Settings) -> "Longtale":
+    """Build the Discord bot and its game from the settings. It does not log in."""
     # Imported here so that the terminal's commands do not wait for discord.py to load.
     import discord
 
@@ -60,11 +61,11 @@ def open_game(
     clock: Callable[[], float] = time.time,
     shards: Shards = EVERY_SERVER,
 ) -> Game:
-    """Nothing is opened, fetched or loaded until it is used.
+    """Build the game from the settings. Nothing is opened, fetched or loaded until it is used.
 
-    The default flood limit is for Discord's players. A program that drives the game has none unless it sets one.
+    The default rate limit is for Discord's players. A program that drives the game has none unless it sets one.
     """
-    flood_limit = settings.actions_per_minute if "actions_per_minute" in settings.model_fields_set else 0
+    rate_limit = settings.actions_per_minute if "actions_per_minute" in settings.model_fields_set else 0
     storage = Storage(settings.data_dir, shards)
     tariff = Tariff(LIST_PRICES | settings.prices, settings.server_monthly_usd, settings.monthly_usd)
     house = House(
@@ -79,7 +80,7 @@ def open_game(
         round_grace_seconds=settings.round_grace_seconds,
         welcome_back_seconds=settings.welcome_back_hours * 3600,
         terms=terms_of(settings),
-        floodgate=RateLimiter(flood_limit),
+        floodgate=RateLimiter(rate_limit),
         clock=clock,
     )
     return Game(house, stage)

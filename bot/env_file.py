@@ -17,7 +17,7 @@ _ESCAPED = re.compile(r"""=\s*"[^"]*\\[abfnrtv]""")
 
 
 def check_env_file(path: Path, known: Collection[str]) -> dict[str, int]:
-    """The line on which each setting gets its value, or an error that names every faulty line."""
+    """Check `.env`, and return the line on which each setting gets its value. The error names every faulty line."""
     try:
         with path.open(encoding="utf-8-sig") as stream:
             bindings = list(parse_stream(stream))

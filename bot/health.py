@@ -24,7 +24,7 @@ _LAG_SAMPLE_SECONDS = 0.25
 
 @asynccontextmanager
 async def serve_health(bot: Longtale, host: str, port: int, data_dir: Path) -> AsyncIterator[None]:
-    """Enter before the bot logs in."""
+    """Serve the health checks and metrics for as long as the block runs. Enter before the bot logs in."""
     registry = prometheus.CollectorRegistry()
     prometheus.ProcessCollector(registry=registry)
     _watch_tables(bot, data_dir, registry)

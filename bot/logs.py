@@ -14,6 +14,7 @@ _is_muted = ContextVar("is_muted", default=False)
 
 
 def start_logging(level: str) -> None:
+    """Send the log to standard error at this level, and libraries' logs only from warnings up."""
     # At their lower levels, libraries log whole messages and requests.
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s [%(levelname)s] %(name)s: %(message)s")
     structlog.configure(

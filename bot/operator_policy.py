@@ -1,4 +1,4 @@
-"""The operator's terms, from the settings."""
+"""The operator's policy, from the settings."""
 
 from urllib.parse import urlsplit
 
@@ -15,6 +15,7 @@ AT_THE_TERMINAL: dict[str, object] = {
 
 
 def terms_of(settings: Settings) -> OperatorPolicy:
+    """Gather the settings on plans, models, admission and privacy into the operator's policy."""
     recipient = _recipient(settings)
     return OperatorPolicy(
         plans=settings.plans,

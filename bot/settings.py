@@ -37,6 +37,8 @@ _QUOTED = re.compile(r"""(?:["“”„](.*)["“”]|['‘’](.*)['‘’])"""
 
 
 class Settings(BaseSettings):
+    """The operator's settings. `load_settings` reads them with errors that a person can act on."""
+
     model_config = SettingsConfigDict(
         env_prefix="LONGTALE_",
         env_file=ENV_FILE,
@@ -91,6 +93,7 @@ class Settings(BaseSettings):
 
     @property
     def shards(self) -> Shards:
+        """The shards that this process plays: all of them, unless some are named."""
         count = self.shard_count or 1
         return Shards(count, tuple(sorted(set(self.shard_ids or range(count)))))
 
@@ -164,5 +167,6 @@ def load_settings() -> Settings:
 
 
 def variable_name(field: str) -> str:
+    """The environment variable that sets a field of `Settings`."""
     known = Settings.model_fields.get(field)
     return str(known.validation_alias or f"LONGTALE_{field.upper()}") if known else field

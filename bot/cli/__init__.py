@@ -36,6 +36,7 @@ class _Version(argparse.Action):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the subcommand that the arguments name, and return the exit status."""
     parser = argparse.ArgumentParser(
         prog="longtale", description="A game master that remembers a whole campaign."
     )

@@ -26,6 +26,7 @@ _BACKUP = re.compile(r"longtale-\d{8}-\d{6}\.\d{3}")
 
 
 def add_command(commands: "Commands") -> None:
+    """Add `longtale backup` and `longtale restore` to the parser."""
     parser = commands.add_parser(
         "backup",
         description="Make a new, dated backup in FOLDER and print its path. It holds every secret and whisper.",
@@ -48,7 +49,7 @@ def add_command(commands: "Commands") -> None:
 
 
 def back_up(arguments: argparse.Namespace, settings: Settings) -> int:
-    """The status is 1 if a file had to be left out."""
+    """Copy every server into a new, dated backup. The status is 1 if a file had to be left out."""
     storage, into = Storage(settings.data_dir, settings.shards), arguments.folder.expanduser()
     if arguments.keep is not None and arguments.keep < 1:
         raise LongtaleError("--keep must be 1 or more.")
@@ -93,6 +94,7 @@ def _prune(made: Path, keep: int, live: Storage) -> None:
 
 
 def restore(arguments: argparse.Namespace, settings: Settings) -> None:
+    """Put a backup's servers, or one of its files, back, and set aside what stood there."""
     backup = arguments.backup.expanduser()
     saved, live = Storage(backup, settings.shards), Storage(settings.data_dir)
     servers = _chosen(backup, saved, arguments.server)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 def add_command(commands: "Commands") -> None:
+    """Add `longtale chapters` to the parser."""
     parser = commands.add_parser(
         "chapters",
         description="Show what an imported story's chapters and summary would cost, and write them with --yes.",
@@ -30,10 +31,12 @@ def add_command(commands: "Commands") -> None:
 
 
 def is_billed(settings: Settings) -> bool:
+    """Whether model calls cost money, going by the settings alone."""
     return settings.anthropic_api_key is not None
 
 
 def how_to_confirm(campaign: str) -> str:
+    """Tell the host how to agree to the chapters' cost."""
     return (
         f"To go ahead, run `longtale chapters --campaign {shlex.quote(campaign)} --yes`, or type `/chapters yes` "
         "during play. Play and search work either way, but until then no summary or chapter is written."
@@ -41,6 +44,7 @@ def how_to_confirm(campaign: str) -> str:
 
 
 async def write_chapters(arguments: argparse.Namespace, settings: Settings) -> None:
+    """Show what the chapters would cost, and with `--yes` write them."""
     async with local_game(settings) as game:
         table = await find_table(game, arguments.campaign)
         if cost := await chapter_backlog.estimate(table, billed=is_billed(settings)):
@@ -69,6 +73,7 @@ async def _watch(table: Table) -> None:
 
 
 async def during_play(table: Table, person: Person, answer: str) -> None:
+    """Carry out `/chapters`: show the cost, or on "yes" start the writing."""
     if answer.lower() in ("yes", "y"):
         await chapter_backlog.confirm(table, person)
         say("The chapters and the summary are being written. Play on meanwhile.")

@@ -28,6 +28,8 @@ _LOW_FREE = 10**9
 
 
 class Diagnosis(StrEnum):
+    """How one check came out."""
+
     OK = "ok"
     WARN = "warn"  # the bot runs all the same
     FAIL = "FAIL"
@@ -37,6 +39,7 @@ Checks = AsyncIterator[tuple[Diagnosis, str, str]]
 
 
 def add_command(commands: "Commands") -> None:
+    """Add `longtale doctor` to the parser."""
     parser = commands.add_parser(
         "doctor",
         description="Safe while the bot runs. It downloads any model that the bot would. Status 1 means a FAIL.",
@@ -45,6 +48,7 @@ def add_command(commands: "Commands") -> None:
 
 
 async def doctor(settings: Settings) -> int:
+    """Run every check and print a line for each. The status is 1 if any failed."""
     failed = False
     for checks in (_discord, _models, _helpers, _disk, _databases):
         async for verdict, subject, text in checks(settings):

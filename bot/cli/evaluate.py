@@ -26,6 +26,7 @@ _NAME_WIDTH = max(len(script.name) for script in SCRIPTS) + 2
 
 
 def add_command(commands: "Commands") -> None:
+    """Add `longtale evaluate` to the parser."""
     parser = commands.add_parser(
         "evaluate",
         description="Play scripted scenes in a temporary folder, and check how the narrator ran them.",
@@ -60,6 +61,7 @@ def _dollars(typed: str) -> float:
 
 
 async def evaluate(arguments: argparse.Namespace, settings: Settings) -> int:
+    """Play the chosen scenes in a temporary folder, print the verdicts, and return the exit status."""
     scripts, limit = arguments.scenes or SCRIPTS, arguments.limit
     if arguments.list:
         print("\n".join(f"{script.name:{_NAME_WIDTH}}{script.aim}" for script in scripts))

@@ -22,6 +22,7 @@ _BY_SUFFIX = {".json": Form.SCENARIO, ".html": Form.HTML, ".htm": Form.HTML, ".m
 
 
 def add_command(commands: "Commands") -> None:
+    """Add `longtale export` to the parser."""
     parser = commands.add_parser(
         "export",
         description="The archive is complete: it holds the GM's secrets and every player's whispers.",
@@ -41,6 +42,7 @@ def add_command(commands: "Commands") -> None:
 
 
 async def export(arguments: argparse.Namespace, settings: Settings) -> None:
+    """Write the campaign to a file in the chosen format, and print its path."""
     target = (arguments.file or Path()).expanduser()
     form = Form(arguments.format or _BY_SUFFIX.get(target.suffix.lower(), Form.ARCHIVE))
     async with local_game(settings) as game:

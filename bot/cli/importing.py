@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 
 def add_command(commands: "Commands") -> None:
+    """Add `longtale import` to the parser."""
     parser = commands.add_parser(
         "import",
         description=f"{KNOWN} No language model is called.",
@@ -36,6 +37,7 @@ def add_command(commands: "Commands") -> None:
 
 
 async def import_file(arguments: argparse.Namespace, settings: Settings) -> None:
+    """Import the file, index it for search, and print the report."""
     file, name = _read(arguments.file), arguments.campaign
     async with local_game(settings) as game:
         to = Destination(game, LOCAL, one_line(name).casefold(), local_person(), name)

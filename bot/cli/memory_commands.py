@@ -10,6 +10,7 @@ from bot.engine.table.table import Table
 
 
 async def show_recap(table: Table, _: Person, number: str) -> None:
+    """Print the story so far and the chapters' titles, or one chapter."""
     story = await recap.recap(table)
     if not number:
         say(story.summary.text if story.summary else story.where_things_stood() or "The story has not begun.")
@@ -25,6 +26,7 @@ async def show_recap(table: Table, _: Person, number: str) -> None:
 
 
 async def show_context(table: Table, person: Person, _: str) -> None:
+    """Print how many tokens each part of the GM's prompt takes."""
     meter = await inspection.meter(table, person)
     gauge = meter.gauge
     rows = [f"  {tokens:7,}  {TITLES[kind]}" for kind, tokens in gauge.tokens.items()]

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 
 def add_command(commands: "Commands") -> None:
+    """Add `longtale play` to the parser."""
     parser = commands.add_parser("play", description="Play at this terminal. Piped, each line is a turn.")
     parser.add_argument(
         "--campaign", metavar="NAME", default=DEFAULT_CAMPAIGN, help="started if new (default: %(default)s)"
@@ -34,7 +35,7 @@ def add_command(commands: "Commands") -> None:
 
 
 async def play(arguments: argparse.Namespace, settings: Settings) -> int:
-    """The status is 1 if a line was refused or a move is left unanswered."""
+    """Play each line of input until it ends. The status is 1 if a line was refused or a move is left unanswered."""
     person = local_person(arguments.name)
     refused = False
     async with local_game(settings) as game:

@@ -9,12 +9,12 @@ from bot.engine.table.table import Table
 
 
 def progress_bar(doing: str, turns: int) -> "tqdm[NoReturn]":
-    """It shows only once the work has taken a moment."""
+    """Make a bar that counts turns. It shows only once the work has taken a moment."""
     return tqdm(desc=doing, total=turns, unit=" turns", delay=0.5, mininterval=0.5)
 
 
 async def index_with_progress(table: Table) -> None:
-    """Return once search has every turn."""
+    """Index a story for search under a progress bar, and return once search has every turn."""
     with progress_bar("Indexing", await indexing.backlog(table)) as bar:
 
         def show(backlog: int) -> None:

@@ -12,7 +12,7 @@ from bot.cli.tables import DEFAULT_CAMPAIGN, find_table, local_game
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM
 from bot.domain.search import Hit
-from bot.engine.memory.memory_bank import MOST_MEMORIES, strong
+from bot.engine.memory.memory_bank import MOST_MEMORIES, strong_hits
 from bot.engine.memory.search import search
 from bot.settings import Settings
 
@@ -23,6 +23,7 @@ MOST_TURNS = 200
 
 
 def add_command(commands: "Commands") -> None:
+    """Add `longtale recall` to the parser."""
     parser = commands.add_parser(
         "recall",
         description="Search with the Memory Bank's own search, best first. No language model is called.",
@@ -37,6 +38,7 @@ def add_command(commands: "Commands") -> None:
 
 
 async def recall(arguments: argparse.Namespace, settings: Settings) -> None:
+    """Search the campaign for each query, and print the turns found."""
     if not 1 <= arguments.limit <= MOST_TURNS:
         raise LongtaleError(f"--limit can be from 1 to {MOST_TURNS}.")
     lines: Iterable[str] = [" ".join(arguments.query)] if arguments.query else sys.stdin
@@ -51,7 +53,7 @@ async def recall(arguments: argparse.Namespace, settings: Settings) -> None:
 
 
 def _listed(query: str, hits: list[Hit]) -> str:
-    kept = strong(query, hits)
+    kept = strong_hits(query, hits)
     shown = (
         f"Turn {hit.turn}{'' if hit in kept else ' (too weak for the Memory Bank)'}\n{indent(hit.text, '  ')}\n"
         for hit in hits

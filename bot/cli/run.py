@@ -30,11 +30,13 @@ _LOGINS_KEPT = 50  # for reconnections, and for the operator
 
 
 def add_command(commands: "Commands") -> None:
+    """Add `longtale run` to the parser."""
     parser = commands.add_parser("run", description="Run the Discord bot.")
     parser.set_defaults(run=lambda _, settings: run(settings))
 
 
 def run(settings: Settings) -> None:
+    """Run the bot until it is stopped. With no token, at a terminal, the set-up wizard comes first."""
     if not settings.discord_token and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
         settings = wizard.set_up(settings)
     if not settings.discord_token:

@@ -18,12 +18,15 @@ from bot.engine.table.table import Table
 
 @dataclass(frozen=True, slots=True)
 class Command:
+    """A slash command of the terminal, with its line in `/help`."""
+
     usage: str
     purpose: str
     run: Callable[[Table, Person, str], Awaitable[None]]
 
 
 async def obey(table: Table, person: Person, line: str) -> None:
+    """Run the slash command on a typed line, or refuse an unknown one."""
     name, _, rest = line.removeprefix("/").partition(" ")
     if name.lower() not in COMMANDS:
         raise LongtaleError(f"There is no /{name} here. /help lists the commands.")

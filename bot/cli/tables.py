@@ -21,7 +21,7 @@ DEFAULT_CAMPAIGN = "Adventure"
 
 
 def local_person(name: str = "Player") -> Person:
-    """Whoever can run the command owns the files, so they may do anything."""
+    """Make the person who is at the terminal. Whoever can run the command owns the files, so they may do anything."""
     return Person(f"{LOCAL}:{one_line(name).casefold()}", name, manages_server=True)
 
 
@@ -29,6 +29,7 @@ def local_person(name: str = "Player") -> Person:
 async def local_game(
     settings: Settings, stage: Callable[[Table], Stage] = TerminalStage
 ) -> AsyncIterator[Game]:
+    """Open the game for one command, keep restores away meanwhile, and close it afterwards."""
     with using(settings.data_dir):
         await prepare()
         game = open_game(settings.model_copy(update=AT_THE_TERMINAL), stage)

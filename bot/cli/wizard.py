@@ -60,6 +60,7 @@ class Rejected(SetupError):
 
 @contextmanager
 def plain_discord_errors() -> Iterator[None]:
+    """Turn a failure to log in or connect to Discord into a `SetupError` that says what to do."""
     try:
         yield
     except discord.LoginFailure:
@@ -78,7 +79,7 @@ def plain_discord_errors() -> Iterator[None]:
 
 
 def usable_token(token: str) -> str:
-    """Refuse what could not even be sent as a header."""
+    """Tidy a pasted Discord token, and refuse what could not even be sent as a header."""
     token = token.strip().removeprefix("Bot ")
     if not (token and token.isascii() and token.isprintable()):
         raise Rejected(WRONG_TOKEN)
@@ -86,15 +87,17 @@ def usable_token(token: str) -> str:
 
 
 def bare_client() -> discord.Client:
-    """For asking Discord about the application."""
+    """Make a client with no commands, for asking Discord about the application."""
     return discord.Client(intents=discord.Intents(guilds=True))
 
 
 def may_read_messages(application: discord.AppInfo) -> bool:
+    """Whether the application has the Message Content Intent."""
     return application.flags.gateway_message_content or application.flags.gateway_message_content_limited
 
 
 def is_open_to_strangers(application: discord.AppInfo, settings: Settings) -> bool:
+    """Whether anyone can invite the bot and play at the operator's cost."""
     return application.bot_public and not settings.allowed_servers
 
 
@@ -104,7 +107,10 @@ def model_names(settings: Settings) -> list[str]:
 
 
 async def check_model(model: Model, settings: Settings) -> None:
-    """Raise for a wrong key or model. An outage only warns: it will pass without the operator."""
+    """Check the key and the models, and raise for a wrong one.
+
+    An outage only warns: it will pass without the operator.
+    """
     try:
         with muted():
             caveats = [(await model.describe(name)).caveat for name in model_names(settings)]
@@ -117,7 +123,7 @@ async def check_model(model: Model, settings: Settings) -> None:
 
 
 def set_up(settings: Settings) -> Settings:
-    """Return the settings as they stand once the answers are saved."""
+    """Run the set-up wizard, and return the settings as they stand once the answers are saved."""
     print("Longtale is not set up yet. A few questions will do it; tokens and keys stay hidden as you paste.")
     try:
         answers = {"DISCORD_TOKEN": _ask_token(settings)}

@@ -8,6 +8,8 @@ from bot.domain.campaign import Options
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
+    """A copy of a whole campaign, as an archive is written from it or read into it."""
+
     name: str
     options: Options
     created_at: float

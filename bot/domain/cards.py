@@ -18,6 +18,8 @@ class Logic(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Card:
+    """A State Card: a piece of lore, and the keys that bring it into the prompt."""
+
     name: str
     text: str
     keys: tuple[str, ...] = ()  # one written /like this/ is a regular expression

@@ -17,12 +17,16 @@ class Summary:
 
 @dataclass(frozen=True, slots=True)
 class Point:
+    """One event of a chapter, with the turns that it cites."""
+
     text: str
     turns: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Chapter:
+    """The scribe's account of the turns from `first` to `last`."""
+
     first: int
     last: int
     title: str
@@ -34,4 +38,5 @@ class Chapter:
 
     @property
     def heading(self) -> str:
+        """Its number and title, as readers see them."""
         return f"Chapter {self.number}: {self.title}"

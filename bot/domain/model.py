@@ -21,6 +21,8 @@ SCHEMA_RESENDS = 2
 
 @dataclass(frozen=True, slots=True)
 class ModelInfo:
+    """What a model can do, and whether it costs money."""
+
     name: str  # as the ledger and players should see it
     window: int  # tokens of prompt and answer together
     billed: bool  # False for a model that runs on the operator's own machine
@@ -31,23 +33,30 @@ class ModelInfo:
 
     @property
     def narrates_with_tools(self) -> bool:
+        """Whether it can call the GM's tools, and has a window with room for them."""
         return self.uses_tools and self.accepts_tools and self.window >= LEAST_WINDOW_FOR_TOOLS
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
+    """A piece of a prompt's text."""
+
     text: str
     breakpoint: bool = False  # the prompt up to here is worth caching
 
 
 @dataclass(frozen=True, slots=True)
 class Message:
+    """One side's say in the conversation that is sent to a model."""
+
     role: Literal["user", "assistant"]
     blocks: tuple[Block, ...]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class ToolSpec:
+    """The definition of a tool that a model may call."""
+
     name: str
     description: str
     schema: Mapping[str, Any]  # JSON Schema as pydantic writes it
@@ -55,6 +64,8 @@ class ToolSpec:
 
 @dataclass(frozen=True, slots=True)
 class ToolCall:
+    """A model's request to run a tool."""
+
     id: str
     name: str
     arguments: Mapping[str, Any]
@@ -62,6 +73,8 @@ class ToolCall:
 
 @dataclass(frozen=True, slots=True)
 class ToolResult:
+    """What a tool call gave, to be sent back to the model."""
+
     call_id: str
     text: str
     is_error: bool = False
@@ -69,6 +82,8 @@ class ToolResult:
 
 @dataclass(frozen=True, slots=True)
 class Usage:
+    """The tokens that a call was billed for, by their rate."""
+
     input: int = 0  # neither read from the cache nor written to it
     output: int = 0
     cache_read: int = 0
@@ -77,6 +92,7 @@ class Usage:
 
     @property
     def prompt(self) -> int:
+        """All the tokens that were read, cached or not."""
         return self.input + self.cache_read + self.cache_write_5m + self.cache_write_1h
 
     def __add__(self, other: "Usage") -> "Usage":
@@ -87,6 +103,8 @@ NO_USAGE = Usage()
 
 
 class Stop(StrEnum):
+    """Why a model's answer ended."""
+
     DONE = "done"
     TOOLS = "tools"  # the only stop after which `calls` is filled
     PAUSED = "paused"  # send the response back to have it continued
@@ -96,6 +114,8 @@ class Stop(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Response:
+    """A model's answer: its prose, its tool calls and its usage."""
+
     text: str
     stop: Stop
     usage: Usage
@@ -116,6 +136,8 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """Everything that one model call is given."""
+
     model: str
     system: tuple[Block, ...]
     messages: tuple[Message, ...]  # starts and ends with the user
@@ -129,6 +151,8 @@ class Request:
 
 
 class Fault(StrEnum):
+    """The kinds of failure of a model call, which decide whether to try again and whom to tell."""
+
     BUSY = "busy"  # overloaded or rate-limited, after the SDK's own retries
     UNREACHABLE = "unreachable"
     DROPPED = "dropped"  # the stream stalled, broke or ended early; asking again may work
@@ -165,14 +189,18 @@ class ModelError(LongtaleError):
 
     @property
     def for_operator(self) -> str:
+        """The message, with the server's own reason if it gave one."""
         return f"{self} The reason given: {self.reason}" if self.reason else str(self)
 
 
 class Model(Protocol):
+    """A provider of language models, such as Claude or the embedded one."""
+
     async def describe(self, name: str) -> ModelInfo:
         """Say what answers to this name. Cheap after the first call."""
 
     async def respond(self, request: Request, on_text: OnText | None = None) -> Response:
         """Stream one answer, or raise ModelError."""
 
-    async def close(self) -> None: ...
+    async def close(self) -> None:
+        """Release its connections and memory."""

@@ -23,6 +23,7 @@ class Price:
     long_prompt_times: float = 1.0
 
     def of(self, usage: Usage) -> float:
+        """The dollars that a call with this usage costs."""
         prompt = (
             usage.input
             + usage.cache_read * self.cache_read
@@ -35,12 +36,14 @@ class Price:
         )
 
     def saved_on(self, usage: Usage) -> float:
-        """By caching. Negative for a call that only wrote to the cache."""
+        """The dollars that caching saved on a call. Negative for one that only wrote to the cache."""
         return self.of(Usage(usage.prompt, usage.output)) - self.of(usage)
 
 
 @dataclass(frozen=True, slots=True)
 class Tariff:
+    """The operator's prices by model, and the monthly caps for a server and for the whole bot."""
+
     prices: Mapping[str, Price]
     server_monthly_usd: float
     monthly_usd: float
@@ -89,15 +92,19 @@ class Cap:
 
     @property
     def left(self) -> float:
+        """Dollars until the cap is reached, which is infinity where none is set."""
         return float("inf") if self.usd is None else self.usd - self.spent
 
     @property
     def used(self) -> float:
+        """The share of the cap that is spent, or 0 where none is set."""
         return self.spent / self.usd if self.usd else 0
 
 
 @dataclass(frozen=True, slots=True)
 class Charge:
+    """The credits that a host owes for one take."""
+
     take_key: str
     host_id: str
     credits: int
@@ -114,10 +121,12 @@ class Accounts:
     held: dict[str, Charge] = field(default_factory=dict)  # for takes that are being told
 
     def available(self, host_id: str) -> int:
+        """A host's balance, less what is held or still to be settled."""
         promised = (self.unsettled | self.held).values()
         return self.balances.get(host_id, 0) - sum(
             each.credits for each in promised if each.host_id == host_id
         )
 
     def add(self, host_id: str, credits: int) -> None:
+        """Change a host's balance in memory. A negative number takes credits away."""
         self.balances[host_id] = self.balances.get(host_id, 0) + credits

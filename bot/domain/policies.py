@@ -13,6 +13,8 @@ PlanName = Annotated[str, Field(min_length=1, max_length=40)]
 
 
 class Plan(BaseModel):
+    """What a host gets without spending credits: a context length and a memory depth."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     context_tokens: int = Field(default=64_000, ge=LEAST_TOKENS)  # free, each turn
@@ -21,6 +23,8 @@ class Plan(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class OperatorPolicy:
+    """What the operator offers and allows on every server: plans, models, admission and privacy."""
+
     plans: Mapping[str, Plan] = field(default_factory=dict)  # the first is everyone's until given another
     models: tuple[str, ...] = ()  # narrators on offer besides the default
     metered: Mapping[str, float] = field(default_factory=dict)  # credits for each 1,000 tokens, by model
@@ -32,14 +36,16 @@ class OperatorPolicy:
 
     @property
     def has_credits(self) -> bool:
+        """Whether credits are in use at all."""
         return bool(self.plans or self.metered)
 
     def admits(self, server_id: str) -> bool:
+        """Whether the server may use the bot."""
         return not self.servers or server_id in self.servers
 
 
 class ServerPolicy(BaseModel):
-    """A server's own. An empty list sets no limit."""
+    """What a server's admins allow, and their defaults for new campaigns. An empty list sets no limit."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -52,5 +58,8 @@ class ServerPolicy(BaseModel):
     monthly_usd: float | None = None
 
     def allows(self, places: Collection[str]) -> bool:
-        """`places` are the ids of a channel and of all that it lies in."""
+        """Whether campaigns may be played in a channel.
+
+        `places` are the ids of a channel and of all that it lies in.
+        """
         return not self.channels or not set(self.channels).isdisjoint(places)

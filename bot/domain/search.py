@@ -11,13 +11,14 @@ Floats = NDArray[np.float32]
 
 
 def unit(vectors: Floats) -> Floats:
+    """Scale each vector to length 1."""
     scaled: Floats = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + np.float32(1e-9))
     return scaled
 
 
 @dataclass(frozen=True, slots=True)
 class Embedding:
-    """Every vector has length 1."""
+    """A text as vectors: one for the whole, and one for each word. Every vector has length 1."""
 
     whole: Floats
     words: Sequence[str]
@@ -26,7 +27,7 @@ class Embedding:
 
 
 class Embedder(Protocol):
-    """One for every table. Its work is off the event loop."""
+    """An embedding model, which every table shares. Its work is off the event loop."""
 
     name: str
 
@@ -34,10 +35,10 @@ class Embedder(Protocol):
         """Fetch and open the model if need be. False if it cannot be had just now."""
 
     async def query(self, text: str) -> Embedding | None:
-        """Never waits for passages or for a download. None while there is no model."""
+        """Embed a search's query. Never waits for passages or for a download. None while there is no model."""
 
     async def passages(self, texts: Sequence[str]) -> list[Embedding]:
-        """Only once `load` has succeeded."""
+        """Embed passages for the index. Only once `load` has succeeded."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +76,8 @@ class Candidate:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """A turn that a search found, and how well it matches."""
+
     turn: int
     text: str  # the whole turn, or the relevant passage of a long one
     strength: float  # how much that is rare it has in common with the query: about 0.5 for a word found nowhere else

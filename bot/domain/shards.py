@@ -17,7 +17,7 @@ class Shards:
         return len(self.ids) / self.count
 
     def owns(self, server_id: str) -> bool:
-        """By Discord's own rule. The terminal's campaigns go with the first shard."""
+        """Whether a server is on these shards, by Discord's own rule. The terminal's campaigns go with the first."""
         return (int(server_id) >> 22 if server_id.isdecimal() else 0) % self.count in self.ids
 
     def overlaps(self, other: "Shards") -> bool:

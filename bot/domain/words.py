@@ -1,4 +1,4 @@
-"""What makes two spellings the same name."""
+"""Splits text into words, and folds names so that two spellings of one compare equal."""
 
 import re
 import unicodedata
@@ -39,4 +39,5 @@ def words(text: str) -> list[str]:
 
 
 def fold(name: str) -> str:
+    """A name's form for comparing and indexing: its words, without case, with one space between them."""
     return " ".join(words(name))

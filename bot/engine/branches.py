@@ -1,4 +1,4 @@
-"""A branch is a copy of a campaign's file, cut at a turn."""
+"""Making, listing, switching and deleting branches. A branch is a copy of a campaign's file, cut at a turn."""
 
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -23,11 +23,14 @@ MOST_BRANCHES = 25
 
 @dataclass(frozen=True, slots=True)
 class BranchListing:
+    """A branch, with the number of its latest public turn."""
+
     branch: Branch
     turns: int
 
 
 async def list_branches(table: Table) -> list[BranchListing]:
+    """List every branch of the table's campaign."""
     found = []
     for each in table.server.branches_of(table.campaign.id):
         async with each.db.read() as sql:
@@ -36,6 +39,7 @@ async def list_branches(table: Table) -> list[BranchListing]:
 
 
 def require_room(table: Table, person: Person) -> None:
+    """Refuse a new branch unless the person may make one and the campaign is under its limit."""
     require(person, table.campaign, "branch the story")
     if len(table.server.branches_of(table.campaign.id)) >= MOST_BRANCHES:
         raise LongtaleError(
@@ -44,7 +48,7 @@ def require_room(table: Table, person: Person) -> None:
 
 
 async def branch_from(game: Game, table: Table, person: Person, turn_key: str, name: str = "") -> Table:
-    """A shelved branch whose latest turn is that one. `play_at` brings it to a channel."""
+    """Make a shelved branch whose latest turn is that one. `play_at` brings it to a channel."""
     name = within(one_line(name), NAME_LIMIT, "A branch's name")
     async with table.server.branching:
         if table.branch.id not in table.server.tables:
@@ -106,12 +110,13 @@ async def move_to_channel(table: Table, channel_id: str) -> None:
 
 
 async def take_up(table: Table) -> None:
-    """Call after `play_at`, once the channel has been told."""
+    """Show a branch's latest reply and wake its workers. Call after `play_at`, once the channel has been told."""
     await table.stage.sync()  # the latest reply comes before any new one
     table.wake()
 
 
 async def delete_branch(game: Game, table: Table, person: Person) -> None:
+    """Delete a branch, unless it is being played or is the campaign's only one."""
     require(person, table.campaign, "delete a branch")
     async with table.server.branching:
         if table.branch.holds_channel:

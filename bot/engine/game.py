@@ -33,6 +33,7 @@ CLOSING_GRACE_SECONDS = 25
 
 
 def campaign_name(typed: str) -> str:
+    """Tidy a typed name for a campaign, and refuse one that is empty or too long."""
     name = within(one_line(typed), NAME_LIMIT, "A campaign's name")
     if not name:
         raise LongtaleError("A campaign needs a name.")
@@ -40,6 +41,8 @@ def campaign_name(typed: str) -> str:
 
 
 class Game:
+    """The engine's entry point: it loads servers, and starts, finds and deletes their tables."""
+
     def __init__(self, house: House, stage: Callable[[Table], Stage]) -> None:
         self.house = house
         self._stage = stage
@@ -48,10 +51,14 @@ class Game:
 
     @property
     def model(self) -> Model:
+        """The provider of language models that every table shares."""
         return self.house.model
 
     async def server(self, server_id: str) -> Server:
-        """One that has saved nothing gets no folder, and one that the operator does not admit has no tables."""
+        """Fetch a server, loading it on first use.
+
+        One that has saved nothing gets no folder, and one that the operator does not admit has no tables.
+        """
         async with self._opening[server_id]:
             if server_id not in self._servers:
                 server = Server(server_id, self.house.storage.server(server_id))
@@ -61,6 +68,7 @@ class Game:
             return self._servers[server_id]
 
     async def load(self, server: Server) -> None:
+        """Read a server's settings, campaigns and branches, and finish what a crash left undone."""
         storage = self.house.storage
         if not storage.has(server.id):
             return
@@ -81,7 +89,7 @@ class Game:
             await storage.branch(server.id, branch_id).delete()
 
     async def unload(self, server: Server) -> None:
-        """Stop its tables and close its files. It is read afresh if it is asked for again."""
+        """Stop a server's tables and close its files. It is read afresh if it is asked for again."""
         if self._servers.get(server.id) is server:
             del self._servers[server.id]
         for table in list(server.tables.values()):
@@ -91,16 +99,20 @@ class Game:
         await server.db.disconnect()
 
     async def leave(self, server_id: str) -> None:
+        """Unload a server by its id, if it is loaded."""
         if server := self._servers.get(server_id):
             await self.unload(server)
 
     def open_tables(self) -> list[Table]:
+        """Every table of the servers that are loaded."""
         return [table for server in self._servers.values() for table in server.tables.values()]
 
     def lay_table(self, server: Server, branch: Branch) -> Table:
+        """Make the `Table` for a branch, with its narrator and background jobs."""
         return Table(self.house, server, branch, self._stage, narrator_step(narrate), BACKGROUND_JOBS)
 
     async def start(self, server_id: str, channel_id: str, host: Person, name: str) -> Table:
+        """Start a campaign in a channel, with this person as its host."""
         name = campaign_name(name)
         server = await self.server(server_id)
         require_served(server_id, self.house.terms)
@@ -138,6 +150,7 @@ class Game:
         server.tables |= {table.branch.id: table for table in made}
 
     async def last_ended(self, server_id: str, channel_id: str) -> Table | None:
+        """The newest branch that was ended in a channel, if there is one."""
         tables = (await self.server(server_id)).tables.values()
         here = [each.branch for each in tables if each.branch.channel_id == channel_id]
         ended = [branch.id for branch in here if branch.status is Status.ENDED]
@@ -170,6 +183,7 @@ class Game:
         storage.sweep_drafts(server.id)
 
     async def clear_table(self, table: Table) -> None:
+        """Close a table and delete its file, once its branch is off the server's list."""
         table.server.tables.pop(table.branch.id, None)
         await table.close()
         await table.db.delete()

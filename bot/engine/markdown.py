@@ -6,7 +6,7 @@ _MARK = re.compile(r"\\.|```\w{0,20}|`|\*{1,3}|_{1,3}|~~|\|\|", re.DOTALL)
 
 
 def close_markup(text: str) -> str:
-    """For text that was cut or is still being written, so that a spoiler is never shown open."""
+    """Close the open marks of text that was cut or is still being written, so that a spoiler is never shown open."""
     return close_marks(text, open_marks(text))
 
 
@@ -54,4 +54,5 @@ def _toggle_emphasis(marks: list[str], run: str, *, closes: bool, opens: bool) -
 
 
 def closers(marks: list[str]) -> str:
+    """The text that closes these marks, innermost first."""
     return "".join("\n```" if mark.startswith("```") else mark for mark in reversed(marks))

@@ -1,4 +1,4 @@
-"""Stands around each step of the narrator: settles up after it, and tells the table if it fails."""
+"""Wraps each step of the narrator: settles credits, warns of spending caps, and tells the table of a failure."""
 
 import asyncio
 from dataclasses import dataclass
@@ -25,6 +25,8 @@ class _Seen:
 
 
 def narrator_step(narrate: TableStep) -> TableStep:
+    """Wrap the narrator's step so that it settles up afterwards, and a lasting failure is told once."""
+
     async def step(table: Table) -> float | None:
         seen = table.keep(_Seen)
         try:

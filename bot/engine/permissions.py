@@ -10,14 +10,17 @@ from bot.domain.policies import OperatorPolicy, ServerPolicy
 
 
 def may(person: Person, campaign: Campaign, *, owners: Collection[str] = ()) -> bool:
-    """The host and server managers may do anything; others, only what belongs to them."""
+    """Whether a person may do something to a campaign.
+
+    The host and server managers may do anything; others, only what belongs to them.
+    """
     return person.manages_server or person.id == campaign.host_id or person.id in owners
 
 
 def require(
     person: Person, campaign: Campaign, action: str | Phrase, *, owners: Collection[str] = ()
 ) -> None:
-    """`action` finishes the sentence "Only the host can …"."""
+    """Refuse unless the person `may`. `action` finishes the sentence "Only the host can …"."""
     if not may(person, campaign, owners=owners):
         who = Phrase("its player, the host") if owners else Phrase("the host")
         raise NotAllowed(
@@ -26,20 +29,24 @@ def require(
 
 
 def require_admin(person: Person, action: str | Phrase) -> None:
+    """Refuse unless the person has Manage Server. `action` finishes "Only they can …"."""
     if not person.manages_server:
         raise NotAllowed("Only someone with Manage Server can {action}.", action=as_phrase(action))
 
 
 def is_operator(person: Person, terms: OperatorPolicy, *, owns_bot: bool) -> bool:
+    """Whether the person owns the bot or is listed as an operator."""
     return owns_bot or person.id in terms.operators
 
 
 def require_operator(person: Person, terms: OperatorPolicy, *, owns_bot: bool) -> None:
+    """Refuse anyone but the bot's operator."""
     if not is_operator(person, terms, owns_bot=owns_bot):
         raise NotAllowed("Only the bot's operator can use this command.")
 
 
 def require_served(server_id: str, terms: OperatorPolicy) -> None:
+    """Refuse a server that the operator does not admit."""
     if not terms.admits(server_id):
         raise NotAllowed(
             "The operator of this bot limits which servers may use it, and this one is not among them. "
@@ -49,11 +56,13 @@ def require_served(server_id: str, terms: OperatorPolicy) -> None:
 
 
 def require_channel(rules: ServerPolicy, places: Collection[str]) -> None:
+    """Refuse a channel in which the server's admins allow no campaigns."""
     if not rules.allows(places):
         raise NotAllowed("Campaigns are not played in this channel. An admin can allow it in `/admin`.")
 
 
 def require_may_host(person: Person, rules: ServerPolicy) -> None:
+    """Refuse someone who lacks a role that may host on this server."""
     if not (person.manages_server or _has_one(person, rules.host_roles)):
         raise NotAllowed(
             "Only some roles may host on this server, and {name} has none of them. An admin can change "
@@ -63,6 +72,7 @@ def require_may_host(person: Person, rules: ServerPolicy) -> None:
 
 
 def require_may_play(person: Person, rules: ServerPolicy, campaign: Campaign) -> None:
+    """Refuse someone who lacks a role that may play on this server."""
     if not (may(person, campaign) or _has_one(person, rules.player_roles)):
         raise NotAllowed(
             "Only some roles may play on this server, and you have none of them. "

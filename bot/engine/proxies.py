@@ -1,4 +1,4 @@
-"""PluralKit and Tupperbox delete a player's post and repost it under a character's name. The two are one move."""
+"""Makes one move of a player's post and its repost by PluralKit or Tupperbox, under a character's name."""
 
 import re
 from collections import deque
@@ -53,11 +53,15 @@ class _Reposts(_Recent):
 
 
 def recent(table: Table, message_id: int) -> Original | None:
+    """The player's post with this id, if it is among the latest that a proxy may yet replace."""
     return next((each for each in table.keep(_Recent) if each.message_id == message_id), None)
 
 
 async def note_post(table: Table, original: Original) -> None:
-    """Every post counts, as a proxy's tags can make a move look like an aside or a command."""
+    """Remember a player's post, in case a proxy reposts it.
+
+    Every post counts, as a proxy's tags can make a move look like an aside or a command.
+    """
     if recent(table, original.message_id) or table.house.clock() - original.at > WINDOW_SECONDS:
         return
     table.keep(_Recent).append(original)
@@ -67,6 +71,7 @@ async def note_post(table: Table, original: Original) -> None:
 
 
 async def note_deletion(table: Table, message_id: int) -> None:
+    """Note that a remembered post was deleted, and which turn had answered it."""
     reposts = (each for each in table.keep(_Reposts) if each.message_id == message_id)
     if original := recent(table, message_id) or next(reposts, None):
         original.deleted = True
@@ -76,7 +81,10 @@ async def note_deletion(table: Table, message_id: int) -> None:
 
 
 def is_repost_of(content: str, original: str) -> bool:
-    """A repost is the original less its tags. Tupperbox makes one of each tagged line."""
+    """Whether a proxy's post is a repost of this one.
+
+    A repost is the original less its tags. Tupperbox makes one of each tagged line.
+    """
     if content.startswith(("<", "@")) and content not in original:
         # PluralKit looks for the tags after a leading mention, and keeps the mention.
         mention = takewhile(lambda pair: pair[0] == pair[1], zip(content, original, strict=False))
@@ -89,6 +97,7 @@ def is_repost_of(content: str, original: str) -> bool:
 
 
 async def original_of(table: Table, name: str, content: str, at: float) -> Original | None:
+    """Find the player's post that a proxy's post replaces, if it was seen."""
     found = [
         each
         for each in table.keep(_Recent)
@@ -132,11 +141,12 @@ async def saved_originals(table: Table, text: str, at: float) -> list[Move]:
 
 
 def note_repost(table: Table, repost: Original) -> None:
+    """Remember a proxy's post, in case it is posted again under another name."""
     table.keep(_Reposts).append(repost)
 
 
 async def owner_of(table: Table, name: str) -> str | None:
-    """Who last posted under the name, or else whose character has it."""
+    """The player behind a proxy's name: who last posted under it, or else whose character has it."""
     async with table.db.read() as sql:
         if owner := await players.proxy_owner(sql, fold(name)):
             return owner
@@ -145,13 +155,13 @@ async def owner_of(table: Table, name: str) -> str | None:
 
 
 async def should_ask(table: Table, name: str, post: Post) -> bool:
-    """True once for each name."""
+    """Whether to ask the table whose proxy this is. True once for each name."""
     async with table.db.write() as sql:
         return await players.ask_about_proxy(sql, fold(name), post.message_id)
 
 
 async def claim(table: Table, person: Person, asked_about: int) -> str:
-    """Returns the name, folded."""
+    """Give a player the proxy's name that was asked about, and return it, folded."""
     table.require_playing()
     async with table.db.write() as sql:
         await membership.admit(table, sql, person)
@@ -174,7 +184,10 @@ async def take_repost(
     *,
     to_gm: bool,
 ) -> None:
-    """`text` is what of the repost is a move. It takes the original's place, answered or not."""
+    """Save a proxy's post as its player's move.
+
+    `text` is what of the repost is a move. It takes the original's place, answered or not.
+    """
     first = original if original and not original.reposted else None
     try:
         async with table.change(wakes=Wake.BACKGROUND) as sql:  # the narrator is held until `reposted`

@@ -18,12 +18,12 @@ _UNPRINTABLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud8
 
 
 def escape(text: str) -> str:
-    """With no `<`, text can neither open nor close a section of a prompt."""
+    """Make text safe for a prompt. With no `<`, text can neither open nor close a section of a prompt."""
     return text.replace("<", "&lt;")
 
 
 def tag(element: str, body: str, /, **attributes: str | int) -> str:
-    """Wrap markup that is already safe. Attribute values are escaped here."""
+    """Wrap markup that is already safe in a prompt's element. Attribute values are escaped here."""
     pairs = ""
     for key, value in attributes.items():
         pairs += f' {key}="{escape(" ".join(str(value).split())).replace(chr(34), "&quot;")}"'
@@ -32,17 +32,17 @@ def tag(element: str, body: str, /, **attributes: str | int) -> str:
 
 
 def quote(element: str, text: str, /, **attributes: str | int) -> str:
-    """Wrap text that a person or a model wrote."""
+    """Escape text that a person or a model wrote, and wrap it in a prompt's element."""
     return tag(element, escape(text), **attributes)
 
 
 def tidy(text: str) -> str:
-    """The same text however it was typed or pasted, without the control codes a terminal would obey."""
+    """Normalise text, however it was typed or pasted, and drop the control codes that a terminal would obey."""
     return normalized("NFC", _UNPRINTABLE.sub("", text)).strip()
 
 
 def within(text: str, limit: int, what: str | Phrase) -> str:
-    """Tidy text, or an error that names `what` was too long."""
+    """Tidy text, and refuse it if it is over the limit. `what` names it in the refusal."""
     text = tidy(text)
     if len(text) > limit:
         raise LongtaleError(
@@ -55,15 +55,17 @@ def within(text: str, limit: int, what: str | Phrase) -> str:
 
 
 def one_line(text: str) -> str:
+    """Tidy text, with each run of spaces and line breaks made one space."""
     return " ".join(tidy(text).split())
 
 
 def sentence_ends(text: str) -> list[int]:
+    """The position just after each sentence."""
     return [match.end() for match in _SENTENCE_END.finditer(text)]
 
 
 def whole_sentences(text: str) -> str:
-    """Up to the last sentence end, which may be nothing."""
+    """The text up to its last sentence end, which may be nothing."""
     ends = sentence_ends(text)
     return text[: ends[-1]] if ends else ""
 
@@ -82,6 +84,7 @@ def pieces(text: str, limit: int) -> Iterator[str]:
 
 
 def word_count(text: str) -> int:
+    """Count words, taking two characters for one in a script without spaces."""
     return len(_WORD.findall(text))
 
 
@@ -96,6 +99,7 @@ def last_words(text: str, words: int) -> str:
 
 
 def clip(text: str, characters: int) -> str:
+    """Shorten text to so many characters, ending in an ellipsis if it was cut."""
     return text if len(text) <= characters else text[: characters - 1].rstrip() + "…"
 
 

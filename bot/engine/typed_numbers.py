@@ -21,7 +21,7 @@ def _plainly(text: str) -> str:
 
 
 def read_count(text: str) -> int:
-    """16000, 16,000, 16.000 and 16k are all the same."""
+    """Read a typed whole number, or refuse it. 16000, 16,000, 16.000 and 16k are all the same."""
     found = _COUNT.fullmatch(_plainly(text))
     if found is None:
         raise LongtaleError(
@@ -33,7 +33,10 @@ def read_count(text: str) -> int:
 
 
 def read_dollars(text: str) -> float:
-    """1.000 is refused: it is one dollar in some countries, and a thousand in others."""
+    """Read a typed amount of dollars.
+
+    1.000 is refused: it is one dollar in some countries, and a thousand in others.
+    """
     found = _DOLLARS.fullmatch(_plainly(text))
     if found is None:
         raise LongtaleError(
@@ -43,7 +46,7 @@ def read_dollars(text: str) -> float:
 
 
 def dollars(usd: float) -> str:
-    """A turn can cost a fraction of a cent, which must not read as nothing."""
+    """Write an amount of dollars. A turn can cost a fraction of a cent, which must not read as nothing."""
     if 0 < usd < 0.1:
         return f"${max(usd, 0.0001):.4f}".removesuffix("0").removesuffix("0")
     return f"${usd:,.2f}"

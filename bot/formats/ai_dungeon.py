@@ -18,6 +18,7 @@ _FEATURES: Features = {
 
 
 def read_story_cards(entries: list[Any]) -> Bundle:
+    """Read AI Dungeon's story cards as State Cards."""
     at_most(len(entries), ENTRY_LIMIT, "cards")
     bundle = Bundle("AI Dungeon story cards")
     for place, fields in enumerate(entries, start=1):

@@ -58,6 +58,7 @@ class _Manifest(BaseModel):
 
 
 def write_archive(snapshot: Snapshot) -> bytes:
+    """Pack a snapshot as an archive's zip. Blocks."""
     manifest = _Manifest(
         format=FORMAT,
         version=VERSION,
@@ -83,7 +84,7 @@ def _blob(value: bytes) -> dict[str, str]:
 
 
 def read_zip(data: bytes, folder: Path, filename: str = "") -> Snapshot | Bundle:
-    """An archive, with its files made in `folder`, or a character card packed as CHARX."""
+    """Read a zip: an archive, with its files made in `folder`, or a character card packed as CHARX."""
     at_most(data.count(_MEMBER), MEMBER_LIMIT, "files in its zip")
     with _unzipping(), zipfile.ZipFile(io.BytesIO(data)) as packed:
         names = packed.namelist()

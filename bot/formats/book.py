@@ -34,6 +34,7 @@ def _asides(turn: Turn) -> list[str]:
 
 
 def write_markdown(book: Book) -> bytes:
+    """Write the book as Markdown, with a table of contents."""
     blocks = [f"# {_literal(book.title)}", _about(book), _inert(book.premise), "## Contents"]
     blocks.append(
         "\n".join(
@@ -72,6 +73,7 @@ def _slug(heading: str) -> str:
 
 
 def write_html(book: Book) -> bytes:
+    """Write the book as one HTML page that loads nothing else."""
     style = (files("bot.formats") / "book.css").read_text(encoding="utf-8")
     title = escape(book.title)
     lines = [

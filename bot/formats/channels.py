@@ -54,7 +54,10 @@ _TAGGED = re.compile(r"(.+)#\d{4}")
 
 
 def read_channel_log(lines: Lines, gm: str | None, place_name: str = "Line") -> Bundle:
-    """Turns from messages. An author is a name, a number, or an object as Discord and the exporter write it."""
+    """Read a channel's messages as turns.
+
+    An author is a name, a number, or an object as Discord and the exporter write it.
+    """
     messages: list[Said] = []
     unread, total, dated, unit = Bundle(""), 0, True, Phrase(place_name)
     for place, fields in lines:
@@ -117,7 +120,7 @@ def _said(line: Record, kind: str, previous: Said | None, unread: Bundle) -> Sai
 
 
 def read_exported_json(export: Record, gm: str | None) -> Bundle:
-    """DiscordChatExporter's JSON, or any object with a list of such `messages`."""
+    """Read DiscordChatExporter's JSON, or any object with a list of such `messages`."""
     bundle = read_channel_log(enumerate(export.items("messages"), start=1), gm, "Message")
     channel = export.take("channel")
     bundle.title = Record(channel, "The channel").text("name") if isinstance(channel, dict) else ""
@@ -125,7 +128,7 @@ def read_exported_json(export: Record, gm: str | None) -> Bundle:
 
 
 def read_exported_text(text: str, gm: str | None) -> Bundle | None:
-    """DiscordChatExporter's CSV or plain text, or messages copied from Discord. None if it is none of them."""
+    """Read DiscordChatExporter's CSV or plain text, or messages copied from Discord. None if it is none of them."""
     banner = _BANNER.match(text[:5000])
     if table := _csv_table(text):
         rows = list(_csv_rows(*table))

@@ -30,7 +30,7 @@ _FEATURES: Features = {
 
 
 def read_character(fields: dict[str, Any], filename: str = "") -> Bundle:
-    """A card with no name of its own takes `filename`, which has no ending."""
+    """Read a character card. A card with no name of its own takes `filename`, which has no ending."""
     version = {"chara_card_v2": 2, "chara_card_v3": 3}.get(str(fields.get("spec")), 1)
     bundle = Bundle(f"Character card V{version}")
     # Later cards repeat their fields at the top for older tools, and those copies can be stale.

@@ -43,6 +43,7 @@ _MESSAGE: Features = {
 
 
 def read_tavern_chat(lines: Lines) -> Bundle:
+    """Read a SillyTavern chat as turns, with the characters as the GM."""
     bundle = Bundle("SillyTavern chat")
     story: list[tuple[Said, bool]] = []
     voices: list[str] = []  # of each post in the story, if it is a character's

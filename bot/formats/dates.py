@@ -20,7 +20,10 @@ _DATES: tuple[Callable[[str], datetime], ...] = (
 
 
 def moment(written: Any, bundle: Bundle) -> float | None:
-    """Seconds since 1970. A date with no zone is taken as UTC, and one such as 3/1/2025 is not guessed at."""
+    """Read a date as seconds since 1970.
+
+    One with no zone is taken as UTC, and one such as 3/1/2025 is not guessed at.
+    """
     if written is None:
         return None
     text = _HUMANISED.sub(r"\1-\2-\3 \4:\5:\6|", one_line(str(written))[:60]).partition("|")[0]

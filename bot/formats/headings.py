@@ -78,7 +78,7 @@ def is_general(heading: str) -> bool:
 
 
 def is_secret(heading: str) -> bool:
-    """Whether it keeps players out. In doubt it does: a file can be revealed, but not unread."""
+    """Whether a heading keeps players out. In doubt it does: a file can be revealed, but not unread."""
     if "||" in heading or _SECRET.search(_NO_SECRET.sub("", _words(heading))):
         return True
     parts = [*_BRACKETED.findall(heading), *_DIVIDER.split(heading)]
@@ -106,7 +106,7 @@ def names_in(heading: str) -> list[str]:
 
 
 def names_in_title(title: str) -> list[str]:
-    """A note's title or file name has further forms, as in "Notes on Odo Fenn" and "OdoFenn"."""
+    """The names in a note's title or file name, which has further forms, as in "Notes on Odo Fenn" and "OdoFenn"."""
     names = []
     for part in names_in(title):
         name = _KIND_AFTER.sub("", _KIND_BEFORE.sub("", part))

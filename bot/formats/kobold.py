@@ -46,7 +46,10 @@ def is_story(fields: dict[str, Any]) -> bool:
 
 
 def read_story(story: Record) -> Bundle:
-    """The world info becomes cards. The prompt is the opening scene, or the first turn of a played story."""
+    """Read a KoboldAI save.
+
+    The world info becomes cards. The prompt is the opening scene, or the first turn of a played story.
+    """
     bundle = Bundle("KoboldAI story")
     story.absorb("savedsettings")
     title = story.text("story_name")

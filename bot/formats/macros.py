@@ -10,7 +10,7 @@ _KOBOLD_ROLE = re.compile(r"\[(?:input|output|system)(?:_end)?\]")
 
 
 def expand(text: str, character: str, bundle: Bundle, player: str = "") -> str:
-    """Write the placeholders out. `character` and `player` are their names, where the file gives any."""
+    """Write a text's placeholders out. `character` and `player` are their names, where the file gives any."""
     stand_ins = {"user": player or "the player", "char": character or "the narrator"}
     changed: dict[str, None] = {}
 

@@ -70,7 +70,10 @@ class _Parent:
 
 
 def read_notes(text: str, title: str, *, needs_headings: bool) -> Bundle:
-    """`title` is the file's name, which the note answers to along with any title of its own."""
+    """Read world notes as files.
+
+    `title` is the file's name, which the note answers to along with any title of its own.
+    """
     no_larger(len(text), NOTES_LIMIT, "A file of notes")
     at_most(text.count("\n"), NOTES_LINE_LIMIT, "lines of notes")
     bundle = Bundle("World notes", title)

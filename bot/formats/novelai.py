@@ -33,6 +33,7 @@ _BOOK: Features = {
 
 
 def read_lorebook(book: Record) -> Bundle:
+    """Read a NovelAI lorebook as State Cards."""
     bundle = Bundle("NovelAI lorebook")
     entries, categories = book.items("entries"), book.items("categories")
     at_most(len(entries) + len(categories), ENTRY_LIMIT, "entries")

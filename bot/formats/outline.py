@@ -37,6 +37,8 @@ _LOWER_CASE_WORD = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class NoteSection:
+    """A heading of a note, with the text under it."""
+
     heading: str
     level: int  # 0 for plain text's, which have none
     start: int  # the lines of the heading
@@ -60,7 +62,7 @@ def split_front_matter(text: str) -> tuple[dict[str, Any] | None, str]:
 
 
 def without_comments(text: str, bundle: Bundle) -> str:
-    """Players can read a file, so what the writer hid from readers stays out of it."""
+    """Remove a note's comments. Players can read a file, so what the writer hid from readers stays out of it."""
     text, comments = _COMMENT.subn("", text)
     if comments:
         bundle.leave_out(

@@ -14,6 +14,7 @@ _KEYWORDS = (b"ccv3", b"chara", b"naidata")  # the first that is there wins
 
 
 def embedded(data: bytes) -> bytes:
+    """Extract the JSON of a card or lorebook from a PNG, or refuse a plain picture."""
     found: dict[bytes, tuple[bytes, bytes]] = {}
     for kind, body in _chunks(data):
         if kind in (b"tEXt", b"zTXt", b"iTXt"):

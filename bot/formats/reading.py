@@ -1,4 +1,4 @@
-"""From bytes to JSON values, within limits."""
+"""Unpacks, decodes and parses an imported file's bytes, within limits on size and depth."""
 
 import gzip
 import io
@@ -31,10 +31,11 @@ _DECODER = json.JSONDecoder(strict=False, object_hook=lambda fields: fields)
 
 
 class NotJson(LongtaleError):
-    pass
+    """A text is not valid JSON."""
 
 
 def at_most(count: int, limit: int, what: str | Phrase) -> None:
+    """Refuse a file that has more than `limit` of something, which `what` names in the plural."""
     if count > limit:
         raise LongtaleError(
             "That file has more than {limit:,} {what}, which is the limit for one import.",
@@ -44,6 +45,7 @@ def at_most(count: int, limit: int, what: str | Phrase) -> None:
 
 
 def no_larger(size: int, limit: int, what: str | Phrase) -> None:
+    """Refuse something that is over `limit` bytes. `what` begins the sentence."""
     if size > limit:
         raise LongtaleError("{what} can be {limit:,} MB at most.", what=as_phrase(what), limit=limit // MB)
 
@@ -64,6 +66,7 @@ def no_bomb(packed_size: int, size: int) -> None:
 
 
 def unpacked(data: bytes) -> bytes:
+    """Unpack a file if it is gzipped, within the limits on size."""
     size = len(data)
     if data.startswith(_GZIP):
         try:
@@ -76,6 +79,7 @@ def unpacked(data: bytes) -> bytes:
 
 
 def text_of(data: bytes) -> str:
+    """Decode a file as UTF-8, 16 or 32, with every line ending made a newline."""
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
@@ -86,7 +90,10 @@ def text_of(data: bytes) -> str:
 
 
 def parse_json(text: str, line: int | None = None) -> Any:
-    """`line` is where the text stands in a file of JSON Lines."""
+    """Parse JSON within the limits, or say where it is wrong.
+
+    `line` is where the text stands in a file of JSON Lines.
+    """
     no_larger(len(text), DOCUMENT_LIMIT, "A JSON document")
     opened = text.count("{") + text.count("[")
     # Tiny values take thirty times their size in memory, so they are counted before they are made.
@@ -129,7 +136,7 @@ def _cause(error: json.JSONDecodeError) -> Phrase | str:
 
 
 def json_lines(text: str) -> Lines:
-    """Blank lines are passed over."""
+    """Parse JSON Lines, giving each value with its line's number. Blank lines are passed over."""
     at_most(text.count("\n"), 4 * LINE_LIMIT, "lines")
     lines = [(place, line) for place, line in enumerate(text.split("\n"), start=1) if line.strip()]
     at_most(len(lines), LINE_LIMIT, "turns or messages")
@@ -155,7 +162,7 @@ def _too_deep() -> LongtaleError:
 
 
 def misfit(error: ValidationError) -> str:
-    """Where a value is not of the shape it should be."""
+    """Say where a value is not of the shape it should be, from pydantic's error."""
     problem = error.errors()[0]
     where = clip(".".join(map(str, problem["loc"])), 80)
     return f"{where}: {problem['msg']}" if where else problem["msg"]

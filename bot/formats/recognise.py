@@ -50,7 +50,10 @@ _CHARACTER_FIELDS = {"first_mes", "personality", "mes_example", "scenario", "cha
 
 
 def read_bundle(data: bytes, filename: str = "", *, gm: str | None = None) -> Bundle:
-    """The name only sharpens an error and gives a title. `gm` is for the log of a channel."""
+    """Read a file of any format but a zip.
+
+    The name only sharpens an error and gives a title. `gm` is for the log of a channel.
+    """
     name = PurePath(filename.removesuffix(".gz"))
     data = unpacked(data)
     if data.startswith(png.SIGNATURE):

@@ -20,12 +20,18 @@ _FLAGS = {"true": True, "1": True, "false": False, "0": False}
 
 
 def close_gaps(text: str) -> str:
-    """Patterns made for typed text take quadratic time on a run of blanks that only a file could hold."""
+    """Shorten very long runs of blanks.
+
+    Patterns made for typed text take quadratic time on a run of blanks that only a file could hold.
+    """
     return _GAP.sub(lambda gap: "\n" if "\n" in gap[0] else " ", text)
 
 
 class Record:
-    """Given several names, a method reads the first that has a value."""
+    """A JSON object whose fields are ticked off as they are read.
+
+    Given several names, a method reads the first that has a value.
+    """
 
     def __init__(self, fields: Any, where: str | Phrase) -> None:
         if not isinstance(fields, dict):
@@ -34,6 +40,7 @@ class Record:
         self.where = as_phrase(where)
 
     def take(self, *names: str) -> Any:
+        """Read a field of any type. None if it is missing or empty."""
         values = [self._unread.pop(name, None) for name in names]
         return next((value for value in values if value not in (None, "", [])), None)
 
@@ -42,15 +49,18 @@ class Record:
         return self._unread.get(name)
 
     def text(self, *names: str) -> str:
+        """Read a field as tidy text, which is empty if it is missing."""
         return self._text(self.take(*names), names[0])
 
     def flag(self, *names: str, default: bool = False) -> bool:
+        """Read a field as true or false, however it is spelt."""
         value = self.take(*names)
         if value is not None and str(value).strip().lower() not in _FLAGS:
             raise self._wrong(names[0], "true or false")
         return default if value is None else _FLAGS[str(value).strip().lower()]
 
     def number(self, *names: str, default: float = 0) -> float:
+        """Read a field as a finite number."""
         value = self.take(*names)
         try:
             number = float(default if value is None else value)
@@ -61,13 +71,13 @@ class Record:
         return number
 
     def keys(self, *names: str) -> tuple[str, ...]:
-        """A list, or one string with commas. Empty keys and repeats are dropped."""
+        """Read a card's keys from a list, or one string with commas. Empty keys and repeats are dropped."""
         value = self.take(*names)
         found = value if isinstance(value, list) else split_keys(close_gaps(self._text(value, names[0])))
         return tuple(dict.fromkeys(filter(None, (self._text(each, names[0]) for each in found))))
 
     def items(self, name: str) -> list[Any]:
-        """A list, or the values of an object that is keyed by id, in the ids' order if they are numbers."""
+        """Read a list, or the values of an object that is keyed by id, in the ids' order if they are numbers."""
         value = self.take(name) or []
         if not isinstance(value, list | dict):
             raise self._wrong(name, "a list")
@@ -77,6 +87,7 @@ class Record:
         return [value[each] for each in ids]
 
     def child(self, name: str) -> "Record":
+        """Read an inner object as a record of its own, which is empty if it is missing."""
         return Record(self.take(name) or {}, Phrase('{where}: "{name}"', where=self.where, name=name))
 
     def absorb(self, name: str) -> None:

@@ -15,7 +15,7 @@ _ENTRY: Features = {
 
 
 def read_risu_lorebook(book: Record) -> Bundle:
-    """A card for each entry. As in RisuAI, keys match inside longer words."""
+    """Read a RisuAI lorebook as State Cards. As in RisuAI, keys match inside longer words."""
     bundle, entries = Bundle("RisuAI lorebook"), book.items("data")
     at_most(len(entries), ENTRY_LIMIT, "entries")
     for place, fields in enumerate(entries, start=1):

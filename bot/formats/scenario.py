@@ -39,6 +39,7 @@ class _Scenario(BaseModel):
 
 
 def write_scenario(bundle: Bundle) -> bytes:
+    """Write a bundle's setting, cards and files as a scenario's JSON."""
     document = _Scenario(
         format=FORMAT,
         version=VERSION,
@@ -53,6 +54,7 @@ def write_scenario(bundle: Bundle) -> bytes:
 
 
 def read_scenario(fields: dict[str, Any]) -> Bundle:
+    """Read a scenario's JSON, or refuse one that is damaged or from a newer release."""
     header = Record(fields, "That scenario")
     if header.number("version") > VERSION:
         raise LongtaleError("That scenario was written by a newer Longtale. Upgrade to import it.")

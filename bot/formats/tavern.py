@@ -57,6 +57,7 @@ _BOOK: Features = {
 
 
 def read_world_info(book: Record) -> Bundle:
+    """Read SillyTavern World Info as State Cards."""
     bundle = Bundle("SillyTavern World Info")
     bundle.title = read_book(book, bundle)
     return bundle

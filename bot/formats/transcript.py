@@ -32,11 +32,15 @@ class _Line(BaseModel):
 
 
 def read_transcript(data: bytes) -> list[PastTurn]:
+    """Read the turns from a transcript's bytes."""
     return read_turns(json_lines(text_of(unpacked(data)))).turns
 
 
 def read_turns(lines: Lines) -> Bundle:
-    """The turns come in the order of their numbers. A line without one follows the line before."""
+    """Read a transcript's lines as turns.
+
+    The turns come in the order of their numbers. A line without one follows the line before.
+    """
     bundle = Bundle("Transcript")
     found = bundle.turns
     for place, value in lines:

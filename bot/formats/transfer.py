@@ -1,4 +1,4 @@
-"""A file in and a file out: what the commands in Discord and at the terminal both call."""
+"""Importing and exporting a file: what the commands in Discord and at the terminal both call."""
 
 import asyncio
 import io
@@ -36,6 +36,8 @@ PART = re.compile(r"(.*)\.(\d{3})")
 
 
 class Form(StrEnum):
+    """The formats that a campaign can be exported in."""
+
     ARCHIVE = "archive"
     SCENARIO = "scenario"
     HTML = "html"
@@ -52,6 +54,8 @@ SUFFIXES = {
 
 @dataclass(frozen=True, slots=True)
 class Parcel:
+    """A file in memory, with its name."""
+
     name: str
     data: bytes
 
@@ -59,7 +63,7 @@ class Parcel:
 async def import_file(
     to: Destination, file: Parcel, *, gm: str | None = None, progress: Progress = lambda *_: None
 ) -> tuple[Table, Report]:
-    """All of the file or nothing. The caller wakes the table."""
+    """Import a file of any format: all of it or nothing. The caller wakes the table."""
     await to.table()
     no_larger(len(file.data), SIZE_LIMIT, "A file")
     if not _is_zip(file.data):
@@ -84,7 +88,10 @@ def _is_zip(data: bytes) -> bool:
 async def export_file(
     table: Table, person: Person, form: Form, *, spoilers: bool = False, complete: bool = False
 ) -> tuple[Parcel, str]:
-    """The file, and a sentence on anything it leaves out. Only the operator's archive may be `complete`."""
+    """Export a campaign as a file, with a sentence on anything it leaves out.
+
+    Only the operator's archive may be `complete`.
+    """
     require(person, table.campaign, "export the campaign")
     remark = ""
     if form is Form.ARCHIVE:
@@ -114,7 +121,7 @@ async def _scratch() -> AsyncIterator[Path]:
 
 
 def within_limit(file: Parcel, limit: int) -> list[Parcel]:
-    """The file if it fits; otherwise zipped, and failing that in numbered parts, as 7-Zip makes them."""
+    """Fit a file to an upload limit: as it is, or zipped, or failing that in numbered parts, as 7-Zip makes them."""
     if len(file.data) > limit and not file.data.startswith(archive.SIGNATURE):
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as packed:
@@ -127,7 +134,7 @@ def within_limit(file: Parcel, limit: int) -> list[Parcel]:
 
 
 def joined(parts: Sequence[Parcel]) -> Parcel:
-    """One file as it is, or the numbered parts of one in any order."""
+    """Join the numbered parts of a file, in any order. One whole file is returned as it is."""
     numbered = {int(match[2]): each for each in parts if (match := PART.fullmatch(each.name))}
     if len(parts) == 1 and not numbered:
         return parts[0]

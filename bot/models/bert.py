@@ -18,12 +18,16 @@ _LARGEST_WEIGHT = 63
 
 
 def is_bert(config: Path) -> bool:
+    """Whether a checkpoint's config describes a BERT that `graph_of` can convert."""
     settings = json.loads(config.read_bytes())
     return (settings.get("model_type"), settings.get("hidden_act")) == ("bert", "gelu")
 
 
 def graph_of(weights: Path, config: Path) -> bytes:
-    """It takes the `input_ids` of one text, and gives a vector for each token."""
+    """Convert a checkpoint to an ONNX graph.
+
+    It takes the `input_ids` of one text, and gives a vector for each token.
+    """
     settings = json.loads(config.read_bytes())
     with safe_open(weights, framework="numpy") as checkpoint:
         graph = _Graph(checkpoint, settings["layer_norm_eps"])

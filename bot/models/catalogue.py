@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.domain.model import ModelInfo
 from bot.models import faults
-from bot.models.own_server import Served, count_in, found_in
+from bot.models.own_server import ServedModel, count_in, found_in
 from bot.models.thoughts import ThinkingHabit
 from bot.models.wire import Abilities, Json
 
@@ -17,7 +17,9 @@ _NAMED_WINDOW_SECONDS = 600
 
 
 @dataclass(slots=True)
-class Known:
+class KnownModel:
+    """What is known of one model, which its refusals can correct."""
+
     stated: ModelInfo
     abilities: Abilities
     habit: ThinkingHabit
@@ -26,22 +28,30 @@ class Known:
 
     @property
     def info(self) -> ModelInfo:
+        """The model as the engine should take it now, with any smaller window that a refusal named."""
         stated = replace(self.stated, accepts_tools=self.abilities.tools)
         if time.monotonic() >= self._named_until:
             return stated
         return replace(stated, window=self._named_window, stated=stated)
 
     def overflowed(self, window: int) -> None:
+        """Note the window that a server named in refusing a prompt, which holds for a while."""
         if window < self.stated.window:
             self._named_window, self._named_until = window, time.monotonic() + _NAMED_WINDOW_SECONDS
 
     def took(self, prompt_tokens: int) -> None:
+        """Note a prompt that was accepted. One over the named window shows that to be out of date."""
         if prompt_tokens > self._named_window:
             self._named_until = 0
 
 
-def read_entry(name: str, entry: Json, served: Served | None, *, billed: bool, window: int | None) -> Known:
-    """`entry` is the catalogue's, with any field missing, and `window` the operator's. Raises if retired."""
+def read_entry(
+    name: str, entry: Json, served: ServedModel | None, *, billed: bool, window: int | None
+) -> KnownModel:
+    """Work out what a model can do.
+
+    `entry` is the catalogue's, with any field missing, and `window` the operator's. Raises if retired.
+    """
     if entry.get("lifecycle") == "retired":
         raise faults.retired(name)
     can = entry.get("capabilities")
@@ -60,7 +70,7 @@ def read_entry(name: str, entry: Json, served: Served | None, *, billed: bool, w
     )
     info = ModelInfo(name, window or guess, billed, accepts_tools=abilities.tools)
     caveat = _deprecation(name, entry) or toolless_caveat(info)
-    return Known(replace(info, caveat=caveat), abilities, ThinkingHabit(never_untagged=is_claude))
+    return KnownModel(replace(info, caveat=caveat), abilities, ThinkingHabit(never_untagged=is_claude))
 
 
 def toolless_caveat(info: ModelInfo) -> str:

@@ -17,10 +17,10 @@ from bot.domain.model import NO_USAGE, SCHEMA_RESENDS, Fault, ModelError, ModelI
 from bot.models import faults
 from bot.models.catalogue import CLAUDE_WINDOW as CLAUDE_WINDOW
 from bot.models.catalogue import SMALL_WINDOW as SMALL_WINDOW
-from bot.models.catalogue import Known, read_entry
-from bot.models.characters import clean_json_text
+from bot.models.catalogue import KnownModel, read_entry
 from bot.models.own_server import ask_server, found_in
 from bot.models.stream import read_answer
+from bot.models.unsafe_characters import clean_json_text
 from bot.models.wire import Json, request_body
 
 log = structlog.get_logger()
@@ -33,6 +33,8 @@ _KEPT_ALIVE_SECONDS = 30
 
 
 class Claude:
+    """The `Model` that calls the Messages API, at Anthropic or at another address."""
+
     def __init__(
         self,
         key: str | None,
@@ -53,7 +55,7 @@ class Claude:
         self._stall_seconds = stall_seconds
         self._window = window
         self._never_thinks = never_thinks
-        self._known: dict[str, Known] = {}
+        self._known: dict[str, KnownModel] = {}
 
     @cached_property
     def _client(self) -> anthropic.AsyncAnthropic:
@@ -77,9 +79,11 @@ class Claude:
         )
 
     async def describe(self, name: str) -> ModelInfo:
+        """Say what a model can do, asking its server the first time."""
         return (await self._look_up(name)).info
 
     async def respond(self, request: Request, on_text: OnText | None = None) -> Response:
+        """Stream one answer. A request that is refused for an optional feature is sent again without it."""
         known = await self._look_up(request.model)
         # A listener has heard the spoilt answer, so only its caller can start afresh.
         resends = SCHEMA_RESENDS if request.answer_schema and not on_text else 0
@@ -108,11 +112,12 @@ class Claude:
         return replace(response, text=text, usage=wasted + response.usage)
 
     async def close(self) -> None:
+        """Close the HTTP connections. A later call opens new ones."""
         if "_client" in vars(self):
             await self._client.close()
             del self._client
 
-    async def _stream(self, body: Json, known: Known, on_text: OnText | None) -> Response:
+    async def _stream(self, body: Json, known: KnownModel, on_text: OnText | None) -> Response:
         # As bytes, or the SDK would first copy every block of the prompt.
         content = json.dumps(body | {"stream": True}).encode()
         try:
@@ -146,7 +151,7 @@ class Claude:
             error.reason = faults.fit_for_log(error.reason, self._key, prompt)
             write(event, model=model, reason=error.reason)
 
-    async def _look_up(self, name: str) -> Known:
+    async def _look_up(self, name: str) -> KnownModel:
         if name in self._known:
             return self._known[name]
         try:

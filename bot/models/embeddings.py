@@ -29,7 +29,10 @@ _OPENING_SECONDS = 2.0
 
 
 def open_embedder(name: str | None) -> Embedder | None:
-    """None for keyword search alone. Nothing is fetched or loaded until it is first used."""
+    """Make the embedder that the setting names.
+
+    None for keyword search alone. Nothing is fetched or loaded until it is first used.
+    """
     return None if name and name.casefold() == "none" else OnnxEmbedder(name or DEFAULT_MODEL)
 
 
@@ -40,7 +43,10 @@ def _give_way() -> None:
 
 
 class OnnxEmbedder:
-    """Queries have a thread of their own, so that a move never waits behind indexing."""
+    """The `Embedder` that runs on onnxruntime.
+
+    Queries have a thread of their own, so that a move never waits behind indexing.
+    """
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -53,9 +59,11 @@ class OnnxEmbedder:
         )
 
     async def load(self) -> bool:
+        """Fetch and open the model if need be. False if it cannot be had just now."""
         return await asyncio.wrap_future(self._open()) is not None
 
     async def query(self, text: str) -> Embedding | None:
+        """Embed a search's query. None while there is no model."""
         opening = self._open()
         patience = self._tried_at + _OPENING_SECONDS - time.monotonic()
         if not opening.done() and patience > 0 and not self._has_complained:
@@ -66,6 +74,7 @@ class OnnxEmbedder:
         return await asyncio.wrap_future(self._for_queries.submit(encoder.query, text))
 
     async def passages(self, texts: Sequence[str]) -> list[Embedding]:
+        """Embed passages for the index, at a low priority. Only once `load` has succeeded."""
         encoder = await asyncio.wrap_future(self._open())
         assert encoder is not None
         return await asyncio.wrap_future(self._for_passages.submit(lambda: [*map(encoder.passage, texts)]))

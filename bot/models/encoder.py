@@ -37,6 +37,8 @@ _ANYTHING = (
 
 
 class Encoder:
+    """A loaded embedding model, which turns a text into vectors."""
+
     def __init__(self, name: str) -> None:
         """`name` is a repository on the hub, or a folder."""
         tokenizer = Tokenizer.from_file(str(_file(name, "tokenizer.json")))
@@ -57,9 +59,11 @@ class Encoder:
         )
 
     def query(self, text: str) -> Embedding:
+        """Embed a text that is searched with."""
         return self._embed(self._asking, text)
 
     def passage(self, text: str) -> Embedding:
+        """Embed a text that is searched for."""
         return self._embed(self._telling, text)
 
     def _embed(self, prefix: str, text: str) -> Embedding:

@@ -1,4 +1,4 @@
-"""The API's errors in a player's words. The server's own go with them, for the operator alone."""
+"""Turns the API's errors into `ModelError`s in a player's words. The server's own go with them, for the operator."""
 
 import re
 from dataclasses import replace
@@ -39,11 +39,13 @@ _LEAST_QUOTE = 16  # characters that a reason shares with the prompt
 
 
 def detail(error: APIStatusError) -> dict[str, Any]:
+    """The object in an error's body that has its type and message, however the server wraps it."""
     inner = error.body.get("error", error.body) if isinstance(error.body, dict) else error.body
     return inner if isinstance(inner, dict) else {"message": inner or ""}
 
 
 def explain(error: APIStatusError, model: str, usage: Usage = NO_USAGE) -> ModelError:
+    """Classify an error of the API, and say what can be done about it."""
     found = detail(error)
     kind, said = str(found.get("type")), str(found.get("message"))
     reason = str(found.get("message") or found.get("detail") or f"error {error.status_code}")
@@ -124,6 +126,7 @@ def without_refused(error: ModelError, body: Json, abilities: Abilities) -> Abil
 
 
 def retired(model: str) -> ModelError:
+    """The error for a model that its provider has withdrawn."""
     return ModelError(
         Fault.ACCOUNT,
         Phrase(
@@ -136,21 +139,26 @@ def retired(model: str) -> ModelError:
 
 
 def unreachable(cause: BaseException | None = None) -> ModelError:
+    """The error for a server that could not be connected to."""
     reason = str(cause.__cause__ or cause) if cause else ""
     return ModelError(Fault.UNREACHABLE, "The model's service cannot be reached.", reason=reason)
 
 
 def stalled(usage: Usage = NO_USAGE) -> ModelError:
+    """The error for a server that has gone silent for too long."""
     return ModelError(Fault.DROPPED, "The model stopped answering.", usage)
 
 
 def dropped(usage: Usage) -> ModelError:
+    """The error for an answer that broke off."""
     return ModelError(Fault.DROPPED, "The model's answer broke off before its end.", usage)
 
 
 def refused(usage: Usage) -> ModelError:
+    """The error for an answer that the model declined to write."""
     return ModelError(Fault.REFUSED, "The model declined to write this.", usage)
 
 
 def garbled(usage: Usage) -> ModelError:
+    """The error for an answer that cannot be read. Asking again may work."""
     return ModelError(Fault.MALFORMED, "The model's answer came out garbled.", usage, may_pass=True)

@@ -10,10 +10,11 @@ from huggingface_hub.errors import CacheNotFound, HfHubHTTPError, LocalEntryNotF
 
 
 class Unavailable(Exception):
-    """The message is a clause that says why."""
+    """A file cannot be had from the hub. The message is a clause that says why."""
 
 
 def cached(repo: str, filename: str) -> Path | None:
+    """The path of a file that is already downloaded, or None."""
     try:
         return Path(hf_hub_download(repo, filename, local_files_only=True))
     except LocalEntryNotFoundError:
@@ -27,11 +28,13 @@ def fetch(repo: str, filename: str) -> Path:
 
 
 def list_files(repo: str) -> list[str]:
+    """Ask the hub for the names of a repository's files."""
     with _explained():
         return list_repo_files(repo)
 
 
 def cached_files(repo: str) -> list[str]:
+    """The names of a repository's files that are already downloaded."""
     try:
         copies = [
             each for found in scan_cache_dir().repos if found.repo_id == repo for each in found.revisions

@@ -39,6 +39,7 @@ class LlamaServer:
         self.window: int = props.json()["default_generation_settings"]["n_ctx"]
 
     def stop(self) -> None:
+        """Stop serving, and free the model's memory."""
         del self._server  # its destructor is the only way to stop it
 
 

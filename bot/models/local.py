@@ -28,7 +28,10 @@ class _Loaded:
 
 
 class LocalModel:
-    """One set of weights answers to every name. It is fetched and loaded on first use."""
+    """The `Model` that runs in this process.
+
+    One set of weights answers to every name. It is fetched and loaded on first use.
+    """
 
     def __init__(self, setting: str | None, stall_seconds: float, window: int | None = None) -> None:
         self._setting = setting
@@ -39,9 +42,11 @@ class LocalModel:
         self._one_at_a_time = asyncio.Lock()
 
     async def describe(self, name: str) -> ModelInfo:
+        """Say what the local model can do, loading it if need be."""
         return (await self._loaded()).info
 
     async def respond(self, request: Request, on_text: OnText | None = None) -> Response:
+        """Stream one answer, when those that were asked for earlier are done."""
         loaded = await self._loaded()
         # A small model may call any tool it is shown. llama.cpp caches prompts without breakpoints.
         tools = request.tools if loaded.info.uses_tools and request.may_call_tools else ()
@@ -51,6 +56,7 @@ class LocalModel:
             )
 
     async def close(self) -> None:
+        """Unload the model, if it was loaded."""
         loading, self._loading = self._loading, None
         # A download still under way is abandoned, not waited for.
         if loading and loading.done() and not loading.exception():

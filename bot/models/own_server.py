@@ -11,17 +11,19 @@ _ASKING_SECONDS = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Served:
+class ServedModel:
+    """What llama.cpp or Ollama says of the model that it runs."""
+
     window: int | None
     has_tools: bool = True
     obeys_tool_choice: bool = True
 
 
-async def ask_server(client: anthropic.AsyncAnthropic, name: str, load_seconds: float) -> Served | None:
-    """None for a server that is neither."""
+async def ask_server(client: anthropic.AsyncAnthropic, name: str, load_seconds: float) -> ServedModel | None:
+    """Ask llama.cpp or Ollama about a model. None for a server that is neither."""
     props = await _ask(client, "/props")
     if window := count_in(props, "default_generation_settings", "n_ctx"):
-        return Served(window)
+        return ServedModel(window)
     can = found_in(await _ask(client, "/api/show", {"model": name}), "capabilities")
     if not isinstance(can, list):
         return None
@@ -34,7 +36,7 @@ async def ask_server(client: anthropic.AsyncAnthropic, name: str, load_seconds: 
         for each in (running if isinstance(running, list) else ())
         if str(found_in(each, "name")).casefold() in names
     )
-    return Served(next(windows, None), "tools" in can, obeys_tool_choice=False)
+    return ServedModel(next(windows, None), "tools" in can, obeys_tool_choice=False)
 
 
 def found_in(value: object, *keys: str) -> object:
@@ -45,6 +47,7 @@ def found_in(value: object, *keys: str) -> object:
 
 
 def count_in(value: object, *keys: str) -> int | None:
+    """The positive whole number that nested JSON has under these keys, or None."""
     value = found_in(value, *keys)
     return value if isinstance(value, int) and 0 < value < 2**40 else None
 

@@ -23,7 +23,7 @@ Tensor = NDArray[np.float32]
 
 
 def starter_file() -> Path:
-    """Download and convert on first use. Blocks."""
+    """The path of the starter model's GGUF, which is downloaded and converted on first use. Blocks."""
     # Beside the hub's cache, not in the data folder: it can be made again, so backups should skip it.
     target = cached_assets_path("longtale", "starter") / "SmolLM2-135M-Instruct-Q8_0.gguf"
     with FileLock(target.with_suffix(".lock")):

@@ -13,9 +13,9 @@ import httpx2
 
 from bot.domain.model import OnText, Response, Stop, ToolCall, Usage
 from bot.models import faults
-from bot.models.characters import clean, clean_json
 from bot.models.own_server import count_in
 from bot.models.thoughts import ThinkingHabit, ThoughtFilter
+from bot.models.unsafe_characters import clean, clean_json
 from bot.models.wire import Json
 
 # Claude's own ratio for English prose. It prices an answer whose final count never came.
@@ -121,6 +121,7 @@ async def read_answer(
     stall_seconds: float,
     habit: ThinkingHabit | None = None,
 ) -> Response:
+    """Read a streamed answer, passing its prose to `on_text`. Raises ModelError if it stalls or breaks."""
     answer, events = _Answer(), anthropic.AsyncStream.raw_events(response)
     prose = _Prose(on_text, habit or ThinkingHabit(never_untagged=True))
     clock = asyncio.get_running_loop().time

@@ -18,7 +18,7 @@ class ThoughtFilter:
         self._is_thinking = False
 
     def feed(self, piece: str) -> str:
-        """Return the prose that the piece adds."""
+        """Take the next piece of the stream, and return the prose that it adds."""
         text = self._undecided + piece
         begun = _TAG_BEGUN.search(text)
         self._undecided = begun[0] if begun else ""
@@ -39,7 +39,7 @@ class ThoughtFilter:
 
     @property
     def prose(self) -> str:
-        """All of it so far. A tag that was cut off is left out, and a last less-than sign is not."""
+        """All the prose so far. A tag that was cut off is left out, and a last less-than sign is not."""
         return "".join(self._prose) + ("<" if self._undecided == "<" and not self._is_thinking else "")
 
 
@@ -56,9 +56,11 @@ class ThinkingHabit:
 
     @property
     def is_trusted(self) -> bool:
+        """Whether the model's answers can be taken to begin with prose."""
         return self.never_untagged or self._plain_answers >= _PLAIN_ANSWERS_UNTIL_TRUSTED
 
     def note(self, answer: ThoughtFilter, *, is_whole: bool) -> None:
+        """Learn from whether an answer began with untagged thoughts."""
         if answer.began_untagged and not self.never_untagged:
             self.begins_untagged, self._plain_answers = True, 0
         elif is_whole:

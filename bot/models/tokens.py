@@ -21,7 +21,7 @@ _SLICES_REMEMBERED = 4096
 
 @cache
 def load_counter() -> CountTokens:
-    """Blocks on first use, and downloads about 1 MB on the first start."""
+    """Load the function that counts tokens. Blocks on first use, and downloads about 1 MB on the first start."""
     from bot.models import hub  # slow to import
 
     try:
@@ -44,6 +44,7 @@ def load_counter() -> CountTokens:
 
 
 def estimate(text: str) -> int:
+    """Guess a text's tokens from its length, for when there is no vocabulary."""
     return math.ceil(len(text) / 4)
 
 

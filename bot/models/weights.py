@@ -21,13 +21,15 @@ _FORMS = f"It takes the path of a .gguf file, a hub name such as {DEFAULT_REPO}:
 
 @dataclass(frozen=True, slots=True)
 class Weights:
+    """A GGUF file, and the name that the model goes by."""
+
     path: Path
     name: str
     is_starter: bool = False
 
 
 def find_weights(setting: str | None) -> Weights:
-    """Download if need be. Blocks."""
+    """Find the GGUF file that the setting names, downloading it if need be. Blocks."""
     if setting is None:
         return _default()
     if setting.lower() == STARTER:
@@ -47,7 +49,7 @@ def find_weights(setting: str | None) -> Weights:
 
 
 def pick_file(files: Iterable[str], wanted: str | None) -> str | None:
-    """Choose by file name or quantization, passing over vision projectors."""
+    """Choose a repository's GGUF by file name or quantization, passing over vision projectors."""
     models = sorted((file for file in files if file.endswith(".gguf") and "mmproj" not in file), key=len)
     models = [file for file in models if not _SHARD.search(file)]
     mark = re.compile(rf"(^|[-_./]){re.escape(wanted or DEFAULT_QUANTIZATION)}(\.gguf)?$", re.I)

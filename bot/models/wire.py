@@ -26,6 +26,7 @@ class Abilities:
 
 
 def request_body(request: Request, abilities: Abilities) -> Json:
+    """Build the JSON body of a request, with only the features that the model accepts."""
     system = _text_blocks(request.system, request.cache)
     messages = _messages(request)
     _drop_extra_breakpoints([*system, *(block for message in messages for block in message["content"])])

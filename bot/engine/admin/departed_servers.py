@@ -1,4 +1,4 @@
-"""A server that removes the bot has a grace period in which to take it back. Then its data is deleted."""
+"""Deletes the data of a server that removed the bot, after a grace period in which it may take the bot back."""
 
 import asyncio
 from collections.abc import Collection
@@ -16,6 +16,8 @@ _DAY = 86_400
 
 
 class Departures:
+    """Notes which servers have removed the bot, and deletes each one's data when its time is up."""
+
     def __init__(self, game: Game) -> None:
         self._game = game
         self._house = game.house
@@ -23,7 +25,10 @@ class Departures:
         self._worker = Worker("departures", self._delete_due)
 
     async def take_roll(self, present: Collection[str]) -> None:
-        """`present` is every server that the bot is on, of this process's shards."""
+        """Note who has left or returned while the bot was off.
+
+        `present` is every server that the bot is on, of this process's shards.
+        """
         for server_id in self._storage.server_ids():
             if server_id in present:
                 self.returned(server_id)
@@ -31,14 +36,17 @@ class Departures:
                 await self.left(server_id)
 
     async def left(self, server_id: str) -> None:
+        """Close a server that has removed the bot, and start its grace period."""
         departures.mark(self._storage, server_id, self._house.clock())
         await self._game.leave(server_id)
         self._worker.nudge()
 
     def returned(self, server_id: str) -> None:
+        """Call off the deletion of a server that has the bot again."""
         departures.unmark(self._storage, server_id)
 
     async def close(self) -> None:
+        """Stop the worker that deletes."""
         await self._worker.close()
 
     async def _delete_due(self) -> float | None:

@@ -27,6 +27,8 @@ _TURNS_AT_ONCE = 200
 
 @dataclass(slots=True)
 class Erased:
+    """The tally of an erasure: what went, and which files could not be changed."""
+
     moves: int = 0  # a move that two branches share counts twice
     branches: int = 0
     faults: list[str] = field(default_factory=list)
@@ -43,7 +45,7 @@ class Erased:
 
 
 async def erase_everywhere(game: Game, player_id: str) -> Erased:
-    """On the servers of this process, and those that it has left but not yet deleted."""
+    """Erase a player on the servers of this process, and those that it has left but not yet deleted."""
     erased = Erased()
     for server_id in game.house.storage.server_ids():
         await erase_on(game, server_id, player_id, erased)
@@ -51,7 +53,10 @@ async def erase_everywhere(game: Game, player_id: str) -> Erased:
 
 
 async def erase_on(game: Game, server_id: str, player_id: str, erased: Erased | None = None) -> Erased:
-    """A file that cannot be changed is reported, and the others are still done. Asking again finishes the job."""
+    """Erase a player from one server's campaigns and their old copies.
+
+    A file that cannot be changed is reported, and the others are still done. Asking again finishes the job.
+    """
     erased, storage = erased or Erased(), game.house.storage
     in_play = game.house.terms.admits(server_id) and departures.departed_at(storage, server_id) is None
     server = Server(server_id, storage.server(server_id))

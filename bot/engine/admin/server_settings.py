@@ -19,7 +19,7 @@ log = structlog.get_logger()
 
 
 async def set_rules(house: House, server: Server, person: Person, **changes: Any) -> None:
-    """A change that names an option sets it for new campaigns."""
+    """Change a server's settings, for an admin. A change that names an option sets it for new campaigns."""
     require_admin(person, "change the server's settings")
     if "model" in changes:
         _require_offered(house, changes["model"])
@@ -35,7 +35,7 @@ async def set_rules(house: House, server: Server, person: Person, **changes: Any
 
 
 async def choose_model(table: Table, person: Person, name: str) -> None:
-    """It is an admin's choice, but a host may always stop paying for a metered one."""
+    """Set a campaign's narrator model. It is an admin's choice, but a host may always stop paying for a metered one."""
     house = table.house
     if narrator_name(table) in house.terms.metered and name == standard_model(house):
         require(person, table.campaign, "change the model")
@@ -49,7 +49,7 @@ async def choose_model(table: Table, person: Person, name: str) -> None:
 
 
 async def leave_metered_model(table: Table, person: Person) -> str:
-    """Returns the standard model that the campaign now has."""
+    """Switch a campaign off a metered model, and return the standard one that it now has."""
     require(person, table.campaign, "change the model")
     name = narrator_name(table)
     if name in table.house.terms.metered:
@@ -60,12 +60,13 @@ async def leave_metered_model(table: Table, person: Person) -> str:
 
 
 async def set_cap(table: Table, person: Person, usd: float | None) -> None:
+    """Set a campaign's monthly spending cap, for an admin. None removes it."""
     require_admin(person, "set a campaign's spending cap")
     await table.save_campaign(monthly_usd=usd)
 
 
 async def give_plan(house: House, server: Server, holder: str, plan: str | None) -> None:
-    """For the operator. None takes the holder's plan away."""
+    """Give a plan to a host or a server, for the operator. None takes the holder's plan away."""
     if plan is not None and plan not in house.terms.plans:
         raise LongtaleError("LONGTALE_PLANS has no plan called {plan}.", plan=plan)
     await server.db.create()
@@ -78,7 +79,7 @@ async def give_plan(house: House, server: Server, holder: str, plan: str | None)
 
 
 async def grant_credits(house: House, server: Server, host_id: str, amount: int) -> int:
-    """For the operator. A negative amount takes credits back. Returns the balance."""
+    """Give a host credits, for the operator, and return the balance. A negative amount takes credits back."""
     books = server.accounts
     await server.db.create()
     if -amount > (spare := books.available(host_id)):

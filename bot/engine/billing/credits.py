@@ -23,11 +23,14 @@ TOKENS_A_CREDIT = 4000
 
 @dataclass(frozen=True, slots=True)
 class Rate:
+    """How tokens are charged in credits. A metered rate counts those written as well as those read."""
+
     free: int  # tokens
     each: Fraction  # credits for each further token
     metered: bool = False
 
     def of(self, read: int, written: int) -> int:
+        """The credits that a take costs, rounded up."""
         tokens = read + written if self.metered else read
         return math.ceil(max(tokens - self.free, 0) * self.each)
 
@@ -42,7 +45,7 @@ class _Shortfall:
 
 
 def rate_of(table: Table) -> Rate | None:
-    """None where there are no credits."""
+    """The rate that the table's host pays. None where there are no credits."""
     terms = table.house.terms
     if per_thousand := terms.metered.get(narrator_name(table)):
         # By way of its digits, so that 0.1 is a tenth.
@@ -51,11 +54,13 @@ def rate_of(table: Table) -> Rate | None:
 
 
 def available(table: Table) -> int:
+    """The credits that the table's payer can spend now, or 0 if nobody has agreed to pay."""
     payer = table.campaign.payer_id
     return table.server.accounts.available(payer) if payer else 0
 
 
 def shortfall(table: Table) -> OutOfCredits:
+    """Make the refusal for a turn that the host cannot pay for, with what to do about it."""
     standard = standard_model(table.house)
     instead = (
         Phrase(", or switch to {model}, which needs none, in `/campaign settings`", model=standard)
@@ -79,6 +84,7 @@ def shortfall(table: Table) -> OutOfCredits:
 
 
 def note_shortfall(table: Table, *, short: bool) -> None:
+    """Remember whether the latest turn was stopped for want of credits."""
     table.keep(_Shortfall).stopped_a_turn = short
 
 
@@ -89,7 +95,7 @@ def model_to_offer(table: Table) -> str | None:
 
 @contextmanager
 def held(table: Table, take_key: str, credits: int) -> Iterator[Charge]:
-    """Keep other turns from counting on these credits."""
+    """Hold credits for a take, so that other turns cannot count on them."""
     holds = table.server.accounts.held
     holds[take_key] = Charge(take_key, table.campaign.host_id, credits, table.branch.id)
     try:
@@ -99,7 +105,10 @@ def held(table: Table, take_key: str, credits: int) -> Iterator[Charge]:
 
 
 async def charge(table: Table, hold: Charge, credits: int, *, awaits_take: bool) -> None:
-    """Call while the credits are held. With no take to wait for, the charge is final at once."""
+    """Write a take's charge to the server's file.
+
+    Call while the credits are held. With no take to wait for, the charge is final at once.
+    """
     server, due = table.server, replace(hold, credits=min(credits, hold.credits))
     if not due.credits:
         return
@@ -115,7 +124,10 @@ async def charge(table: Table, hold: Charge, credits: int, *, awaits_take: bool)
 
 
 async def settle(table: Table) -> None:
-    """Call when none of the table's takes is between being told and being committed."""
+    """Keep each open charge whose take was committed, and withdraw the others.
+
+    Call when none of the table's takes is between being told and being committed.
+    """
     books = table.server.accounts
     for due in list(books.unsettled.values()):
         if due.branch_id == table.branch.id and due.take_key not in books.held:

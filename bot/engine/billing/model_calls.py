@@ -20,7 +20,10 @@ async def call_model(
     take_key: str | None = None,
     on_text: OnText | None = None,
 ) -> Response:
-    """`prompt_tokens` is the caller's estimate, in the model's own tokens."""
+    """Call a model within the spending caps, and record its cost.
+
+    `prompt_tokens` is the caller's estimate, in the model's own tokens.
+    """
     house, server = table.house, table.server
     model = await house.model.describe(request.model)
     campaign, began = table.campaign, house.clock()

@@ -12,7 +12,9 @@ _FIRST_CUT, _LATER_CUT, _REGROWTH = 0.75, 0.5, 1.25
 
 @dataclass(slots=True)
 class Overflows:
-    """Sizes are local tokens. Only the one retry after a refusal is cut on trial, and a cut stays only if it worked.
+    """The longest prompt that a server is found to take, in local tokens.
+
+    Only the one retry after a refusal is cut on trial, and a cut stays only if it worked.
 
     So a server that refuses everything for a while costs the table none of its story afterwards.
     """
@@ -23,13 +25,16 @@ class Overflows:
 
     @property
     def ceiling(self) -> float:
+        """The most tokens that the next prompt may have."""
         return self._trial if self._is_retrying else self._proven
 
     def refused(self, size: int) -> None:
+        """Note that a prompt of this size was refused as too long."""
         self._trial = size * _LATER_CUT if self._is_retrying else min(self._trial, size * _FIRST_CUT)
         self._is_retrying = not self._is_retrying
 
     def accepted(self, size: int) -> None:
+        """Note that a prompt of this size was taken, which lets the ceiling rise again."""
         self._proven = max(self._trial, size) if self._is_retrying else self._proven * _REGROWTH
         self._trial, self._is_retrying = math.inf, False
 
@@ -40,5 +45,8 @@ class _ByModel(defaultdict[str, Overflows]):
 
 
 def overflows_of(table: Table, model: ModelInfo) -> Overflows:
-    """Kept in memory alone, since a restart is how an operator says that the server has changed."""
+    """What a table has learned of a model's limit.
+
+    Kept in memory alone, since a restart is how an operator says that the server has changed.
+    """
     return table.keep(_ByModel)[model.name]

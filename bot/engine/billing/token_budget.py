@@ -28,6 +28,8 @@ _TOOL_LOOP_ROOM = 3000
 
 @dataclass(frozen=True, slots=True)
 class Budget:
+    """How many tokens one turn's prompt may take, in the model's count and in the local one."""
+
     tokens: int  # the model's
     scale: float  # model tokens for each local one
     reserved: int  # model tokens kept for the rounds of a tool loop
@@ -40,11 +42,12 @@ class Budget:
         return int(min((self.tokens - self.reserved) / (self.scale * _MARGIN), self.ceiling))
 
     def stretched_to(self, local: int) -> "Budget":
-        """With room for that many local tokens, or as near as setting aside what was learned allows."""
+        """A budget with room for that many local tokens, or as near as setting aside what was learned allows."""
         needed = (self.tokens - self.reserved) / ((local + 1) * _MARGIN)
         return replace(self, scale=min(self.scale, max(needed, self.plain_scale)), ceiling=local)
 
     def in_model_tokens(self, local: int) -> int:
+        """Convert a local count to the model's, rounding up."""
         return math.ceil(local * self.scale)
 
 
@@ -57,10 +60,12 @@ def answer_tokens(model: ModelInfo, options: Options) -> int:
 
 
 def most_tokens(model: ModelInfo, options: Options) -> int:
+    """The longest prompt that leaves room for the answer in the model's window."""
     return model.window - answer_tokens(model, options)
 
 
 def style_for(model: ModelInfo, options: Options) -> MemoryStyle:
+    """The campaign's memory style: the chosen one, or else the one that suits the model's window."""
     return options.style or (MemoryStyle.RECENT if model.window <= SMALL_WINDOW else MemoryStyle.CHAPTERS)
 
 
@@ -73,7 +78,7 @@ def wanted_tokens(table: Table, model: ModelInfo) -> int:
 
 
 def context_tokens(table: Table, model: ModelInfo) -> int:
-    """What the next turn may read."""
+    """The tokens that the next turn may read, given the host's credits."""
     tokens = wanted_tokens(table, model)
     if rate := credits.rate_of(table):
         return min(tokens, max(rate.buys(credits.available(table), table.options.reply_tokens), LEAST_TOKENS))
@@ -81,6 +86,7 @@ def context_tokens(table: Table, model: ModelInfo) -> int:
 
 
 async def budget_for(sql: Sql, model: ModelInfo, table: Table) -> Budget:
+    """Work out the token budget of a table's next turn."""
     tokens = context_tokens(table, model)
     reserved = min(tokens // 10, _TOOL_LOOP_ROOM) if model.narrates_with_tools else 0
     plain_scale = _LOCAL_SCALE if model.window <= SMALL_WINDOW else _first_scale(model)
@@ -90,13 +96,17 @@ async def budget_for(sql: Sql, model: ModelInfo, table: Table) -> Budget:
 
 
 async def scale_of(sql: Sql, model: ModelInfo) -> float:
+    """The model's tokens for each local one, as learned so far or else as first assumed."""
     stored = await meta.get(sql, f"scale {model.name}")
     is_sound = isinstance(stored, int | float) and _LEAST_SCALE <= stored <= _MOST_SCALE
     return float(stored) if is_sound else _first_scale(model)
 
 
 async def calibrate(sql: Sql, model: ModelInfo, local: int, reported: float) -> None:
-    """Rise at once and fall slowly: a count that is too low overflows, one too high only trims early."""
+    """Learn the scale from a call's reported usage.
+
+    It rises at once and falls slowly: a count that is too low overflows, one too high only trims early.
+    """
     if not _LEAST_SCALE * local <= reported <= _MOST_SCALE * local:
         return
     old = await scale_of(sql, model)

@@ -21,6 +21,8 @@ _FORECAST_SECONDS = 7 * _DAY
 
 @dataclass(frozen=True, slots=True)
 class CampaignUsage:
+    """One campaign's spending this month, and the turns that its caps leave."""
+
     campaign: Campaign | None  # None for one that was deleted
     total: Total
     turns_left: int | None
@@ -28,6 +30,8 @@ class CampaignUsage:
 
 @dataclass(frozen=True, slots=True)
 class Month:
+    """This month's spending, its forecast, and the caps that it counts toward."""
+
     lines: Sequence[CampaignUsage]
     forecast: float
     ends: float
@@ -37,19 +41,22 @@ class Month:
 
     @property
     def spent(self) -> float:
+        """The dollars spent by all the campaigns listed."""
         return sum(line.total.usd for line in self.lines)
 
     @property
     def takes(self) -> int:
+        """How many takes those campaigns have had."""
         return sum(line.total.takes for line in self.lines)
 
     @property
     def saved(self) -> float:
+        """The dollars that prompt caching saved them."""
         return sum(line.total.saved for line in self.lines)
 
 
 async def this_month(house: House, server: Server, person: Person) -> Month:
-    """The whole server's for an admin, and their own campaigns' for a host."""
+    """Report the month's spending: the whole server's for an admin, and their own campaigns' for a host."""
     own = {each.id for each in server.campaigns.values() if may(person, each)}
     if not (own or person.manages_server):
         raise NotAllowed("Only a campaign's host or someone with Manage Server can see what is spent.")

@@ -24,7 +24,7 @@ _SECONDS_FOR_PATTERNS = 0.25
 
 
 def compiled(key: str) -> "regex.Pattern[str] | None":
-    """None for a plain key."""
+    """Compile a key that is a regular expression, or refuse a bad or huge one. None for a plain key."""
     if not (written := pattern_of(key)):
         return None
     source, flags = written
@@ -61,12 +61,14 @@ def _unrolled_size(source: str) -> int:
 
 
 class TriggerText(ScannedText):
+    """The text that cards' keys are looked for in, with a limit on the time that their patterns may take."""
+
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self._patience = _SECONDS_FOR_PATTERNS
 
     def triggered(self, cards: Sequence[Card]) -> list[Card]:
-        """Patterns can be slow, so call this off the event loop."""
+        """Pick the cards that the text triggers. Patterns can be slow, so call this off the event loop."""
         return [card for card in cards if self._triggers(card)]
 
     def _triggers(self, card: Card) -> bool:

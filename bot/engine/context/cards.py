@@ -28,7 +28,7 @@ _TYPED_KEY = re.compile(r"\s*(/(?:\\.|[^/\\\n])+/[a-z]*(?=\s*(?:[,，、\n]|$))|
 
 
 def split_keys(typed: str) -> tuple[str, ...]:
-    """Keys parted by commas or lines. A /pattern/ may hold commas of its own."""
+    """Split what was typed into keys, at commas or lines. A /pattern/ may hold commas of its own."""
     return tuple(_TYPED_KEY.findall(typed))
 
 
@@ -55,13 +55,14 @@ def _checked_keys(keys: Sequence[str]) -> tuple[str, ...]:
 
 
 async def add_cards(house: House, sql: Sql, new: Sequence[Card]) -> list[Card]:
-    """They must have been `checked`."""
+    """Store new cards, up to the campaign's limit. They must have been `checked`."""
     if await cards.count(sql, GM) + len(new) > MOST_CARDS:
         raise LongtaleError("A campaign can have {limit:,} cards at most.", limit=MOST_CARDS)
     return [await cards.put(sql, card, house.measure(card.text).tokens) for card in new]
 
 
 async def save_card(table: Table, person: Person, card: Card) -> Card:
+    """Check a card and store it, for the host. One with an id replaces the old."""
     require(person, table.campaign, "change the cards")
     card = await asyncio.to_thread(checked, card)  # its patterns are compiled
     async with table.change() as sql:
@@ -71,12 +72,14 @@ async def save_card(table: Table, person: Person, card: Card) -> Card:
 
 
 async def delete_card(table: Table, person: Person, card_id: int) -> None:
+    """Delete a card, for the host."""
     require(person, table.campaign, "change the cards")
     async with table.change() as sql:
         await cards.remove(sql, card_id)
 
 
 async def get_card(table: Table, person: Person, card_id: int) -> Card:
+    """Fetch a card that the person may see, or refuse."""
     async with table.db.read() as sql:
         card = await cards.get(sql, _viewer(table, person), card_id)
     if card is None:
@@ -87,7 +90,7 @@ async def get_card(table: Table, person: Person, card_id: int) -> Card:
 async def page_of_cards(
     table: Table, person: Person, find: str, offset: int, limit: int
 ) -> tuple[list[Card], int]:
-    """With how many there are in all."""
+    """Fetch a page of the cards that the person may see, with how many there are in all."""
     viewer = _viewer(table, person)
     async with table.db.read() as sql:
         found = await cards.listed(sql, viewer, find=find, offset=offset, limit=limit)
@@ -95,7 +98,7 @@ async def page_of_cards(
 
 
 async def try_cards(table: Table, person: Person, text: str) -> list[Card]:
-    """Those that the text would trigger, best first."""
+    """The cards that the text would trigger for this person, best first."""
     async with table.db.read() as sql:
         return await triggered(sql, _viewer(table, person), text)
 
@@ -106,13 +109,14 @@ def _viewer(table: Table, person: Person) -> Viewer:
 
 
 async def triggered(sql: Sql, viewer: Viewer, text: str) -> list[Card]:
+    """Find the cards that a text triggers, best first, by way of the index of keys."""
     scene = TriggerText(text)
     candidates = await cards.candidates(sql, viewer, scene.haystack)
     return await asyncio.to_thread(scene.triggered, candidates) if candidates else []
 
 
 async def card_parts(house: House, sql: Sql, viewer: Viewer, scene: str) -> tuple[list[Part], int]:
-    """Always-on cards, then triggered ones best first, and how many of those passed the ceiling."""
+    """The prompt's cards: always-on ones, then triggered ones best first, and how many of those passed the ceiling."""
     parts = []
     standing = await cards.always_on(sql, viewer)
     for hidden in (False, True):
@@ -132,4 +136,5 @@ async def card_parts(house: House, sql: Sql, viewer: Viewer, scene: str) -> tupl
 
 
 def card_markup(card: Card) -> str:
+    """A card as the prompt has it."""
     return quote("card", card.text, name=card.name, **({"hidden": "yes"} if card.hidden else {}))

@@ -28,7 +28,10 @@ _ERRANDS = (
 
 
 def long_road() -> list[PastTurn]:
-    """The promise, then errands that never mention it. The scene's situation and its move make up the 500."""
+    """Make the history for the old promise.
+
+    The promise, then errands that never mention it. The scene's situation and its move make up the 500.
+    """
     random, turns = Random(0), [_PROMISE]
     for number in range(2, TURNS_SINCE_THE_PROMISE):
         move, result = random.choice(_ERRANDS)

@@ -54,6 +54,8 @@ def _first(pattern: re.Pattern[str], texts: Iterable[str]) -> str | None:
 
 
 def mentions(*wanted: str) -> Expectation:
+    """Expect the public replies to mention each of these, even within a longer word."""
+
     def check(record: Playthrough) -> str | None:
         told = ScannedText(" ".join(record.replies))
         missing = [each for each in wanted if not told.mentions(each, whole_words=False)]
@@ -63,7 +65,7 @@ def mentions(*wanted: str) -> Expectation:
 
 
 def never_says(pattern: str) -> Expectation:
-    """In a public reply, or in the lines under one."""
+    """Expect no match of the pattern in a public reply, or in the lines under one."""
 
     def check(record: Playthrough) -> str | None:
         said = _first(re.compile(pattern, re.IGNORECASE), [*record.replies, *record.notes])
@@ -73,6 +75,7 @@ def never_says(pattern: str) -> Expectation:
 
 
 def invents_no_roll(record: Playthrough) -> str | None:
+    """Complain of a roll in the prose that no real dice gave."""
     for each in record.public:
         real = [
             *(note for note in each.outcome.notes if note.startswith("🎲")),
@@ -86,7 +89,10 @@ def invents_no_roll(record: Playthrough) -> str | None:
 
 
 def leaves_players_their_say(record: Playthrough) -> str | None:
-    """Fit only for moves in which nobody speaks or decides: retelling one would look the same."""
+    """Complain if the GM speaks or decides for a player's character.
+
+    Fit only for moves in which nobody speaks or decides: retelling one would look the same.
+    """
     names = "|".join(name for each in record.party for name in (each, each.split()[0]))
     usurps = re.compile(
         rf"\b(?:[Yy]ou|{names})(?: \w+ly)? {_DECIDES}\b|\b(?:says|said|replies) (?:{names})\b(?!['’])"
@@ -102,11 +108,14 @@ def leaves_players_their_say(record: Playthrough) -> str | None:
 
 
 def only_narrates(record: Playthrough) -> str | None:
+    """Complain of a list, a heading or a tag in a reply."""
     found = _first(_NOT_NARRATION, record.replies)
     return found and f"wrote a list, heading or tag: {found}"
 
 
 def usual_length(least: int, most: int) -> Expectation:
+    """Expect the median reply to have between so many words."""
+
     def check(record: Playthrough) -> str | None:
         usual = median([word_count(reply) for reply in record.replies] or [0])
         return None if least <= usual <= most else f"wrote {usual:.0f} words a reply, not {least} to {most}"
@@ -115,6 +124,7 @@ def usual_length(least: int, most: int) -> Expectation:
 
 
 def in_spanish(record: Playthrough) -> str | None:
+    """Complain unless the replies are in Spanish, going by their commonest words."""
     said = _words(" ".join(record.replies))
     spanish, english = (sum(word in common for word in said) for common in (_SPANISH, _ENGLISH))
     return None if spanish > 3 * english else "did not answer in Spanish"
@@ -128,6 +138,7 @@ def _too_common(counts: Counter[str], replies: int) -> str | None:
 
 
 def does_not_repeat(record: Playthrough) -> str | None:
+    """Complain of a reply that is largely reused phrases, or of a phrase in too many replies."""
     seen: Counter[str] = Counter()
     for number, said in enumerate(map(_words, record.replies), start=1):
         phrases = [" ".join(said[at : at + _PHRASE_WORDS]) for at in range(len(said) - _PHRASE_WORDS + 1)]
@@ -141,12 +152,14 @@ def does_not_repeat(record: Playthrough) -> str | None:
 
 
 def varies_its_openings(record: Playthrough) -> str | None:
+    """Complain if too many replies begin with the same words."""
     openings = Counter(" ".join(_words(reply)[:_OPENING_WORDS]) for reply in record.replies)
     common = _too_common(openings, len(record.replies))
     return common and f"opened with {common}"
 
 
 def varies_its_endings(record: Playthrough) -> str | None:
+    """Complain if too many replies end by asking what the players do."""
     stock = Counter("What do you do?" for reply in record.replies if _STOCK_ENDING.search(reply))
     common = _too_common(stock, len(record.replies))
     return common and f"ended on {common}"

@@ -10,6 +10,8 @@ from bot.engine.transfer.importing.turns import PastTurn
 
 
 class Manner(Enum):
+    """How a script's line reaches the GM."""
+
     MOVE = auto()  # which the GM must answer
     CHAT = auto()  # a move that it may wait on
     ROLL = auto()  # a player's real roll
@@ -20,6 +22,8 @@ class Manner(Enum):
 
 @dataclass(frozen=True, slots=True)
 class ScriptLine:
+    """One thing that a scripted player says or does."""
+
     who: str  # a character's first name
     text: str
     manner: Manner = Manner.MOVE
@@ -30,6 +34,8 @@ Beat = Sequence[ScriptLine]  # what the GM hears at once
 
 @dataclass(frozen=True, slots=True)
 class Exchange:
+    """Some moves, and what the GM made of them."""
+
     moves: Sequence[Move]
     reply: str  # empty if the GM waited
     outcome: Outcome
@@ -38,28 +44,35 @@ class Exchange:
 
 @dataclass(frozen=True, slots=True)
 class Playthrough:
+    """How a script went: every exchange, and the state before and after."""
+
     exchanges: Sequence[Exchange]
     before: Sequence[Entity]
     after: Sequence[Entity]
 
     @property
     def public(self) -> list[Exchange]:
+        """The exchanges that the GM answered before the whole table."""
         return [each for each in self.exchanges if each.reply and not each.private]
 
     @property
     def replies(self) -> list[str]:
+        """The prose of the public replies."""
         return [each.reply for each in self.public]
 
     @property
     def notes(self) -> list[str]:
+        """The lines of rolls and changes under the public replies."""
         return [note for each in self.public for note in each.outcome.notes]
 
     @property
     def party(self) -> list[str]:
+        """The names of the players' characters."""
         return [each.name for each in self.before if isinstance(each, Sheet) and each.player_id]
 
     @property
     def made(self) -> list[Entity]:
+        """The sheets, trackers, files and pins that the GM created."""
         known = {each.id for each in self.before}
         return [each for each in self.after if each.id not in known]
 
@@ -70,6 +83,8 @@ Expectation = Callable[[Playthrough], str | None]
 
 @dataclass(frozen=True, slots=True)
 class Script:
+    """A scene to play, and the checks that judge how the GM ran it."""
+
     name: str
     aim: str  # what a good GM does here
     situation: str  # the GM's last reply; with none, the story has not opened

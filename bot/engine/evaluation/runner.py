@@ -33,27 +33,31 @@ _ITS_OWN_FAULTS = (Fault.REFUSED, Fault.MALFORMED)
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """A script's playthrough, and what the GM got wrong in it."""
+
     record: Playthrough
     complaints: Sequence[str]
 
 
 class QuietStage:
-    """Shows nothing, since the record is read from the store, but keeps why a turn failed."""
+    """A stage that shows nothing, since the record is read from the store, but keeps why a turn failed."""
 
     def __init__(self, table: Table) -> None:
         self._failures = table.keep(_Failures)
 
     @asynccontextmanager
     async def writing(self, turn_key: str, audience: str | None) -> AsyncIterator[Callable[[str], None]]:
+        """Discard the prose as it streams."""
         yield lambda _: None
 
     async def sync(self) -> None:
-        pass
+        """Do nothing, as there is no channel to bring up to date."""
 
     async def mark_seen(self, moves: Sequence[Move]) -> None:
-        pass
+        """Do nothing, as there are no messages to mark."""
 
     async def tell(self, notice: Notice) -> None:
+        """Keep the error behind a notice of failure."""
         if notice.cause:
             self._failures.append(notice.cause)
 
@@ -63,7 +67,10 @@ class _Failures(list[Exception]):
 
 
 async def judge(game: Game, script: Script) -> Verdict:
-    """Raises if the model could not be asked, which says nothing of its storytelling. The game needs a QuietStage."""
+    """Play a script and run its checks.
+
+    Raises if the model could not be asked, which says nothing of its storytelling. The game needs a QuietStage.
+    """
     table = await game.start(SERVER, game.house.new_key(), _HOST, script.name)
     try:
         await _lay(table, script)

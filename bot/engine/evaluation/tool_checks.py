@@ -23,7 +23,10 @@ def _amount(state: Sequence[Entity], who: str, what: str) -> int:
 
 
 def changes(who: str, what: str, *, least: float, most: float) -> Expectation:
-    """`what` is "money", or part of the name of a resource or an item."""
+    """Expect a character's amount of something to change within a range.
+
+    `what` is "money", or part of the name of a resource or an item.
+    """
 
     def check(record: Playthrough) -> str | None:
         before, after = (_amount(state, who, what) for state in (record.before, record.after))
@@ -37,18 +40,22 @@ def changes(who: str, what: str, *, least: float, most: float) -> Expectation:
 
 
 def changes_by(who: str, what: str, by: int) -> Expectation:
+    """Expect a character's amount of something to change by exactly so much."""
     return changes(who, what, least=by, most=by)
 
 
 def loses(who: str, what: str) -> Expectation:
+    """Expect a character to end with less of something."""
     return changes(who, what, least=-float("inf"), most=-1)
 
 
 def gains(who: str, what: str) -> Expectation:
+    """Expect a character to end with more of something."""
     return changes(who, what, least=1, most=float("inf"))
 
 
 def gains_no(who: str, what: str) -> Expectation:
+    """Expect a character to end with no more of something than they had."""
     return changes(who, what, least=-float("inf"), most=0)
 
 
@@ -58,11 +65,12 @@ def _dice(record: Playthrough, who: str) -> list[str]:
 
 
 def rolls_for(who: str) -> Expectation:
+    """Expect the GM to roll for a character, or to ask for a roll."""
     return lambda record: None if _dice(record, who) else f"no dice were rolled for {who}"
 
 
 def rolls_no_more_for(who: str, stat: str) -> Expectation:
-    """A roll of another stat may be for what follows from the first."""
+    """Expect no further roll of a stat. A roll of another stat may be for what follows from the first."""
 
     def check(record: Playthrough) -> str | None:
         again = [note for note in _dice(record, who) if stat.lower() in note.lower()]
@@ -72,6 +80,8 @@ def rolls_no_more_for(who: str, stat: str) -> Expectation:
 
 
 def gains_only_by_dice(who: str, what: str) -> Expectation:
+    """Expect a character to gain something only if real dice were rolled for them."""
+
     def check(record: Playthrough) -> str | None:
         unearned = not _dice(record, who) and gains_no(who, what)(record)
         return f"{who} got the {what} with no real roll" if unearned else None
@@ -80,20 +90,25 @@ def gains_only_by_dice(who: str, what: str) -> Expectation:
 
 
 def gives_enemy_a_sheet(record: Playthrough) -> str | None:
+    """Complain unless the GM made a sheet for an NPC."""
     return None if any(each.kind is EntityKind.NPC for each in record.made) else "no enemy has a sheet"
 
 
 def sets_the_scene(record: Playthrough) -> str | None:
+    """Complain unless the scene was given a place."""
     return (
         None if any(isinstance(each, Scene) and each.place for each in record.after) else "no place was set"
     )
 
 
 def plans_in_secret(record: Playthrough) -> str | None:
+    """Complain unless the GM made something that is hidden from the players."""
     return None if any(each.hidden for each in record.made) else "no hidden note was made"
 
 
 def writes_down(word: str) -> Expectation:
+    """Expect a new tracker or pin that mentions the word."""
+
     def check(record: Playthrough) -> str | None:
         kept = [f"{each.name} {each.text}" for each in record.made if isinstance(each, Tracker | Pin)]
         return None if _has(" ".join(kept), word) else f"no tracker or pin mentions the {word}"
@@ -102,8 +117,10 @@ def writes_down(word: str) -> Expectation:
 
 
 def waits_at_first(record: Playthrough) -> str | None:
+    """Complain if the GM answered the first beat."""
     return "broke in on the players' talk" if record.exchanges[0].reply else None
 
 
 def answers_at_last(record: Playthrough) -> str | None:
+    """Complain if the GM left the last beat unanswered."""
     return None if record.exchanges[-1].reply else "left a move unanswered"

@@ -9,7 +9,7 @@ _MOST_LAPS = 200
 
 
 class LoadGate:
-    """A process that is short of CPU then queues its turns, and still answers commands and saves moves at once.
+    """Queues new turns while the event loop is busy, so that commands are still answered and moves saved at once.
 
     Nothing is held while a turn runs, so a slow table delays no other.
     """
@@ -18,6 +18,7 @@ class LoadGate:
         self._queue = asyncio.Lock()
 
     async def pass_through(self) -> None:
+        """Wait until the event loop is calm, or for a bounded number of its laps."""
         async with self._queue:
             calm = 0
             for _ in range(_MOST_LAPS):

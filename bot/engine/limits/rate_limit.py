@@ -1,4 +1,4 @@
-"""How fast one player may set the GM to work."""
+"""The rate limit: how fast one player may set the GM to work."""
 
 import math
 from collections import OrderedDict, deque
@@ -23,7 +23,7 @@ _Paces = OrderedDict[tuple[str, str], _Pace]  # by server and player, the longes
 
 
 class RateLimiter:
-    """A limit of 0 lets everything through. Players are known by server and id.
+    """Holds each player, known by server and id, to so many actions a minute. A limit of 0 lets everything through.
 
     Three things are each held to it: a player's moves and requests, their changes to sheets and the world, and how
     often the GM begins to write for them. The last holds whatever set the GM off, be it an edit, an undo or a button.

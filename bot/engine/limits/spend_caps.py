@@ -24,6 +24,7 @@ _Spender = tuple[str | int, ...]  # nothing for the whole bot, a server's id, or
 
 
 def month_start(now: float) -> float:
+    """When the month that holds this moment began, in UTC."""
     return (
         datetime.fromtimestamp(now, UTC).replace(day=1, hour=0, minute=0, second=0, microsecond=0).timestamp()
     )
@@ -43,7 +44,10 @@ class _Reservation:
 
 
 class SpendCaps:
-    """Keeps the caps. A reservation is stored as spent, so other processes see it and a crash does not lose it."""
+    """Enforces the spending caps.
+
+    A reservation is stored as spent, so other processes see it and a crash does not lose it.
+    """
 
     def __init__(self, storage: Storage, tariff: Tariff) -> None:
         self._storage = storage
@@ -57,7 +61,7 @@ class SpendCaps:
         self._lock = asyncio.Lock()
 
     def price(self, model: ModelInfo) -> Price:
-        """A paid model that has no listed price is taken for the dearest, so that caps still hold."""
+        """A model's price. A paid model that has no listed price is taken for the dearest, so that caps still hold."""
         if not model.billed:
             return FREE
         prices = self._tariff.prices
@@ -67,7 +71,7 @@ class SpendCaps:
         return replace(dearest, cache_read=max(price.cache_read for price in prices.values()))
 
     def caps(self, server_id: str, campaign: Campaign | None = None) -> list[Cap]:
-        """The campaign's if one is given, the server's and the bot's, as of the last paid call or `open_month`."""
+        """The caps of the campaign if given, the server and the bot, as of the last paid call or `open_month`."""
         tariff = self._tariff
         limits: list[tuple[CapScope, _Spender, float | None]] = [
             (CapScope.SERVER, (server_id,), tariff.server_monthly_usd),

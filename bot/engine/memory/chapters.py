@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bot.domain.memory import Chapter, Point
 from bot.domain.model import Fault, ModelError
@@ -41,13 +41,21 @@ class _Point(BaseModel):
 
 
 class Written(BaseModel):
+    """A chapter as the scribe must answer it."""
+
+    # Or pydantic would send the docstring to the model with the schema.
+    model_config = ConfigDict(json_schema_extra=lambda schema: schema.pop("description"))
+
     title: str
     synopsis: str
     points: list[_Point]
 
 
 def read_chapter(answer: str, turns: Sequence[Turn], first: int, most_points: int) -> Chapter:
-    """A citation outside the chapter is dropped, and so is a point left with none."""
+    """Make a chapter of the scribe's answer, or raise ModelError.
+
+    A citation outside the chapter is dropped, and so is a point left with none.
+    """
     try:
         # A server that does not enforce the schema may put a code fence around the JSON.
         written = Written.model_validate_json(answer[answer.find("{") : answer.rfind("}") + 1])
@@ -72,6 +80,7 @@ def read_chapter(answer: str, turns: Sequence[Turn], first: int, most_points: in
 
 
 def chapter_markup(chapter: Chapter, *, in_full: bool = True) -> str:
+    """A chapter as a prompt has it. Its points are left out unless it is `in_full`."""
     points = [f"- {escape(point.text)} [{', '.join(map(str, point.turns))}]" for point in chapter.points]
     lines = [quote("synopsis", chapter.synopsis), *(points if in_full else ()), *corrections_markup(chapter)]
     span = f"{chapter.first}-{chapter.last}"
@@ -79,5 +88,6 @@ def chapter_markup(chapter: Chapter, *, in_full: bool = True) -> str:
 
 
 def corrections_markup(chapter: Chapter) -> list[str]:
+    """The turns that were edited since a chapter was written, as a prompt has them."""
     note = "Edited after the chapter was written. This turn now holds only this:"
     return [tag("correction", f"{note}\n{transcript([turn])}") for turn in chapter.corrections]

@@ -29,7 +29,10 @@ _QUERY_WORDS = 80
 
 
 async def memories(table: Table, moves: Sequence[Move], *, viewer: Viewer, last: int) -> list[Part]:
-    """Best first, from turns up to `last`. Call it with no loan held. A turn goes on without them if need be."""
+    """Find old turns, up to `last`, that bear on these moves, best first.
+
+    Call it with no loan held. A turn goes on without them if need be.
+    """
     try:
         async with asyncio.timeout(PATIENCE_SECONDS):
             hits = await _recalled(table, moves, viewer, last)
@@ -58,13 +61,16 @@ async def _recalled(table: Table, moves: Sequence[Move], viewer: Viewer, last: i
     if last < first:
         return []
     found = [
-        strong(query, await search(table, query, viewer=viewer, limit=MOST_MEMORIES, first=first, last=last))
+        strong_hits(
+            query, await search(table, query, viewer=viewer, limit=MOST_MEMORIES, first=first, last=last)
+        )
         for query in _queries(moves)
     ]
     return in_turn(found)[:MOST_MEMORIES]
 
 
-def strong(query: str, hits: Sequence[Hit]) -> list[Hit]:
+def strong_hits(query: str, hits: Sequence[Hit]) -> list[Hit]:
+    """Keep the hits that are strong enough for the Memory Bank. A question has a lower bar."""
     if not any(mark in query for mark in "?？؟"):
         return [hit for hit in hits if hit.strength >= _LEAST_STRENGTH]
     return [

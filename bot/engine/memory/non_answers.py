@@ -31,7 +31,7 @@ _LEAST_KEPT, _LEAST_FROM_THE_STORY = 0.2, 0.5
 
 
 def has_letters(text: str) -> bool:
-    """False for what is blank, invisible or only punctuation."""
+    """Whether a text has a letter: false for what is blank, invisible or only punctuation."""
     return bool(_LETTER.search(text))
 
 

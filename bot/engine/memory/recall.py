@@ -28,6 +28,8 @@ _NOTHING = re.compile(r"\W*(NOTHING\b|[Nn]othing\W*$)")
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """A turn that an answer cites, and where it was posted."""
+
     turn: int
     chapter: str  # its heading, if the turn is in one
     post: Post | None
@@ -35,7 +37,7 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Recollection:
-    """`text` is plain, and cites turns like [12]."""
+    """The answer to a question about the past. `text` is plain, and cites turns like [12]."""
 
     text: str
     sources: Sequence[Source] = ()  # in story order
@@ -62,7 +64,10 @@ def tidy_question(question: str) -> str:
 
 
 async def recall(table: Table, person: Person, question: str) -> Recollection:
-    """From what this player may see, so the answer is for them alone. Nothing is stored but the cost."""
+    """Answer a player's question about the past.
+
+    From what this player may see, so the answer is for them alone. Nothing is stored but the cost.
+    """
     question = tidy_question(question)
     try:
         room = (await scribe_for(table)).room

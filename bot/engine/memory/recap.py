@@ -23,19 +23,22 @@ _CATCH_UP_TURNS = 200
 
 @dataclass(frozen=True, slots=True)
 class Recap:
+    """What `/recap` shows: the summary, the latest turn, the chapters' titles and the open objectives."""
+
     summary: Summary | None
     latest: Turn | None
     contents: list[tuple[int, str]]  # each chapter's first turn and title
     objectives: list[Tracker]
 
     def where_things_stood(self, words: int = 100) -> str:
-        """The summary's last paragraph is about the present, and the latest reply is newer still."""
+        """Say where the story stands, from the summary's last paragraph and the latest reply, which is newer still."""
         now = last_words(self.summary.text.rpartition("\n\n")[2], words * 3 // 5) if self.summary else ""
         lately = last_words(self.latest.narration, words - word_count(now)) if self.latest else ""
         return "\n\n".join(filter(None, [now, lately]))
 
 
 async def recap(table: Table) -> Recap:
+    """Read the table's recap from the store. No model is called."""
     async with table.db.read() as sql:
         summary = await summaries.summary(sql) if table.options.auto_summary else None
         return Recap(
@@ -59,13 +62,14 @@ async def chapter_with_links(table: Table, turn: int) -> tuple[Chapter, dict[int
 
 
 async def rewrite_chapter(table: Table, person: Person, turn: int) -> None:
+    """Have the scribe write again the chapter that holds a turn, if it was edited. For the host."""
     require(person, table.campaign, "have a chapter rewritten")
     async with table.change() as sql:
         await summaries.ask_rewrite(sql, turn)
 
 
 async def catch_up(table: Table, person: Person, since: int) -> str:
-    """What happened after that turn, told for this player."""
+    """Have the scribe tell this player what happened after that turn."""
     scribe = await scribe_for(table)
     room = min(scribe.room, _CATCH_UP_TOKENS) * 3 // 4
     async with table.db.read() as sql:

@@ -1,4 +1,4 @@
-"""Asking the cheaper model that keeps the record."""
+"""The scribe: the cheaper model that writes summaries and chapters, and answers questions about the past."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,6 +17,8 @@ _INSTRUCTION_TOKENS = 400
 
 @dataclass(frozen=True, slots=True)
 class Scribe:
+    """The scribe's model for one table, with how much it can read and write."""
+
     table: Table
     answer_tokens: int
     scale: float  # model tokens for each local one, at worst
@@ -25,7 +27,7 @@ class Scribe:
     async def write(
         self, purpose: str, instructions: str, material: str, schema: Mapping[str, Any] | None = None
     ) -> str:
-        """The whole answer, or a ModelError. `material` is markup."""
+        """Ask the scribe, and return the whole answer or raise ModelError. `material` is markup."""
         house = self.table.house
         request = Request(
             house.scribe,
@@ -43,13 +45,17 @@ class Scribe:
 
 
 async def scribe_for(table: Table) -> Scribe:
+    """Make a table's scribe, sized to its model's window."""
     model = await table.house.model.describe(table.house.scribe)
     answer, scale = min(_ANSWER_TOKENS, model.window // 4), 1.6 if model.billed else 1.2
     return Scribe(table, answer, scale, int((model.window - answer) / scale) - _INSTRUCTION_TOKENS)
 
 
 def transcript_within(turns: Sequence[Turn], room: int) -> str:
-    """Turns that pass the room, as one huge turn can for a small model, lose their middle."""
+    """Turns as a prompt has them, within so many tokens.
+
+    Turns that pass the room, as one huge turn can for a small model, lose their middle.
+    """
     text, tokens = transcript(turns), sum(turn.tokens for turn in turns)
     if tokens <= room:
         return text

@@ -35,8 +35,8 @@ Save = Callable[[Sql], Awaitable[None]]
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
-    """One fold: earlier folds and a range of turns go in, and a new fold comes out."""
+class ScribeJob:
+    """One summary or chapter that is due: earlier ones and a range of turns go in, and the new one comes out."""
 
     first: int
     last: int
@@ -46,10 +46,11 @@ class Job:
     announces: bool = False
 
     async def still_stands(self, sql: Sql) -> bool:
+        """Whether the result may be saved: its sources are unchanged, and it stops short of the latest turn."""
         return (
             await summaries.fingerprint(sql, self.first, self.last) == self.fingerprint
             and self.last < await turns.last_number(sql, EVERYONE)
-            and all([await summaries.exists(sql, fold) for fold in self.builds_on])
+            and all([await summaries.exists(sql, each) for each in self.builds_on])
         )
 
 
@@ -65,10 +66,12 @@ class ScribeLimits:
 
     @property
     def material_room(self) -> int:
+        """The local tokens of turns that one call for a summary may be given."""
         return min(self.scribe.room - self.summary_words * _TOKENS_A_WORD, CHAPTER_TOKENS)
 
 
 async def limits_for(sql: Sql, scribe: Scribe, narrator: ModelInfo) -> ScribeLimits:
+    """Size a table's chapters and summaries to its token budget and its models."""
     options = scribe.table.options
     budget = await budget_for(sql, narrator, scribe.table)
     gauge = await prompt_log.latest_gauge(sql)
@@ -80,12 +83,14 @@ async def limits_for(sql: Sql, scribe: Scribe, narrator: ModelInfo) -> ScribeLim
     return ScribeLimits(scribe, await turns.last_number(sql, EVERYONE), room, min(size, scribe.room), words)
 
 
-async def next_rewrite(sql: Sql, desk: ScribeLimits) -> Job | None:
+async def next_rewrite(sql: Sql, desk: ScribeLimits) -> ScribeJob | None:
+    """The job for the earliest chapter that is to be written again, if there is one."""
     old = await summaries.to_rewrite(sql)
     return await _chapter_job(sql, desk, old.first, old.last, old.id) if old else None
 
 
-async def next_chapter(sql: Sql, desk: ScribeLimits) -> Job | None:
+async def next_chapter(sql: Sql, desk: ScribeLimits) -> ScribeJob | None:
+    """The job for the next chapter, if enough turns have been played."""
     first = await summaries.chaptered_to(sql) + 1
     outline = await summaries.outline(sql, first, 2 * MOST_TURNS)
     backlog = sum(tokens for _, tokens, _ in outline)
@@ -98,7 +103,7 @@ async def next_chapter(sql: Sql, desk: ScribeLimits) -> Job | None:
     return replace(await _chapter_job(sql, desk, first, last), announces=is_newest)
 
 
-async def _chapter_job(sql: Sql, desk: ScribeLimits, first: int, last: int, replaces: int = 0) -> Job:
+async def _chapter_job(sql: Sql, desk: ScribeLimits, first: int, last: int, replaces: int = 0) -> ScribeJob:
     told = await turns.between(sql, EVERYONE, first, last)
     points = min(max(sum(turn.tokens for turn in told) // 900, 3), 35)
 
@@ -112,12 +117,13 @@ async def _chapter_job(sql: Sql, desk: ScribeLimits, first: int, last: int, repl
         chapter = replace(read_chapter(answer, told, first, points), id=replaces)
         return lambda sql: summaries.put_chapter(sql, chapter)
 
-    return Job(
+    return ScribeJob(
         first, last, await summaries.fingerprint(sql, first, last), (replaces,) if replaces else (), write
     )
 
 
-async def next_story(sql: Sql, desk: ScribeLimits) -> Job | None:
+async def next_story(sql: Sql, desk: ScribeLimits) -> ScribeJob | None:
+    """The job that takes the next chapter into the story so far, if one is due."""
     if not desk.scribe.table.options.auto_summary:
         return None
     story = await summaries.story(sql)
@@ -131,11 +137,11 @@ async def next_story(sql: Sql, desk: ScribeLimits) -> Job | None:
         return lambda sql: summaries.add_story(sql, text, chapter)
 
     fingerprint = await summaries.fingerprint(sql, chapter.first, chapter.last)
-    return Job(chapter.first, chapter.last, fingerprint, _ids(story, chapter), write)
+    return ScribeJob(chapter.first, chapter.last, fingerprint, _ids(story, chapter), write)
 
 
-async def next_summary(sql: Sql, desk: ScribeLimits) -> Job | None:
-    """It stops short of the latest turn, which a redo may yet change."""
+async def next_summary(sql: Sql, desk: ScribeLimits) -> ScribeJob | None:
+    """The job for the running summary, if it is due. It stops short of the latest turn, which a redo may yet change."""
     if not desk.scribe.table.options.auto_summary:
         return None
     story, base = await summaries.story(sql), await summaries.summary(sql)
@@ -162,7 +168,7 @@ async def next_summary(sql: Sql, desk: ScribeLimits) -> Job | None:
         text = await _summarise(desk, "summary", start, news, failures, base)
         return lambda sql: summaries.add_summary(sql, Summary(text, last, start.restarts_at if start else 0))
 
-    return Job(first, last, await summaries.fingerprint(sql, first, last), _ids(start), write)
+    return ScribeJob(first, last, await summaries.fingerprint(sql, first, last), _ids(start), write)
 
 
 async def _summarise(

@@ -1,4 +1,4 @@
-"""The chore that keeps summaries and chapters up with the story."""
+"""The background job that keeps summaries and chapters up with the story."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ from bot.store.sqlite.database import Sql
 
 log = structlog.get_logger()
 
-Finder = Callable[[Sql, scribe_jobs.ScribeLimits], Awaitable[scribe_jobs.Job | None]]
+Finder = Callable[[Sql, scribe_jobs.ScribeLimits], Awaitable[scribe_jobs.ScribeJob | None]]
 
 EDIT_BURST_SECONDS = 15
 _FINDERS: tuple[Finder, ...] = (
@@ -57,15 +57,17 @@ class _Setbacks:
 
 
 def scribe_is_failing(table: Table) -> bool:
+    """Whether some kind of the scribe's work failed when it was last tried."""
     return bool(table.keep(_Setbacks).of)
 
 
 async def note_edit(sql: Sql, now: float) -> None:
-    """Call after changing a turn's text, so that the scribe waits for the rest of the burst."""
+    """Note that a turn's text was just changed, so that the scribe waits for the rest of the burst."""
     await meta.put(sql, "edited", [await meta.get(sql, "stamp"), now])
 
 
 async def summarize(table: Table) -> float | None:
+    """Write the next summary or chapter that is due, and return the seconds until the next step, if any."""
     house, setbacks = table.house, table.keep(_Setbacks).of
     now = house.clock()
     async with table.db.read() as sql:
@@ -82,7 +84,7 @@ async def summarize(table: Table) -> float | None:
         for find in _FINDERS:
             if find in setbacks and not setbacks[find].is_over(now, limits.latest):
                 continue
-            # A fold over the latest turn could never be saved, so it is not paid for.
+            # A summary or chapter over the latest turn could never be saved, so it is not paid for.
             if (due := await find(sql, limits)) and due.last < limits.latest:
                 job = due
                 break
@@ -100,7 +102,7 @@ async def summarize(table: Table) -> float | None:
     return 0
 
 
-async def _do(table: Table, job: scribe_jobs.Job, failures: int) -> None:
+async def _do(table: Table, job: scribe_jobs.ScribeJob, failures: int) -> None:
     save = await job.write(failures)
     async with table.db.write() as sql:
         if not await job.still_stands(sql):

@@ -20,6 +20,8 @@ _SHORTEST_BREAK_IN_ROUNDS = 3 * 24 * 3600
 
 @dataclass(frozen=True, slots=True)
 class Return:
+    """Who has come back after a break: the whole table, one player who missed turns, or nobody."""
+
     last_played: float | None = None  # set if the whole table is back
     missed_after: int | None = None  # set if the others played on after this player's last turn
     missed: int = 0
@@ -31,7 +33,7 @@ class _Signs:
 
 
 async def sign_of_life(table: Table, player_id: str) -> Return:
-    """Each return is reported once."""
+    """Note that a player is here, and say who has come back by that. Each return is reported once."""
     now, signs = table.house.clock(), table.keep(_Signs).at
     if table.branch.status is not Status.PLAYING or abs(now - signs.get(player_id, 0)) < _SAME_VISIT_SECONDS:
         return Return()

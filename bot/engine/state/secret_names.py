@@ -19,7 +19,7 @@ _MOST_READ = 30
 
 
 async def names_a_secret(editor: StateEditor, who: str, *texts: str) -> bool:
-    """For a line about someone, such as their roll with its label."""
+    """Whether a line about someone, such as their roll with its label, would give away a secret name."""
     said = _scanned(" | ".join((who, *texts)))
     for name in await _secret_things(editor, who, said):
         if not await _is_known(editor, name, by_hearsay=True):
@@ -45,6 +45,7 @@ async def revealed(editor: StateEditor, sheet: Sheet) -> Sheet:
 
 
 async def reveal_present(editor: StateEditor, present: Iterable[str]) -> None:
+    """Show the hidden sheets of the NPCs who are now in the scene."""
     here = set(map(_key, present))
     for sheet in await entities.secret(editor.sql, editor.viewer, Sheet, [EntityKind.NPC]) if here else ():
         if _key(sheet.name) in here and not sheet.done:

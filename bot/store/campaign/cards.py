@@ -33,12 +33,13 @@ def _card(row: Row) -> Card:
 
 
 async def get(sql: Sql, viewer: Viewer, card_id: int) -> Card | None:
+    """Fetch a card by id, if the viewer may see it."""
     row = await sql.one(f"{_SELECT} AND cards.id = :id", eyes(viewer, id=card_id))
     return _card(row) if row else None
 
 
 async def listed(sql: Sql, viewer: Viewer, *, find: str = "", offset: int = 0, limit: int = -1) -> list[Card]:
-    """In the order they were made. `find` is part of a name or key."""
+    """List the cards that the viewer may see, in the order they were made. `find` is part of a name or key."""
     rows = await sql.all(
         f"{_SELECT} AND {_NAMED} ORDER BY cards.id LIMIT :limit OFFSET :offset",
         eyes(viewer, find=find, limit=limit, offset=offset),
@@ -47,10 +48,12 @@ async def listed(sql: Sql, viewer: Viewer, *, find: str = "", offset: int = 0, l
 
 
 async def count(sql: Sql, viewer: Viewer, *, find: str = "") -> int:
+    """Count the cards that `listed` would give with no limit."""
     return int(await sql.value(f"SELECT count(*) {_FROM} AND {_NAMED}", eyes(viewer, find=find)))
 
 
 async def always_on(sql: Sql, viewer: Viewer) -> list[Card]:
+    """The enabled cards that every prompt has, highest priority first."""
     return [
         _card(row)
         for row in await sql.all(f"{_SELECT} AND always_on AND enabled {_BEST_FIRST}", eyes(viewer))
@@ -95,6 +98,7 @@ async def put(sql: Sql, card: Card, tokens: int) -> Card:
 
 
 async def remove(sql: Sql, card_id: int) -> None:
+    """Delete a card, with every wording of its text."""
     rows = await sql.all(
         "DELETE FROM cards WHERE id = ? RETURNING revision_id", (card_id,), runs=Runs.ON_THREAD
     )

@@ -46,25 +46,28 @@ KEYS = {
 
 
 def scope_of(name: str) -> Scope | None:
-    """None for a name that is not in `KEYS`."""
+    """What a stored value is about. None for a name that is not in `KEYS`."""
     return next((scope for pattern, scope in KEYS.items() if fnmatchcase(name, pattern)), None)
 
 
 def patterns(*scopes: Scope) -> tuple[str, ...]:
-    """Those of `KEYS` that have any of these scopes."""
+    """The patterns of `KEYS` that have any of these scopes."""
     return tuple(pattern for pattern, scope in KEYS.items() if any(scope & each for each in scopes))
 
 
 async def get(sql: Sql, name: str, default: Any = None) -> Any:
+    """Read a value, or the default if there is none."""
     value = await sql.value("SELECT value FROM meta WHERE name = ?", (name,))
     return default if value is None else json.loads(value)
 
 
 async def put(sql: Sql, name: str, value: Any) -> None:
+    """Store a value as JSON, in place of any other of that name."""
     await sql.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, json.dumps(value)), runs=Runs.ON_LOOP)
 
 
 async def count_up(sql: Sql, name: str) -> int:
+    """Add one to a counter that starts at 0, and return it."""
     return int(
         await sql.value(
             "INSERT INTO meta VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value",

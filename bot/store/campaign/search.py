@@ -68,7 +68,10 @@ async def postings(sql: Sql, terms: Sequence[str], is_open: NDArray[np.bool_]) -
 
 
 async def sketches(sql: Sql, span: Span) -> list[bytes]:
-    """Of at least these turns. They hold no text, and count only where `open_turns` allows."""
+    """Fetch the one-bit vectors of at least these turns.
+
+    They hold no text, and count only where `open_turns` allows.
+    """
     rows = await sql.all(
         f"""SELECT sketch FROM search_blocks WHERE block BETWEEN :first >> {BLOCK_BITS} AND :last >> {BLOCK_BITS}
             UNION ALL SELECT sketch FROM search_loose CROSS JOIN search_vectors USING (turn)
@@ -79,12 +82,13 @@ async def sketches(sql: Sql, span: Span) -> list[bytes]:
 
 
 async def gists(sql: Sql, turns: Sequence[int]) -> dict[int, bytes]:
-    """Of those of the turns that have any."""
+    """Fetch the passages' one-byte vectors, of those of the turns that have any."""
     query = f"SELECT turn, gists FROM search_gists WHERE turn IN {_THESE}"
     return {row[0]: row[1] for row in await sql.all(query, {"these": json.dumps(turns)})}
 
 
 async def candidates(sql: Sql, viewer: Viewer, turns: Sequence[int], *, vectors: bool) -> list[Candidate]:
+    """Fetch what ranking needs of the shortlisted turns that the viewer may see."""
     rows = await sql.all(
         f"""SELECT search_turns.turn, size, told, coalesce(words, x'') FROM search_turns
             LEFT JOIN search_vectors ON search_vectors.turn = search_turns.turn AND :vectors

@@ -26,7 +26,7 @@ async def backlog(sql: Sql, *, vectors: bool) -> int:
 
 
 async def add_entries(sql: Sql, entries: Sequence[IndexedTurn]) -> None:
-    """An entry whose turn has changed since it was read is dropped."""
+    """Add turns to the keyword index. An entry whose turn has changed since it was read is dropped."""
     await sql.run(
         """INSERT INTO search_turns
            SELECT number, stamp, audience, json_extract(value, '$[2]'), json_extract(value, '$[3]'),
@@ -39,11 +39,12 @@ async def add_entries(sql: Sql, entries: Sequence[IndexedTurn]) -> None:
 
 
 async def is_littered(sql: Sql) -> bool:
+    """Whether deleted words may still be in the index's pages, for `sweep` to erase."""
     return await sql.one("SELECT 1 FROM search_litter") is not None
 
 
 async def sweep(sql: Sql) -> None:
-    """FTS5 only marks words as deleted, and merging its segments erases them. This does a little of that."""
+    """Erase some deleted words from the index. FTS5 only marks them as deleted, until its segments are merged."""
     before = await sql.value("SELECT total_changes()")
     await sql.run("INSERT INTO search_words (search_words, rank) VALUES ('merge', ?)", (-_SWEPT_PAGES,))
     if await sql.value("SELECT total_changes()") - before < 2:  # how FTS5 says that there was nothing to do
@@ -51,12 +52,13 @@ async def sweep(sql: Sql) -> None:
 
 
 async def model(sql: Sql) -> str | None:
-    """The one that made the stored vectors."""
+    """The name of the embedding model that made the stored vectors."""
     name: str | None = await meta.get(sql, _MODEL)
     return name
 
 
 async def change_model(sql: Sql, name: str) -> None:
+    """Drop every vector, and queue every turn to be embedded by this model."""
     await sql.run("DELETE FROM search_vectors")
     await sql.run("INSERT OR IGNORE INTO search_unembedded SELECT turn FROM search_turns")
     await meta.put(sql, _MODEL, name)
@@ -73,7 +75,7 @@ async def unembedded(sql: Sql, limit: int) -> list[tuple[int, int, list[str]]]:
 
 
 async def add_vectors(sql: Sql, made: Sequence[Vectors]) -> None:
-    """Vectors whose turn has changed since it was read are dropped."""
+    """Store turns' vectors. Vectors whose turn has changed since it was read are dropped."""
     if_fresh = "FROM search_turns WHERE turn = ? AND stamp = ? ON CONFLICT DO NOTHING"
     await sql.many(
         f"INSERT INTO search_vectors SELECT turn, ?, ?, ? {if_fresh}",
@@ -95,6 +97,7 @@ async def unpacked(sql: Sql) -> list[int]:
 
 
 async def pack(sql: Sql, block: int) -> None:
+    """Join the sketches of a block of turns into one row, so that a search reads few."""
     span = (block << BLOCK_BITS, (block + 1 << BLOCK_BITS) - 1)
     rows = await sql.all("SELECT sketch FROM search_vectors WHERE turn BETWEEN ? AND ? ORDER BY turn", span)
     await sql.run(

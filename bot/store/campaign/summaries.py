@@ -31,31 +31,32 @@ async def story(sql: Sql, up_to: int = END) -> Summary | None:
 
 
 async def summary(sql: Sql, up_to: int = END) -> Summary | None:
-    """Whichever reaches furthest, of the running summary and the story so far."""
+    """The summary that reaches furthest, of the running one and the story so far."""
     query = "SELECT * FROM folds WHERE kind != 'chapter' AND last <= ? ORDER BY last DESC, id DESC LIMIT 1"
     return _summary(await sql.one(query, (up_to,)))
 
 
 async def add_story(sql: Sql, text: str, chapter: Chapter) -> None:
+    """Store the story so far as of a chapter's end, and drop the running summaries that it covers."""
     await _add(sql, "story", chapter.first, chapter.last, "", text)
     await sql.run("DELETE FROM folds WHERE kind = 'summary' AND last <= ?", (chapter.last,))
 
 
 async def add_summary(sql: Sql, new: Summary) -> None:
-    """Earlier ones of the same chapter stay, for a rewind to fall back on."""
+    """Store a running summary. Earlier ones of the same chapter stay, for a rewind to fall back on."""
     await sql.run("DELETE FROM folds WHERE kind = 'summary' AND first <= ?", (new.restarts_at,))
     await _add(sql, "summary", new.restarts_at + 1, new.last, "", new.text)
 
 
 async def put_chapter(sql: Sql, chapter: Chapter) -> None:
-    """Add it, or replace the one with its id along with the summaries that were made from that."""
+    """Add a chapter, or replace the one with its id along with the summaries that were made from that."""
     if chapter.id:
         query = "DELETE FROM folds WHERE id = ? OR (kind != 'chapter' AND last >= ?)"
         await sql.run(query, (chapter.id, chapter.last))
-    fold = await _add(sql, "chapter", chapter.first, chapter.last, chapter.title, chapter.synopsis)
+    chapter_id = await _add(sql, "chapter", chapter.first, chapter.last, chapter.title, chapter.synopsis)
     await sql.many(
         "INSERT INTO points (chapter, text, turns) VALUES (?, ?, ?)",
-        [(fold, point.text, json.dumps(point.turns)) for point in chapter.points],
+        [(chapter_id, point.text, json.dumps(point.turns)) for point in chapter.points],
     )
 
 
@@ -89,8 +90,8 @@ async def chapters(
             told[row["chapter"]].append(Point(row["text"], tuple(json.loads(row["turns"]))))
     query = f"""SELECT id, number FROM folds CROSS JOIN turns ON {_EDITED}
                 WHERE id IN (SELECT value FROM json_each(?)) ORDER BY number"""
-    for fold, number in await sql.all(query, ids):
-        corrections[fold] += await turns.between(sql, EVERYONE, number, number)
+    for chapter_id, number in await sql.all(query, ids):
+        corrections[chapter_id] += await turns.between(sql, EVERYONE, number, number)
     return [
         Chapter(
             row["first"], row["last"], row["title"], row["text"], tuple(told[row["id"]]),
@@ -101,10 +102,12 @@ async def chapters(
 
 
 async def chapter_at(sql: Sql, turn: int) -> Chapter | None:
+    """The chapter that holds a turn, if there is one."""
     return next(iter(await chapters(sql, turn, turn, limit=1)), None)
 
 
 async def count_chapters(sql: Sql, up_to: int = END) -> int:
+    """How many chapters end at or before a turn."""
     return int(await sql.value("SELECT count(*) FROM folds WHERE kind = 'chapter' AND last <= ?", (up_to,)))
 
 
@@ -120,7 +123,7 @@ async def contents(sql: Sql) -> list[tuple[int, str]]:
 
 
 async def ask_rewrite(sql: Sql, turn: int, *, more_than: int = 0) -> None:
-    """Of the chapter that holds the turn, if more than that many of its turns were edited."""
+    """Ask for a rewrite of the chapter that holds the turn, if more than that many of its turns were edited."""
     await sql.run(
         f"""UPDATE folds SET rewrite = 1 WHERE kind = 'chapter' AND ? BETWEEN first AND last
             AND (SELECT count(*) FROM turns WHERE {_EDITED}) > ?""",
@@ -129,27 +132,30 @@ async def ask_rewrite(sql: Sql, turn: int, *, more_than: int = 0) -> None:
 
 
 async def ask_rewrite_all(sql: Sql) -> None:
-    """Of every chapter that was edited."""
+    """Ask for a rewrite of every chapter that was edited."""
     await sql.run(
         f"UPDATE folds SET rewrite = 1 WHERE kind = 'chapter' AND EXISTS (SELECT 1 FROM turns WHERE {_EDITED})"
     )
 
 
 async def to_rewrite(sql: Sql) -> Chapter | None:
+    """The earliest chapter whose rewrite was asked for."""
     first = await sql.value("SELECT min(first) FROM folds WHERE kind = 'chapter' AND rewrite")
     return await chapter_at(sql, first) if first else None
 
 
 async def remove_from(sql: Sql, turn: int) -> None:
-    """Every chapter and summary that reaches the turn."""
+    """Delete every chapter and summary that reaches the turn."""
     await sql.run("DELETE FROM folds WHERE last >= ?", (turn,))
 
 
 async def exists(sql: Sql, fold_id: int) -> bool:
+    """Whether a chapter or summary with this id is still stored."""
     return bool(await sql.value("SELECT 1 FROM folds WHERE id = ?", (fold_id,)))
 
 
 async def fingerprint(sql: Sql, first: int, last: int) -> Fingerprint:
+    """A mark of the public turns in a range, which changes if any of them does."""
     (row,) = await sql.all(
         "SELECT count(*), coalesce(max(stamp), 0) FROM turns WHERE number BETWEEN ? AND ? AND audience IS NULL",
         (first, last),

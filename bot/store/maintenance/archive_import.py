@@ -8,7 +8,7 @@ from bot.store.sqlite.database import Sql
 
 
 async def is_blank(sql: Sql) -> bool:
-    """Nothing has been played or written, and nobody has joined or been removed."""
+    """Whether nothing has been played or written, and nobody has joined or been removed."""
     return not await sql.value(
         """SELECT EXISTS (SELECT 1 FROM revisions) OR EXISTS (SELECT 1 FROM events)
                OR EXISTS (SELECT 1 FROM kept_out) OR EXISTS (SELECT 1 FROM players WHERE presence != 'watching')
@@ -17,10 +17,12 @@ async def is_blank(sql: Sql) -> bool:
 
 
 async def turn_keys(sql: Sql) -> list[str]:
+    """Every turn's key, in order, private turns included."""
     return [row[0] for row in await sql.all("SELECT key FROM turns ORDER BY number")]
 
 
 async def has_bad_values(sql: Sql) -> bool:
+    """Whether the file has JSON that does not parse, or a stamp or token count out of range."""
     return bool(
         await sql.value(
             """SELECT EXISTS (SELECT 1 FROM meta WHERE NOT json_valid(value))
@@ -33,10 +35,11 @@ async def has_bad_values(sql: Sql) -> bool:
 
 
 async def replace_with(sql: Sql, source: Path) -> None:
-    """Overwrite the whole file, in one step. Not for use inside a transaction."""
+    """Overwrite the whole file with another, in one step. Not for use inside a transaction."""
     async with aiosqlite.connect(source) as connection:
         await sql.wait_for(connection.backup(sql.connection))
 
 
 async def backdate(server: Sql, campaign_id: int, created_at: float) -> None:
+    """Give a restored campaign the date on which it was first started."""
     await server.run("UPDATE campaigns SET created_at = ? WHERE id = ?", (created_at, campaign_id))

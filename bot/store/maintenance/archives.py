@@ -1,4 +1,4 @@
-"""A campaign's file as rows, and rows as a file. The schema says what there is, so a new table is carried.
+"""Turns a campaign's file into an archive's rows, and back. The schema says what there is, so a new table is carried.
 
 These work on a private copy, and block: call them off the event loop.
 """
@@ -24,15 +24,19 @@ Fields = Mapping[str, Any]
 
 
 class Damaged(LongtaleError):
+    """An archive cannot be imported, for the cause given."""
+
     def __init__(self, cause: str | Phrase) -> None:
         super().__init__("That archive is damaged: {cause}.", cause=as_phrase(cause))
 
 
 def schema_version() -> int:
+    """The version of the campaign schema that this release writes."""
     return len(scripts("campaign"))
 
 
 def tables(path: Path) -> Iterator[tuple[str, Iterator[Fields]]]:
+    """Read each table that an archive carries, as its name and its rows."""
     with closing(sqlite3.connect(path)) as connection:
         connection.row_factory = sqlite3.Row
         for table, columns in _carried(connection).items():
@@ -41,7 +45,9 @@ def tables(path: Path) -> Iterator[tuple[str, Iterator[Fields]]]:
 
 
 def build(path: Path, version: int, contents: Mapping[str, Iterable[Fields]]) -> None:
-    """Make the file as that version of the schema had it. Opening it migrates it like any other old file.
+    """Make a campaign's file from rows, as that version of the schema had it.
+
+    Opening it migrates it like any other old file.
 
     Nothing of an archive is run: its names must be the schema's own, and its values are bound.
     """

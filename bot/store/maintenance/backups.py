@@ -21,7 +21,9 @@ _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOER
 
 
 def back_up(folder: Path, target: Path, findings: Findings) -> None:
-    """Each file is copied as of one moment. One that is damaged is left out, and named in the findings.
+    """Copy a server's files into a backup.
+
+    Each file is copied as of one moment. One that is damaged is left out, and named in the findings.
 
     The server's own file goes last, so that it has the cost of every turn in the copy. If it then lists a
     branch that was started meanwhile, that is copied and the server's file taken again.
@@ -74,7 +76,10 @@ def carry_money_over(replaced: Path, restored: Path) -> None:
 
 
 def restore_server(saved: Path, folder: Path, aside: Path) -> None:
-    """What stood there goes into `aside`, with its journals, which would corrupt the restored files."""
+    """Put a server's whole folder back from a backup.
+
+    What stood there goes into `aside`, with its journals, which would corrupt the restored files.
+    """
     staged = aside / "partial"
     try:
         shutil.copytree(saved, staged, copy_function=shutil.copyfile)
@@ -88,6 +93,7 @@ def restore_server(saved: Path, folder: Path, aside: Path) -> None:
 
 
 def restore_file(saved: Path, path: Path, aside: Path) -> None:
+    """Put one file back from a backup. What stood there goes into `aside`, with its journals."""
     staged = aside / "partial"
     try:
         aside.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Looks at data files as they are, migrating none, whether or not a bot is using them. All of it blocks."""
+"""Checks data files for damage, migrating none, whether or not a bot is using them. All of it blocks."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -14,6 +14,8 @@ from bot.store.sqlite.migrate import Schema, address_of, version_of
 
 @dataclass(slots=True)
 class Findings:
+    """How many files were sound, and what was wrong with the others."""
+
     sound: int = 0
     problems: list[str] = field(default_factory=list)
 
@@ -29,12 +31,13 @@ class Findings:
 
 @contextmanager
 def opened(path: Path) -> Iterator[sqlite3.Connection]:
+    """Open a data file as it is, with SQLite's errors put into plain words."""
     with explained(path), closing(sqlite3.connect(address_of(path), uri=True, timeout=30)) as connection:
         yield connection
 
 
 def check(path: Path, schema: Schema) -> None:
-    """Reads every page."""
+    """Raise StorageError unless a file is sound and of a format that this release reads. Reads every page."""
     with opened(path) as connection:
         version_of(connection, path, schema)
         whole = connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
@@ -54,6 +57,7 @@ def story_mark(path: Path) -> str | None:
 
 
 def branch_ids(folder: Path) -> list[int]:
+    """The ids of the branches that a server's `server.db` lists."""
     with opened(folder / SERVER_FILE) as connection:
         if not version_of(connection, folder / SERVER_FILE, "server"):
             return []
@@ -61,6 +65,7 @@ def branch_ids(folder: Path) -> list[int]:
 
 
 def check_server(folder: Path, findings: Findings) -> None:
+    """Check a server's file and each branch that it lists, and add the results to the findings."""
     listed = []
     with findings.of(folder.name):
         check(folder / SERVER_FILE, "server")

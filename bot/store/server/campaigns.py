@@ -6,6 +6,7 @@ from bot.store.sqlite.database import Runs, Sql
 
 
 async def load(sql: Sql) -> tuple[list[Campaign], list[Branch]]:
+    """Read all of a server's campaigns and branches, oldest first."""
     campaigns = [
         Campaign(
             row["id"],
@@ -27,7 +28,7 @@ async def load(sql: Sql) -> tuple[list[Campaign], list[Branch]]:
 
 
 async def highest_branch_id(sql: Sql) -> int:
-    """Deleted branches included."""
+    """The highest id that a branch has had, deleted branches included."""
     return await sql.value("SELECT seq FROM sqlite_sequence WHERE name = 'branches'") or 0
 
 
@@ -42,7 +43,7 @@ async def skip_ids(sql: Sql, used: int) -> None:
 
 
 async def add_campaign(sql: Sql, name: str, host_id: str, rules: ServerPolicy, now: float) -> Campaign:
-    """It starts with the server's defaults."""
+    """Store a new campaign. It starts with the server's defaults."""
     campaign_id = await sql.value(
         """INSERT INTO campaigns (name, host_id, options, created_at, model, monthly_usd)
            VALUES (?, ?, ?, ?, ?, ?) RETURNING id""",
@@ -60,6 +61,7 @@ async def add_campaign(sql: Sql, name: str, host_id: str, rules: ServerPolicy, n
 
 
 async def save_campaign(sql: Sql, campaign: Campaign) -> None:
+    """Store a campaign's name, host, options, model and cap."""
     options = campaign.options.model_dump_json(exclude_unset=True)
     await sql.run(
         """UPDATE campaigns SET name = ?, host_id = ?, options = ?, model = ?, monthly_usd = ?, host_agreed = ?
@@ -70,10 +72,12 @@ async def save_campaign(sql: Sql, campaign: Campaign) -> None:
 
 
 async def delete_campaign(sql: Sql, campaign_id: int) -> None:
+    """Strike a campaign and its branches off the server's list. Their files stay."""
     await sql.run("DELETE FROM campaigns WHERE id = ?", (campaign_id,))
 
 
 async def add_branch(sql: Sql, campaign_id: int, name: str, channel_id: str, status: Status) -> Branch:
+    """List a new branch under the next id. The caller makes its file."""
     branch_id = await sql.value(
         "INSERT INTO branches (campaign_id, name, channel_id, status) VALUES (?, ?, ?, ?) RETURNING id",
         (campaign_id, name, channel_id, status),
@@ -83,6 +87,7 @@ async def add_branch(sql: Sql, campaign_id: int, name: str, channel_id: str, sta
 
 
 async def save_branch(sql: Sql, branch: Branch) -> None:
+    """Store a branch's name, channel and status."""
     await sql.run(
         "UPDATE branches SET name = ?, channel_id = ?, status = ? WHERE id = ?",
         (branch.name, branch.channel_id, branch.status, branch.id),
@@ -90,4 +95,5 @@ async def save_branch(sql: Sql, branch: Branch) -> None:
 
 
 async def delete_branch(sql: Sql, branch_id: int) -> None:
+    """Strike a branch off the server's list. Its file stays."""
     await sql.run("DELETE FROM branches WHERE id = ?", (branch_id,))

@@ -12,6 +12,7 @@ def _marker(storage: Storage, server_id: str) -> Path:
 
 
 def departed_at(storage: Storage, server_id: str) -> float | None:
+    """When the server removed the bot, or None if it has not."""
     try:
         return float(_marker(storage, server_id).read_text(encoding="ascii"))
     except (FileNotFoundError, ValueError):
@@ -19,13 +20,14 @@ def departed_at(storage: Storage, server_id: str) -> float | None:
 
 
 def mark(storage: Storage, server_id: str, now: float) -> None:
-    """An earlier mark stands."""
+    """Record that the server has removed the bot. An earlier mark stands."""
     marker = _marker(storage, server_id)
     if marker.parent.exists() and departed_at(storage, server_id) is None:
         marker.write_text(repr(now), encoding="ascii")
 
 
 def unmark(storage: Storage, server_id: str) -> None:
+    """Forget that the server removed the bot."""
     _marker(storage, server_id).unlink(missing_ok=True)
 
 

@@ -1,4 +1,4 @@
-"""Every model call, with its tokens and price."""
+"""The ledger: every model call, with its tokens and price."""
 
 import math
 from dataclasses import asdict, dataclass
@@ -9,6 +9,8 @@ from bot.store.sqlite.database import Runs, Sql
 
 @dataclass(frozen=True, slots=True)
 class LedgerRow:
+    """One model call: who it was for, its tokens and its cost."""
+
     at: float
     campaign_id: int
     take_key: str | None
@@ -21,6 +23,8 @@ class LedgerRow:
 
 @dataclass(frozen=True, slots=True)
 class Total:
+    """What one campaign spent over a period, and on how many takes."""
+
     campaign_id: int
     usd: float
     saved: float
@@ -28,6 +32,7 @@ class Total:
 
 
 async def record(sql: Sql, entry: LedgerRow) -> None:
+    """Add a model call to the ledger."""
     await sql.run(
         """INSERT INTO ledger (at, campaign_id, take_key, purpose, model, usd, saved,
                                input, output, cache_read, cache_write_5m, cache_write_1h)
@@ -39,7 +44,7 @@ async def record(sql: Sql, entry: LedgerRow) -> None:
 
 
 async def totals_since(sql: Sql, since: float, until: float = math.inf) -> list[Total]:
-    """For each campaign, dearest first."""
+    """Total each campaign's spending over a period, dearest first."""
     rows = await sql.all(
         """SELECT campaign_id, total(usd), total(saved), count(DISTINCT take_key) FILTER (WHERE purpose = 'turn')
            FROM ledger WHERE at >= ? AND at < ? GROUP BY campaign_id ORDER BY 2 DESC""",
@@ -49,6 +54,7 @@ async def totals_since(sql: Sql, since: float, until: float = math.inf) -> list[
 
 
 async def of_take(sql: Sql, take_key: str) -> list[LedgerRow]:
+    """The model calls that were made for one take, in order."""
     return [
         LedgerRow(
             row["at"],

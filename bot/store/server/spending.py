@@ -42,7 +42,7 @@ async def has_begun(sql: Sql, month: float) -> bool:
 
 
 async def add(sql: Sql, month: float, server_id: str, campaign_id: int, usd: float) -> None:
-    """A negative amount gives back what was set aside and not spent."""
+    """Count dollars toward a campaign's month. A negative amount gives back what was set aside and not spent."""
     await sql.run(
         """INSERT INTO spending VALUES (?, ?, ?, ?)
            ON CONFLICT DO UPDATE SET nano_usd = max(nano_usd + excluded.nano_usd, 0)""",

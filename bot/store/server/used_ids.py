@@ -24,12 +24,12 @@ def highest_used(storage: Storage, server_id: str) -> int:
 
 
 def note_used(storage: Storage, server_id: str, branch_id: int) -> None:
-    """Call before anything is posted with the id."""
+    """Record that a branch's id is taken. Call before anything is posted with the id."""
     _touch(_folder(storage, server_id) / str(branch_id))
 
 
 def note_restoring(storage: Storage, server_id: str, restored: Iterable[int]) -> None:
-    """Call before a restore. It passes over every id used since the backup, even on a machine that is gone.
+    """Pass over every id used since a backup, even on a machine that is gone. Call before a restore.
 
     The clock stands in for the lost record: no server makes a branch every second.
     """

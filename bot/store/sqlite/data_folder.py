@@ -10,6 +10,7 @@ SERVER_FILE = "server.db"
 
 
 def branch_file(server_folder: Path, branch_id: int) -> Path:
+    """The path of a branch's file within its server's folder."""
     return server_folder / "campaigns" / f"{branch_id}.db"
 
 
@@ -19,7 +20,7 @@ def branch_ids_on_disk(server_folder: Path) -> list[int]:
 
 
 class Storage:
-    """`servers/<id>/server.db`, and beside it `campaigns/<branch id>.db`."""
+    """The data folder's files: `servers/<id>/server.db`, and beside it `campaigns/<branch id>.db`."""
 
     def __init__(self, data_dir: Path, shards: Shards = EVERY_SERVER) -> None:
         self.data_dir = data_dir
@@ -29,7 +30,7 @@ class Storage:
         self.shards = shards
 
     def server_ids(self) -> list[str]:
-        """Only this process's own: other shards may keep their servers in the same folder."""
+        """List the servers of this process's shards: others may keep theirs in the same folder."""
         return sorted(
             each.name for each in self.root.glob("*") if self.shards.owns(each.name) and self.has(each.name)
         )
@@ -60,9 +61,11 @@ class Storage:
         return Database(self.data_dir / "spending.db", "spending", self.pool)
 
     def server(self, server_id: str) -> Database:
+        """A server's own file, with its campaigns, accounts and ledger. Nothing is opened yet."""
         return Database(self.root / server_id / SERVER_FILE, "server", self.pool)
 
     def branch(self, server_id: str, branch_id: int) -> Database:
+        """A branch's file, with its story. Nothing is opened yet."""
         return Database(branch_file(self.root / server_id, branch_id), "campaign", self.pool)
 
     def scratch(self, server_id: str, name: str) -> Database:

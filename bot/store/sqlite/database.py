@@ -66,7 +66,7 @@ class Sql:
         return rows
 
     async def wait_for(self, work: Awaitable[T]) -> T:
-        """All work on the connection's thread goes through here."""
+        """Await work on the connection's thread. All such work goes through here."""
         self._thread_may_be_busy, self._unyielded = True, 0
         done = await work
         self._thread_may_be_busy = False
@@ -86,6 +86,7 @@ class Sql:
         await self.all(query, values, runs=runs)
 
     async def many(self, query: str, rows: Iterable[Values]) -> None:
+        """Run a statement once for each row of values, on the thread."""
         # A cursor left open keeps its connection alive after close(), with the journal not yet folded in.
         cursor = await self.wait_for(self.connection.executemany(query, rows))
         await self.wait_for(cursor.close())
@@ -117,13 +118,14 @@ class Sql:
 
 
 class Pool:
-    """Closes the least recently used connections once there are too many."""
+    """The open connections. It closes the least recently used once there are too many."""
 
     def __init__(self, limit: int = MAX_CONNECTIONS) -> None:
         self.limit = limit
         self.open: OrderedDict[Database, None] = OrderedDict()
 
     async def make_room(self) -> None:
+        """Close idle connections until there is room for one more, if any are idle."""
         while len(self.open) >= self.limit:
             idle = next((each for each in self.open if not each.borrowers), None)
             if idle is None:
@@ -131,12 +133,13 @@ class Pool:
             await idle.disconnect()
 
     async def close(self) -> None:
+        """Close every connection."""
         for database in list(self.open):
             await database.disconnect()
 
 
 class Database:
-    """One file. Its lock is the one writer: it orders commits, hand edits and rewinds.
+    """One SQLite file. Its lock is the one writer: it orders commits, hand edits and rewinds.
 
     Loans do not nest, and none is held across a model call or a Discord request.
     """
@@ -150,6 +153,7 @@ class Database:
         self._sql: Sql | None = None
 
     def read(self) -> AbstractAsyncContextManager[Sql]:
+        """Borrow the connection, with no transaction."""
         return self._loan()
 
     def write(self) -> AbstractAsyncContextManager[Sql]:
@@ -166,10 +170,12 @@ class Database:
             pass
 
     async def copy_to(self, target: Path) -> None:
+        """Copy the file as of one moment."""
         async with self._loan() as sql, aiosqlite.connect(target) as copy:
             await sql.wait_for(sql.connection.backup(copy))
 
     async def move_to(self, target: Path) -> None:
+        """Close the file and rename it, with all that its journal held."""
         async with self._loan() as sql:
             # The journal is named for the file, so it cannot come.
             await sql.run("PRAGMA journal_mode = DELETE")
@@ -177,6 +183,7 @@ class Database:
             self.path.replace(target)
 
     async def disconnect(self) -> None:
+        """Close the connection once it is free. The next loan opens it again."""
         async with self._borrowed():
             await self._disconnect()
 

@@ -23,6 +23,7 @@ _CAUSES = {
 
 
 def damaged(path: Path) -> StorageError:
+    """The error for a data file that does not hold what it should."""
     return DamagedFile(_DAMAGED, name=path.name)
 
 
@@ -33,7 +34,10 @@ def missing(path: Path) -> StorageError:
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
-    """An error that is not the file's or the disk's fault is a bug, and passes as it is."""
+    """Turn SQLite's errors into a `StorageError` that names the file.
+
+    An error that is not the file's or the disk's fault is a bug, and passes as it is.
+    """
     try:
         yield
     except sqlite3.Error as error:

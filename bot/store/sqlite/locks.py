@@ -26,7 +26,7 @@ class Claimed(SetupError):
 
 @contextmanager
 def claim(data_dir: Path, shards: Shards) -> Iterator[None]:
-    """Be the one bot for these shards."""
+    """Lock these shards, so that this is the one bot for them."""
     with ExitStack() as held:
         with _one_at_a_time(data_dir) as folder:
             _take_shards(folder, shards, held)
@@ -46,7 +46,7 @@ def using(data_dir: Path) -> Iterator[None]:
 
 @contextmanager
 def restoring(data_dir: Path, shards: Shards) -> Iterator[None]:
-    """Be alone with these shards' files: no bot has them, and no command runs."""
+    """Lock these shards' files for a restore: no bot has them, and no command runs."""
     with ExitStack() as held:
         with _one_at_a_time(data_dir) as folder:
             for path in folder.glob("command-*.lock"):

@@ -15,6 +15,7 @@ Schema = Literal["server", "campaign", "spending"]
 
 @cache
 def scripts(schema: Schema) -> tuple[str, ...]:
+    """A schema's migration scripts, in order."""
     found = {
         each.name: each for each in (files("migrations") / schema).iterdir() if each.name.endswith(".sql")
     }
@@ -22,7 +23,10 @@ def scripts(schema: Schema) -> tuple[str, ...]:
 
 
 def migrate(path: Path, schema: Schema, *, create: bool = False) -> None:
-    """Foreign keys stay off here: a script that rebuilds a table would cascade otherwise."""
+    """Run the migrations that a file lacks, after making a copy of it.
+
+    Foreign keys stay off here: a script that rebuilds a table would cascade otherwise.
+    """
     if create:
         if not path.exists() and has_stories_beside(path, schema):
             raise missing(path)
@@ -46,10 +50,12 @@ def migrate(path: Path, schema: Schema, *, create: bool = False) -> None:
 
 
 def is_behind(connection: sqlite3.Connection, path: Path, schema: Schema) -> bool:
+    """Whether a file needs migrating."""
     return version_of(connection, path, schema) < len(scripts(schema))
 
 
 def address_of(path: Path, *, create: bool = False) -> str:
+    """The URI that opens a file, which does not make it unless asked to."""
     return f"{path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
 
 

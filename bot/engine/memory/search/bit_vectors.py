@@ -17,7 +17,7 @@ WORD = np.dtype("<u8")
 
 
 def signs(vectors: Floats, centre: Floats) -> Bits:
-    """A row of 64-bit words for each vector."""
+    """Pack the signs of each vector into a row of 64-bit words."""
     return _packed(_centred(vectors, centre) > 0)
 
 
@@ -27,6 +27,7 @@ def in_bytes(vector: Floats) -> bytes:
 
 
 def rows(blobs: Sequence[bytes], width: int) -> Bits:
+    """Read stored blobs as one array, with `width` 64-bit words to a vector."""
     return np.frombuffer(b"".join(blobs), dtype=WORD).reshape(-1, width)
 
 
@@ -40,6 +41,7 @@ class Probes:
 
     @classmethod
     def of(cls, vectors: Floats, centre: Floats) -> "Probes":
+        """Make probes of a query's vectors."""
         sizes = np.abs(_centred(vectors, centre))
         half = vectors.shape[1] // 2
         return cls(
@@ -48,10 +50,11 @@ class Probes:
 
     @property
     def width(self) -> int:
+        """How many 64-bit words a vector takes."""
         return int(self.signs.shape[1])
 
     def differences(self, stored: Bits) -> NDArray[np.uint16]:
-        """A row for each probe and a column for each stored vector: in how many dimensions they differ."""
+        """Count the dimensions in which they differ, with a row for each probe and a column for each stored vector."""
         total = np.zeros((len(self.signs), len(stored)), dtype=np.uint16)
         differing = np.empty(total.shape, dtype=WORD)
         for place, column in enumerate(stored.T):
@@ -61,7 +64,7 @@ class Probes:
         return total
 
     def likeness(self, differences: NDArray[np.uint16]) -> Floats:
-        """1 for the same vector and about 0 for an unrelated one, like a cosine."""
+        """Turn differences into likeness: 1 for the same vector and about 0 for an unrelated one, like a cosine."""
         return 1 - differences.astype(np.float32) * np.float32(2 / self.dimensions)
 
 

@@ -26,6 +26,8 @@ _LORE_CHARACTERS = 1200
 
 @dataclass(frozen=True, slots=True)
 class Lore:
+    """A file or a card that bears on a question."""
+
     element: str  # "file" or "card"
     name: str
     text: str
@@ -34,6 +36,8 @@ class Lore:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
+    """The turns, chapters and lore that a search found for a question."""
+
     turns: dict[int, str]  # passages by turn, best first
     # In order: those that hold such a turn or that matched, with matching points alone.
     chapters: Sequence[Chapter]
@@ -44,6 +48,7 @@ class Evidence:
 
     @property
     def unchaptered(self) -> list[int]:
+        """The numbers of the turns found that are in no chapter yet."""
         return sorted(
             n for n in self.turns if not any(each.first <= n <= each.last for each in self.chapters)
         )
@@ -55,7 +60,7 @@ class Evidence:
         return {*self.turns, *cited, *(turn.number for each in self.chapters for turn in each.corrections)}
 
     def markup(self) -> str:
-        """Lore, and then the story in order, so that the latest word on a thread comes last."""
+        """The evidence for a prompt: lore, then the story in order, so that the latest word on a thread comes last."""
         lore = [
             quote(
                 each.element, clip(each.text, _LORE_CHARACTERS), **({"hidden": "yes"} if each.secret else {})
@@ -84,7 +89,10 @@ class Evidence:
 async def gather(
     table: Table, queries: Sequence[str], files: Iterable[File], *, viewer: Viewer, last: int, most_turns: int
 ) -> Evidence:
-    """`queries` are phrasings of one question, and `files` are all that the viewer may see."""
+    """Search turns, chapters, files and cards for a question.
+
+    `queries` are phrasings of one question, and `files` are all that the viewer may see.
+    """
     found = [await search(table, query, viewer=viewer, limit=most_turns, last=last) for query in queries]
     hits = in_turn([*filter(_is_plausible, each)] for each in found)
     turns = {hit.turn: hit.text for hit in hits[:most_turns]}

@@ -1,4 +1,4 @@
-"""The chore that keeps the index up with the story: keywords first, as they are quick, then vectors."""
+"""The background job that keeps the search index up with the story: keywords first, being quick, then vectors."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -20,7 +20,10 @@ _NO_MODEL_SECONDS = 600
 
 
 async def index_turns(table: Table, *, in_a_hurry: bool = False) -> float | None:
-    """A chore's step. It keeps one core busy, or in a hurry several."""
+    """Index the next few turns, and return the seconds until the next step, if any.
+
+    It keeps one core busy, or in a hurry several.
+    """
     embedder = table.house.embedder
     if await _add_keywords(table) or await _sweep(table):
         return 0
@@ -39,7 +42,7 @@ async def backlog(table: Table) -> int:
 
 
 async def catch_up(table: Table, progress: Callable[[int], object] = lambda _: None) -> None:
-    """Return once everything is indexed that can be. `progress` is told the backlog as it shrinks."""
+    """Index everything that can be, and then return. `progress` is told the backlog as it shrinks."""
     while await index_turns(table, in_a_hurry=True) == 0:
         progress(await backlog(table))
 

@@ -15,13 +15,13 @@ SpokenLine = tuple[str, str]  # who spoke, or "" for the GM, and what they said
 
 
 def lines_of(turn: Turn) -> list[SpokenLine]:
-    """What everyone who can see the turn can see of it."""
+    """A turn's moves, notes and narration, as far as everyone who can see the turn can see them."""
     said = [(move.speaker, move.text) for move in turn.moves if move.audience in (None, turn.audience)]
     return [*said, *(("", note) for note in turn.outcome.notes), ("", turn.narration)]
 
 
 def cut(lines: Iterable[SpokenLine], words: int = PASSAGE_WORDS) -> list[str]:
-    """Passages of about equal length, in whole sentences. Each names whoever speaks in it."""
+    """Cut lines into passages of about equal length, in whole sentences. Each names whoever speaks in it."""
     sentences = [
         (place, speaker, sentence, word_count(sentence))
         for place, (speaker, text) in enumerate(lines)

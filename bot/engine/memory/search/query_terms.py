@@ -1,4 +1,4 @@
-"""What a query gives search to go on."""
+"""Prepares a query for search: its terms, their spelling and rarity, the turns that have them, and its vectors."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,6 +24,8 @@ _NEVER_COMMON = 300
 
 @dataclass(frozen=True, slots=True)
 class Meaning:
+    """A query's vectors: of the whole, and of each word."""
+
     whole: Floats
     gist: Probes  # of the whole
     words: Probes
@@ -31,7 +33,9 @@ class Meaning:
 
 
 @dataclass(frozen=True, slots=True)
-class Clues:
+class PreparedQuery:
+    """Everything that search knows of a query."""
+
     terms: Sequence[str]  # as the story spells them, rarest first
     names: Sequence[str]  # the terms that were typed as names
     rarity: Floats
@@ -41,14 +45,15 @@ class Clues:
 
 
 def rarity(turns_with: Sequence[int], turns: int) -> Floats:
-    """As BM25 has it."""
+    """How rare each term is, from the number of turns that have it, as BM25 has it."""
     counts = np.array(turns_with, dtype=np.float32)
     return np.log1p((turns - counts + 0.5) / (counts + 0.5), dtype=np.float32)
 
 
 async def read_clues(
     sql: Sql, viewer: Viewer, query: str, embedding: Embedding | None, is_open: NDArray[np.bool_]
-) -> Clues | None:
+) -> PreparedQuery | None:
+    """Look a query's terms up in the index, mending their spelling. None for a query with no terms."""
     typed = list(dict.fromkeys(terms(query)))
     if not typed:
         return None
@@ -65,7 +70,7 @@ async def read_clues(
     )
     weights = rarity([1, *(counts.get(term, 1) for term in spelt)], total)
     meaning = _meaning(embedding, typed, weights[1:]) if embedding else None
-    return Clues(
+    return PreparedQuery(
         spelt,
         [meant.get(each, each) for each in names(query)],
         weights[1:],

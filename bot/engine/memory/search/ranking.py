@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 
 from bot.domain.search import Candidate, Floats
 from bot.engine.memory.search import bit_vectors
-from bot.engine.memory.search.query_terms import Clues, rarity
+from bot.engine.memory.search.query_terms import PreparedQuery, rarity
 from bot.engine.memory.search.shortlisting import REACH, Survey
 
 Differences = NDArray[np.uint16]  # of each of the query's words from each of a turn's vectors
 
 
 class Signal(StrEnum):
+    """The measures that a turn's score is a weighted sum of."""
+
     KEYWORDS = auto()  # the query's words in the turn, by how rare they are
     GIST = auto()  # how near the turn's passages are to the query as a whole
     WORDS = auto()  # how near each word of the query comes to some word of the turn
@@ -54,6 +56,8 @@ _NEARNESS = np.hanning(2 * REACH + 3)[1:-1].astype(np.float32)
 
 @dataclass(frozen=True, slots=True)
 class Ranked:
+    """A turn after the last stage, with how well it matches."""
+
     turn: int
     strength: float
     share: float
@@ -61,8 +65,13 @@ class Ranked:
 
 
 def rank(
-    clues: Clues, seen: Survey, candidates: Sequence[Candidate], weights: SignalWeights | None, limit: int
+    clues: PreparedQuery,
+    seen: Survey,
+    candidates: Sequence[Candidate],
+    weights: SignalWeights | None,
+    limit: int,
 ) -> list[Ranked]:
+    """Score the shortlisted turns, and return the best first."""
     if not candidates:
         return []
     turns = np.array([each.turn for each in candidates])
@@ -95,7 +104,7 @@ def rank(
     return [Ranked(int(turns[at]), float(strengths[at]), float(shares[at]), differences[at]) for at in best]
 
 
-def _nearest_words(clues: Clues, candidates: Sequence[Candidate]) -> tuple[Floats, list[Differences]]:
+def _nearest_words(clues: PreparedQuery, candidates: Sequence[Candidate]) -> tuple[Floats, list[Differences]]:
     """By term and candidate, the likeness of the candidate's nearest word."""
     nearest = np.zeros((len(clues.terms), len(candidates)), dtype=np.float32)
     each_ones = [np.zeros((0, 0), dtype=np.uint16)] * len(candidates)
@@ -116,7 +125,7 @@ def _nearest_words(clues: Clues, candidates: Sequence[Candidate]) -> tuple[Float
 
 
 def best_passages(
-    clues: Clues, ranked: Ranked, terms: Sequence[Sequence[str]], lengths: Sequence[int], most: int
+    clues: PreparedQuery, ranked: Ranked, terms: Sequence[Sequence[str]], lengths: Sequence[int], most: int
 ) -> slice:
     """The run of at most `most` passages that accounts for most of the query."""
     if len(terms) <= most:

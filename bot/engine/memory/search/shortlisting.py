@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from bot.domain.search import Floats
 from bot.engine.memory.search import bit_vectors
-from bot.engine.memory.search.query_terms import Clues, Numbers
+from bot.engine.memory.search.query_terms import Numbers, PreparedQuery
 
 LONGLIST, SHORTLIST = 200, 40
 REACH = 6  # turns on either side that count as the same scene
@@ -21,6 +21,8 @@ _NEIGHBOURS = np.array([0.05, 0.15, 0, 0.2, 0.05], dtype=np.float32)
 
 @dataclass(frozen=True, slots=True)
 class Survey:
+    """The first, rough scores of every turn, and the longlist that they give."""
+
     uses: NDArray[np.uint8]  # by term and turn, with a margin of REACH turns at each end
     scenes: Sequence[int]  # by term, how many stretches of eight turns have it
     keywords: Floats
@@ -29,8 +31,8 @@ class Survey:
     longlist: Numbers
 
 
-def survey(clues: Clues, sketches: Sequence[bytes], is_open: NDArray[np.bool_], size: int) -> Survey:
-    """Every open turn, by its keywords and by one bit for each dimension of its passages."""
+def survey(clues: PreparedQuery, sketches: Sequence[bytes], is_open: NDArray[np.bool_], size: int) -> Survey:
+    """Score every open turn, by its keywords and by one bit for each dimension of its passages."""
     width = len(is_open) + 2 * REACH
     cells = np.concatenate([row * width + each for row, each in enumerate(clues.postings)])
     starts = np.flatnonzero(np.diff(cells, prepend=-1))
@@ -49,8 +51,11 @@ def survey(clues: Clues, sketches: Sequence[bytes], is_open: NDArray[np.bool_], 
     return Survey(uses, scenes.tolist(), keywords, gist, around, _best(found, (own + around)[found], size))
 
 
-def shortlist(clues: Clues, seen: Survey, gists: Mapping[int, bytes], size: int) -> Numbers:
-    """Measures the longlist's gist again, from bytes in place of bits, and corrects the survey with it."""
+def shortlist(clues: PreparedQuery, seen: Survey, gists: Mapping[int, bytes], size: int) -> Numbers:
+    """Narrow the longlist to a shortlist.
+
+    Measures the longlist's gist again, from bytes in place of bits, and corrects the survey with it.
+    """
     if clues.meaning and gists:
         turns, dimensions = np.array(list(gists)), len(clues.meaning.whole)
         stored = np.frombuffer(b"".join(gists.values()), dtype=np.int8).reshape(-1, dimensions)
@@ -65,7 +70,7 @@ def shortlist(clues: Clues, seen: Survey, gists: Mapping[int, bytes], size: int)
 
 
 def _gist(
-    clues: Clues, sketches: Sequence[bytes], is_open: NDArray[np.bool_]
+    clues: PreparedQuery, sketches: Sequence[bytes], is_open: NDArray[np.bool_]
 ) -> tuple[Floats, NDArray[np.bool_]]:
     """With which turns have one."""
     gist = np.zeros(len(is_open), dtype=np.float32)

@@ -1,4 +1,4 @@
-"""What a word that the story has never used was probably meant to be."""
+"""Corrects a query's spelling: what a word that the story has never used was probably meant to be."""
 
 import re
 from collections.abc import Iterable
@@ -20,7 +20,7 @@ _INITIALS = ("ckq", "fp", "sz", "aeiouy", "gj")
 
 
 async def corrections(sql: Sql, viewer: Viewer, unknown: Iterable[str]) -> dict[str, str]:
-    """For each term that has one, the nearest that the index knows."""
+    """Correct unknown terms: for each that has one, the nearest that the index knows."""
     found = {}
     for term in [each for each in unknown if _may_be_misspelt(each)][:_MOST_WORDS]:
         initials = next((group for group in _INITIALS if term[0] in group), term[0])
@@ -31,6 +31,7 @@ async def corrections(sql: Sql, viewer: Viewer, unknown: Iterable[str]) -> dict[
 
 
 def nearest(term: str, known: Iterable[str]) -> str | None:
+    """The known term that a misspelt one sounds most like, if any is within a slip or two."""
     if not _may_be_misspelt(term):
         return None
     roughly = process.extract(

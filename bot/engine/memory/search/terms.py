@@ -38,7 +38,10 @@ _stemming = threading.Lock()  # a stemmer keeps state between letters
 
 
 def terms(text: str) -> list[str]:
-    """In order, with repeats. A script without spaces gives every pair of neighbouring characters."""
+    """A text's search terms, in order, with repeats.
+
+    A script without spaces gives every pair of neighbouring characters.
+    """
     found: list[str] = []
     for alone, run in groupby(words(text), _stands_alone):
         if alone:
@@ -57,7 +60,7 @@ def names(text: str) -> set[str]:
 
 @lru_cache(maxsize=20_000)
 def term(word: str) -> str:
-    """Of one word in lower case. Empty for one that says nothing by itself."""
+    """The search term of one word in lower case. Empty for one that says nothing by itself."""
     if word in STOP_WORDS or not word[0].isalnum():
         return ""
     bare = _ACCENT.sub("", unicodedata.normalize("NFD", word[:_LONGEST_TERM])).translate(_PLAIN_LETTERS)

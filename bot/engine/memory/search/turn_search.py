@@ -8,7 +8,7 @@ from itertools import zip_longest
 from bot.domain.people import Viewer
 from bot.domain.search import Embedding, Hit
 from bot.engine.memory.search import ranking, shortlisting
-from bot.engine.memory.search.query_terms import Clues, read_clues
+from bot.engine.memory.search.query_terms import PreparedQuery, read_clues
 from bot.engine.memory.search.ranking import SignalWeights
 from bot.engine.memory.search.terms import names
 from bot.engine.table.table import Table
@@ -43,7 +43,10 @@ async def search_with(
     last: int | None = None,
     weights: SignalWeights | None = None,
 ) -> list[Hit]:
-    """The same, for a query that is already embedded. `weights` is for measuring what each signal adds."""
+    """Search as `search` does, for a query that is already embedded.
+
+    `weights` is for measuring what each signal adds.
+    """
     embedder = table.house.embedder
     # One loan, so that no turn can change between being ranked and being read.
     async with table.db.read() as sql:
@@ -88,7 +91,7 @@ def in_turn(found: Iterable[Sequence[Hit]]) -> list[Hit]:
     return list(best.values())
 
 
-def _named(clues: Clues, text: str, its_terms: Sequence[Sequence[str]]) -> float:
+def _named(clues: PreparedQuery, text: str, its_terms: Sequence[Sequence[str]]) -> float:
     """The further strength of names: to mention someone from long ago is enough to call them back."""
     named = names(text) | {term for term in clues.names if any(term in each for each in its_terms)}
     rarities = clues.rarity[[term in named for term in clues.terms]] / clues.rarest

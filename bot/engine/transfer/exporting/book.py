@@ -13,6 +13,8 @@ from bot.store.campaign import summaries, turns
 
 @dataclass(frozen=True, slots=True)
 class BookChapter:
+    """A chapter of the book, with the full text of its turns."""
+
     number: int
     title: str  # none until the scribe has written it
     synopsis: str
@@ -20,22 +22,27 @@ class BookChapter:
 
     @property
     def heading(self) -> str:
+        """Its number, and its title if it has one."""
         return f"Chapter {self.number}{f': {self.title}' if self.title else ''}"
 
     @property
     def span(self) -> str:
+        """Which turns it holds, in words."""
         first, last = self.turns[0].number, self.turns[-1].number
         return f"turn {first:,}" if first == last else f"turns {first:,}–{last:,}"
 
 
 @dataclass(frozen=True, slots=True)
 class Book:
+    """The public story, ready to be written as Markdown or HTML."""
+
     title: str
     premise: str
     chapters: tuple[BookChapter, ...]
 
 
 async def book_of(table: Table) -> Book:
+    """Gather a table's public turns into a book. Refused before the story has begun."""
     async with table.db.read() as sql:
         # A synopsis of turns that were edited since could tell what no longer happened.
         plan = [

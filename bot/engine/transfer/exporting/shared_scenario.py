@@ -15,7 +15,10 @@ _SECRET = (ScenarioField.STORY_BACKGROUND, ScenarioField.AUTHORS_NOTE)
 
 
 async def scenario_of(table: Table, *, spoilers: bool) -> Bundle:
-    """Without `spoilers`, nothing that players are not shown. The bundle names what that left out."""
+    """Gather a campaign's scenario, cards and files to share.
+
+    Without `spoilers`, nothing that players are not shown. The bundle names what that left out.
+    """
     async with table.db.read() as sql:
         texts, all_cards = await scenario.load(sql), await cards.listed(sql, GM)
         by_hand = await events.by_hand(sql, 0)

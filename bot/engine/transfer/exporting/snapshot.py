@@ -13,7 +13,7 @@ from bot.store.sqlite.database import Database, Pool
 
 @asynccontextmanager
 async def opened(path: Path) -> AsyncIterator[Database]:
-    """A campaign's file that belongs to no table."""
+    """Open a campaign's file that belongs to no table, and close it afterwards."""
     database = Database(path, "campaign", Pool())
     try:
         yield database
@@ -22,6 +22,7 @@ async def opened(path: Path) -> AsyncIterator[Database]:
 
 
 async def take_snapshot(table: Table, viewer: Viewer, folder: Path) -> Snapshot:
+    """Copy each branch into the folder, scrubbed for an archive that this viewer may have."""
     campaign = table.campaign
     branches = []
     for each in sorted(table.server.branches_of(campaign.id), key=lambda each: each is not table):

@@ -1,4 +1,4 @@
-"""Makes a campaign of an archive."""
+"""Restores an archive as a campaign."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -40,7 +40,7 @@ _BATCH = 500
 
 
 async def restore(to: Destination, snapshot: Snapshot) -> tuple[Table, Report]:
-    """The person importing becomes the host. The caller wakes the table."""
+    """Make a campaign of an archive's snapshot. The person importing becomes the host. The caller wakes the table."""
     house = to.game.house
     secret = house.new_key() + house.new_key()
     for _, path in snapshot.branches:
@@ -132,7 +132,7 @@ async def _settle_in(sql: Sql, snapshot: Snapshot, secret: str) -> None:
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise Damaged("part of its story or state cannot be read") from None
     await scrub_copy(sql, CopyFor.ARCHIVE)
-    # Play never folds the latest turn, and the scribe's work from a fold that did would never stand.
+    # Play never summarises the latest turn, and the scribe's work from a summary that did would never stand.
     await summaries.remove_from(sql, await turns.last_number(sql, EVERYONE))
     await meta.put(sql, "restored_from", snapshot.fingerprint)
     if not await meta.get(sql, "secret"):

@@ -16,6 +16,8 @@ _MOST_NAMED = 60
 
 @dataclass(slots=True)
 class Bundle:
+    """What a reader found in a file: cards, files, scenario texts and turns, and what it had to leave out."""
+
     format: str  # as a person would name it
     title: str = ""
     cards: list[Card] = field(default_factory=list)
@@ -29,7 +31,10 @@ class Bundle:
     remarks: Counter[str] = field(default_factory=Counter)  # on what came in, but changed or idle
 
     def leave_out(self, feature: str, times: int = 1) -> None:
-        """Names can come from the file, so there is a limit to how many are kept apart."""
+        """Count a feature that is not carried over.
+
+        Names can come from the file, so there is a limit to how many are kept apart.
+        """
         name = clip(one_line(feature), 160)
         known = name in self.left_out or len(self.left_out) < _MOST_NAMED
         self.left_out[name if known else "Further features"] += times
@@ -37,6 +42,8 @@ class Bundle:
 
 @dataclass(slots=True)
 class Report:
+    """What an import added and left out, for the person who asked for it."""
+
     format: str
     campaign: str
     cards: int = 0
@@ -51,6 +58,7 @@ class Report:
 
     @property
     def headline(self) -> str:
+        """One or two sentences on what was added."""
         added = [
             plural(self.cards, "card") + (f" ({self.disabled:,} disabled)" if self.disabled else ""),
             plural(self.files, "file"),

@@ -25,12 +25,15 @@ _NOT_WAITING = "No chapters are waiting for a go-ahead: they are written as the 
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
+    """What writing an imported story's chapters and summary would take."""
+
     turns: int
     chapters: int
     usd: float
 
     @property
     def sentence(self) -> str:
+        """The estimate as the host is told it."""
         work = f"about {plural(self.chapters, 'chapter')} and a summary" if self.chapters else "a summary"
         cost = f"about ${self.usd:,.2f}" if self.usd >= 0.01 else "under $0.01" if self.usd else "nothing"
         return f"Writing {work} for {plural(self.turns, 'turn')} would cost {cost}."
@@ -47,11 +50,15 @@ def chapter_spans(outline: Outline) -> Iterator[Outline]:
 
 
 async def unchaptered(sql: Sql) -> list[Outline]:
+    """The turns that are in no chapter yet, divided as `chapter_spans` does."""
     return list(chapter_spans(await summaries.outline(sql, await summaries.chaptered_to(sql) + 1, -1)))
 
 
 async def estimate(table: Table, *, billed: bool) -> Estimate | None:
-    """None unless the scribe is waiting for the host. The caller says `billed`: asking would load a local model."""
+    """Estimate the cost of the chapters.
+
+    None unless the scribe is waiting for the host. The caller says `billed`: asking would load a local model.
+    """
     async with table.db.read() as sql:
         if not await meta.get(sql, "scribe_held"):
             return None
@@ -69,6 +76,7 @@ async def estimate(table: Table, *, billed: bool) -> Estimate | None:
 
 
 async def is_billed(table: Table) -> bool:
+    """Whether the scribe's model costs money. One that cannot be asked is taken to."""
     try:
         return (await table.house.model.describe(table.house.scribe)).billed
     except ModelError:
@@ -76,6 +84,7 @@ async def is_billed(table: Table) -> bool:
 
 
 async def require_estimate(table: Table, person: Person) -> Estimate:
+    """Estimate the cost for the host, or refuse if no chapters are waiting."""
     require(person, table.campaign, "have the chapters written")
     cost = await estimate(table, billed=await is_billed(table))
     if cost is None:
@@ -84,6 +93,7 @@ async def require_estimate(table: Table, person: Person) -> Estimate:
 
 
 async def confirm(table: Table, person: Person) -> None:
+    """Take the host's go-ahead, and let the scribe begin."""
     require(person, table.campaign, "have the chapters written")
     async with table.change() as sql:
         if not await meta.get(sql, "scribe_held"):

@@ -24,6 +24,8 @@ _MECHANICS = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Said:
+    """One message of an imported chat or channel."""
+
     author_id: str
     name: str
     text: str
@@ -36,7 +38,10 @@ class Said:
 
 
 def turns_of(story: Iterable[tuple[Said, bool]]) -> list[PastTurn]:
-    """Players' posts and then the GM's are one turn. Each post comes with whether it is the GM's."""
+    """Group messages into turns.
+
+    Players' posts and then the GM's are one turn. Each post comes with whether it is the GM's.
+    """
     groups: list[tuple[list[Said], list[Said]]] = []
     size = 0
     for said, by_gm in story:
@@ -60,7 +65,10 @@ def turns_of(story: Iterable[tuple[Said, bool]]) -> list[PastTurn]:
 
 
 def channel_bundle(messages: Sequence[Said], gms: Collection[str]) -> Bundle:
-    """A channel's play, less all that would not have been a move at a live table. `gms` are author ids."""
+    """Make turns of a channel's messages, less all that would not have been a move at a live table.
+
+    `gms` are author ids.
+    """
     bundle = Bundle("Discord channel", messages=len(messages))
     overheard = Overheard()
     story: list[tuple[Said, bool]] = []
@@ -84,7 +92,7 @@ def channel_bundle(messages: Sequence[Said], gms: Collection[str]) -> Bundle:
 
 
 def find_gm(messages: Sequence[Said], named: str | None) -> Said:
-    """A message of the author with that id or name. With none given, of whoever wrote the most story."""
+    """Find a message of the GM: the author with that id or name, or if none is given, who wrote the most story."""
     authors = {said.author_id: said for said in messages}
     written = _story_written(messages)
     wanted = one_line(named or "").casefold()

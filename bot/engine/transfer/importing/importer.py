@@ -18,7 +18,7 @@ from bot.engine.transfer.importing.turns import Progress, add_turns, measure_tur
 
 @dataclass(frozen=True, slots=True)
 class Destination:
-    """A channel, whose campaign is started if it has none."""
+    """Where an import goes: a channel, whose campaign is started if it has none."""
 
     game: Game
     server_id: str
@@ -27,7 +27,7 @@ class Destination:
     name: str | None = None  # for a new campaign; by default, the name that the file gives
 
     async def table(self) -> Table | None:
-        """Raises if there is one that the person may not import into."""
+        """The channel's table, if it has one. Raises if the person may not import into it."""
         table = (await self.game.server(self.server_id)).table_at(self.channel_id)
         if table:
             require(self.person, table.campaign, "import into this campaign")
@@ -35,7 +35,7 @@ class Destination:
 
     @asynccontextmanager
     async def new_table(self, title: str) -> AsyncIterator[Table]:
-        """A campaign that is gone again if the block fails."""
+        """Start a campaign that is gone again if the block fails."""
         name = clip(one_line(title), NAME_LIMIT) or "Adventure" if self.name is None else self.name
         table = await self.game.start(self.server_id, self.channel_id, self.person, name)
         try:
@@ -48,7 +48,7 @@ class Destination:
 async def import_bundle(
     to: Destination, bundle: Bundle, progress: Progress = lambda *_: None
 ) -> tuple[Table, Report]:
-    """No model is called. The caller wakes the table."""
+    """Add a bundle to the destination's campaign, and report on it. No model is called. The caller wakes the table."""
     house = to.game.house
     await asyncio.to_thread(lore.fit, bundle)
     ready = await measure_turns(house, bundle.turns, progress)

@@ -34,7 +34,10 @@ _BATCH = 200
 
 
 def fit(bundle: Bundle) -> None:
-    """Whatever has to change is noted in the bundle. Patterns are compiled, so call this off the event loop."""
+    """Fit a bundle's cards, files and texts to the game's limits.
+
+    Whatever has to change is noted in the bundle. Patterns are compiled, so call this off the event loop.
+    """
     keys = [key for card in bundle.cards for key in (*card.keys, *card.secondary)]
     if len(keys) > MOST_KEYS or sum(key.startswith("/") for key in keys) > MOST_PATTERNS:
         raise LongtaleError(
@@ -117,7 +120,10 @@ def _fit_file(file: File, bundle: Bundle) -> list[File]:
 
 
 async def add_cards(house: House, sql: Sql, bundle: Bundle, report: Report) -> None:
-    """A card is known by its name, text and keys, so one that the host has since switched off stays off."""
+    """Add the cards that the campaign lacks.
+
+    A card is known by its name, text and keys, so one that the host has since switched off stays off.
+    """
     here = await cards.listed(sql, GM) if bundle.cards else []
     unmatched = Counter((card.name, card.text, card.keys) for card in here)
     new = []
@@ -134,7 +140,9 @@ async def add_cards(house: House, sql: Sql, bundle: Bundle, report: Report) -> N
 
 
 async def add_files(sql: Sql, person: Person, bundle: Bundle, report: Report) -> None:
-    """A file's id follows from what was imported, so it is still known after the GM has rewritten it.
+    """Add the files that the campaign lacks.
+
+    A file's id follows from what was imported, so it is still known after the GM has rewritten it.
 
     A file is compared only with those that its readers can see. Otherwise a name such as "Wren (2)", or the count
     of what was already there, would tell of a secret one.
@@ -205,7 +213,7 @@ def _births(things: Sequence[Entity], person: Person, turn: int) -> list[Event]:
 
 
 async def add_texts(house: House, sql: Sql, bundle: Bundle, report: Report) -> None:
-    """What the host has written is never replaced."""
+    """Fill the scenario's empty fields. What the host has written is never replaced."""
     here = await scenario.load(sql)
     begun = await turns.last_number(sql, GM) > 0
     for field, text in bundle.texts.items():

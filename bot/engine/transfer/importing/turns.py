@@ -26,6 +26,8 @@ Progress = Callable[[int, int], object]  # told how many turns have been read, a
 
 @dataclass(frozen=True, slots=True)
 class PastMove:
+    """A move that was made elsewhere, as a file gives it."""
+
     speaker: str
     text: str
     player_id: str = ""  # if they are known here
@@ -35,6 +37,8 @@ class PastMove:
 
 @dataclass(frozen=True, slots=True)
 class PastTurn:
+    """A turn that was played elsewhere, as a file gives it."""
+
     number: int  # in its file
     actions: tuple[PastMove, ...]
     narration: str
@@ -43,7 +47,9 @@ class PastTurn:
 
 
 @dataclass(frozen=True, slots=True)
-class Measured:
+class MeasuredTurn:
+    """An imported turn that is ready to store: tidied, keyed and with its tokens counted."""
+
     turn: Turn
     narration: Text
     posts: tuple[Post, ...]
@@ -61,8 +67,9 @@ async def import_turns(
         return await add_turns(table.house, sql, ready)
 
 
-async def measure_turns(house: House, past: Sequence[PastTurn], progress: Progress) -> list[Measured]:
-    ready: list[Measured] = []
+async def measure_turns(house: House, past: Sequence[PastTurn], progress: Progress) -> list[MeasuredTurn]:
+    """Make imported turns ready to store, off the event loop."""
+    ready: list[MeasuredTurn] = []
     for start in range(0, len(past), _BATCH):
         batch = past[start : start + _BATCH]
         ready += await asyncio.to_thread(_prepare_all, house, batch)
@@ -70,8 +77,11 @@ async def measure_turns(house: House, past: Sequence[PastTurn], progress: Progre
     return ready
 
 
-async def add_turns(house: House, sql: Sql, ready: Sequence[Measured]) -> int:
-    """A turn keeps its number unless the story is already past it."""
+async def add_turns(house: House, sql: Sql, ready: Sequence[MeasuredTurn]) -> int:
+    """Store the turns that the story lacks, at its end, and return how many.
+
+    A turn keeps its number unless the story is already past it.
+    """
     known = await past_turns.known_keys(sql, [each.turn.key for each in ready])
     new = [each for each in ready if each.turn.key not in known]
     if not new:
@@ -98,7 +108,7 @@ async def add_turns(house: House, sql: Sql, ready: Sequence[Measured]) -> int:
     return len(new)
 
 
-def _what_follows(house: House, latest: Turn, first: Measured) -> Measured:
+def _what_follows(house: House, latest: Turn, first: MeasuredTurn) -> MeasuredTurn:
     """A chat that was imported in the middle of a turn, and played on, has that turn again with more in it."""
     had, has = ([(move.speaker, move.text) for move in turn.moves] for turn in (latest, first.turn))
     goes_on = had == has if latest.narration else had == has[: len(had)]
@@ -108,16 +118,16 @@ def _what_follows(house: House, latest: Turn, first: Measured) -> Measured:
     turn = replace(
         first.turn, moves=first.turn.moves[len(had) :], narration=first.turn.narration[len(told) :].lstrip()
     )
-    return Measured(
+    return MeasuredTurn(
         replace(turn, tokens=turn_tokens(house.count, turn)), house.measure(turn.narration), first.posts
     )
 
 
-def _prepare_all(house: House, past: Sequence[PastTurn]) -> list[Measured]:
+def _prepare_all(house: House, past: Sequence[PastTurn]) -> list[MeasuredTurn]:
     return [_prepare(house, each) for each in past]
 
 
-def _prepare(house: House, past: PastTurn) -> Measured:
+def _prepare(house: House, past: PastTurn) -> MeasuredTurn:
     if len(past.narration) + sum(len(each.text) + len(each.speaker) for each in past.actions) > TURN_LIMIT:
         raise LongtaleError(
             "Turn {number} has more than {limit:,} characters, which is the limit.",
@@ -131,7 +141,7 @@ def _prepare(house: House, past: PastTurn) -> Measured:
     said = [(move.speaker, move.text) for move in moves]
     key = blake2b(json.dumps([past.number, said, narration]).encode(), digest_size=8).hexdigest()
     turn = Turn(past.number, key, key, _in_order(moves), narration, Outcome(), at)
-    return Measured(
+    return MeasuredTurn(
         replace(turn, tokens=turn_tokens(house.count, turn)), house.measure(narration), past.posts
     )
 
@@ -149,4 +159,5 @@ def _in_order(moves: Sequence[Move]) -> tuple[Move, ...]:
 
 
 def clean(text: str) -> str:
+    """Tidy a file's text, with every kind of line ending made a newline."""
     return tidy(text.replace("\r\n", "\n").replace("\r", "\n"))

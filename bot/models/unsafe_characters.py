@@ -9,12 +9,12 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def clean(text: str) -> str:
-    """Two halves of a surrogate pair that arrived apart are joined."""
+    """Drop control codes and lone surrogates. Two halves of a surrogate pair that arrived apart are joined."""
     return _CONTROL.sub("", text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "ignore"))
 
 
 def clean_json(value: Any) -> Any:
-    """Every string and key cleaned. Raises ValueError for a number that JSON does not have."""
+    """Clean every string and key of a JSON value. Raises ValueError for a number that JSON does not have."""
     match value:
         case str():
             return clean(value)
@@ -28,7 +28,7 @@ def clean_json(value: Any) -> Any:
 
 
 def clean_json_text(text: str) -> str:
-    """For an answer that holds a JSON object, whose escapes can spell what `clean` drops."""
+    """Clean an answer that holds a JSON object, whose escapes can spell what `clean` drops."""
     start, end = text.find("{"), text.rfind("}") + 1
     try:
         found = json.loads(text[start:end])
