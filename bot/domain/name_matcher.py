@@ -27,7 +27,7 @@ class ScannedText:
 
     def __init__(self, text: str, *, stemmed: bool = False) -> None:
         self.text = text
-        self.haystack = _spaced(text, stemmed=stemmed)
+        self.haystack = _spaced(fold(text), stemmed=stemmed)
         self._stemmed = stemmed
 
     def mentions(self, name: str, *, whole_words: bool = True, case_sensitive: bool = False) -> bool:
@@ -80,7 +80,7 @@ class KeyIndex(Generic[T]):
 
 def needle(key: str, *, whole_words: bool = True, stemmed: bool = False) -> str:
     """What a scanned text's haystack holds if it mentions the key. Two keys with one needle are the same name."""
-    spaced = _spaced(without_article(fold(key)) if stemmed else key, stemmed=stemmed)
+    spaced = _spaced(without_article(fold(key)) if stemmed else fold(key), stemmed=stemmed)
     return spaced if whole_words else spaced.strip()
 
 
@@ -99,6 +99,6 @@ def written_stem(name: str) -> str:
     return _LAST_ENDING.sub("", without_article(name))
 
 
-def _spaced(text: str, *, stemmed: bool) -> str:
+def _spaced(folded: str, *, stemmed: bool) -> str:
     """Its words with a space on each side, so that `in` finds whole words."""
-    return f" {_ENDING.sub('', fold(text)) if stemmed else fold(text)} "
+    return f" {_ENDING.sub('', folded) if stemmed else folded} "
