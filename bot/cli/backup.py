@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.domain.errors import LongtaleError, StorageError
+from bot.domain.phrases import Listed
 from bot.engine.text import plural
 from bot.settings import Settings
 from bot.store.maintenance import backups, pruning
@@ -25,6 +26,7 @@ _BACKUP = re.compile(r"longtale-\d{8}-\d{6}\.\d{3}")
 
 
 def add_command(commands: "Commands") -> None:
+    """Add `longtale backup` and `longtale restore` to the parser."""
     parser = commands.add_parser(
         "backup",
         description="Make a new, dated backup in FOLDER and print its path. It holds every secret and whisper.",
@@ -47,7 +49,7 @@ def add_command(commands: "Commands") -> None:
 
 
 def back_up(arguments: argparse.Namespace, settings: Settings) -> int:
-    """The status is 1 if a file had to be left out."""
+    """Copy every server into a new, dated backup. The status is 1 if a file had to be left out."""
     storage, into = Storage(settings.data_dir, settings.shards), arguments.folder.expanduser()
     if arguments.keep is not None and arguments.keep < 1:
         raise LongtaleError("--keep must be 1 or more.")
@@ -92,6 +94,7 @@ def _prune(made: Path, keep: int, live: Storage) -> None:
 
 
 def restore(arguments: argparse.Namespace, settings: Settings) -> None:
+    """Put a backup's servers, or one of its files, back, and set aside what stood there."""
     backup = arguments.backup.expanduser()
     saved, live = Storage(backup, settings.shards), Storage(settings.data_dir)
     servers = _chosen(backup, saved, arguments.server)
@@ -152,7 +155,7 @@ def _chosen(backup: Path, saved: Storage, server_id: str | None) -> list[str]:
     servers = saved.server_ids()
     if server_id and server_id not in servers:
         raise LongtaleError(
-            f"That backup has no server {server_id} for this process. It has: {', '.join(servers)}."
+            f"That backup has no server {server_id} for this process. It has: {Listed(servers, 'unit-short')}."
         )
     return [server_id] if server_id else servers
 
@@ -189,7 +192,7 @@ def _restore_file(saved: Path, live: Storage, name: str, aside: Path) -> None:
             print(f"{each}.db was begun after that backup, so it is kept but cannot be played.")
         return
     if not (number.isdecimal() and branch_file(saved, int(number)).exists()):
-        there = ", ".join(sorted(path.name for path in saved.glob("campaigns/*.db"))) or "none"
+        there = Listed(sorted(path.name for path in saved.glob("campaigns/*.db")) or ["none"], "unit-short")
         raise LongtaleError(f"That backup has no campaign file {name} for the server. It has: {there}.")
     branch_id = int(number)
     if branch_id not in branch_ids(folder):

@@ -28,6 +28,8 @@ _LOW_FREE = 10**9
 
 
 class Diagnosis(StrEnum):
+    """How one check came out."""
+
     OK = "ok"
     WARN = "warn"  # the bot runs all the same
     FAIL = "FAIL"
@@ -37,6 +39,7 @@ Checks = AsyncIterator[tuple[Diagnosis, str, str]]
 
 
 def add_command(commands: "Commands") -> None:
+    """Add `longtale doctor` to the parser."""
     parser = commands.add_parser(
         "doctor",
         description="Safe while the bot runs. It downloads any model that the bot would. Status 1 means a FAIL.",
@@ -45,6 +48,7 @@ def add_command(commands: "Commands") -> None:
 
 
 async def doctor(settings: Settings) -> int:
+    """Run every check and print a line for each. The status is 1 if any failed."""
     failed = False
     for checks in (_discord, _models, _helpers, _disk, _databases):
         async for verdict, subject, text in checks(settings):
@@ -101,9 +105,9 @@ async def _models(settings: Settings) -> Checks:
                 with muted():
                     found = await model.describe(name)
             except ModelError as error:
-                if str(error) not in complaints:
+                if error.phrase not in complaints:
                     yield Diagnosis.FAIL, "key" if error.setting else "model", error.for_operator
-                complaints.add(str(error))
+                complaints.add(error.phrase)
                 if error.setting or error.fault is not Fault.ACCOUNT:
                     return  # the others would say the same
                 continue

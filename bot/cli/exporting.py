@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from bot.cli.tables import LOCAL, local_game, local_person
 from bot.cli.terminal import remark
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Listed
 from bot.engine.game import Game
 from bot.engine.table.table import Table
 from bot.engine.text import one_line
@@ -21,6 +22,7 @@ _BY_SUFFIX = {".json": Form.SCENARIO, ".html": Form.HTML, ".htm": Form.HTML, ".m
 
 
 def add_command(commands: "Commands") -> None:
+    """Add `longtale export` to the parser."""
     parser = commands.add_parser(
         "export",
         description="The archive is complete: it holds the GM's secrets and every player's whispers.",
@@ -40,6 +42,7 @@ def add_command(commands: "Commands") -> None:
 
 
 async def export(arguments: argparse.Namespace, settings: Settings) -> None:
+    """Write the campaign to a file in the chosen format, and print its path."""
     target = (arguments.file or Path()).expanduser()
     form = Form(arguments.format or _BY_SUFFIX.get(target.suffix.lower(), Form.ARCHIVE))
     async with local_game(settings) as game:
@@ -61,11 +64,12 @@ async def _find(game: Game, server_id: str, name: str) -> Table:
     """Of several with the name, the one being played, or else the newest."""
     servers = game.house.storage.server_ids()
     if server_id != LOCAL and server_id not in servers:
-        raise LongtaleError(f"There is no server {server_id}. There are: {', '.join(servers) or 'none'}.")
+        known = Listed(servers or ["none"], "unit-short")
+        raise LongtaleError(f"There is no server {server_id}. There are: {known}.")
     tables = (await game.server(server_id)).tables.values()
     named = [each for each in tables if each.campaign.name.casefold() == one_line(name).casefold()]
     if not named:
-        known = ", ".join(sorted({each.campaign.name for each in tables})) or "none"
+        known = Listed(sorted({each.campaign.name for each in tables}) or ["none"], "unit-short")
         raise LongtaleError(f"There is no campaign called {one_line(name)}. There are: {known}.")
     return max(named, key=lambda each: (each.branch.holds_channel, each.campaign.id, -each.branch.id))
 

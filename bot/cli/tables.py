@@ -7,6 +7,7 @@ from bot.app import open_game, prepare
 from bot.cli.terminal import TerminalStage
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
+from bot.domain.phrases import Listed
 from bot.domain.stage import Stage
 from bot.engine.game import Game
 from bot.engine.table.table import Table
@@ -20,7 +21,7 @@ DEFAULT_CAMPAIGN = "Adventure"
 
 
 def local_person(name: str = "Player") -> Person:
-    """Whoever can run the command owns the files, so they may do anything."""
+    """Make the person who is at the terminal. Whoever can run the command owns the files, so they may do anything."""
     return Person(f"{LOCAL}:{one_line(name).casefold()}", name, manages_server=True)
 
 
@@ -28,6 +29,7 @@ def local_person(name: str = "Player") -> Person:
 async def local_game(
     settings: Settings, stage: Callable[[Table], Stage] = TerminalStage
 ) -> AsyncIterator[Game]:
+    """Open the game for one command, keep restores away meanwhile, and close it afterwards."""
     with using(settings.data_dir):
         await prepare()
         game = open_game(settings.model_copy(update=AT_THE_TERMINAL), stage)
@@ -47,7 +49,7 @@ async def find_table(game: Game, name: str, *, host: Person | None = None) -> Ta
         return table
     if host:
         return await game.start(LOCAL, place, host, name)
-    known = ", ".join(sorted(campaign.name for campaign in server.campaigns.values()))
+    known = Listed(sorted(campaign.name for campaign in server.campaigns.values()), "unit-short")
     raise LongtaleError(
-        f"There is no campaign called {one_line(name)}. " + (f"There are: {known}." if known else "")
+        f"There is no campaign called {one_line(name)}. " + (f"There are: {known}." if known.things else "")
     )

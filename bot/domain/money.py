@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from bot.domain.model import Usage
+from bot.domain.phrases import Phrase
 
 WHOLE_SERVER = ""  # holds a plan, as a host does
 
@@ -21,6 +23,7 @@ class Price:
     long_prompt_times: float = 1.0
 
     def of(self, usage: Usage) -> float:
+        """The dollars that a call with this usage costs."""
         prompt = (
             usage.input
             + usage.cache_read * self.cache_read
@@ -33,38 +36,75 @@ class Price:
         )
 
     def saved_on(self, usage: Usage) -> float:
-        """By caching. Negative for a call that only wrote to the cache."""
+        """The dollars that caching saved on a call. Negative for one that only wrote to the cache."""
         return self.of(Usage(usage.prompt, usage.output)) - self.of(usage)
 
 
 @dataclass(frozen=True, slots=True)
 class Tariff:
+    """The operator's prices by model, and the monthly caps for a server and for the whole bot."""
+
     prices: Mapping[str, Price]
     server_monthly_usd: float
     monthly_usd: float
 
 
+class CapScope(StrEnum):
+    """Whose spending a cap limits. The values are stored, as the keys of the caps that a table was warned of."""
+
+    CAMPAIGN = "This campaign's"
+    SERVER = "This server's"
+    BOT = "The bot's"
+
+    @property
+    def whose(self) -> Phrase:
+        """Its owner, to begin a sentence."""
+        return _WORDING[self][0]
+
+    @property
+    def remedy(self) -> Phrase:
+        """Who can raise it and how, to follow "until"."""
+        return _WORDING[self][1]
+
+
+_WORDING = {
+    CapScope.CAMPAIGN: (Phrase("This campaign's"), Phrase("an admin raises it in `/campaign settings`")),
+    CapScope.SERVER: (Phrase("This server's"), Phrase("the operator raises LONGTALE_SERVER_MONTHLY_USD")),
+    CapScope.BOT: (Phrase("The bot's"), Phrase("the operator raises LONGTALE_MONTHLY_USD")),
+}
+
+
 @dataclass(frozen=True, slots=True)
 class Cap:
-    """One monthly limit, as it stands."""
+    """One monthly spending cap, as it stands. `whose` and `remedy` are its scope's, in English."""
 
-    whose: str  # begins a sentence
-    remedy: str  # follows "until"
+    whose: str
+    remedy: str
     usd: float | None
     spent: float
     reserved: float
+    scope: CapScope = CapScope.BOT
+
+    @classmethod
+    def of(cls, scope: CapScope, usd: float | None, spent: float, reserved: float) -> "Cap":
+        """Make the cap of a scope."""
+        return cls(str(scope.whose), str(scope.remedy), usd, spent, reserved, scope)
 
     @property
     def left(self) -> float:
+        """Dollars until the cap is reached, which is infinity where none is set."""
         return float("inf") if self.usd is None else self.usd - self.spent
 
     @property
     def used(self) -> float:
+        """The share of the cap that is spent, or 0 where none is set."""
         return self.spent / self.usd if self.usd else 0
 
 
 @dataclass(frozen=True, slots=True)
 class Charge:
+    """The credits that a host owes for one take."""
+
     take_key: str
     host_id: str
     credits: int
@@ -81,10 +121,12 @@ class Accounts:
     held: dict[str, Charge] = field(default_factory=dict)  # for takes that are being told
 
     def available(self, host_id: str) -> int:
+        """A host's balance, less what is held or still to be settled."""
         promised = (self.unsettled | self.held).values()
         return self.balances.get(host_id, 0) - sum(
             each.credits for each in promised if each.host_id == host_id
         )
 
     def add(self, host_id: str, credits: int) -> None:
+        """Change a host's balance in memory. A negative number takes credits away."""
         self.balances[host_id] = self.balances.get(host_id, 0) + credits

@@ -1,4 +1,4 @@
-"""What makes two spellings the same name."""
+"""Splits text into words, and folds names so that two spellings of one compare equal."""
 
 import re
 import unicodedata
@@ -6,11 +6,10 @@ from typing import Literal
 
 import regex
 
-# Chinese, Japanese and their neighbours put no space between words, and Korean joins particles to
-# them, so there each character stands alone.
-_ALONE = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+from bot.domain.unspaced_scripts import MATCHED_ALONE
+
 _GAP = r"\s\p{Pd}*_"  # dashes and emphasis part words as a space does
-_WORD = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_ALONE}]]+|[^{_GAP}]", regex.V1)
+_WORD = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{MATCHED_ALONE}]]+|[^{_GAP}]", regex.V1)
 _ASCII_WORD = re.compile(r"[a-z0-9]+|[^\s*_-]", re.ASCII)
 _UNSEEN = regex.compile(r"[\p{Cf}\p{Variation_Selector}]|(?<=i)\u0307")
 _APOSTROPHES = str.maketrans("’‘ʼ", "'''")
@@ -40,4 +39,5 @@ def words(text: str) -> list[str]:
 
 
 def fold(name: str) -> str:
+    """A name's form for comparing and indexing: its words, without case, with one space between them."""
     return " ".join(words(name))

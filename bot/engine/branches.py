@@ -1,4 +1,4 @@
-"""A branch is a copy of a campaign's file, cut at a turn."""
+"""Making, listing, switching and deleting branches. A branch is a copy of a campaign's file, cut at a turn."""
 
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -13,7 +13,8 @@ from bot.engine.rewind.truncate import remove_turns
 from bot.engine.state.rewinding import reset_to
 from bot.engine.table.table import Table, Wake
 from bot.engine.text import one_line, within
-from bot.store.campaign import deliveries, moves, players, rewinds, turns
+from bot.store.campaign import deliveries, moves, turns
+from bot.store.maintenance.copy_scrub import CopyFor, scrub_copy
 from bot.store.server import campaigns
 from bot.store.sqlite.database import Sql
 
@@ -22,11 +23,14 @@ MOST_BRANCHES = 25
 
 @dataclass(frozen=True, slots=True)
 class BranchListing:
+    """A branch, with the number of its latest public turn."""
+
     branch: Branch
     turns: int
 
 
 async def list_branches(table: Table) -> list[BranchListing]:
+    """List every branch of the table's campaign."""
     found = []
     for each in table.server.branches_of(table.campaign.id):
         async with each.db.read() as sql:
@@ -35,6 +39,7 @@ async def list_branches(table: Table) -> list[BranchListing]:
 
 
 def require_room(table: Table, person: Person) -> None:
+    """Refuse a new branch unless the person may make one and the campaign is under its limit."""
     require(person, table.campaign, "branch the story")
     if len(table.server.branches_of(table.campaign.id)) >= MOST_BRANCHES:
         raise LongtaleError(
@@ -43,7 +48,7 @@ def require_room(table: Table, person: Person) -> None:
 
 
 async def branch_from(game: Game, table: Table, person: Person, turn_key: str, name: str = "") -> Table:
-    """A shelved branch whose latest turn is that one. `play_at` brings it to a channel."""
+    """Make a shelved branch whose latest turn is that one. `play_at` brings it to a channel."""
     name = within(one_line(name), NAME_LIMIT, "A branch's name")
     async with table.server.branching:
         if table.branch.id not in table.server.tables:
@@ -72,15 +77,8 @@ async def _cut_after(sql: Sql, turn_key: str) -> int:
     await reset_to(sql, turn.number)
     await moves.remove(sql, await moves.pending(sql, GM))
     await remove_turns(sql, turn.number + 1, unpost=False)
-    await _leave_messages(sql)
+    await scrub_copy(sql, CopyFor.BRANCH)
     return turn.number
-
-
-async def _leave_messages(sql: Sql) -> None:
-    """What is posted so far is another branch's, or in another channel, and so not this one's to change."""
-    await rewinds.inherit_posts(sql)
-    await rounds.forget_card(sql)
-    await players.forget_questions(sql)
 
 
 async def play_at(table: Table, person: Person, channel_id: str) -> None:
@@ -99,7 +97,7 @@ async def move_to_channel(table: Table, channel_id: str) -> None:
     # First what does no harm if the switch is then not saved.
     async with table.db.write() as sql:
         if channel_id != table.branch.channel_id:
-            await _leave_messages(sql)
+            await scrub_copy(sql, CopyFor.NEW_CHANNEL)
         await rounds.restart_clock(table, sql)
         # Its latest reply is posted again, so that the table sees where this branch stands.
         if latest := await turns.latest(sql, EVERYONE):
@@ -112,12 +110,13 @@ async def move_to_channel(table: Table, channel_id: str) -> None:
 
 
 async def take_up(table: Table) -> None:
-    """Call after `play_at`, once the channel has been told."""
+    """Show a branch's latest reply and wake its workers. Call after `play_at`, once the channel has been told."""
     await table.stage.sync()  # the latest reply comes before any new one
     table.wake()
 
 
 async def delete_branch(game: Game, table: Table, person: Person) -> None:
+    """Delete a branch, unless it is being played or is the campaign's only one."""
     require(person, table.campaign, "delete a branch")
     async with table.server.branching:
         if table.branch.holds_channel:

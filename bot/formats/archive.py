@@ -58,6 +58,7 @@ class _Manifest(BaseModel):
 
 
 def write_archive(snapshot: Snapshot) -> bytes:
+    """Pack a snapshot as an archive's zip. Blocks."""
     manifest = _Manifest(
         format=FORMAT,
         version=VERSION,
@@ -83,7 +84,7 @@ def _blob(value: bytes) -> dict[str, str]:
 
 
 def read_zip(data: bytes, folder: Path, filename: str = "") -> Snapshot | Bundle:
-    """An archive, with its files made in `folder`, or a character card packed as CHARX."""
+    """Read a zip: an archive, with its files made in `folder`, or a character card packed as CHARX."""
     at_most(data.count(_MEMBER), MEMBER_LIMIT, "files in its zip")
     with _unzipping(), zipfile.ZipFile(io.BytesIO(data)) as packed:
         names = packed.namelist()
@@ -107,7 +108,8 @@ def read_zip(data: bytes, folder: Path, filename: str = "") -> Snapshot | Bundle
     if names and names[0] in ("[Content_Types].xml", "mimetype"):
         raise LongtaleError("That file is an office document. Save it as plain text or Markdown.")
     raise LongtaleError(
-        "That zip is not a Longtale archive. Unpack it and import what is inside. {known}", known=KNOWN
+        "That zip is not a Longtale archive. Unpack it and import what is inside. {known}",
+        known=Phrase(KNOWN),
     )
 
 
@@ -164,7 +166,7 @@ def _manifest(fields: Any) -> _Manifest:
     try:
         return _Manifest.model_validate(fields)
     except ValidationError as error:
-        raise Damaged(misfit(error)) from None
+        raise Damaged(Phrase("{misfit}", misfit=misfit(error))) from None
 
 
 def _rows(packed: zipfile.ZipFile, name: str) -> Iterator[archives.Fields]:

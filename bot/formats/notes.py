@@ -12,10 +12,11 @@ from itertools import pairwise
 from typing import Any
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Listed
 from bot.domain.state import EntityKind, File
 from bot.domain.words import fold
 from bot.engine.text import clip, one_line
-from bot.engine.transfer.importing.bundle import Bundle, listed
+from bot.engine.transfer.importing.bundle import Bundle
 from bot.engine.transfer.importing.turns import clean
 from bot.formats.gm_only import is_marked_secret, with_secrets_apart
 from bot.formats.headings import (
@@ -69,7 +70,10 @@ class _Parent:
 
 
 def read_notes(text: str, title: str, *, needs_headings: bool) -> Bundle:
-    """`title` is the file's name, which the note answers to along with any title of its own."""
+    """Read world notes as files.
+
+    `title` is the file's name, which the note answers to along with any title of its own.
+    """
     no_larger(len(text), NOTES_LIMIT, "A file of notes")
     at_most(text.count("\n"), NOTES_LINE_LIMIT, "lines of notes")
     bundle = Bundle("World notes", title)
@@ -127,7 +131,7 @@ def _report_hidden(bundle: Bundle) -> None:
         names[_MOST_REPORTED:] = [f"{len(names) - _MOST_REPORTED:,} more"]
     if names:
         bundle.remarks[
-            f"Taken for secret and hidden from players: {listed(names)}. "
+            f"Taken for secret and hidden from players: {Listed(names)}. "
             "To show one, open /world, press Spoil me, pick it and press Reveal"
         ] = 1
 

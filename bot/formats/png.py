@@ -14,6 +14,7 @@ _KEYWORDS = (b"ccv3", b"chara", b"naidata")  # the first that is there wins
 
 
 def embedded(data: bytes) -> bytes:
+    """Extract the JSON of a card or lorebook from a PNG, or refuse a plain picture."""
     found: dict[bytes, tuple[bytes, bytes]] = {}
     for kind, body in _chunks(data):
         if kind in (b"tEXt", b"zTXt", b"iTXt"):
@@ -29,7 +30,9 @@ def embedded(data: bytes) -> bytes:
         text = _text(*found[keyword]).strip()
         return text if text.startswith(b"{") else base64.b64decode(text + b"==")
     except (ValueError, zlib.error):
-        raise LongtaleError('The "{decode}" data in that PNG is damaged.', decode=keyword.decode()) from None
+        raise LongtaleError(
+            'The "{keyword}" data in that PNG is damaged.', keyword=keyword.decode()
+        ) from None
 
 
 def _chunks(data: bytes) -> Iterator[tuple[bytes, memoryview]]:

@@ -1,4 +1,4 @@
-"""From bytes to JSON values, within limits."""
+"""Unpacks, decodes and parses an imported file's bytes, within limits on size and depth."""
 
 import gzip
 import io
@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase, as_phrase
 from bot.engine.text import clip
 
 Lines = Iterable[tuple[int, Any]]  # values with their line numbers
@@ -30,21 +31,23 @@ _DECODER = json.JSONDecoder(strict=False, object_hook=lambda fields: fields)
 
 
 class NotJson(LongtaleError):
-    pass
+    """A text is not valid JSON."""
 
 
-def at_most(count: int, limit: int, what: str) -> None:
+def at_most(count: int, limit: int, what: str | Phrase) -> None:
+    """Refuse a file that has more than `limit` of something, which `what` names in the plural."""
     if count > limit:
         raise LongtaleError(
             "That file has more than {limit:,} {what}, which is the limit for one import.",
             limit=limit,
-            what=what,
+            what=as_phrase(what),
         )
 
 
-def no_larger(size: int, limit: int, what: str) -> None:
+def no_larger(size: int, limit: int, what: str | Phrase) -> None:
+    """Refuse something that is over `limit` bytes. `what` begins the sentence."""
     if size > limit:
-        raise LongtaleError("{what} can be {limit:,} MB at most.", what=what, limit=limit // MB)
+        raise LongtaleError("{what} can be {limit:,} MB at most.", what=as_phrase(what), limit=limit // MB)
 
 
 def room_to_unpack(packed_size: int) -> int:
@@ -63,6 +66,7 @@ def no_bomb(packed_size: int, size: int) -> None:
 
 
 def unpacked(data: bytes) -> bytes:
+    """Unpack a file if it is gzipped, within the limits on size."""
     size = len(data)
     if data.startswith(_GZIP):
         try:
@@ -75,6 +79,7 @@ def unpacked(data: bytes) -> bytes:
 
 
 def text_of(data: bytes) -> str:
+    """Decode a file as UTF-8, 16 or 32, with every line ending made a newline."""
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
@@ -85,7 +90,10 @@ def text_of(data: bytes) -> str:
 
 
 def parse_json(text: str, line: int | None = None) -> Any:
-    """`line` is where the text stands in a file of JSON Lines."""
+    """Parse JSON within the limits, or say where it is wrong.
+
+    `line` is where the text stands in a file of JSON Lines.
+    """
     no_larger(len(text), DOCUMENT_LIMIT, "A JSON document")
     opened = text.count("{") + text.count("[")
     # Tiny values take thirty times their size in memory, so they are counted before they are made.
@@ -98,16 +106,16 @@ def parse_json(text: str, line: int | None = None) -> Any:
         cause = _cause(error)
         if line:
             raise NotJson(
-                "Line {line} is not valid JSON: {cause} (column {colno}).",
+                "Line {line} is not valid JSON: {cause} (column {column}).",
                 line=line,
                 cause=cause,
-                colno=error.colno,
+                column=error.colno,
             ) from None
         raise NotJson(
-            "That file is not valid JSON: {cause} (line {lineno}, column {colno}).",
+            "That file is not valid JSON: {cause} (line {line}, column {column}).",
             cause=cause,
-            lineno=error.lineno,
-            colno=error.colno,
+            line=error.lineno,
+            column=error.colno,
         ) from None
     except ValueError:
         raise LongtaleError("That file has a number with thousands of digits.") from None
@@ -116,19 +124,19 @@ def parse_json(text: str, line: int | None = None) -> Any:
     return value
 
 
-def _cause(error: json.JSONDecodeError) -> str:
+def _cause(error: json.JSONDecodeError) -> Phrase | str:
     before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
     if not after or error.msg.startswith("Unterminated"):
-        return "it is cut short"
+        return Phrase("it is cut short")
     if after.startswith(("//", "/*")):
-        return "JSON cannot have comments"
+        return Phrase("JSON cannot have comments")
     if before.endswith(",") and after.startswith(("]", "}")):
-        return "a comma has nothing after it"
+        return Phrase("a comma has nothing after it")
     return error.msg.removesuffix(" at")
 
 
 def json_lines(text: str) -> Lines:
-    """Blank lines are passed over."""
+    """Parse JSON Lines, giving each value with its line's number. Blank lines are passed over."""
     at_most(text.count("\n"), 4 * LINE_LIMIT, "lines")
     lines = [(place, line) for place, line in enumerate(text.split("\n"), start=1) if line.strip()]
     at_most(len(lines), LINE_LIMIT, "turns or messages")
@@ -154,7 +162,7 @@ def _too_deep() -> LongtaleError:
 
 
 def misfit(error: ValidationError) -> str:
-    """Where a value is not of the shape it should be."""
+    """Say where a value is not of the shape it should be, from pydantic's error."""
     problem = error.errors()[0]
     where = clip(".".join(map(str, problem["loc"])), 80)
     return f"{where}: {problem['msg']}" if where else problem["msg"]

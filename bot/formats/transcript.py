@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.engine.transfer.importing.turns import HIGHEST_NUMBER, PastMove, PastTurn
 from bot.formats.reading import Lines, json_lines, misfit, text_of, unpacked
@@ -31,11 +32,15 @@ class _Line(BaseModel):
 
 
 def read_transcript(data: bytes) -> list[PastTurn]:
+    """Read the turns from a transcript's bytes."""
     return read_turns(json_lines(text_of(unpacked(data)))).turns
 
 
 def read_turns(lines: Lines) -> Bundle:
-    """The turns come in the order of their numbers. A line without one follows the line before."""
+    """Read a transcript's lines as turns.
+
+    The turns come in the order of their numbers. A line without one follows the line before.
+    """
     bundle = Bundle("Transcript")
     found = bundle.turns
     for place, value in lines:
@@ -44,7 +49,7 @@ def read_turns(lines: Lines) -> Bundle:
         actions = tuple(PastMove(each.speaker or "", each.text) for each in line.actions or ())
         found.append(PastTurn(following if line.turn is None else line.turn, actions, line.narration or ""))
         for extra in filter(None, (each.model_extra for each in (line, *(line.actions or ())))):
-            Record(extra, f"Line {place}").report_rest({}, bundle)
+            Record(extra, Phrase("Line {place}", place=place)).report_rest({}, bundle)
     if not found:
         raise LongtaleError("That file has no turns in it.")
     found.sort(key=lambda turn: turn.number)

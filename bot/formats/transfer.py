@@ -1,4 +1,4 @@
-"""A file in and a file out: what the commands in Discord and at the terminal both call."""
+"""Importing and exporting a file: what the commands in Discord and at the terminal both call."""
 
 import asyncio
 import io
@@ -16,13 +16,14 @@ import regex
 from bot.domain.archive import Snapshot
 from bot.domain.errors import LongtaleError, StorageError
 from bot.domain.people import Person, Viewer
+from bot.domain.phrases import Listed
 from bot.engine.permissions import require
 from bot.engine.table.table import Table
 from bot.engine.transfer.exporting.book import book_of
 from bot.engine.transfer.exporting.shared_scenario import scenario_of
 from bot.engine.transfer.exporting.snapshot import take_snapshot
 from bot.engine.transfer.importing.archive_restore import restore
-from bot.engine.transfer.importing.bundle import Report, listed
+from bot.engine.transfer.importing.bundle import Report
 from bot.engine.transfer.importing.importer import Destination, import_bundle
 from bot.engine.transfer.importing.turns import Progress
 from bot.formats import archive
@@ -35,6 +36,8 @@ PART = re.compile(r"(.*)\.(\d{3})")
 
 
 class Form(StrEnum):
+    """The formats that a campaign can be exported in."""
+
     ARCHIVE = "archive"
     SCENARIO = "scenario"
     HTML = "html"
@@ -51,6 +54,8 @@ SUFFIXES = {
 
 @dataclass(frozen=True, slots=True)
 class Parcel:
+    """A file in memory, with its name."""
+
     name: str
     data: bytes
 
@@ -58,7 +63,7 @@ class Parcel:
 async def import_file(
     to: Destination, file: Parcel, *, gm: str | None = None, progress: Progress = lambda *_: None
 ) -> tuple[Table, Report]:
-    """All of the file or nothing. The caller wakes the table."""
+    """Import a file of any format: all of it or nothing. The caller wakes the table."""
     await to.table()
     no_larger(len(file.data), SIZE_LIMIT, "A file")
     if not _is_zip(file.data):
@@ -83,7 +88,10 @@ def _is_zip(data: bytes) -> bool:
 async def export_file(
     table: Table, person: Person, form: Form, *, spoilers: bool = False, complete: bool = False
 ) -> tuple[Parcel, str]:
-    """The file, and a sentence on anything it leaves out. Only the operator's archive may be `complete`."""
+    """Export a campaign as a file, with a sentence on anything it leaves out.
+
+    Only the operator's archive may be `complete`.
+    """
     require(person, table.campaign, "export the campaign")
     remark = ""
     if form is Form.ARCHIVE:
@@ -94,9 +102,7 @@ async def export_file(
         setting = await scenario_of(table, spoilers=spoilers)
         data = await asyncio.to_thread(write_scenario, setting)
         if setting.left_out:
-            remark = (
-                f"Left out, as spoilers: {listed(list(setting.left_out))}. The spoilers option includes them."
-            )
+            remark = f"Left out, as spoilers: {Listed(setting.left_out)}. The spoilers option includes them."
     else:
         data = await asyncio.to_thread(
             write_html if form is Form.HTML else write_markdown, await book_of(table)
@@ -111,13 +117,11 @@ async def _scratch() -> AsyncIterator[Path]:
         with TemporaryDirectory(prefix="longtale-", ignore_cleanup_errors=True) as folder:
             yield Path(folder)
     except OSError as error:
-        raise StorageError(
-            "The temporary folder cannot be used: {strerror}.", strerror=error.strerror
-        ) from error
+        raise StorageError("The temporary folder cannot be used: {cause}.", cause=error.strerror) from error
 
 
 def within_limit(file: Parcel, limit: int) -> list[Parcel]:
-    """The file if it fits; otherwise zipped, and failing that in numbered parts, as 7-Zip makes them."""
+    """Fit a file to an upload limit: as it is, or zipped, or failing that in numbered parts, as 7-Zip makes them."""
     if len(file.data) > limit and not file.data.startswith(archive.SIGNATURE):
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as packed:
@@ -130,7 +134,7 @@ def within_limit(file: Parcel, limit: int) -> list[Parcel]:
 
 
 def joined(parts: Sequence[Parcel]) -> Parcel:
-    """One file as it is, or the numbered parts of one in any order."""
+    """Join the numbered parts of a file, in any order. One whole file is returned as it is."""
     numbered = {int(match[2]): each for each in parts if (match := PART.fullmatch(each.name))}
     if len(parts) == 1 and not numbered:
         return parts[0]
@@ -140,6 +144,6 @@ def joined(parts: Sequence[Parcel]) -> Parcel:
         )
     if missing := set(range(1, max(numbered) + 1)) - numbered.keys():
         raise LongtaleError(
-            "Part .{min:03} of that export is missing. Import all its parts together.", min=min(missing)
+            "Part .{number:03} of that export is missing. Import all its parts together.", number=min(missing)
         )
     return Parcel(parts[0].name[:-4], b"".join(numbered[number].data for number in sorted(numbered)))

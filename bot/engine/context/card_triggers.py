@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import regex
 
-from bot.domain.cards import Card, Logic, haystack, needle, pattern_of
+from bot.domain.cards import Card, Logic, pattern_of
 from bot.domain.errors import LongtaleError
+from bot.domain.name_matcher import ScannedText
 from bot.engine.text import clip
 
 _FLAGS = {"i": regex.IGNORECASE, "m": regex.MULTILINE, "s": regex.DOTALL}
@@ -23,7 +24,7 @@ _SECONDS_FOR_PATTERNS = 0.25
 
 
 def compiled(key: str) -> "regex.Pattern[str] | None":
-    """None for a plain key."""
+    """Compile a key that is a regular expression, or refuse a bad or huge one. None for a plain key."""
     if not (written := pattern_of(key)):
         return None
     source, flags = written
@@ -59,30 +60,28 @@ def _unrolled_size(source: str) -> int:
     return size * copies * (40 if "f" in inline or "V1" in inline else 1)
 
 
-class TriggerText:
+class TriggerText(ScannedText):
+    """The text that cards' keys are looked for in, with a limit on the time that their patterns may take."""
+
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.haystack = haystack(text)
+        super().__init__(text)
         self._patience = _SECONDS_FOR_PATTERNS
 
     def triggered(self, cards: Sequence[Card]) -> list[Card]:
-        """Patterns can be slow, so call this off the event loop."""
+        """Pick the cards that the text triggers. Patterns can be slow, so call this off the event loop."""
         return [card for card in cards if self._triggers(card)]
 
     def _triggers(self, card: Card) -> bool:
-        if not any(self._mentions(card, key) for key in card.keys):
+        if not any(self._has_key(card, key) for key in card.keys):
             return False
-        found = [self._mentions(card, key) for key in card.secondary]
+        found = [self._has_key(card, key) for key in card.secondary]
         met = any(found) if card.logic in (Logic.ANY, Logic.NOT_ANY) else all(found)
         return not found or met == (card.logic in (Logic.ANY, Logic.ALL))
 
-    def _mentions(self, card: Card, key: str) -> bool:
+    def _has_key(self, card: Card, key: str) -> bool:
         if pattern_of(key):
             return self._patience > 0 and self._matches(key)
-        wanted = needle(key, whole_words=card.whole_words)
-        return (
-            bool(wanted.strip()) and wanted in self.haystack and (not card.case_sensitive or key in self.text)
-        )
+        return self.mentions(key, whole_words=card.whole_words, case_sensitive=card.case_sensitive)
 
     def _matches(self, key: str) -> bool:
         began = time.thread_time()

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.domain.cards import Card, Logic, needle, pattern_of
+from bot.domain.cards import Card, Logic, pattern_of
+from bot.domain.name_matcher import anchor, needle
 from bot.domain.people import Viewer
 from bot.domain.story import Text
-from bot.domain.words import words
 from bot.store.campaign import revisions
 from bot.store.campaign.visibility import eyes
 from bot.store.sqlite.database import Row, Runs, Sql
@@ -33,12 +33,13 @@ def _card(row: Row) -> Card:
 
 
 async def get(sql: Sql, viewer: Viewer, card_id: int) -> Card | None:
+    """Fetch a card by id, if the viewer may see it."""
     row = await sql.one(f"{_SELECT} AND cards.id = :id", eyes(viewer, id=card_id))
     return _card(row) if row else None
 
 
 async def listed(sql: Sql, viewer: Viewer, *, find: str = "", offset: int = 0, limit: int = -1) -> list[Card]:
-    """In the order they were made. `find` is part of a name or key."""
+    """List the cards that the viewer may see, in the order they were made. `find` is part of a name or key."""
     rows = await sql.all(
         f"{_SELECT} AND {_NAMED} ORDER BY cards.id LIMIT :limit OFFSET :offset",
         eyes(viewer, find=find, limit=limit, offset=offset),
@@ -47,10 +48,12 @@ async def listed(sql: Sql, viewer: Viewer, *, find: str = "", offset: int = 0, l
 
 
 async def count(sql: Sql, viewer: Viewer, *, find: str = "") -> int:
+    """Count the cards that `listed` would give with no limit."""
     return int(await sql.value(f"SELECT count(*) {_FROM} AND {_NAMED}", eyes(viewer, find=find)))
 
 
 async def always_on(sql: Sql, viewer: Viewer) -> list[Card]:
+    """The enabled cards that every prompt has, highest priority first."""
     return [
         _card(row)
         for row in await sql.all(f"{_SELECT} AND always_on AND enabled {_BEST_FIRST}", eyes(viewer))
@@ -95,6 +98,7 @@ async def put(sql: Sql, card: Card, tokens: int) -> Card:
 
 
 async def remove(sql: Sql, card_id: int) -> None:
+    """Delete a card, with every wording of its text."""
     rows = await sql.all(
         "DELETE FROM cards WHERE id = ? RETURNING revision_id", (card_id,), runs=Runs.ON_THREAD
     )
@@ -105,5 +109,5 @@ def _index(card: Card) -> Iterator[tuple[str, str]]:
     for key in card.keys:
         if pattern_of(key):
             yield "", " "
-        elif parts := words(key):
-            yield max(parts, key=len) if card.whole_words else "", needle(key, whole_words=card.whole_words)
+        elif longest := anchor(key):
+            yield longest if card.whole_words else "", needle(key, whole_words=card.whole_words)

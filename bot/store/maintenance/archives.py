@@ -1,4 +1,4 @@
-"""A campaign's file as rows, and rows as a file. The schema says what there is, so a new table is carried.
+"""Turns a campaign's file into an archive's rows, and back. The schema says what there is, so a new table is carried.
 
 These work on a private copy, and block: call them off the event loop.
 """
@@ -24,15 +24,19 @@ Fields = Mapping[str, Any]
 
 
 class Damaged(LongtaleError):
+    """An archive cannot be imported, for the cause given."""
+
     def __init__(self, cause: str | Phrase) -> None:
         super().__init__("That archive is damaged: {cause}.", cause=as_phrase(cause))
 
 
 def schema_version() -> int:
+    """The version of the campaign schema that this release writes."""
     return len(scripts("campaign"))
 
 
 def tables(path: Path) -> Iterator[tuple[str, Iterator[Fields]]]:
+    """Read each table that an archive carries, as its name and its rows."""
     with closing(sqlite3.connect(path)) as connection:
         connection.row_factory = sqlite3.Row
         for table, columns in _carried(connection).items():
@@ -41,7 +45,9 @@ def tables(path: Path) -> Iterator[tuple[str, Iterator[Fields]]]:
 
 
 def build(path: Path, version: int, contents: Mapping[str, Iterable[Fields]]) -> None:
-    """Make the file as that version of the schema had it. Opening it migrates it like any other old file.
+    """Make a campaign's file from rows, as that version of the schema had it.
+
+    Opening it migrates it like any other old file.
 
     Nothing of an archive is run: its names must be the schema's own, and its values are bound.
     """
@@ -63,10 +69,9 @@ def _build(path: Path, version: int, contents: Mapping[str, Iterable[Fields]]) -
         connection.execute(f"PRAGMA user_version = {version:d}")
         carried = _carried(connection)
         if odd := carried.keys() ^ contents.keys():
-            name = min(odd)
-            raise Damaged(
-                f"it lacks the table {name}" if name in carried else f"it has an unknown table {name[:80]}"
-            )
+            if (name := min(odd)) in carried:
+                raise Damaged(Phrase("it lacks the table {table}", table=name))
+            raise Damaged(Phrase("it has an unknown table {table}", table=name[:80]))
         for table, columns in carried.items():
             connection.execute(f'DELETE FROM "{table}"')
             _fill(connection, table, columns, contents[table])
@@ -75,9 +80,7 @@ def _build(path: Path, version: int, contents: Mapping[str, Iterable[Fields]]) -
         if orphan := connection.execute("PRAGMA foreign_key_check").fetchone():
             raise Damaged(
                 Phrase(
-                    "a row of {orphan} belongs to a missing row of {orphan2}",
-                    orphan=orphan[0],
-                    orphan2=orphan[2],
+                    "a row of {table} belongs to a missing row of {parent}", table=orphan[0], parent=orphan[2]
                 )
             )
         if connection.execute(
@@ -137,4 +140,6 @@ def _check(connection: sqlite3.Connection, table: str, columns: Mapping[str, str
         if name.endswith("revision_id"):
             faults.append(f'("{name}" IS NOT NULL AND "{name}" NOT IN (SELECT id FROM revisions))')
         if faults and connection.execute(f'SELECT 1 FROM "{table}" WHERE {" OR ".join(faults)}').fetchone():
-            raise Damaged(Phrase("{table}.{name} has a value that it cannot have", table=table, name=name))
+            raise Damaged(
+                Phrase("{table}.{column} has a value that it cannot have", table=table, column=name)
+            )

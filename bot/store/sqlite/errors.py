@@ -23,17 +23,21 @@ _CAUSES = {
 
 
 def damaged(path: Path) -> StorageError:
-    return DamagedFile(_DAMAGED.format(name=path.name))
+    """The error for a data file that does not hold what it should."""
+    return DamagedFile(_DAMAGED, name=path.name)
 
 
 def missing(path: Path) -> StorageError:
     """The error for a data file that should be there and is not."""
-    return StorageError(_MISSING.format(name=path.name))
+    return StorageError(_MISSING, name=path.name)
 
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
-    """An error that is not the file's or the disk's fault is a bug, and passes as it is."""
+    """Turn SQLite's errors into a `StorageError` that names the file.
+
+    An error that is not the file's or the disk's fault is a bug, and passes as it is.
+    """
     try:
         yield
     except sqlite3.Error as error:
@@ -43,4 +47,4 @@ def explained(path: Path) -> Iterator[None]:
         if cause is None:
             raise
         kind = DamagedFile if cause is _DAMAGED else StorageError
-        raise kind(cause.format(name=path.name)) from error
+        raise kind(cause, name=path.name) from error

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 import regex
 import snowballstemmer
 
+from bot.domain.unspaced_scripts import MATCHED_ALONE
 from bot.domain.words import words
 
 # Only where a mark decorates a letter. In Indic scripts and kana it makes a different one.
@@ -15,7 +16,7 @@ _ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 )
-_ALONE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_ALONE = regex.compile(f"[{MATCHED_ALONE}]")
 _WHOLE_WORD = regex.compile(r"\p{Han}")
 # A capital that does not just start a sentence, or the script that Japanese keeps for foreign names.
 _NAME = regex.compile(r"\p{Lu}(?:(?<=[\p{Ll},] .)\w+|\w{1,40}+(?= \p{Lu}\p{Ll}))|[\p{Katakana}ー]{2,}")
@@ -37,7 +38,10 @@ _stemming = threading.Lock()  # a stemmer keeps state between letters
 
 
 def terms(text: str) -> list[str]:
-    """In order, with repeats. A script without spaces gives every pair of neighbouring characters."""
+    """A text's search terms, in order, with repeats.
+
+    A script without spaces gives every pair of neighbouring characters.
+    """
     found: list[str] = []
     for alone, run in groupby(words(text), _stands_alone):
         if alone:
@@ -56,7 +60,7 @@ def names(text: str) -> set[str]:
 
 @lru_cache(maxsize=20_000)
 def term(word: str) -> str:
-    """Of one word in lower case. Empty for one that says nothing by itself."""
+    """The search term of one word in lower case. Empty for one that says nothing by itself."""
     if word in STOP_WORDS or not word[0].isalnum():
         return ""
     bare = _ACCENT.sub("", unicodedata.normalize("NFD", word[:_LONGEST_TERM])).translate(_PLAIN_LETTERS)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.domain.errors import LongtaleError
+from bot.domain.phrases import Listed
 from bot.domain.story import Post
 from bot.engine.party.move_filter import Overheard, in_character, is_command, is_link
 from bot.engine.text import clip, one_line
@@ -23,6 +24,8 @@ _MECHANICS = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Said:
+    """One message of an imported chat or channel."""
+
     author_id: str
     name: str
     text: str
@@ -35,7 +38,10 @@ class Said:
 
 
 def turns_of(story: Iterable[tuple[Said, bool]]) -> list[PastTurn]:
-    """Players' posts and then the GM's are one turn. Each post comes with whether it is the GM's."""
+    """Group messages into turns.
+
+    Players' posts and then the GM's are one turn. Each post comes with whether it is the GM's.
+    """
     groups: list[tuple[list[Said], list[Said]]] = []
     size = 0
     for said, by_gm in story:
@@ -59,7 +65,10 @@ def turns_of(story: Iterable[tuple[Said, bool]]) -> list[PastTurn]:
 
 
 def channel_bundle(messages: Sequence[Said], gms: Collection[str]) -> Bundle:
-    """A channel's play, less all that would not have been a move at a live table. `gms` are author ids."""
+    """Make turns of a channel's messages, less all that would not have been a move at a live table.
+
+    `gms` are author ids.
+    """
     bundle = Bundle("Discord channel", messages=len(messages))
     overheard = Overheard()
     story: list[tuple[Said, bool]] = []
@@ -83,7 +92,7 @@ def channel_bundle(messages: Sequence[Said], gms: Collection[str]) -> Bundle:
 
 
 def find_gm(messages: Sequence[Said], named: str | None) -> Said:
-    """A message of the author with that id or name. With none given, of whoever wrote the most story."""
+    """Find a message of the GM: the author with that id or name, or if none is given, who wrote the most story."""
     authors = {said.author_id: said for said in messages}
     written = _story_written(messages)
     wanted = one_line(named or "").casefold()
@@ -93,7 +102,7 @@ def find_gm(messages: Sequence[Said], named: str | None) -> Said:
         names = (each.name, each.handle, each.author_id.rpartition(":")[2])
         if not wanted or spellings & {name.casefold() for name in names if name}:
             return each
-    known = ", ".join(clip(each.name, 40) for each in ranked[:20])
+    known = Listed((clip(each.name, 40) for each in ranked[:20]), "unit-short")
     raise LongtaleError(
         "Nobody in that file is called {named}. There are: {known}.", named=one_line(named or ""), known=known
     )

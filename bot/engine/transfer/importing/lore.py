@@ -12,6 +12,7 @@ from bot.domain.campaign import ScenarioField
 from bot.domain.cards import Card, pattern_of
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Person
+from bot.domain.phrases import Phrase
 from bot.domain.state import FILES, IMPORTED, Entity, EntityKind, Event, File, fields_of
 from bot.domain.words import fold
 from bot.engine.context import cards as card_rules
@@ -33,13 +34,16 @@ _BATCH = 200
 
 
 def fit(bundle: Bundle) -> None:
-    """Whatever has to change is noted in the bundle. Patterns are compiled, so call this off the event loop."""
+    """Fit a bundle's cards, files and texts to the game's limits.
+
+    Whatever has to change is noted in the bundle. Patterns are compiled, so call this off the event loop.
+    """
     keys = [key for card in bundle.cards for key in (*card.keys, *card.secondary)]
     if len(keys) > MOST_KEYS or sum(key.startswith("/") for key in keys) > MOST_PATTERNS:
         raise LongtaleError(
-            "One import can have {limit:,} keys, {limit2:,} of them regular expressions.",
-            limit=MOST_KEYS,
-            limit2=MOST_PATTERNS,
+            "One import can have {keys:,} keys, {patterns:,} of them regular expressions.",
+            keys=MOST_KEYS,
+            patterns=MOST_PATTERNS,
         )
     usable = _usable_keys(keys, bundle)
     bundle.cards = [
@@ -63,9 +67,8 @@ def _fit_card(card: Card, place: int, usable: set[str], bundle: Bundle) -> Card:
     try:
         card = card_rules.checked(replace(card, id=0, name=name, keys=keys, secondary=secondary))
     except LongtaleError as error:
-        raise LongtaleError(
-            "Entry {place}{value}: {error}", place=place, value=f" ({name})" if name else "", error=error
-        ) from None
+        entry = Phrase("{place} ({name})", place=place, name=name) if name else place
+        raise LongtaleError("Entry {entry}: {refusal}", entry=entry, refusal=error) from None
     if not card.text:
         bundle.remarks["Cards with no text, which do nothing until they are given some"] += 1
     if not card.keys and not card.always_on:
@@ -82,8 +85,7 @@ def _usable_keys(keys: Sequence[str], bundle: Bundle) -> set[str]:
             usable.add(key)
         if time.thread_time() > deadline:
             raise LongtaleError(
-                "That file's regex keys take over {compiling_seconds} seconds to compile.",
-                compiling_seconds=COMPILING_SECONDS,
+                "That file's regex keys take over {seconds} seconds to compile.", seconds=COMPILING_SECONDS
             )
     return usable
 
@@ -118,7 +120,10 @@ def _fit_file(file: File, bundle: Bundle) -> list[File]:
 
 
 async def add_cards(house: House, sql: Sql, bundle: Bundle, report: Report) -> None:
-    """A card is known by its name, text and keys, so one that the host has since switched off stays off."""
+    """Add the cards that the campaign lacks.
+
+    A card is known by its name, text and keys, so one that the host has since switched off stays off.
+    """
     here = await cards.listed(sql, GM) if bundle.cards else []
     unmatched = Counter((card.name, card.text, card.keys) for card in here)
     new = []
@@ -135,7 +140,9 @@ async def add_cards(house: House, sql: Sql, bundle: Bundle, report: Report) -> N
 
 
 async def add_files(sql: Sql, person: Person, bundle: Bundle, report: Report) -> None:
-    """A file's id follows from what was imported, so it is still known after the GM has rewritten it.
+    """Add the files that the campaign lacks.
+
+    A file's id follows from what was imported, so it is still known after the GM has rewritten it.
 
     A file is compared only with those that its readers can see. Otherwise a name such as "Wren (2)", or the count
     of what was already there, would tell of a secret one.
@@ -206,7 +213,7 @@ def _births(things: Sequence[Entity], person: Person, turn: int) -> list[Event]:
 
 
 async def add_texts(house: House, sql: Sql, bundle: Bundle, report: Report) -> None:
-    """What the host has written is never replaced."""
+    """Fill the scenario's empty fields. What the host has written is never replaced."""
     here = await scenario.load(sql)
     begun = await turns.last_number(sql, GM) > 0
     for field, text in bundle.texts.items():
