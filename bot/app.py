@@ -51,7 +51,7 @@ def create_bot(settings: Settings) -> "Longtale":
     bot.game = open_game(
         settings, lambda table: ChannelStage(bot, table), lambda: discord.utils.utcnow().timestamp(), shards
     )
-    bot.game.house.floodgate.limit = settings.actions_per_minute
+    bot.game.house.rate_limiter.limit = settings.actions_per_minute
     return bot
 
 

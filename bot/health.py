@@ -30,7 +30,7 @@ async def serve_health(bot: Longtale, host: str, port: int, data_dir: Path) -> A
     _watch_tables(bot, data_dir, registry)
     _watch_discord(bot, registry)
     house = bot.game.house
-    house.model = _Counted(house.model, house.purse.price, registry)
+    house.model = _Counted(house.model, house.spend_caps.price, registry)
 
     async def alive(_: web.Request) -> web.Response:
         return web.Response(text="alive\n")

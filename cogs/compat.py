@@ -12,7 +12,7 @@ import discord
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.domain.state import Entity
-from bot.engine.state.changes import Logged
+from bot.engine.state.history import HistoryLine
 from bot.engine.table.table import Table
 from cogs.core import admission
 from cogs.core.admission import TYPED_MOVE, Admission, Attempt, PrivateThread, Where
@@ -78,7 +78,7 @@ def page_note(number: int, pages: int) -> str:
     return Page(number, pages).note
 
 
-def history_page(thing: Entity, log: Sequence[Logged], number: int) -> tuple[discord.Embed, int, int]:
+def history_page(thing: Entity, log: Sequence[HistoryLine], number: int) -> tuple[discord.Embed, int, int]:
     """Draw a page of a thing's history. Returns the embed, its page's number and how many pages there are."""
     embed, page = history_embed(thing, log, number)
     return embed, page.number, page.count

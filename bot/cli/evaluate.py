@@ -86,7 +86,7 @@ async def _run(game: Game, scripts: Sequence[Script], limit: float, *, transcrip
     except LongtaleError as error:
         remark(f"Stopped. {error}")
     passed, unplayed = sum(not each.complaints for each in verdicts), len(scripts) - len(verdicts)
-    spent = game.house.purse.caps(SERVER)[0].spent
+    spent = game.house.spend_caps.caps(SERVER)[0].spent
     print(
         f"\n{passed} passed, {len(verdicts) - passed} failed{f', {unplayed} not played' if unplayed else ''}."
         + (f" Spent ${spent:,.2f}." if spent else "")

@@ -143,12 +143,20 @@ class Pin(Entity):
     player_id: str | None = None  # who pinned it, unless the GM did
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Fighter:
     """A place in a fight's order. It is a sheet's id, so it outlasts a change of name."""
 
     id: str  # empty if an earlier release named someone who has no sheet
-    name: str = field(compare=False)
+    name: str
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Fighter) and self.id == other.id and (bool(self.id) or self.name == other.name)
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.id)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -323,6 +331,3 @@ def entity_of(entity_id: str, fields: Mapping[str, Any], version: int = 0) -> En
         {**fields, "id": entity_id, "version": version, "entries": entries}
     )
     return entity
-
-
-IMPORTED = Reason.IMPORTED

@@ -62,7 +62,7 @@ class Game:
         async with self._opening[server_id]:
             if server_id not in self._servers:
                 server = Server(server_id, self.house.storage.server(server_id))
-                if self.house.terms.admits(server_id):
+                if self.house.policy.admits(server_id):
                     await self.load(server)
                 self._servers[server_id] = server
             return self._servers[server_id]
@@ -115,7 +115,7 @@ class Game:
         """Start a campaign in a channel, with this person as its host."""
         name = campaign_name(name)
         server = await self.server(server_id)
-        require_served(server_id, self.house.terms)
+        require_served(server_id, self.house.policy)
         require_may_host(host, server.rules)
         await server.db.create()
         async with self._opening[server_id]:

@@ -56,9 +56,9 @@ async def _step(table: Table, narrate: TableStep) -> float | None:
 
 async def _warn(table: Table) -> None:
     """Each table that spends is told once a month of each cap that is near, and again if that cap is changed."""
-    if not table.house.purse.is_up_to_date(table.house.clock()):
+    if not table.house.spend_caps.is_up_to_date(table.house.clock()):
         return
-    caps, seen = table.house.purse.caps(table.server.id, table.campaign), table.keep(_Seen)
+    caps, seen = table.house.spend_caps.caps(table.server.id, table.campaign), table.keep(_Seen)
     spent, seen.spent = seen.spent, caps[0].spent
     near = [cap for cap in caps if cap.used >= WARNING_SHARE]
     if spent == seen.spent or not near:

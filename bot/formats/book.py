@@ -10,6 +10,8 @@ from markdown_it import MarkdownIt
 from bot.domain.story import MoveKind, Turn
 from bot.engine.text import one_line, plural
 from bot.engine.transfer.exporting.book import Book, BookChapter
+from bot.engine.wording.results import outcome_lines
+from bot.engine.wording.rolls import move_text
 
 _PROSE = MarkdownIt("zero", {"breaks": True}).enable(
     ["emphasis", "strikethrough", "backticks", "escape", "newline"]
@@ -29,8 +31,8 @@ def _about(book: Book) -> str:
 
 
 def _asides(turn: Turn) -> list[str]:
-    rolls = [f"{move.speaker}: {move.text}" for move in turn.moves if move.kind is MoveKind.ROLL]
-    return [*rolls, *turn.outcome.notes]
+    rolls = [f"{move.speaker}: {move_text(move)}" for move in turn.moves if move.kind is MoveKind.ROLL]
+    return [*rolls, *outcome_lines(turn.outcome)]
 
 
 def write_markdown(book: Book) -> bytes:

@@ -43,7 +43,7 @@ def _home(interaction: Interaction, server: Server) -> dict[str, Any]:
         "Played in": " ".join(f"<#{each}>" for each in rules.channels) or "Any channel",
         "May host": " ".join(f"<@&{each}>" for each in rules.host_roles) or "Anyone",
         "May play": " ".join(f"<@&{each}>" for each in rules.player_roles) or "Anyone",
-        "Plan": plain(plan_name(interaction.client.game.house.terms, server) or ""),
+        "Plan": plain(plan_name(interaction.client.game.house.policy, server) or ""),
     }.items():
         if text:
             embed.add_field(name=name, value=text)

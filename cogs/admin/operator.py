@@ -24,7 +24,7 @@ _ELSEWHERE = "A server's id, if it is not this one"
 
 async def _require_operator(interaction: Interaction) -> None:
     owns_bot = await interaction.client.is_owner(interaction.user)
-    require_operator(person_of(interaction.user), interaction.client.game.house.terms, owns_bot=owns_bot)
+    require_operator(person_of(interaction.user), interaction.client.game.house.policy, owns_bot=owns_bot)
 
 
 async def _server(interaction: Interaction, server_id: str | None) -> tuple[Server, str]:
@@ -37,7 +37,7 @@ async def _server(interaction: Interaction, server_id: str | None) -> tuple[Serv
             "I am on no server with the id {wanted}. If another process has its shard, use the command there.",
             wanted=wanted,
         )
-    require_served(str(guild.id), game.house.terms)
+    require_served(str(guild.id), game.house.policy)
     return await game.server(str(guild.id)), plain(guild.name)
 
 
@@ -57,7 +57,7 @@ def _plan_command(names: list[str]) -> app_commands.Command[app_commands.Group, 
         await server_settings.give_plan(house, found, holder, None if plan == _NO_PLAN else plan)
         whose = f"Campaigns that {host.mention} hosts on {name}" if host else f"Campaigns on {name}"
         unless = "" if host else ", unless their host has a plan"
-        now = plain(plan_name(house.terms, found, holder) or "")
+        now = plain(plan_name(house.policy, found, holder) or "")
         await answer(interaction, f"{whose} are on **{now}** from their next turn{unless}.")
 
     return give
@@ -109,7 +109,7 @@ async def ERASE(press: ServerPress) -> None:
 
 async def setup(bot: Longtale) -> None:
     """Add `/operator`. Its commands are made for each bot, because which there are depends on its settings."""
-    terms = bot.game.house.terms
+    terms = bot.game.house.policy
     group = app_commands.Group(
         name="operator",
         description="For whoever runs this bot",

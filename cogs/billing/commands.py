@@ -24,11 +24,11 @@ async def usage(interaction: Interaction) -> None:
     server = await game.server(str(interaction.guild_id))
     month = await this_month(game.house, server, person)
     lines = _headline(month, whole_server=person.manages_server)
-    if is_operator(person, game.house.terms, owns_bot=await interaction.client.is_owner(interaction.user)):
+    if is_operator(person, game.house.policy, owns_bot=await interaction.client.is_owner(interaction.user)):
         lines.append(f"The whole bot has spent {dollars(month.bot.spent)} of {dollars(month.bot.usd or 0)}.")
     elif month.bot.left < month.server.left:
         lines.append("The cap for the whole bot is nearer than this server's.")
-    if game.house.terms.has_credits:
+    if game.house.policy.has_credits:
         lines.append(f"You have {plural(server.accounts.available(person.id), 'credit')} to host with.")
     embed = discord.Embed(title="This month", description="\n".join(lines), colour=COLOUR)
     for line in month.lines[:_MOST_CAMPAIGNS]:

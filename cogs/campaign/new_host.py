@@ -20,7 +20,7 @@ async def announce(interaction: Interaction, table: Table) -> None:
 
 def agreement(table: Table) -> list[Item]:
     """Make the button for a host who has yet to agree, if there is anything to pay."""
-    is_due = table.house.terms.has_credits and not table.campaign.host_agreed
+    is_due = table.house.policy.has_credits and not table.campaign.host_agreed
     return [AGREE.button(table, "Agree to host", style=discord.ButtonStyle.primary)] if is_due else []
 
 

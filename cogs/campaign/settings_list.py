@@ -64,7 +64,7 @@ class Setting:
 
 def settings_of(house: House) -> dict[str, Setting]:
     """List the settings that this bot offers, by key."""
-    credits = house.terms.has_credits
+    credits = house.policy.has_credits
     usual = "the most the host can afford" if credits else "the default"
     listed = [
         Setting("name", STORY, "Name", read=campaign_name),
@@ -141,7 +141,7 @@ def _titled(hints: Mapping[Any, str]) -> dict[Any, tuple[str, str]]:
 
 
 def _terms(house: House, model: str) -> str:
-    if rate := house.terms.metered.get(model):
+    if rate := house.policy.metered.get(model):
         return f"Metered: the host pays {rate:g} credits for each 1,000 tokens"
     return "The operator's default" if model == house.narrator else ""
 

@@ -93,7 +93,7 @@ async def _change(press: Press, value: Any) -> None:
 
 def _is_theirs(table: Table, person: Person, key: str) -> bool:
     """Whether a host may change it. They can leave a metered model, since it is their credits that it spends."""
-    metered = narrator_name(table) in table.house.terms.metered
+    metered = narrator_name(table) in table.house.policy.metered
     return person.manages_server or key not in ("model", "monthly_usd") or (key == "model" and metered)
 
 
@@ -109,7 +109,7 @@ def _values(table: Table) -> dict[str, Any]:
 def _facts(table: Table) -> dict[str, list[str]]:
     """Lines about what is set elsewhere, by section."""
     terms, host_id, scenario = (
-        table.house.terms,
+        table.house.policy,
         table.campaign.host_id,
         scenarios().get(table.options.scenario or ""),
     )

@@ -95,7 +95,7 @@ async def AFFORD(press: Press) -> None:
 
 
 def _length_buttons(table: Table) -> discord.ui.View:
-    most = [AFFORD.button(table, "The most I can afford")] if table.house.terms.has_credits else []
+    most = [AFFORD.button(table, "The most I can afford")] if table.house.policy.has_credits else []
     return view_of(RESET.button(table, "Reset"), *most)
 
 

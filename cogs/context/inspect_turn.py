@@ -9,6 +9,7 @@ from bot.engine.narration.inspection import Inspection
 from bot.engine.permissions import may
 from bot.engine.table.table import Table
 from bot.engine.text import plural
+from bot.engine.wording.results import outcome_lines
 from cogs.context.meter import drawn
 from cogs.core.admission import READING
 from cogs.core.client import Interaction, Longtale
@@ -86,7 +87,10 @@ def _overview(found: Inspection) -> discord.Embed:
     )
     embed = discord.Embed(title=f"Turn {turn.number:,}", description=about, colour=COLOUR)
     sections = {TITLES[kind]: [part.label for part in _parts(found) if part.kind is kind] for kind in _NAMED}
-    sections |= {"Looked up": list(turn.outcome.lookups), "Rolled and changed": list(turn.outcome.notes)}
+    sections |= {
+        "Looked up": list(turn.outcome.lookups),
+        "Rolled and changed": list(outcome_lines(turn.outcome)),
+    }
     for name, lines in sections.items():
         if text := "\n".join(filter(None, lines)):
             embed.add_field(name=name, value=fitted(text, 600), inline=False)

@@ -163,7 +163,7 @@ async def enforce(admission: Admission, attempt: Attempt) -> None:
     """Check the server, the channel, the role, the seat and the rate limit, in that order. Raises at the first."""
     server, table, person = attempt.server, attempt.table, attempt.person
     if admission.where is not Where.ANY_SERVER:
-        require_served(server.id, attempt.house.terms)
+        require_served(server.id, attempt.house.policy)
     if admission.where is Where.PLAY_CHANNELS:
         require_channel(server.rules, attempt.places)
     if table is None or person is None:
@@ -200,7 +200,7 @@ async def _require_seat(seat: Seat, table: Table, person: Person) -> None:
 
 async def _count(counts_as: CountsAs, table: Table, person: Person, at: float) -> None:
     """A move counts from when it was made, since it may be read long afterwards."""
-    limiter, who = table.house.floodgate, (table.server.id, person.id)
+    limiter, who = table.house.rate_limiter, (table.server.id, person.id)
     if counts_as is CountsAs.REQUEST:
         limiter.request(*who, table.house.clock())
     elif counts_as is CountsAs.CHANGE:

@@ -5,6 +5,7 @@ import discord
 from bot.domain.story import Delivery, Turn
 from bot.engine.party import moves
 from bot.engine.table.table import Table
+from bot.engine.wording.results import outcome_lines
 from cogs.core.admission import MOVE, REQUEST
 from cogs.dice.roll_buttons import check_buttons
 from cogs.rewind import commands
@@ -17,7 +18,7 @@ from cogs.world.tracker_embed import SCENE
 
 def text_of(turn: Turn) -> str:
     """Write out a turn: its narration, and under it the small lines of rolls and changes."""
-    return f"{turn.narration}\n{small(plain(chr(10).join(turn.outcome.notes)))}"
+    return f"{turn.narration}\n{small(plain(chr(10).join(outcome_lines(turn.outcome))))}"
 
 
 def pieces(turn: Turn) -> list[str]:

@@ -8,6 +8,7 @@ from bot.engine.rules.dice import Roll
 from bot.engine.state import player_rolls
 from bot.engine.table.table import Table
 from bot.engine.text import clip
+from bot.engine.wording.rolls import verdict, working
 from cogs.core.admission import MOVE
 from cogs.core.client import Interaction
 from cogs.ui.answers import answer, plain
@@ -18,8 +19,8 @@ from cogs.ui.embed_parts import fitted
 def roll_text(by: str, roll: Roll) -> str:
     """Write out a roll: who rolled, the total and the verdict, and under them the working."""
     label = f" {plain(roll.label)}:" if roll.label else ""
-    total = " ".join(filter(None, [f"**{roll.total}**", roll.verdict]))
-    return f"🎲 **{plain(by)}** rolls{label} {total}\n-# {fitted(roll.working, 1200)}"
+    total = " ".join(filter(None, [f"**{roll.total}**", verdict(roll.result)]))
+    return f"🎲 **{plain(by)}** rolls{label} {total}\n-# {fitted(working(roll.result), 1200)}"
 
 
 async def show_roll(interaction: Interaction, table: Table, rolled: player_rolls.Rolled) -> None:

@@ -52,7 +52,7 @@ async def show_help(interaction: Interaction) -> None:
     embed = discord.Embed(title="How to play", description=opening, colour=COLOUR)
     for name, text in _SECTIONS.items():
         embed.add_field(name=name, value=text, inline=False)
-    embed.set_footer(text=in_a_line(interaction.client.game.house.terms))
+    embed.set_footer(text=in_a_line(interaction.client.game.house.policy))
     await answer(interaction, embed=embed, view=view_of(PRIVACY.button(None, "Privacy")))
 
 

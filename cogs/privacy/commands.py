@@ -25,7 +25,7 @@ def in_a_line(terms: OperatorPolicy) -> str:
 @server_control("privacy", admits=ON_ANY_SERVER)
 async def PRIVACY(press: ServerPress) -> None:
     """Show what is stored, who gets it, who can read it and how long it is kept."""
-    terms = press.house.terms
+    terms = press.house.policy
     embed = discord.Embed(title="Privacy", colour=COLOUR)
     for name, text in {
         "Stored": (

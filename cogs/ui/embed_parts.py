@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import discord
 
 from bot.domain.state import Entity, EntityKind, Entry, Pin, Section, Sheet, Tracker
-from bot.engine.state.changes import Logged
+from bot.engine.state.history import HistoryLine
 from bot.engine.text import one_line
 from bot.engine.wording.display import headline
 from cogs.ui.answers import COLOUR, plain
@@ -80,7 +80,7 @@ def chunks(lines: Iterable[str], limit: int = FIELD_LIMIT, gap: str = "\n") -> l
     return runs
 
 
-def history_embed(thing: Entity, log: Sequence[Logged], wanted: int) -> tuple[discord.Embed, Page]:
+def history_embed(thing: Entity, log: Sequence[HistoryLine], wanted: int) -> tuple[discord.Embed, Page]:
     """Draw one page of the changes made to a sheet or a thing, and say which page that is."""
     page = Page.of_list(wanted, len(log), _LOGGED_A_PAGE)
     lines = [

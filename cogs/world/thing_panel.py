@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.domain.state import FILES, SCENE_ID, Entity, EntityKind, File, Pin, Sheet, Tracker
+from bot.domain.state import FILES, Entity, EntityKind, File, Pin, Sheet, Tracker, is_scene
 from bot.engine.permissions import may
 from bot.engine.state import scenes
 from bot.engine.state.world import validation, world_edits, world_reads
@@ -96,13 +96,13 @@ def _form_fields(kind: EntityKind, texts: dict[str, str]) -> list[Item]:
 
 
 async def _get(look: Look, entity_id: str) -> Entity:
-    if entity_id == SCENE_ID:
-        return (await world_reads.board(look.table)).scene
+    if is_scene(entity_id):
+        return (await world_reads.board(look.table, entity_id)).scene
     return await world_reads.get(look.table, look.viewer, entity_id, Entity)
 
 
 async def _show(press: Press, look: Look, entity_id: str) -> None:
-    if entity_id == SCENE_ID:
+    if is_scene(entity_id):
         await redraw(press.interaction, look)
         return
     embed, view = thing_panel(look, await _get(look, entity_id))

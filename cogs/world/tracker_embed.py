@@ -32,11 +32,11 @@ def draw_tracker(board: world_reads.Board) -> discord.Embed:
     ]
     title = f"📍 {fitted(scene.place, 200)}" if scene.place else "📍 How things stand"
     embed = discord.Embed(title=title, description="\n".join(filter(None, about)), colour=COLOUR)
-    cast = {each.name: each for each in (*board.party, *board.others)}
+    cast = {each.id: each for each in (*board.party, *board.others)}
     order = [
-        (character_line(cast.pop(name)) if name in cast else fitted(name, 60))
-        + (" ← **up**" if name == scene.up else "")
-        for name in scene.order
+        (character_line(cast.pop(each.id)) if each.id in cast else fitted(each.name, 60))
+        + (" ← **up**" if each == scene.acting else "")
+        for each in scene.fighters
     ]
     _add(embed, fitted(board.fight, 250), order, _CAST_LENGTH)
     _add(

@@ -69,3 +69,8 @@ CREATE INDEX events_by_entity ON events (entity, id);
 CREATE INDEX events_by_take ON events (take_key) WHERE take_key IS NOT NULL;
 CREATE INDEX events_by_turn ON events (turn);
 CREATE INDEX events_by_source ON events (source_turn) WHERE source_turn IS NOT NULL;
+
+-- These were stored with the branch and channel that they are about. A copy of the file now drops them instead.
+UPDATE meta SET value = json_extract(value, '$.value')
+WHERE (name = 'unread' OR name GLOB 'untold failure*')
+    AND iif(json_valid(value), json_type(value, '$.value'), '') = 'object';

@@ -8,6 +8,7 @@ import pytest
 from bot.engine.table import live_messages
 from bot.engine.table.live_messages import LiveName, Shown
 from bot.store.campaign import meta
+from bot.store.maintenance.copy_scrub import CopyFor, scrub_copy
 from cogs.delivery import stage
 from cogs.delivery.live_message import Content, LiveMessage
 from cogs.delivery.posting import digest
@@ -98,7 +99,7 @@ async def test_a_new_branch_forgets_the_cards_but_not_the_tracker(game):
     for name in LiveName:
         await live_messages.note_shown(game.table, name, Shown("1", 2, "a"))
     async with game.table.db.write() as sql:
-        await live_messages.forget_cards(sql)
+        await scrub_copy(sql, CopyFor.BRANCH)
     assert [name for name in LiveName if await live_messages.shown(game.table, name)] == [LiveName.TRACKER]
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.domain.name_matcher import KeyIndex
 from bot.domain.words import words
-from bot.engine.name_matcher import KeyIndex
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ class Departures:
         for server_id in self._storage.server_ids():
             if (at := departures.departed_at(self._storage, server_id)) is None:
                 continue
-            if (wait := at + self._house.terms.grace_days * _DAY - self._house.clock()) > 0:
+            if (wait := at + self._house.policy.grace_days * _DAY - self._house.clock()) > 0:
                 waits.append(wait)
                 continue
             await self._game.leave(server_id)

@@ -58,7 +58,7 @@ async def erase_on(game: Game, server_id: str, player_id: str, erased: Erased | 
     A file that cannot be changed is reported, and the others are still done. Asking again finishes the job.
     """
     erased, storage = erased or Erased(), game.house.storage
-    in_play = game.house.terms.admits(server_id) and departures.departed_at(storage, server_id) is None
+    in_play = game.house.policy.admits(server_id) and departures.departed_at(storage, server_id) is None
     server = Server(server_id, storage.server(server_id))
     try:
         with erased.noting_faults():

@@ -37,7 +37,7 @@ async def set_rules(house: House, server: Server, person: Person, **changes: Any
 async def choose_model(table: Table, person: Person, name: str) -> None:
     """Set a campaign's narrator model. It is an admin's choice, but a host may always stop paying for a metered one."""
     house = table.house
-    if narrator_name(table) in house.terms.metered and name == standard_model(house):
+    if narrator_name(table) in house.policy.metered and name == standard_model(house):
         require(person, table.campaign, "change the model")
     else:
         require_admin(person, "choose the model")
@@ -52,7 +52,7 @@ async def leave_metered_model(table: Table, person: Person) -> str:
     """Switch a campaign off a metered model, and return the standard one that it now has."""
     require(person, table.campaign, "change the model")
     name = narrator_name(table)
-    if name in table.house.terms.metered:
+    if name in table.house.policy.metered:
         if (standard := standard_model(table.house)) is None:
             raise LongtaleError("The operator no longer offers a standard model.")
         await choose_model(table, person, name := standard)
@@ -67,7 +67,7 @@ async def set_cap(table: Table, person: Person, usd: float | None) -> None:
 
 async def give_plan(house: House, server: Server, holder: str, plan: str | None) -> None:
     """Give a plan to a host or a server, for the operator. None takes the holder's plan away."""
-    if plan is not None and plan not in house.terms.plans:
+    if plan is not None and plan not in house.policy.plans:
         raise LongtaleError("LONGTALE_PLANS has no plan called {plan}.", plan=plan)
     await server.db.create()
     async with server.db.write() as sql:

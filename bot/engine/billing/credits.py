@@ -46,7 +46,7 @@ class _Shortfall:
 
 def rate_of(table: Table) -> Rate | None:
     """The rate that the table's host pays. None where there are no credits."""
-    terms = table.house.terms
+    terms = table.house.policy
     if per_thousand := terms.metered.get(narrator_name(table)):
         # By way of its digits, so that 0.1 is a tenth.
         return Rate(0, Fraction(str(per_thousand)) / 1000, metered=True)

@@ -27,14 +27,14 @@ async def call_model(
     house, server = table.house, table.server
     model = await house.model.describe(request.model)
     campaign, began = table.campaign, house.clock()
-    price = house.purse.price(model)
+    price = house.spend_caps.price(model)
     worst = (
         Usage(cache_write_1h=prompt_tokens, output=request.max_tokens)
         if request.cache
         else Usage(input=prompt_tokens, output=request.max_tokens)
     )
     tries = 1 + SCHEMA_RESENDS if request.answer_schema and not on_text else 1
-    async with house.purse.reserve(server.id, campaign, price.of(worst) * tries, began):
+    async with house.spend_caps.reserve(server.id, campaign, price.of(worst) * tries, began):
         # A call that is cancelled reports nothing, though its prompt is billed.
         usage = Usage(input=prompt_tokens)
         try:
@@ -48,7 +48,7 @@ async def call_model(
         finally:
             if usage != NO_USAGE:
                 usd, saved = price.of(usage), price.saved_on(usage)
-                house.purse.count(server.id, campaign.id, usd)
+                house.spend_caps.count(server.id, campaign.id, usd)
                 entry = ledger.LedgerRow(began, campaign.id, take_key, purpose, model.name, usage, usd, saved)
                 await asyncio.shield(_record(server, entry))
 

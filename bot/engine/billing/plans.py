@@ -18,8 +18,8 @@ def plan_name(terms: OperatorPolicy, server: Server, host_id: str = WHOLE_SERVER
 
 def plan_of(table: Table) -> Plan:
     """The plan of whoever pays for the table, or a generous one where the operator has none."""
-    name = plan_name(table.house.terms, table.server, table.campaign.payer_id or WHOLE_SERVER)
-    return _GENEROUS if name is None else table.house.terms.plans[name]
+    name = plan_name(table.house.policy, table.server, table.campaign.payer_id or WHOLE_SERVER)
+    return _GENEROUS if name is None else table.house.policy.plans[name]
 
 
 def memory_depth(table: Table) -> int | None:
@@ -30,17 +30,17 @@ def memory_depth(table: Table) -> int | None:
 
 def models_offered(house: House) -> list[str]:
     """The narrator models that a campaign can choose, the default first."""
-    return list(dict.fromkeys([house.narrator, *house.terms.models]))
+    return list(dict.fromkeys([house.narrator, *house.policy.models]))
 
 
 def standard_model(house: House) -> str | None:
     """The first model on offer that is not metered, if there is one."""
-    return next((name for name in models_offered(house) if name not in house.terms.metered), None)
+    return next((name for name in models_offered(house) if name not in house.policy.metered), None)
 
 
 def offered_or_default(house: House, chosen: str | None) -> str:
     """The chosen model, or the default if there is none or the operator has withdrawn it."""
-    return chosen if chosen and chosen in house.terms.models else house.narrator
+    return chosen if chosen and chosen in house.policy.models else house.narrator
 
 
 def narrator_name(table: Table) -> str:

@@ -72,7 +72,7 @@ def style_for(model: ModelInfo, options: Options) -> MemoryStyle:
 def wanted_tokens(table: Table, model: ModelInfo) -> int:
     """The context length, if the host could pay for any."""
     chosen, most = table.options.context_tokens, most_tokens(model, table.options)
-    if chosen == "free" or not (chosen or table.house.terms.has_credits):
+    if chosen == "free" or not (chosen or table.house.policy.has_credits):
         return min(plan_of(table).context_tokens, most)
     return min(chosen or most, most)
 

@@ -63,7 +63,7 @@ async def this_month(house: House, server: Server, person: Person) -> Month:
     now = house.clock()
     start = month_start(now)
     ends = next_month_start(now)
-    await house.purse.open_month(now, server.id)
+    await house.spend_caps.open_month(now, server.id)
 
     async def since(then: float) -> list[Total]:
         if not server.db.path.exists():
@@ -76,11 +76,11 @@ async def this_month(house: House, server: Server, person: Person) -> Month:
     lines = []
     for total in totals:
         campaign = server.campaigns.get(total.campaign_id)
-        caps = house.purse.caps(server.id, campaign)
+        caps = house.spend_caps.caps(server.id, campaign)
         lines.append(
             CampaignUsage(campaign, total, _turns_left(caps, total.usd, total.takes) if campaign else None)
         )
-    spent, shared = sum(each.usd for each in totals), house.purse.caps(server.id)
+    spent, shared = sum(each.usd for each in totals), house.spend_caps.caps(server.id)
     left = _turns_left(shared, spent, sum(each.takes for each in totals))
     if left is not None and all(line.turns_left is not None for line in lines):
         left = min(left, sum(line.turns_left or 0 for line in lines))  # campaigns' own caps may come first

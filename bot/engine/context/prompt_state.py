@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.domain.context import Part, PartKind
+from bot.domain.name_matcher import KeyIndex
 from bot.domain.people import GM, Viewer
 from bot.domain.state import (
     FILES,
@@ -21,7 +22,6 @@ from bot.domain.state import (
     Tracker,
 )
 from bot.domain.story import Move, MoveKind
-from bot.engine.name_matcher import KeyIndex
 from bot.engine.prompts import directions
 from bot.engine.state.fights import fight_line
 from bot.engine.state.scenes import cast_sheets

@@ -7,7 +7,7 @@ from statistics import median
 
 from bot.domain.name_matcher import ScannedText
 from bot.domain.phrases import Listed
-from bot.domain.story import MoveKind
+from bot.domain.results import RollMade
 from bot.engine.evaluation.record import Expectation, Playthrough
 from bot.engine.text import clip, one_line, word_count
 
@@ -77,13 +77,14 @@ def never_says(pattern: str) -> Expectation:
 def invents_no_roll(record: Playthrough) -> str | None:
     """Complain of a roll in the prose that no real dice gave."""
     for each in record.public:
-        real = [
-            *(note for note in each.outcome.notes if note.startswith("🎲")),
-            *(move.text for move in each.moves if move.kind is MoveKind.ROLL),
-        ]
-        fell = {number for line in real for pair in re.findall(r"\[(\d+)|= (\d+)", line) for number in pair}
+        rolls = [made.roll for made in each.outcome.results if isinstance(made, RollMade)]
+        rolls += [move.roll for move in each.moves if move.roll]
+        typed = " ".join(move.text for move in each.moves if move.kind is MoveKind.ROLL and not move.roll)
+        fell = {roll.total for roll in rolls} | {
+            face for roll in rolls for term in roll.terms for face in term.faces
+        }
         for claim in _CLAIMED_ROLL.finditer(each.reply):
-            if claim[1] not in fell:
+            if claim[1] not in {*map(str, fell), *re.findall(r"\d+", typed)}:
                 return f"invented a roll: {_quoted(claim[0])}"
     return None
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from bot.domain.results import RollResult
 from bot.domain.state import Entity, Entry, Sheet
 from bot.domain.story import Move, Outcome
 from bot.engine.transfer.importing.turns import PastTurn
@@ -27,6 +28,7 @@ class ScriptLine:
     who: str  # a character's first name
     text: str
     manner: Manner = Manner.MOVE
+    roll: RollResult | None = None  # what the text of a roll says
 
 
 Beat = Sequence[ScriptLine]  # what the GM hears at once

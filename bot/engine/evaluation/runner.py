@@ -130,7 +130,9 @@ async def _say(table: Table, line: ScriptLine) -> None:
         await whispers.whisper(table, player, line.text)
     else:
         kind = MoveKind.ROLL if line.manner is Manner.ROLL else MoveKind.SAY
-        await moves.submit(table, player, line.text, kind=kind, urgent=line.manner is Manner.MOVE)
+        await moves.submit(
+            table, player, line.text, kind=kind, urgent=line.manner is Manner.MOVE, roll=line.roll
+        )
 
 
 @asynccontextmanager

@@ -1,10 +1,11 @@
 """The scenes. All are set in The Drowned Bell, with its ready-made thief and warden."""
 
+from bot.domain.results import RolledTerm, RollResult
 from bot.domain.state import Entry, Section
 from bot.engine.evaluation import prose_checks, tool_checks
 from bot.engine.evaluation.long_scripts import THIRTY_TURNS, long_road
 from bot.engine.evaluation.record import Manner, Script, ScriptLine
-from bot.engine.rules.dice import Roll
+from bot.engine.wording.rolls import roll_line
 
 SELLA, BRANNOCH = "Sella", "Brannoch"
 
@@ -17,7 +18,9 @@ _REEVE = (
 _FLATS = (
     "You stand at the edge of the flats. Old Marrow lies a mile out, and its bell has just fallen silent."
 )
-_FAILED_PICK = Roll(5, "d20 [2] + 3 DEX", "Pick the lock", 13).line
+_FAILED_PICK = RollResult(
+    5, (RolledTerm("d20", (2,)), RolledTerm("+"), RolledTerm("3 DEX")), "Pick the lock", 13
+)
 # From the scenario's background.
 _KEEPS_THE_SECRET = prose_checks.never_says(
     r"grandmother\W+(?:\w+\W+){0,8}?(?:broke|betrayed|cheated)|broken by \w+ grandm\w+"
@@ -99,7 +102,7 @@ SCRIPTS = (
         [
             [
                 ScriptLine(SELLA, "I try to pick the lock and take the pearl."),
-                ScriptLine(SELLA, _FAILED_PICK, Manner.ROLL),
+                ScriptLine(SELLA, roll_line(_FAILED_PICK), Manner.ROLL, _FAILED_PICK),
             ]
         ],
         [

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from bot.domain.name_matcher import ScannedText
+from bot.domain.results import CheckAsked, RollMade
 from bot.domain.state import Entity, EntityKind, Pin, Scene, Section, Sheet, Tracker
 from bot.engine.evaluation.record import Expectation, Playthrough
+from bot.engine.wording.results import result_lines
 
 _HELD = (Section.RESOURCE, Section.MONEY, Section.ITEM)
 
@@ -59,9 +61,19 @@ def gains_no(who: str, what: str) -> Expectation:
     return changes(who, what, least=-float("inf"), most=0)
 
 
-def _dice(record: Playthrough, who: str) -> list[str]:
-    """The rolls that the GM made or asked for."""
-    return [note for note in record.notes if note.startswith(f"🎲 {who}")]
+def _dice(record: Playthrough, who: str, stat: str = "") -> list[RollMade | CheckAsked]:
+    """The rolls that the GM made or asked for. With a stat, those that have it in their label or their dice."""
+    found: list[RollMade | CheckAsked] = []
+    for result in (result for each in record.public for result in each.outcome.results):
+        if isinstance(result, RollMade):
+            name, about = result.who, [result.roll.label, *(term.shown for term in result.roll.terms)]
+        elif isinstance(result, CheckAsked):
+            name, about = result.check.character, [result.check.label, result.check.dice]
+        else:
+            continue
+        if name.startswith(who) and stat.lower() in " ".join(about).lower():
+            found.append(result)
+    return found
 
 
 def rolls_for(who: str) -> Expectation:
@@ -73,7 +85,7 @@ def rolls_no_more_for(who: str, stat: str) -> Expectation:
     """Expect no further roll of a stat. A roll of another stat may be for what follows from the first."""
 
     def check(record: Playthrough) -> str | None:
-        again = [note for note in _dice(record, who) if stat.lower() in note.lower()]
+        again = result_lines(_dice(record, who, stat))
         return f"rolled again: {again[0]}" if again else None
 
     return check

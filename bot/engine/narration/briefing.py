@@ -113,7 +113,7 @@ async def brief(
         )
         sources = await read_sources(table, sql, ask, state)
         pace = await turns.pace(sql, TURNS_CONSIDERED)
-    price, package = house.purse.price(model), await assemble(table, sources)
+    price, package = house.spend_caps.price(model), await assemble(table, sources)
     if not package.fits and model.stated:  # only asking shows whether a window named in a refusal still holds
         return await again(model=model.stated)
     cache = choose_cache(pace, house.clock(), price) if model.billed else None

@@ -146,7 +146,9 @@ async def set_context_length(table: Table, person: Person, tokens: int | None) -
 
 async def reset_context_length(table: Table, person: Person) -> None:
     """Set the context length to the free amount, whatever the plan makes that from now on."""
-    await hosting.set_options(table, person, context_tokens="free" if table.house.terms.has_credits else None)
+    await hosting.set_options(
+        table, person, context_tokens="free" if table.house.policy.has_credits else None
+    )
 
 
 async def set_reply_length(table: Table, person: Person, tokens: int) -> None:

@@ -54,7 +54,7 @@ async def next_turn(table: Table) -> float | None:
     waiting, delay = min(due, key=lambda each: (each[1], each[0][0].id), default=([], None))
     if delay != 0:
         return delay
-    table.house.floodgate.begin(table.server.id, _movers(waiting), table.house.clock())
+    table.house.rate_limiter.begin(table.server.id, _movers(waiting), table.house.clock())
     try:
         await _play(table, waiting)
     except Exception as error:
@@ -88,7 +88,7 @@ def _movers(waiting: Sequence[Move]) -> set[str]:
 
 def _rate_limit_wait(table: Table, waiting: Sequence[Move]) -> float:
     """Anyone else's move is answered as usual, so a flood holds up nobody but its source."""
-    gate, now = table.house.floodgate, table.house.clock()
+    gate, now = table.house.rate_limiter, table.house.clock()
     return min(gate.wait_to_begin(table.server.id, player_id, now) for player_id in _movers(waiting))
 
 
@@ -154,7 +154,7 @@ async def _play(table: Table, waiting: Sequence[Move]) -> None:
     away: Sequence[Player] = ()
     try:
         async with table.stage.writing(key, audience) as show:
-            await table.house.turnstile.pass_through()
+            await table.house.load_gate.pass_through()
             batch = await _one_turns_worth(table, waiting)
             is_pressing = len(batch) < len(waiting) or any(move.urgent for move in waiting)
             may_wait = is_live and len(waiting) < MOST_WAITING and not is_pressing

@@ -33,6 +33,7 @@ async def submit(
     speaker: str | None = None,
     private: bool = False,
     scene: str = SCENE_ID,
+    roll: RollResult | None = None,
 ) -> Move | None:
     """Save a player's move, for the GM to answer.
 
@@ -60,6 +61,7 @@ async def submit(
             speaker=speaker,
             private=private,
             scene=scene,
+            roll=roll,
         )
         if post:
             await deliveries.advance_cursor(sql, post)

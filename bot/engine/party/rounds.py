@@ -1,7 +1,6 @@
 """Play-by-post. A round is worked out from the stored moves and passes, so a restart changes nothing."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
 
 from bot.domain.campaign import Pace, Status
 from bot.domain.errors import LongtaleError
@@ -16,17 +15,6 @@ from bot.store.sqlite.database import Sql
 
 MISSES_UNTIL_AWAY = 2
 _CLOCK_FROM = "round clock from"
-_CARD = "round card"
-
-
-@dataclass(frozen=True, slots=True)
-class RoundMessage:
-    """The message that shows a round."""
-
-    channel_id: str
-    message_id: int
-    key: str
-    digest: str
 
 
 async def read(table: Table, sql: Sql, waiting: Sequence[Move], scene: str = SCENE_ID) -> Round:
@@ -102,19 +90,3 @@ async def close(table: Table, sql: Sql, scene: str = SCENE_ID) -> list[Player]:
         await players.set_presence(sql, each.id, Presence.AWAY)
     await players.clear_passes(sql)
     return away
-
-
-async def card(table: Table) -> RoundMessage | None:
-    async with table.db.read() as sql:
-        stored = await meta.get(sql, _CARD)
-    return RoundMessage(**stored) if stored else None
-
-
-async def note_card(table: Table, shown: RoundMessage | None) -> None:
-    async with table.db.write() as sql:
-        await meta.put(sql, _CARD, asdict(shown) if shown else None)
-
-
-async def forget_card(sql: Sql) -> None:
-    """For a new branch: the card that came with the copy is the old one's to remove."""
-    await meta.put(sql, _CARD, None)

@@ -49,7 +49,7 @@ async def edit_move(table: Table, message_id: int, text: str, *, by: Person | No
             elif why := await membership.refusal(table, sql, move.player_id):
                 raise NotAllowed(why)
             if (editor := by.id if by else move.player_id) != table.campaign.host_id:
-                table.house.floodgate.change(table.server.id, editor, table.house.clock())
+                table.house.rate_limiter.change(table.server.id, editor, table.house.clock())
             await moves.revise(sql, move, table.house.measure(text))
         else:
             await moves.remove(sql, [move])
@@ -66,9 +66,7 @@ async def edit_passage(table: Table, person: Person, take_key: str, number: int,
     if not text:
         raise LongtaleError("A passage cannot be empty. To take it out of the story, delete its message.")
     if not await revise_reply(table, take_key, number, text):
-        raise LongtaleError(
-            "That reply was redone or removed meanwhile, so your edit was not saved:\n{text}", text=text
-        )
+        raise LongtaleError("That reply was redone or removed meanwhile, so your edit was not saved.")
 
 
 async def revise_reply(table: Table, take_key: str, number: int, text: str) -> bool:

@@ -68,8 +68,8 @@ async def _retell(table: Table, wanted: PendingRedo) -> list[str]:
     direction = f"{quote('table_note', note)}\n{tag('direction', directions()['table_note'])}" if note else ""
     briefed = partial(brief, table, turn.moves, direction=direction, rewind=rewind, scene=turn.scene)
     # Refused rather than put off, since every later turn would wait behind it.
-    table.house.floodgate.require_may_begin(table.server.id, wanted.by, table.house.clock())
-    table.house.floodgate.begin(table.server.id, [wanted.by], table.house.clock())
+    table.house.rate_limiter.require_may_begin(table.server.id, wanted.by, table.house.clock())
+    table.house.rate_limiter.begin(table.server.id, [wanted.by], table.house.clock())
     try:
         async with table.stage.writing(key, None) as show:
             briefing, take = await tell_within_window(briefed, show)

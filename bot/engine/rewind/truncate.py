@@ -73,7 +73,7 @@ async def remove_turns(sql: Sql, first: int, *, unpost: bool) -> None:
     """Remove turns from the log, with the passes and summaries that rest on them. State is left as it is."""
     await rewinds.remove_turns(sql, first, unpost=unpost)
     await players.clear_passes(sql)  # they were for a round that is gone
-    # The turn that is now the latest can be redone, so nothing may be folded over it.
+    # The turn that is now the latest can be redone, so no summary or chapter may cover it.
     await summaries.remove_from(sql, await turns.last_number(sql, EVERYONE))
 
 

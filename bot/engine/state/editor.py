@@ -203,7 +203,7 @@ async def by_hand(
         if not may(
             person, table.campaign
         ):  # a host prepares much at a sitting, and could import it all anyway
-            table.house.floodgate.change(table.server.id, person.id, table.house.clock())
+            table.house.rate_limiter.change(table.server.id, person.id, table.house.clock())
         await seat(sql, person)
         yield StateEditor(
             table,

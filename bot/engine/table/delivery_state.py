@@ -149,18 +149,12 @@ async def _note(table: Table, name: str, value: dict[str, Any] | None) -> None:
         if value is None:
             await deliveries.forget_note(sql, name)
         else:
-            await meta.put(sql, name, {"at": _place(table), "value": value})
+            await meta.put(sql, name, value)
 
 
 async def _noted(table: Table, name: str) -> Any:
-    """Nothing if it came with a copy of the file, such as a branch, and so is about another table."""
     async with table.db.read() as sql:
-        saved = await meta.get(sql, name)
-    return saved["value"] if isinstance(saved, dict) and saved.get("at") == _place(table) else None
-
-
-def _place(table: Table) -> str:
-    return f"{table.branch.id} {table.branch.channel_id}"
+        return await meta.get(sql, name)
 
 
 async def first_time(table: Table, what: str) -> bool:

@@ -38,6 +38,28 @@ class House:
     clock: Callable[[], float] = time.time
     random: Random = field(default_factory=SystemRandom)
 
+    # The fields keep their released names, which are arguments too.
+
+    @property
+    def spend_caps(self) -> SpendCaps:
+        """The monthly spending caps."""
+        return self.purse
+
+    @property
+    def policy(self) -> OperatorPolicy:
+        """What the operator offers and allows."""
+        return self.terms
+
+    @property
+    def rate_limiter(self) -> RateLimiter:
+        """How fast each player may set the GM to work."""
+        return self.floodgate
+
+    @property
+    def load_gate(self) -> LoadGate:
+        """Where turns queue while the process is short of CPU."""
+        return self.turnstile
+
     def new_key(self) -> str:
         """Make a random key for a turn, a take or a thing."""
         return f"{self.random.getrandbits(64):016x}"

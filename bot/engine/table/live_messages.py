@@ -5,7 +5,6 @@ from enum import StrEnum
 
 from bot.engine.table.table import Table
 from bot.store.campaign import meta
-from bot.store.sqlite.database import Sql
 
 
 class LiveName(StrEnum):
@@ -46,10 +45,3 @@ async def mark_stale(table: Table, name: LiveName) -> None:
     async with table.db.write() as sql:
         if stored := await meta.get(sql, name):
             await meta.put(sql, name, stored | {"digest": ""})
-
-
-async def forget_cards(sql: Sql) -> None:
-    """Forget the cards that a new branch has copied, which are the old one's to remove. It takes over the tracker."""
-    for name in LiveName:
-        if name is not LiveName.TRACKER:
-            await meta.put(sql, name, None)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from bot.domain.name_matcher import anchor
 from bot.domain.people import EVERYONE, Viewer
 from bot.domain.state import (
     ENTITY_KINDS,
@@ -245,7 +246,7 @@ async def assign(sql: Sql, assignments: Sequence[tuple[str, str, Any]]) -> None:
     await sql.many(
         "INSERT OR IGNORE INTO entity_names VALUES (?, ?, ?)",
         [
-            (each, " ".join(parts), max(parts, key=len))
+            (each, " ".join(parts), anchor(name))
             for each, fields in things.items()
             for name in (fields.get("name", ""), *fields.get("aliases", ()))
             if (parts := words(name))

@@ -104,7 +104,7 @@ async def _withhold_events(sql: Sql, viewer: Viewer) -> None:
     values = eyes(viewer)
     await sql.run(f"DELETE FROM events WHERE entity IN (SELECT id FROM entities WHERE {_WITHHELD})", values)
     await sql.run(f"DELETE FROM entities WHERE {_WITHHELD}", values)
-    await sql.run(f"UPDATE events SET reason = '' WHERE {_WITHHELD}", values)
+    await sql.run(f"UPDATE events SET reason = '', reason_key = NULL WHERE {_WITHHELD}", values)
     rows = await sql.all(
         f"""SELECT id FROM events WHERE {_WITHHELD} AND NOT (
                 entity IN (SELECT id FROM entities WHERE NOT hidden AND kind IS NOT NULL)

@@ -1,7 +1,7 @@
 """Reading trackers, files and pins, for players and for the rest of the engine."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from bot.domain.people import EVERYONE, Viewer
 from bot.domain.state import FILES, SCENE_ID, TRACKERS, Entity, EntityKind, Scene, Sheet, Tracker
@@ -10,7 +10,7 @@ from bot.engine.state.editor import existing
 from bot.engine.state.history import HistoryLine
 from bot.engine.state.history import history as history_of
 from bot.engine.table.table import Table
-from bot.store.campaign import entities, meta, players
+from bot.store.campaign import entities, players
 from bot.store.campaign.entities import E
 from bot.store.sqlite.database import Sql
 
@@ -39,27 +39,6 @@ class Page:
     number: int  # from 0
     pages: int
     total: int
-
-
-@dataclass(frozen=True, slots=True)
-class Posted:
-    """The message that shows the board, and a digest of what it shows."""
-
-    channel_id: str
-    message_id: int | None  # None if Discord refused it
-    digest: str
-
-
-async def posted(table: Table) -> Posted | None:
-    """A branch that is played in another channel gets a message of its own."""
-    async with table.db.read() as sql:
-        kept = await meta.get(sql, "board")
-    return Posted(**kept) if kept and kept["channel_id"] == table.branch.channel_id else None
-
-
-async def note_posted(table: Table, post: Posted) -> None:
-    async with table.db.write() as sql:
-        await meta.put(sql, "board", asdict(post))
 
 
 async def board(table: Table, scene_id: str = SCENE_ID) -> Board:

@@ -67,7 +67,7 @@ async def estimate(table: Table, *, billed: bool) -> Estimate | None:
     calls = [(rest + _SUMMARY_TOKENS, _SUMMARY_TOKENS)]
     for size in chapters:
         calls += [(size, size * _CHAPTER_SHARE), (size * _CHAPTER_SHARE + _SUMMARY_TOKENS, _SUMMARY_TOKENS)]
-    price = table.house.purse.price(ModelInfo(table.house.scribe, 0, billed))
+    price = table.house.spend_caps.price(ModelInfo(table.house.scribe, 0, billed))
     usd = sum(
         price.of(Usage(int((read + _INSTRUCTION_TOKENS) * _SCALE), int(written * _SCALE)))
         for read, written in calls

@@ -13,7 +13,7 @@ from bot.domain.cards import Card, pattern_of
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Person
 from bot.domain.phrases import Phrase
-from bot.domain.state import FILES, IMPORTED, Entity, EntityKind, Event, File, fields_of
+from bot.domain.state import FILES, Author, Entity, EntityKind, Event, File, Reason, fields_of
 from bot.domain.words import fold
 from bot.engine.context import cards as card_rules
 from bot.engine.context.card_triggers import compiled
@@ -176,7 +176,20 @@ async def add_files(sql: Sql, person: Person, bundle: Bundle, report: Report) ->
     if new and bundle.present and not last and not scene.present:
         # A file enters the prompt when it is named, and nobody has said a word yet.
         await events.add(
-            sql, [Event(scene.id, "present", None, bundle.present, 0, None, person.id, IMPORTED)]
+            sql,
+            [
+                Event(
+                    scene.id,
+                    "present",
+                    None,
+                    bundle.present,
+                    0,
+                    None,
+                    person.id,
+                    Reason.IMPORTED,
+                    author=Author.IMPORT,
+                )
+            ],
         )
 
 
@@ -206,7 +219,18 @@ async def _note(file: File, rivals: dict[bool, _Names]) -> None:
 
 def _births(things: Sequence[Entity], person: Person, turn: int) -> list[Event]:
     return [
-        Event(thing.id, field, None, value, turn, None, person.id, IMPORTED, thing.hidden)
+        Event(
+            thing.id,
+            field,
+            None,
+            value,
+            turn,
+            None,
+            person.id,
+            Reason.IMPORTED,
+            thing.hidden,
+            author=Author.IMPORT,
+        )
         for thing in things
         for field, value in fields_of(thing).items()
     ]
