@@ -24,6 +24,8 @@ from bot.operator_policy import terms_of
 from bot.settings import LIST_PRICES, Settings
 from bot.store.sqlite.data_folder import Storage
 
+__all__ = ["create_bot", "open_game", "prepare"]
+
 if TYPE_CHECKING:
     from cogs.core.client import Longtale
 

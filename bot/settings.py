@@ -26,6 +26,8 @@ from bot.domain.policies import Plan, PlanName
 from bot.domain.shards import Shards
 from bot.env_file import check_env_file
 
+__all__ = ["ENV_FILE", "LIST_PRICES", "Settings", "load_settings", "variable_name"]
+
 LIST_PRICES = {
     "claude-sonnet-5-6": Price(2, 10, cache_read=0.05),
     "claude-opus-5-6": Price(4, 20, cache_read=0.05),

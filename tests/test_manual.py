@@ -1,6 +1,7 @@
 """The manual is held to the code."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -43,3 +44,39 @@ def test_links_lead_somewhere_and_settings_exist(page):
         target = page.parent / path if path else page
         assert target.exists()
         assert not anchor or anchor in anchors(target)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_paths_that_are_named_exist(page):
+    named = re.findall(r"`((?:bot|cogs|tests|migrations)/[\w./-]*)`", page.read_text(encoding="utf-8"))
+    assert [each for each in named if not (ROOT / each).exists()] == []
+
+
+def test_the_public_modules_are_those_that_declare_their_names():
+    sources = [path for part in ("bot", "cogs") for path in (ROOT / part).rglob("*.py")]
+    declaring = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+        for path in sources
+        if "\n__all__ = " in path.read_text(encoding="utf-8")
+    }
+    listed = re.findall(r"`((?:bot|cogs)\.[\w.]+)`", (ROOT / "docs/api.md").read_text(encoding="utf-8"))
+    assert declaring == {"bot", "cogs", *listed}
+    assert all((ROOT / part / "py.typed").exists() for part in ("bot", "cogs"))
+
+
+def test_the_example_program_plays_a_turn(settings, model, monkeypatch, capsys):
+    (program,) = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    monkeypatch.setattr("bot.settings.load_settings", lambda: settings)
+    model.script("It swings open.")
+    exec(program, {})
+    assert "It swings open." in capsys.readouterr().out
+
+
+def test_no_two_classes_share_a_name():
+    sources = [path for part in ("bot", "cogs") for path in (ROOT / part).rglob("*.py")]
+    names = Counter(
+        name for path in sources for name in re.findall(rb"^class ([A-Z]\w*)", path.read_bytes(), re.M)
+    )
+    assert [name for name, count in names.items() if count > 1] == []

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from bot.domain.errors import LongtaleError
 
+__all__ = ["COMMANDS", "main"]
+
 if TYPE_CHECKING:
     Commands = argparse._SubParsersAction[argparse.ArgumentParser]
 

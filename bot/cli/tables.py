@@ -16,6 +16,8 @@ from bot.operator_policy import AT_THE_TERMINAL
 from bot.settings import Settings
 from bot.store.sqlite.locks import using
 
+__all__ = ["DEFAULT_CAMPAIGN", "LOCAL", "find_table", "local_game", "local_person"]
+
 LOCAL = "local"
 DEFAULT_CAMPAIGN = "Adventure"
 

@@ -60,9 +60,14 @@ class _WithOldNames(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
         vars(module)["__getattr__"] = partial(_old_name, module.__name__)
+        if "__all__" in vars(module):  # so that `import *` still brings them
+            vars(module)["__all__"] += _OLD_NAMES.get(module.__name__, ())
 
 
 def _old_name(module: str, name: str) -> Any:
+    if name == "__all__":
+        now = ALIASES.get(module, module)
+        return [*(each for each in vars(import_module(now)) if each[0] != "_"), *_OLD_NAMES.get(now, ())]
     if name in _OLD_NAMES.get(module, ()):
         return resolve_name(_OLD_NAMES[module][name])
     if module in ALIASES and not name.startswith(

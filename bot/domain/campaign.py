@@ -7,6 +7,18 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, PositiveInt
 from pydantic import Field as Bounds
 
+__all__ = [
+    "Branch",
+    "Campaign",
+    "Lethality",
+    "MemoryStyle",
+    "Options",
+    "Pace",
+    "ScenarioField",
+    "Status",
+    "Tone",
+]
+
 
 class Tone(StrEnum):
     """The mood that the GM is asked to keep."""

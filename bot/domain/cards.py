@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+__all__ = ["Card", "Logic", "pattern_of"]
+
 _PATTERN = re.compile(r"/(.+)/([dgimsuvy]*)", re.DOTALL)
 
 

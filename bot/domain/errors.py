@@ -2,6 +2,8 @@
 
 from bot.domain.phrases import ENGLISH, Language, Phrase
 
+__all__ = ["CapReached", "LongtaleError", "NotAllowed", "OutOfCredits", "SetupError", "StorageError"]
+
 
 class LongtaleError(Exception):
     """A refusal that a player, host or operator can understand and act on.

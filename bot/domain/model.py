@@ -8,6 +8,27 @@ from typing import Any, Literal, Protocol
 from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Phrase
 
+__all__ = [
+    "NO_USAGE",
+    "Block",
+    "CacheLife",
+    "CountTokens",
+    "Fault",
+    "Message",
+    "Model",
+    "ModelError",
+    "ModelInfo",
+    "OnText",
+    "Request",
+    "Response",
+    "Step",
+    "Stop",
+    "ToolCall",
+    "ToolResult",
+    "ToolSpec",
+    "Usage",
+]
+
 CacheLife = Literal["5m", "1h"]
 CountTokens = Callable[[str], int]
 # Receives each piece of prose as it streams, and returns False to have the stream closed there.

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+__all__ = ["EVERYONE", "GM", "Person", "Viewer"]
+
 
 @dataclass(frozen=True, slots=True)
 class Person:

@@ -11,6 +11,30 @@ from pydantic import Discriminator
 
 from bot.domain.state import EntityKind, Entry
 
+__all__ = [
+    "ChangeLeftOut",
+    "Check",
+    "CheckAsked",
+    "EntryChange",
+    "FieldChange",
+    "FieldValue",
+    "FightTurn",
+    "FileWritten",
+    "PinWritten",
+    "PlainLine",
+    "Result",
+    "RollMade",
+    "RollResult",
+    "RolledTerm",
+    "SceneChanged",
+    "SheetChanged",
+    "SheetJoined",
+    "SheetResult",
+    "ThingChange",
+    "TrackerWritten",
+    "WorldResult",
+]
+
 
 @dataclass(frozen=True, slots=True)
 class RolledTerm:

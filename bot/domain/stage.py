@@ -8,6 +8,8 @@ from typing import Protocol
 
 from bot.domain.story import Move
 
+__all__ = ["Notice", "NoticeKind", "Stage"]
+
 
 class NoticeKind(Enum):
     """What a notice is about, which decides how it is drawn."""

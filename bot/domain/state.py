@@ -9,6 +9,32 @@ from pydantic import TypeAdapter
 
 from bot.domain.words import fold
 
+__all__ = [
+    "ENTITY_KINDS",
+    "ENTRY",
+    "FILES",
+    "SCENE_ID",
+    "SHEETS",
+    "TRACKERS",
+    "Author",
+    "Entity",
+    "EntityKind",
+    "Entry",
+    "Event",
+    "Fighter",
+    "File",
+    "Pin",
+    "Reason",
+    "Scene",
+    "Section",
+    "Sheet",
+    "Tracker",
+    "entity_of",
+    "entry_of",
+    "fields_of",
+    "kind_of",
+]
+
 SCENE_ID = "scene"  # of the scene that every campaign begins with. Any other's id is this, a colon and a key
 ENTRY = "entry:"  # begins the name of a field that is one line of a sheet
 TWIN = "*"  # in the key of a line, before its `twin`; a folded name has none

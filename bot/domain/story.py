@@ -6,6 +6,8 @@ from enum import StrEnum
 from bot.domain.results import Check, Result, RollResult
 from bot.domain.state import SCENE_ID
 
+__all__ = ["Check", "Delivery", "Move", "MoveKind", "Outcome", "Post", "Text", "Turn"]
+
 
 @dataclass(frozen=True, slots=True)
 class Text:

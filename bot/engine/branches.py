@@ -18,6 +18,17 @@ from bot.store.maintenance.copy_scrub import CopyFor, scrub_copy
 from bot.store.server import campaigns
 from bot.store.sqlite.database import Sql
 
+__all__ = [
+    "MOST_BRANCHES",
+    "BranchListing",
+    "branch_from",
+    "delete_branch",
+    "list_branches",
+    "play_at",
+    "require_room",
+    "take_up",
+]
+
 MOST_BRANCHES = 25
 
 

@@ -26,6 +26,8 @@ from bot.store.server import accounts, campaigns, used_ids
 from bot.store.sqlite.data_folder import branch_ids_on_disk
 from bot.store.sqlite.database import Sql
 
+__all__ = ["CLOSING_GRACE_SECONDS", "NAME_LIMIT", "Game", "campaign_name"]
+
 log = structlog.get_logger()
 
 NAME_LIMIT = 80

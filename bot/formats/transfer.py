@@ -32,6 +32,8 @@ from bot.formats.reading import SIZE_LIMIT, no_larger
 from bot.formats.recognise import read_bundle
 from bot.formats.scenario import write_scenario
 
+__all__ = ["PART", "SUFFIXES", "Form", "Parcel", "export_file", "import_file", "joined", "within_limit"]
+
 PART = re.compile(r"(.*)\.(\d{3})")
 
 

@@ -18,7 +18,7 @@ from bot.models import hub
 REPO = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _QUANTIZATION = gguf.GGMLQuantizationType.Q8_0
 
-Json = dict[str, Any]
+CheckpointJson = dict[str, Any]
 Tensor = NDArray[np.float32]
 
 
@@ -54,7 +54,7 @@ def _convert(target: Path) -> None:
         writer.close()
 
 
-def _add_shape(writer: gguf.GGUFWriter, config: Json) -> None:
+def _add_shape(writer: gguf.GGUFWriter, config: CheckpointJson) -> None:
     writer.add_name(REPO)
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
     writer.add_context_length(config["max_position_embeddings"])
@@ -68,7 +68,7 @@ def _add_shape(writer: gguf.GGUFWriter, config: Json) -> None:
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
 
 
-def _add_tokenizer(writer: gguf.GGUFWriter, config: Json, tokenizer: Json) -> None:
+def _add_tokenizer(writer: gguf.GGUFWriter, config: CheckpointJson, tokenizer: CheckpointJson) -> None:
     ids: dict[str, int] = tokenizer["model"]["vocab"]
     tokens = sorted(ids, key=ids.__getitem__)
     control = {token["content"] for token in tokenizer["added_tokens"] if token["special"]}
@@ -85,7 +85,7 @@ def _add_tokenizer(writer: gguf.GGUFWriter, config: Json, tokenizer: Json) -> No
     writer.add_add_bos_token(False)
 
 
-def _add_tensors(writer: gguf.GGUFWriter, config: Json, weights: Path) -> None:
+def _add_tensors(writer: gguf.GGUFWriter, config: CheckpointJson, weights: Path) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for source, tensor in _read_tensors(weights):
         name = names.get_name(source, try_suffixes=(".weight",))

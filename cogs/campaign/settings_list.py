@@ -20,7 +20,7 @@ from cogs.ui.answers import COLOUR, plain
 from cogs.ui.controls import Control, Item, Owner, option, text_field
 
 STORY, TABLE, MEMORY, SPENDING = "Story", "Table", "Memory", "Model and spending"
-Values = Mapping[str, Any]
+SettingValues = Mapping[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +116,7 @@ def settings_of(house: House) -> dict[str, Setting]:
 
 
 def overview(
-    title: str, settings: Sequence[Setting], values: Values, more: Mapping[str, Sequence[str]]
+    title: str, settings: Sequence[Setting], values: SettingValues, more: Mapping[str, Sequence[str]]
 ) -> discord.Embed:
     """Draw the settings and their values, a section to a field. `more` is further lines, by section."""
     embed = discord.Embed(title=title, colour=COLOUR)
@@ -130,7 +130,7 @@ def overview(
     return embed
 
 
-def picker(control: Control, owner: Owner, settings: Sequence[Setting], values: Values) -> Item:
+def picker(control: Control, owner: Owner, settings: Sequence[Setting], values: SettingValues) -> Item:
     """Make the select that asks which setting to change."""
     options = [option(each.title, each.key, each.shown(values[each.key])) for each in settings]
     return control.select(owner, "Change a setting…", options)

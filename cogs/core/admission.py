@@ -24,8 +24,8 @@ from cogs.core.client import Interaction
 from cogs.core.lookups import person_of
 from cogs.core.private_threads import enter_thread
 
-Command = app_commands.Command[Any, ..., Any] | app_commands.ContextMenu | app_commands.Group
-CommandT = TypeVar("CommandT", bound=Command)
+AnyCommand = app_commands.Command[Any, ..., Any] | app_commands.ContextMenu | app_commands.Group
+CommandT = TypeVar("CommandT", bound=AnyCommand)
 
 
 class Where(Enum):
@@ -102,7 +102,7 @@ def admits(admission: Admission) -> Callable[[CommandT], CommandT]:
     return declare
 
 
-def admission_of(command: Command | None) -> Admission:
+def admission_of(command: AnyCommand | None) -> Admission:
     """Find what a command declares, or else its group, or else the default."""
     if command is None:
         return DEFAULT

@@ -21,6 +21,8 @@ from bot.engine.game import Game
 from bot.engine.table.table import Table
 from cogs.core.discord_rate_limits import RequestPacer
 
+__all__ = ["Interaction", "Longtale", "ShardedLongtale"]
+
 log = structlog.get_logger()
 
 _EVENTS_REMEMBERED = 10_000

@@ -105,7 +105,7 @@ async def test_a_new_branch_forgets_the_cards_but_not_the_tracker(game):
 
 def test_every_name_is_listed_and_known_to_erasure_and_export():
     assert [each.name for each in stage.LIVE_MESSAGES] == list(LiveName)
-    assert {meta.scope_of(each) for each in LiveName} == {meta.Scope.PLACE}
+    assert {meta.scope_of(each) for each in LiveName} == {meta.Scope.PLACE, meta.Scope.DELIVERY}
 
 
 def test_nothing_else_keeps_a_message_up_to_date():

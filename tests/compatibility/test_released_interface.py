@@ -92,3 +92,12 @@ def test_an_old_path_gives_the_same_object_as_the_new():
 )
 def test_an_old_path_can_be_a_programs_first_import(program):
     subprocess.run([sys.executable, "-c", program], check=True, cwd=Path(__file__).parents[2])
+
+
+def test_importing_everything_from_an_old_path_still_brings_every_name():
+    pytest.importorskip("onnxruntime", reason="some modules need it, and it has no wheel here")
+    lacking = []
+    for path, names in RELEASED["modules"].items():
+        exec(f"from {path} import *", brought := {})
+        lacking += [f"{path}:{name}" for name in names if name not in (*brought, "log", "T")]
+    assert lacking == []

@@ -8,6 +8,7 @@ from statistics import median
 from bot.domain.name_matcher import ScannedText
 from bot.domain.phrases import Listed
 from bot.domain.results import RollMade
+from bot.domain.story import MoveKind
 from bot.engine.evaluation.record import Expectation, Playthrough
 from bot.engine.text import clip, one_line, word_count
 

@@ -16,6 +16,8 @@ from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, quote, whole_sentences, within
 from bot.store.campaign import deliveries, entities, turns
 
+__all__ = ["NOT_FOUND", "QUESTION_LIMIT", "Recollection", "Source", "recall"]
+
 QUESTION_LIMIT = 1000
 NOT_FOUND = "I found nothing about that in the story so far. A name, or other words for it, may help."
 _MOST_TURNS = 15

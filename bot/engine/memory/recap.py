@@ -17,6 +17,8 @@ from bot.engine.table.table import Table
 from bot.engine.text import last_words, quote, word_count
 from bot.store.campaign import deliveries, summaries, turns
 
+__all__ = ["Recap", "catch_up", "chapter_with_links", "recap", "rewrite_chapter"]
+
 _CATCH_UP_TOKENS = 16_000
 _CATCH_UP_TURNS = 200
 

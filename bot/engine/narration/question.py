@@ -9,6 +9,8 @@ from bot.engine.prompts import prompt
 from bot.engine.table.table import Table
 from bot.engine.text import quote, tag
 
+__all__ = ["ask_gm"]
+
 
 async def ask_gm(table: Table, person: Person, question: str, *, scene: str = SCENE_ID) -> str:
     """Have the GM answer a question out of character. Nothing is stored but the cost."""

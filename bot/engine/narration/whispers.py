@@ -18,6 +18,18 @@ from bot.engine.text import clip, one_line, within
 from bot.store.campaign import moves, players, turns
 from bot.store.maintenance.erasure import NOBODY
 
+__all__ = [
+    "WHISPER_LIMIT",
+    "leave_note",
+    "note_heard",
+    "note_unheard",
+    "reread",
+    "tell_undone",
+    "try_again",
+    "unheard",
+    "whisper",
+]
+
 WHISPER_LIMIT = 1000
 _ANSWER_KEPT = 400
 

@@ -14,6 +14,23 @@ from bot.engine.table.table import Table
 from bot.engine.text import within
 from bot.store.campaign import moves, players, scenario, summaries, turns
 
+__all__ = [
+    "FIELD_LIMIT",
+    "FIELD_TITLES",
+    "CampaignStatus",
+    "campaign_status",
+    "choose_scenario",
+    "edit_scenario",
+    "end",
+    "hand_over",
+    "pause",
+    "premise",
+    "require_unopened",
+    "resume",
+    "scenario_texts",
+    "set_options",
+]
+
 FIELD_LIMIT = 4000
 FIELD_TITLES = {
     ScenarioField.PLOT_ESSENTIALS: "Plot Essentials",

@@ -14,6 +14,23 @@ from bot.engine.table.table import Table
 from bot.store.campaign import moves, players, turns
 from bot.store.sqlite.database import Sql
 
+__all__ = [
+    "Member",
+    "add",
+    "admit",
+    "admit_to_edit",
+    "is_late",
+    "join",
+    "leave",
+    "mark_away",
+    "member",
+    "refusal",
+    "remove",
+    "roster",
+    "take_part",
+    "toggle_ping",
+]
+
 # Before this, the whole story is still on the screen.
 _TURNS_WORTH_A_RECAP = 3
 _REMOVED = "The host has removed you from this party, and can add you again in `/party`."

@@ -16,6 +16,20 @@ from bot.engine.text import plural, within
 from bot.store.campaign import deliveries, moves, turns
 from bot.store.sqlite.database import Sql
 
+__all__ = [
+    "MOVE_LIMIT",
+    "add",
+    "any_unanswered",
+    "begin",
+    "go_on",
+    "has_begun",
+    "mention_is_urgent",
+    "shown_as",
+    "submit",
+    "try_again",
+    "withdraw",
+]
+
 # The longest message Discord lets anyone send, with room for mentions to be spelt out as names.
 MOVE_LIMIT = 6000
 

@@ -19,6 +19,8 @@ from bot.engine.text import one_line, plural, within
 from bot.store.campaign import deliveries, meta, moves, rewinds, turns
 from bot.store.sqlite.database import Sql
 
+__all__ = ["NOTE_LIMIT", "Proposal", "RewindKind", "Rewound", "agree", "flip", "redo", "undo"]
+
 NOTE_LIMIT = 500
 
 

@@ -10,6 +10,8 @@ from bot.domain.results import RolledTerm, RollResult
 from bot.engine.rules.dice_notation import Formula, Term
 from bot.engine.wording import rolls
 
+__all__ = ["Roll", "throw"]
+
 
 @dataclass(frozen=True, slots=True)
 class Roll:

@@ -18,7 +18,7 @@ from bot.engine.text import clip, one_line
 
 __all__ = [
     "DICE_LIMIT", "EXAMPLES", "LABEL_LIMIT", "LENGTH_LIMIT", "NUMBER_LIMIT", "SIDES_LIMIT",
-    "Formula", "Term", "heeding", "parse",
+    "Formula", "Term", "parse",
 ]  # fmt: skip
 
 LENGTH_LIMIT = 200

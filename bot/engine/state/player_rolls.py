@@ -23,6 +23,8 @@ from bot.store.campaign import moves as stored_moves
 from bot.store.campaign import turns
 from bot.store.sqlite.database import Sql
 
+__all__ = ["Rolled", "roll", "roll_check"]
+
 
 @dataclass(frozen=True, slots=True)
 class Rolled:

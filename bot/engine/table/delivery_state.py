@@ -9,6 +9,19 @@ from bot.domain.story import Delivery, Post, Turn
 from bot.engine.table.table import Table
 from bot.store.campaign import deliveries, meta, moves, turns
 
+__all__ = [
+    "announce",
+    "due",
+    "first_time",
+    "is_post",
+    "latest_turn",
+    "posted",
+    "read_up_to",
+    "settle",
+    "skip_to",
+    "unposted",
+]
+
 _UNREAD = "unread"
 _UNTOLD = "untold failure"
 

@@ -18,6 +18,8 @@ from bot.engine.table.worker import Worker
 from bot.store.server import campaigns
 from bot.store.sqlite.database import Database, Sql
 
+__all__ = ["Server", "Table", "TableStep", "Wake"]
+
 T = TypeVar("T")
 TableStep = Callable[["Table"], Awaitable[float | None]]
 

@@ -28,6 +28,8 @@ from bot.engine.wording.changes import changes_text
 from bot.engine.wording.display import DONE, ICONS, headline
 from bot.engine.wording.rolls import check_line, roll_line
 
+__all__ = ["outcome_lines", "result_lines"]
+
 _LINE_LENGTH = 350
 _MOST_CHANGE_LINES = 12
 

@@ -22,6 +22,21 @@ from bot.engine.wording.changes import changes_text
 from bot.store.campaign import entities, events
 from bot.store.sqlite.database import Sql
 
+__all__ = [
+    "create",
+    "edit",
+    "find",
+    "find_in",
+    "form_texts",
+    "own",
+    "owners_of",
+    "play_as",
+    "require_own",
+    "retire",
+    "set_field",
+    "suggest",
+]
+
 _SPECIAL = re.compile(r"\**(name|notes?|dead)\**+(?: *[:=]\**+ *+| ++)(.+)", re.I | re.S)
 
 

@@ -33,6 +33,8 @@ from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, tidy
 from bot.store.campaign import entities, events
 
+__all__ = ["FIELDS", "add", "delete", "edit", "flag", "form_texts", "is_question", "may_edit", "remember"]
+
 # What a form can correct in each kind of thing.
 FIELDS = {
     EntityKind.OBJECTIVE: ("name", "text"),

@@ -14,6 +14,18 @@ from bot.store.campaign import entities, players
 from bot.store.campaign.entities import E
 from bot.store.sqlite.database import Sql
 
+__all__ = [
+    "Board",
+    "ThingsPage",
+    "board",
+    "get",
+    "history",
+    "open_objectives",
+    "page",
+    "player_name",
+    "search",
+]
+
 
 @dataclass(frozen=True, slots=True)
 class Board:
@@ -32,7 +44,7 @@ class Board:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class ThingsPage:
     """One page of a list of things."""
 
     things: Sequence[Entity]
@@ -55,13 +67,15 @@ async def board(table: Table, scene_id: str = SCENE_ID) -> Board:
         )
 
 
-async def page(table: Table, viewer: Viewer, kinds: Sequence[EntityKind], number: int, size: int) -> Page:
+async def page(
+    table: Table, viewer: Viewer, kinds: Sequence[EntityKind], number: int, size: int
+) -> ThingsPage:
     """Read one page of the things of these kinds. A number past the end gives the last page."""
     async with table.db.read() as sql:
         total = await entities.count(sql, viewer, *kinds)
         pages = max(-(-total // size), 1)
         number = min(max(number, 0), pages - 1)
-        return Page(
+        return ThingsPage(
             await entities.page(sql, viewer, Entity, kinds, size, number * size), number, pages, total
         )
 
