@@ -8,13 +8,10 @@ from bot.domain.words import fold
 from bot.engine.text import clip, one_line
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.engine.transfer.importing.chat_to_turns import Said, turns_of
-from bot.formats.channels import read_channel_log
 from bot.formats.dates import moment
 from bot.formats.macros import expand
 from bot.formats.reading import Lines
 from bot.formats.records import Features, Record
-
-__all__ = ["read_channel_log", "read_tavern_chat"]
 
 _NAME_LIMIT = 80
 _NOBODY = ("unused", "you", "user")  # in a header

@@ -21,6 +21,7 @@ NAME = "round of a fight"
 @pytest.fixture
 def fight(room, monkeypatch):
     state = SimpleNamespace(text=None, key="first")
+    monkeypatch.setitem(meta.KEYS, NAME, meta.Scope.DELIVERY)
 
     async def draw(table):
         pings = [str(room.ben.id)]
