@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from bot.cli.tables import LOCAL, local_game, local_person
 from bot.domain.errors import LongtaleError
 from bot.engine.transfer.importing.importer import Destination
-from bot.formats.reading import SMALL_FILE
+from bot.formats.decoding import SMALL_FILE
 from bot.formats.transfer import Form, Parcel, export_file, import_file
 from bot.logs import start_logging
 from bot.settings import Settings

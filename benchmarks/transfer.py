@@ -17,7 +17,7 @@ from bot.cli.tables import LOCAL, local_game, local_person
 from bot.domain.errors import LongtaleError
 from bot.engine.transfer.importing import chapter_backlog
 from bot.engine.transfer.importing.importer import Destination
-from bot.formats.reading import MB
+from bot.formats.decoding import MB
 from bot.formats.transfer import Form, Parcel, export_file, import_file
 from bot.settings import Settings
 from tests.formats.samples import png

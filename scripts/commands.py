@@ -10,7 +10,7 @@ from discord import app_commands
 
 from bot import cli
 from bot.app import create_bot
-from bot.cli.slash import COMMANDS
+from bot.cli.play_commands import COMMANDS
 from bot.settings import Settings
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"

@@ -8,7 +8,7 @@ from enum import StrEnum
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from bot.cli import wizard
+from bot.cli import first_start
 from bot.domain.errors import LongtaleError
 from bot.domain.model import Fault, ModelError
 from bot.engine.text import plural
@@ -66,9 +66,9 @@ async def _discord(settings: Settings) -> Checks:
         )
         return
     try:
-        with wizard.plain_discord_errors():
-            async with wizard.bare_client() as client:
-                await client.login(wizard.usable_token(settings.discord_token.get_secret_value()))
+        with first_start.plain_discord_errors():
+            async with first_start.bare_client() as client:
+                await client.login(first_start.usable_token(settings.discord_token.get_secret_value()))
                 application = await client.application_info()
                 advised, _, logins = await client.http.get_bot_gateway()
     except LongtaleError as error:
@@ -77,12 +77,12 @@ async def _discord(settings: Settings) -> Checks:
     yield Diagnosis.OK, "token", f"Discord knows it as {application.name}."
     if not settings.message_content:
         yield Diagnosis.OK, "intent", "Not asked for, so moves are made with /act."
-    elif wizard.may_read_messages(application):
+    elif first_start.may_read_messages(application):
         yield Diagnosis.OK, "intent", "The bot may read messages."
     else:
-        yield Diagnosis.FAIL, "intent", wizard.NO_INTENT
-    if wizard.is_open_to_strangers(application, settings):
-        yield Diagnosis.WARN, "public", wizard.PUBLIC_BOT
+        yield Diagnosis.FAIL, "intent", first_start.NO_INTENT
+    if first_start.is_open_to_strangers(application, settings):
+        yield Diagnosis.WARN, "public", first_start.PUBLIC_BOT
     left = f"{logins['remaining']} of today's {logins['total']} are left."
     if logins["remaining"] < logins["total"] / 2:
         yield Diagnosis.WARN, "logins", f"{left} Is the bot restarting over and over?"
@@ -100,7 +100,7 @@ async def _models(settings: Settings) -> Checks:
         return
     answered, complaints = set(), set()
     try:
-        for name in wizard.model_names(settings):
+        for name in first_start.model_names(settings):
             try:
                 with muted():
                     found = await model.describe(name)

@@ -15,7 +15,7 @@ from bot.engine.text import one_line
 from bot.engine.transfer.importing import chapter_backlog
 from bot.engine.transfer.importing.importer import Destination
 from bot.formats import transfer
-from bot.formats.reading import SIZE_LIMIT, no_larger
+from bot.formats.decoding import SIZE_LIMIT, no_larger
 from bot.formats.recognise import KNOWN
 from bot.settings import Settings
 

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from bot.cli.slash import obey
+from bot.cli.play_commands import obey
 from bot.cli.tables import DEFAULT_CAMPAIGN, find_table, local_game, local_person
 from bot.cli.terminal import remark, say
 from bot.domain.errors import LongtaleError

@@ -8,7 +8,7 @@ from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING
 
 from bot.app import create_bot
-from bot.cli import wizard
+from bot.cli import first_start
 from bot.domain.errors import SetupError
 from bot.engine.text import plural
 from bot.health import serve_health
@@ -38,13 +38,13 @@ def add_command(commands: "Commands") -> None:
 def run(settings: Settings) -> None:
     """Run the bot until it is stopped. With no token, at a terminal, the set-up wizard comes first."""
     if not settings.discord_token and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
-        settings = wizard.set_up(settings)
+        settings = first_start.set_up(settings)
     if not settings.discord_token:
         raise SetupError(
             "DISCORD_TOKEN is not set. Put it in .env or the environment, or run this command at a terminal "
             "to be walked through it. The play command needs no token."
         )
-    token = wizard.usable_token(settings.discord_token.get_secret_value())
+    token = first_start.usable_token(settings.discord_token.get_secret_value())
     with claim(settings.data_dir, settings.shards):
         run_loop(_serve(settings, token))
 
@@ -73,17 +73,17 @@ async def _serve(settings: Settings, token: str) -> None:
 
 
 async def _connect(bot: Longtale, settings: Settings, token: str) -> None:
-    with wizard.plain_discord_errors():
+    with first_start.plain_discord_errors():
         await bot.login(token)
         application = bot.application or await bot.application_info()
         print(
             f"Invite {application.name} to a server with this link:\n{invite_url(application.id)}", flush=True
         )
-        if wizard.is_open_to_strangers(application, settings):
-            print(wizard.PUBLIC_BOT, flush=True)
+        if first_start.is_open_to_strangers(application, settings):
+            print(first_start.PUBLIC_BOT, flush=True)
         _announce_connection(bot, application.name)
         # Before any table is listened to, as a local model may take minutes to download.
-        await wizard.check_model(bot.game.model, settings)
+        await first_start.check_model(bot.game.model, settings)
         await _spare_the_logins(bot)
         # Or each full collection would stop the loop for a third of a second, to look through the libraries.
         gc.freeze()
@@ -94,7 +94,7 @@ async def _connect(bot: Longtale, settings: Settings, token: str) -> None:
             # When the very first connection fails, discord.py tries to resume the one it never had.
             if bot.ws is not None or error.__context__ is None:
                 raise
-            raise SetupError(wizard.NO_DISCORD) from None
+            raise SetupError(first_start.NO_DISCORD) from None
 
 
 def _announce_connection(bot: Longtale, name: str) -> None:

@@ -7,8 +7,8 @@ from bot.domain.cards import Card, pattern_of
 from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
-from bot.formats.reading import ENTRY_LIMIT, at_most
-from bot.formats.records import Features, Record
+from bot.formats.decoding import ENTRY_LIMIT, at_most
+from bot.formats.json_fields import Features, Record
 
 _FEATURES: Features = {
     **dict.fromkeys(("id", "publicId", "userId", "createdAt", "updatedAt", "deletedAt", "__typename")),

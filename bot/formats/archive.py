@@ -19,16 +19,7 @@ from bot.domain.campaign import Options
 from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
-from bot.formats.reading import (
-    DOCUMENT_LIMIT,
-    MB,
-    at_most,
-    misfit,
-    no_bomb,
-    no_larger,
-    parse_json,
-    text_of,
-)
+from bot.formats.decoding import DOCUMENT_LIMIT, MB, at_most, misfit, no_bomb, no_larger, parse_json, text_of
 from bot.formats.recognise import KNOWN, read_document
 from bot.store.maintenance import archives
 from bot.store.maintenance.archives import Damaged

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from bot.domain.story import MoveKind, Turn
 from bot.engine.text import one_line, plural
-from bot.engine.transfer.exporting.book import Book, BookChapter
+from bot.engine.transfer.exporting.book_contents import Book, BookChapter
 from bot.engine.wording.results import outcome_lines
 from bot.engine.wording.rolls import move_text
 

@@ -13,9 +13,9 @@ from bot.engine.text import clip, one_line, pieces
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.engine.transfer.importing.chat_to_turns import TURN_CHARACTERS, Said, turns_of
 from bot.engine.transfer.importing.turns import clean
+from bot.formats.decoding import ENTRY_LIMIT, LINE_LIMIT, at_most
+from bot.formats.json_fields import Features, Record
 from bot.formats.macros import expand
-from bot.formats.reading import ENTRY_LIMIT, LINE_LIMIT, at_most
-from bot.formats.records import Features, Record
 
 _OWN_FIELDS = {"gamestarted", "worldinfo", "worldinfo_v2", "authorsnote", "authornote", "savedsettings"}
 _CHAT_MODE = "3"

@@ -18,8 +18,8 @@ from bot.domain.words import fold
 from bot.engine.text import clip, one_line
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.engine.transfer.importing.turns import clean
-from bot.formats.gm_only import is_marked_secret, with_secrets_apart
-from bot.formats.headings import (
+from bot.formats.decoding import MB, at_most, no_larger
+from bot.formats.note_headings import (
     GROUPS,
     is_aspect,
     is_general,
@@ -28,7 +28,7 @@ from bot.formats.headings import (
     names_in_title,
     says_nothing,
 )
-from bot.formats.outline import (
+from bot.formats.note_outline import (
     NoteSection,
     is_jotting,
     outline,
@@ -36,7 +36,7 @@ from bot.formats.outline import (
     split_front_matter,
     without_comments,
 )
-from bot.formats.reading import MB, at_most, no_larger
+from bot.formats.note_secrets import is_marked_secret, with_secrets_apart
 
 NOTES_LIMIT = 8 * MB
 NOTES_LINE_LIMIT = 200_000

@@ -6,8 +6,8 @@ from dataclasses import replace
 from bot.domain.cards import Card, Logic, pattern_of
 from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
-from bot.formats.reading import ENTRY_LIMIT, at_most
-from bot.formats.records import Features, Record
+from bot.formats.decoding import ENTRY_LIMIT, at_most
+from bot.formats.json_fields import Features, Record
 
 _USUAL_PRIORITY = 400
 _AND = " & "

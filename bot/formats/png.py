@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 
 from bot.domain.errors import LongtaleError
-from bot.formats.reading import DOCUMENT_LIMIT, at_most, no_bomb, no_larger, room_to_unpack
+from bot.formats.decoding import DOCUMENT_LIMIT, at_most, no_bomb, no_larger, room_to_unpack
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 CHUNK_LIMIT = 100_000

@@ -9,15 +9,15 @@ from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats import kobold, png, scenario
 from bot.formats.ai_dungeon import read_story_cards
-from bot.formats.channels import OR_ADOPT, read_channel_log, read_exported_json, read_exported_text
-from bot.formats.characters import read_character
-from bot.formats.chats import read_tavern_chat
+from bot.formats.character_cards import read_character
+from bot.formats.decoding import Lines, NotJson, json_lines, parse_json, text_of, unpacked
+from bot.formats.discord_logs import OR_ADOPT, read_channel_log, read_exported_json, read_exported_text
+from bot.formats.json_fields import Record
 from bot.formats.notes import read_notes
 from bot.formats.novelai import read_lorebook
-from bot.formats.reading import Lines, NotJson, json_lines, parse_json, text_of, unpacked
-from bot.formats.records import Record
 from bot.formats.risu import read_risu_lorebook
-from bot.formats.tavern import read_world_info
+from bot.formats.sillytavern_chats import read_tavern_chat
+from bot.formats.sillytavern_lore import read_world_info
 from bot.formats.transcript import read_turns
 
 KNOWN = (

@@ -3,10 +3,10 @@
 from bot.domain.cards import Card
 from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
+from bot.formats.decoding import ENTRY_LIMIT, at_most
+from bot.formats.json_fields import Features, Record
 from bot.formats.macros import expand
-from bot.formats.reading import ENTRY_LIMIT, at_most
-from bot.formats.records import Features, Record
-from bot.formats.tavern import without_decorators
+from bot.formats.sillytavern_lore import without_decorators
 
 _ENTRY: Features = {
     **dict.fromkeys(("id", "bookVersion", "loreCache", "folder", "useRegex")),  # its patterns have slashes

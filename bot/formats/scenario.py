@@ -11,8 +11,8 @@ from bot.domain.errors import LongtaleError
 from bot.domain.state import FILES, EntityKind, File
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.engine.transfer.importing.turns import clean
-from bot.formats.reading import ENTRY_LIMIT, at_most, misfit
-from bot.formats.records import Record
+from bot.formats.decoding import ENTRY_LIMIT, at_most, misfit
+from bot.formats.json_fields import Record
 
 FORMAT = "longtale-scenario"
 VERSION = 1

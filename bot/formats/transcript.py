@@ -12,8 +12,8 @@ from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.engine.transfer.importing.turns import HIGHEST_NUMBER, PastMove, PastTurn
-from bot.formats.reading import Lines, json_lines, misfit, text_of, unpacked
-from bot.formats.records import Record
+from bot.formats.decoding import Lines, json_lines, misfit, text_of, unpacked
+from bot.formats.json_fields import Record
 
 
 class _Action(BaseModel):

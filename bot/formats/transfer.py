@@ -19,7 +19,7 @@ from bot.domain.people import Person, Viewer
 from bot.domain.phrases import Listed
 from bot.engine.permissions import require
 from bot.engine.table.table import Table
-from bot.engine.transfer.exporting.book import book_of
+from bot.engine.transfer.exporting.book_contents import book_of
 from bot.engine.transfer.exporting.shared_scenario import scenario_of
 from bot.engine.transfer.exporting.snapshot import take_snapshot
 from bot.engine.transfer.importing.archive_restore import restore
@@ -28,7 +28,7 @@ from bot.engine.transfer.importing.importer import Destination, import_bundle
 from bot.engine.transfer.importing.turns import Progress
 from bot.formats import archive
 from bot.formats.book import write_html, write_markdown
-from bot.formats.reading import SIZE_LIMIT, no_larger
+from bot.formats.decoding import SIZE_LIMIT, no_larger
 from bot.formats.recognise import read_bundle
 from bot.formats.scenario import write_scenario
 

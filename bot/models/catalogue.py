@@ -4,10 +4,10 @@ import time
 from dataclasses import dataclass, replace
 
 from bot.domain.model import ModelInfo
-from bot.models import faults
+from bot.models import api_errors
 from bot.models.own_server import ServedModel, count_in, found_in
+from bot.models.request_format import Abilities, Json
 from bot.models.thoughts import ThinkingHabit
-from bot.models.wire import Abilities, Json
 
 CLAUDE_WINDOW = 200_000
 # Ollama's smallest default. It cuts a longer prompt without a word, so guessing high would lose story.
@@ -53,7 +53,7 @@ def read_entry(
     `entry` is the catalogue's, with any field missing, and `window` the operator's. Raises if retired.
     """
     if entry.get("lifecycle") == "retired":
-        raise faults.retired(name)
+        raise api_errors.retired(name)
     can = entry.get("capabilities")
     is_claude = served is None and (isinstance(found_in(can, "thinking"), dict) or "claude" in name.lower())
     told = served.window if served else count_in(entry, "max_input_tokens")

@@ -14,14 +14,14 @@ import structlog
 
 from bot.domain.errors import SetupError
 from bot.domain.model import NO_USAGE, SCHEMA_RESENDS, Fault, ModelError, ModelInfo, OnText, Request, Response
-from bot.models import faults
+from bot.models import api_errors
 from bot.models.catalogue import CLAUDE_WINDOW as CLAUDE_WINDOW
 from bot.models.catalogue import SMALL_WINDOW as SMALL_WINDOW
 from bot.models.catalogue import KnownModel, read_entry
 from bot.models.own_server import ask_server, found_in
+from bot.models.request_format import Json, request_body
 from bot.models.stream import read_answer
 from bot.models.unsafe_characters import clean_json_text
-from bot.models.wire import Json, request_body
 
 log = structlog.get_logger()
 
@@ -48,7 +48,7 @@ class Claude:
         if key and not (key.isascii() and key.isprintable()):
             raise SetupError("ANTHROPIC_API_KEY holds a character that no key has. Copy the key again.")
         if workspace and not (workspace.isascii() and workspace.isprintable()):
-            raise SetupError(f"{faults.WORKSPACE} holds a character that no id has. Copy the id again.")
+            raise SetupError(f"{api_errors.WORKSPACE} holds a character that no id has. Copy the id again.")
         self._key = key
         self._headers = {"anthropic-workspace-id": workspace} if workspace else {}
         self._address = _checked(address or ANTHROPIC_ADDRESS)
@@ -95,7 +95,7 @@ class Claude:
                 break
             except ModelError as error:
                 error.usage = wasted = wasted + error.usage
-                if fewer := faults.without_refused(error, body, known.abilities):
+                if fewer := api_errors.without_refused(error, body, known.abilities):
                     known.abilities = fewer
                     self._log(
                         log.warning, "going on without what the model refused", error, request.model, body
@@ -129,7 +129,7 @@ class Claude:
             raise _explained(error, body["model"]) from None
         except (TimeoutError, anthropic.APIConnectionError) as error:
             silent = isinstance(error, TimeoutError) or isinstance(error.__cause__, httpx2.ReadTimeout)
-            raise (faults.stalled() if silent else faults.unreachable(error)) from error
+            raise (api_errors.stalled() if silent else api_errors.unreachable(error)) from error
         async with aclosing(response):
             return await read_answer(response, body["model"], on_text, self._stall_seconds, known.habit)
 
@@ -148,7 +148,7 @@ class Claude:
         """Log the server's own reason, if it gave one, and leave it on the error in the same safe form."""
         if error.reason:
             prompt = json.dumps([body.get("system"), body["messages"]], ensure_ascii=False) if body else ""
-            error.reason = faults.fit_for_log(error.reason, self._key, prompt)
+            error.reason = api_errors.fit_for_log(error.reason, self._key, prompt)
             write(event, model=model, reason=error.reason)
 
     async def _look_up(self, name: str) -> KnownModel:
@@ -177,7 +177,7 @@ class Claude:
             async with self._opening_deadline():
                 found = await self._client.models.retrieve(name)
         except (TimeoutError, anthropic.APIConnectionError) as error:
-            raise faults.unreachable(error) from error
+            raise api_errors.unreachable(error) from error
         except anthropic.APIStatusError as error:
             problem = _explained(error, name)
             if problem.setting or (problem.fault is Fault.BUSY and error.status_code != 501):
@@ -195,13 +195,13 @@ class Claude:
         if self._address == ANTHROPIC_ADDRESS:
             return True
         if error.status_code == 404:
-            said = str(faults.detail(error).get("message"))
+            said = str(api_errors.detail(error).get("message"))
             return name in said and f"/models/{name}" not in said
         return error.status_code in (400, 402, 403, 429) and found_in(error.body, "type") == "error"
 
 
 def _explained(error: anthropic.APIStatusError, model: str) -> ModelError:
-    problem = faults.explain(error, model)
+    problem = api_errors.explain(error, model)
     if error.request_id:
         problem.reason += f" ({error.request_id})"
     return problem

@@ -12,11 +12,11 @@ import anthropic
 import httpx2
 
 from bot.domain.model import OnText, Response, Stop, ToolCall, Usage
-from bot.models import faults
+from bot.models import api_errors
 from bot.models.own_server import count_in
+from bot.models.request_format import Json
 from bot.models.thoughts import ThinkingHabit, ThoughtFilter
 from bot.models.unsafe_characters import clean, clean_json
-from bot.models.wire import Json
 
 # Claude's own ratio for English prose. It prices an answer whose final count never came.
 CHARACTERS_PER_TOKEN = 3
@@ -137,14 +137,14 @@ async def read_answer(
                 continue
             if event.event == "error":
                 error = anthropic.APIStatusError("", response=response, body=event.json())
-                raise faults.explain(error, model, answer.usage)
+                raise api_errors.explain(error, model, answer.usage)
             piece = answer.take(event.json())
         except (TimeoutError, httpx2.TimeoutException) as error:
-            raise faults.stalled(answer.usage) from error
+            raise api_errors.stalled(answer.usage) from error
         except httpx2.RequestError as error:
-            raise faults.dropped(answer.usage) from error
+            raise api_errors.dropped(answer.usage) from error
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise faults.garbled(answer.usage) from None  # as their messages could quote the story
+            raise api_errors.garbled(answer.usage) from None  # as their messages could quote the story
         if piece and not prose.hear(piece):
             finished = Response("", Stop.CLOSED, answer.usage, lost_calls=answer.called)
             break
@@ -156,12 +156,12 @@ def _finish(answer: _Answer) -> Response:
     """All of the response but its text."""
     usage = answer.usage
     if answer.stop_reason is None:
-        raise faults.dropped(usage)
+        raise api_errors.dropped(usage)
     if answer.stop_reason == "refusal":
-        raise faults.refused(usage)
+        raise api_errors.refused(usage)
     stop = _STOPS.get(answer.stop_reason)
     if stop is None:  # schema_enforcement_failed among them
-        raise faults.garbled(usage)
+        raise api_errors.garbled(usage)
 
     # The answer as it may be sent back: the API rejects blank text, and a call that has no result.
     blocks, calls = [], []
@@ -175,7 +175,7 @@ def _finish(answer: _Answer) -> Response:
             arguments = block.pop(_ARGUMENTS, "")
             call = clean_json(block | {"input": json.loads(arguments) if arguments else block["input"]})
             if not isinstance(call["input"], dict):
-                raise faults.garbled(usage)
+                raise api_errors.garbled(usage)
             blocks.append(call)
             calls.append(ToolCall(call["id"], call["name"], call["input"]))
     lost_calls = () if calls else answer.called

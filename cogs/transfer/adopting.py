@@ -19,7 +19,7 @@ from bot.engine.table.table import Wake
 from bot.engine.text import plural
 from bot.engine.transfer.importing.chat_to_turns import Said, channel_bundle
 from bot.engine.transfer.importing.importer import Destination, import_bundle
-from bot.formats.reading import LINE_LIMIT
+from bot.formats.decoding import LINE_LIMIT
 from cogs.campaign.group import campaign
 from cogs.core.admission import Admission, PrivateThread, admits
 from cogs.core.bot_permissions import lacking

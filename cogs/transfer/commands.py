@@ -17,7 +17,7 @@ from bot.engine.table.table import Wake
 from bot.engine.transfer.importing import chapter_backlog
 from bot.engine.transfer.importing.importer import Destination
 from bot.formats import transfer
-from bot.formats.reading import SIZE_LIMIT, no_larger
+from bot.formats.decoding import SIZE_LIMIT, no_larger
 from bot.formats.transfer import Form, Parcel
 from cogs.campaign import setup_card
 from cogs.campaign.group import campaign

@@ -7,7 +7,7 @@ import discord
 import pytest
 from dotenv import dotenv_values
 
-from bot.cli import wizard
+from bot.cli import first_start
 from bot.domain.errors import SetupError
 from bot.settings import Settings
 from tests.support import discord_payloads
@@ -36,7 +36,7 @@ def type_in(monkeypatch):
                 raise EOFError
             return left.pop(0)
 
-        monkeypatch.setattr(wizard, "getpass", read)
+        monkeypatch.setattr(first_start, "getpass", read)
         monkeypatch.setattr("builtins.input", read)
 
     return type_in
@@ -75,7 +75,7 @@ def test_the_first_start_asks_checks_saves_and_connects(tmp_path, portal):
 def test_without_a_key_no_cap_is_asked_for(portal, type_in, capsys):
     portal.allows_message_content = False
     type_in(portal.token, "")
-    settings = wizard.set_up(Settings())
+    settings = first_start.set_up(Settings())
     assert settings.discord_token.get_secret_value() == portal.token
     assert dotenv_values(".env") == {"DISCORD_TOKEN": portal.token}
     assert "LONGTALE_MESSAGE_CONTENT=false" in capsys.readouterr().out
@@ -84,7 +84,7 @@ def test_without_a_key_no_cap_is_asked_for(portal, type_in, capsys):
 def test_giving_up_saves_nothing(tmp_path, portal, type_in):
     type_in(portal.token)
     with pytest.raises(SetupError, match="nothing was saved"):
-        wizard.set_up(Settings())
+        first_start.set_up(Settings())
     assert not (tmp_path / ".env").exists()
 
 
@@ -95,7 +95,7 @@ def test_a_workspace_is_asked_for_when_the_api_asks(portal, type_in, model, monk
     if key_is_set:
         monkeypatch.setenv("ANTHROPIC_API_KEY", model.key)
     type_in(portal.token, *[model.key] * (not key_is_set), "Default", "wrkspc_other", " wrkspc_01Tale ", "")
-    assert wizard.set_up(Settings()).anthropic_workspace_id == "wrkspc_01Tale"
+    assert first_start.set_up(Settings()).anthropic_workspace_id == "wrkspc_01Tale"
     said = capsys.readouterr().out
     assert all(reason in said for reason in model.rejected) and len(model.rejected) == 3
 
@@ -104,7 +104,7 @@ def test_a_retired_model_does_not_pass(portal, type_in, model, monkeypatch, caps
     model.lifecycles["claude-haiku-5-5"] = "retired"
     monkeypatch.setenv("ANTHROPIC_BASE_URL", model.url)
     type_in(portal.token, model.key, "")
-    assert wizard.set_up(Settings()).anthropic_api_key is None
+    assert first_start.set_up(Settings()).anthropic_api_key is None
     assert "claude-haiku-5-5 has been retired" in capsys.readouterr().out
 
 
@@ -119,12 +119,15 @@ def test_a_bot_that_strangers_can_use_is_warned_of(
         discord_payloads, "application", lambda *given: private(*given) | {"bot_public": is_public}
     )
     type_in(portal.token, "")
-    wizard.set_up(Settings(allowed_servers=servers))
+    first_start.set_up(Settings(allowed_servers=servers))
     said = capsys.readouterr().out
     assert ("The bot is public" in said) == warns
     assert said.index("Install Link") < said.index("Public Bot") < said.index("Reset Token")
 
 
 def test_a_certificate_that_cannot_be_verified_names_the_cure():
-    with pytest.raises(SetupError, match=r"Install Certificates\.command"), wizard.plain_discord_errors():
+    with (
+        pytest.raises(SetupError, match=r"Install Certificates\.command"),
+        first_start.plain_discord_errors(),
+    ):
         raise aiohttp.ClientConnectorCertificateError(None, ssl.SSLCertVerificationError())

@@ -17,7 +17,7 @@ import simcord
 from structlog.testing import capture_logs
 
 from bot.app import create_bot
-from bot.cli.slash import obey
+from bot.cli.play_commands import obey
 from bot.cli.tables import find_table, local_game, local_person
 from bot.cli.terminal import TerminalStage
 from bot.domain.context import TITLES

@@ -13,8 +13,8 @@ from bot.domain.errors import LongtaleError
 from bot.domain.state import EntityKind
 from bot.engine.context.card_triggers import TriggerText
 from bot.engine.transfer.importing.lore import fit
+from bot.formats import decoding
 from bot.formats import png as png_format
-from bot.formats import reading
 from bot.formats.recognise import read_bundle
 from bot.formats.scenario import write_scenario
 from tests.formats.samples import (
@@ -257,9 +257,9 @@ def test_terminal_colours_are_dropped_whole():
 
 
 def test_what_inflates_is_refused_at_the_limit(monkeypatch):
-    monkeypatch.setattr(reading, "SIZE_LIMIT", reading.MB)
-    monkeypatch.setattr(png_format, "DOCUMENT_LIMIT", reading.MB)
-    blank = b" " * 2 * reading.MB
+    monkeypatch.setattr(decoding, "SIZE_LIMIT", decoding.MB)
+    monkeypatch.setattr(png_format, "DOCUMENT_LIMIT", decoding.MB)
+    blank = b" " * 2 * decoding.MB
     for data in (gzip.compress(blank), png((b"zTXt", b"chara\0\0" + zlib.compress(blank)))):
         with pytest.raises(LongtaleError, match="once unpacked, can be 1 MB"):
             read_bundle(data)

@@ -18,7 +18,7 @@ from bot.domain.state import EntityKind, File
 from bot.domain.story import Move, Outcome, Turn
 from bot.engine.party import hosting
 from bot.engine.state.editor import StateEditor
-from bot.engine.transfer.exporting.book import Book, BookChapter
+from bot.engine.transfer.exporting.book_contents import Book, BookChapter
 from bot.formats import transfer
 from bot.formats.book import write_html, write_markdown
 from bot.store.campaign import entities, summaries

@@ -13,7 +13,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.words import normalized
 from bot.engine.context.card_triggers import compiled
 from bot.engine.text import tidy
-from bot.formats.reading import SMALL_FILE
+from bot.formats.decoding import SMALL_FILE
 from bot.formats.recognise import read_bundle
 from tests.formats.samples import png
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bot.engine.markdown import close_markup, open_marks
 from bot.engine.rewind import edits
-from cogs.rewind import message_edits
+from cogs.rewind import edits_and_deletions
 from cogs.ui.answers import plain, small
 from cogs.ui.splitting import clipped, length, split, without_pieces
 from tests.state.helpers import submit, track
@@ -68,7 +68,7 @@ def test_a_spoiler_stays_shut_when_clipped_or_left_behind():
 @pytest.fixture
 async def pieces(room, monkeypatch):
     """The three messages of a reply."""
-    monkeypatch.setattr(message_edits, "BURST_SECONDS", 20)
+    monkeypatch.setattr(edits_and_deletions, "BURST_SECONDS", 20)
     await room.play("I wait.", "Short.")
     (turn,) = await room.turns()
     await edits.revise_reply(room.table, turn.take_key, 1, "\n\n".join(PARAGRAPHS))

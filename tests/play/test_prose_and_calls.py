@@ -3,7 +3,7 @@
 import pytest
 
 from bot.engine.narration.question import ask_gm
-from bot.engine.narration.reply import Reply
+from bot.engine.narration.streamed_reply import Reply
 from bot.engine.narration.tool_loop import MAX_ROUNDS
 from bot.engine.state.sheets import sheet_edits
 from tests.state.helpers import change, count_of, roll

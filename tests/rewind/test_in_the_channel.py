@@ -1,6 +1,6 @@
 import pytest
 
-from cogs.rewind import message_edits
+from cogs.rewind import edits_and_deletions
 from tests.state.helpers import choose, press, shown, text_of
 from tests.support.channel import labels
 from tests.support.model_server import Answer
@@ -8,7 +8,7 @@ from tests.support.model_server import Answer
 
 @pytest.fixture(autouse=True)
 def short_bursts(monkeypatch):
-    monkeypatch.setattr(message_edits, "BURST_SECONDS", 0.05)
+    monkeypatch.setattr(edits_and_deletions, "BURST_SECONDS", 0.05)
 
 
 async def story(room):

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.cli.slash import obey
+from bot.cli.play_commands import obey
 from bot.domain.errors import LongtaleError
 from tests.state.helpers import file, gm_calls, track
 from tests.support.engine import ANA, BEN

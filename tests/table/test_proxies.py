@@ -3,7 +3,7 @@
 import pytest
 
 from bot.domain.people import Person
-from cogs.rewind import message_edits
+from cogs.rewind import edits_and_deletions
 from tests.formats.samples import export
 from tests.support.channel import labels
 from tests.table.helpers import branch_here, card, go_deaf, in_party, moves_by_turn, post_saying, set_pace
@@ -11,7 +11,9 @@ from tests.table.helpers import branch_here, card, go_deaf, in_party, moves_by_t
 
 @pytest.fixture
 def hook(room, monkeypatch):
-    monkeypatch.setattr(message_edits, "BURST_SECONDS", 20)  # too long to be waited out between two events
+    monkeypatch.setattr(
+        edits_and_deletions, "BURST_SECONDS", 20
+    )  # too long to be waited out between two events
     return room.guild.create_webhook(room.channel, "PluralKit")
 
 

@@ -11,6 +11,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.name_matcher import ScannedText
 from bot.engine.text import clip
 
+SCENE_TURNS = 3  # how many of the latest turns are searched for the keys of cards and the names of files
 _FLAGS = {"i": regex.IGNORECASE, "m": regex.MULTILINE, "s": regex.DOTALL}
 _INLINE_FLAGS = re.compile(r"\(\?([a-zA-Z01-]+)[:)]")
 _REPEAT = re.compile(r"\+|\{(?=(\d+))")

@@ -13,6 +13,7 @@ from bot.domain.state import SCENE_ID
 from bot.domain.story import Move, Turn
 from bot.engine import prompt_markup
 from bot.engine.billing.token_budget import Budget, budget_for, style_for
+from bot.engine.context.card_triggers import SCENE_TURNS
 from bot.engine.context.cards import card_parts
 from bot.engine.context.past_story import read_past
 from bot.engine.context.styles import RECENT_TURNS
@@ -25,7 +26,6 @@ from bot.store.sqlite.database import Sql
 # Given the words of the scene, the game state's parts.
 StateParts = Callable[[str], Awaitable[Sequence[Part]]]
 
-SCENE_TURNS = 3
 _MOST_TURNS = 2000
 _SCENARIO = (
     ScenarioField.PLOT_ESSENTIALS,

@@ -11,8 +11,8 @@ from bot.domain.stage import Notice, NoticeKind
 from bot.engine.billing.plans import narrator_of
 from bot.engine.memory import scribe_jobs
 from bot.engine.memory.scribe import scribe_for
+from bot.engine.memory.scribe_retries import Setback
 from bot.engine.table.table import Table
-from bot.engine.timeouts import time_left
 from bot.store.campaign import meta, summaries, turns
 from bot.store.sqlite.database import Sql
 
@@ -27,33 +27,13 @@ _FINDERS: tuple[Finder, ...] = (
     scribe_jobs.next_chapter,
     scribe_jobs.next_summary,
 )
-# After these a job is tried again only as the story moves on, so an idle table cannot run up a bill.
-_RETRY_SECONDS = (30, 120, 600, 3600)
-_MOST_TURNS_BETWEEN_TRIES = 8
-
-
-@dataclass(frozen=True, slots=True)
-class _Setback:
-    failures: int
-    at: float
-    turn: int
-
-    def seconds_left(self, now: float) -> float | None:
-        if self.failures > len(_RETRY_SECONDS):
-            return None
-        pause = _RETRY_SECONDS[self.failures - 1]
-        return time_left(self.at + pause, now, longest=pause)
-
-    def is_over(self, now: float, turn: int) -> bool:
-        played = abs(turn - self.turn)
-        return self.seconds_left(now) == 0 or played >= min(self.failures, _MOST_TURNS_BETWEEN_TRIES)
 
 
 @dataclass(slots=True)
 class _Setbacks:
     """Each kind of job fails on its own: a model that cannot write chapters may still write summaries."""
 
-    of: dict[Finder, _Setback] = field(default_factory=dict)
+    of: dict[Finder, Setback] = field(default_factory=dict)
 
 
 def scribe_is_failing(table: Table) -> bool:
@@ -98,7 +78,7 @@ async def summarize(table: Table) -> float | None:
         setbacks.pop(find, None)
     except LongtaleError as error:
         log.warning("scribe failed", job=find.__name__, cause=str(error), **table.ids)
-        setbacks[find] = _Setback(failures + 1, house.clock(), limits.latest)
+        setbacks[find] = Setback(failures + 1, house.clock(), limits.latest)
     return 0
 
 

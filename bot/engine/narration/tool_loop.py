@@ -10,7 +10,7 @@ from bot.engine.billing.overflows import overflows_of
 from bot.engine.billing.token_budget import answer_tokens, calibrate
 from bot.engine.narration.briefing import Briefing
 from bot.engine.narration.gm_tools.tool import run_tool
-from bot.engine.narration.reply import CALL_AS_TEXT, Reply
+from bot.engine.narration.streamed_reply import CALL_AS_TEXT, Reply
 from bot.engine.prompts import directions
 from bot.engine.text import clip
 

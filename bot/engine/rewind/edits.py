@@ -6,7 +6,7 @@ from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.people import GM, Person
 from bot.domain.story import Move, MoveKind, Turn
 from bot.engine.memory.summarizer import note_edit
-from bot.engine.narration.reply import as_narration
+from bot.engine.narration.streamed_reply import as_narration
 from bot.engine.party import membership
 from bot.engine.party.moves import MOVE_LIMIT
 from bot.engine.permissions import require

@@ -6,9 +6,9 @@ from rapidfuzz.distance import OSA
 
 from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Phrase
+from bot.engine.rules.dice_limits import LABEL_LIMIT
 from bot.engine.text import clip, one_line
 
-LABEL_LIMIT = 60
 EXAMPLES = "Try `d20+5`, `4d6kh3`, `d20 adv` or `d20+dex stealth`."
 EDGE = r"(?:dis[- ]?advantaged?|dis-?adv?|dis(?!-[^\W\d])|adv(?:antaged?)?)(?![^\W\d_])"
 BRACKETED = re.compile(r" ?\[([^\[\]]*)\]")

@@ -11,8 +11,9 @@ from bot.domain.phrases import Listed, Phrase
 from bot.domain.state import Entry, Section, Sheet
 from bot.domain.words import fold, normalized
 from bot.engine.rules import dice_labels as labels
-from bot.engine.rules.dice_labels import EXAMPLES, LABEL_LIMIT
-from bot.engine.rules.dice_terms import DICE_LIMIT, SIDES_LIMIT, WORD_END, Term, read_dice
+from bot.engine.rules.dice_labels import EXAMPLES
+from bot.engine.rules.dice_limits import DICE_LIMIT, LABEL_LIMIT, LENGTH_LIMIT, NUMBER_LIMIT, SIDES_LIMIT
+from bot.engine.rules.dice_operators import WORD_END, Term, read_dice
 from bot.engine.rules.stat_names import is_ability
 from bot.engine.text import clip, one_line
 
@@ -21,8 +22,6 @@ __all__ = [
     "Formula", "Term", "parse",
 ]  # fmt: skip
 
-LENGTH_LIMIT = 200
-NUMBER_LIMIT = 1_000_000
 
 _SIGNS = str.maketrans("−–—×÷", "---*/")
 _NUMBER = re.compile(rf"[0-9]++(?![.,][0-9]){WORD_END}", re.I)

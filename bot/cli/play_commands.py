@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from bot.cli import chapters, state
+from bot.cli import chapters, state_commands
 from bot.cli.memory_commands import show_context, show_recap
 from bot.cli.rewind_commands import drop, redo, undo
 from bot.cli.terminal import say
@@ -55,12 +55,16 @@ COMMANDS = {
     "go": Command("/go", "have the GM carry on, or try a failed turn again", _go),
     "gm": Command("/gm QUESTION", "ask about the rules or the scene without moving the story", _gm),
     "whisper": Command("/whisper MOVE", "make a move that stays out of recaps and exports", whispers.whisper),
-    "roll": Command("/roll [DICE]", "roll dice, or the check that the GM asked for", state.roll),
-    "sheet": Command("/sheet [NAME]", "see a sheet; also create NAME, set LINE VALUE, history", state.sheet),
-    "world": Command(
-        "/world [NAME]", "see trackers, files and pins; also unpin N, secrets", state.show_world
+    "roll": Command("/roll [DICE]", "roll dice, or the check that the GM asked for", state_commands.roll),
+    "sheet": Command(
+        "/sheet [NAME]", "see a sheet; also create NAME, set LINE VALUE, history", state_commands.sheet
     ),
-    "remember": Command("/remember FACT", "pin a fact, which the GM then reads every turn", state.remember),
+    "world": Command(
+        "/world [NAME]", "see trackers, files and pins; also unpin N, secrets", state_commands.show_world
+    ),
+    "remember": Command(
+        "/remember FACT", "pin a fact, which the GM then reads every turn", state_commands.remember
+    ),
     "recall": Command("/recall QUESTION", "ask what happened earlier in the story", _recall),
     "chapters": Command("/chapters [yes]", "have an imported story's chapters written", chapters.during_play),
     "redo": Command("/redo [NOTE]", "have the GM tell the latest turn again", redo),

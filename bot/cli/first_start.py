@@ -17,7 +17,7 @@ from bot.domain.errors import SetupError
 from bot.domain.model import Fault, Model, ModelError
 from bot.logs import muted
 from bot.models import open_model
-from bot.models.faults import KEY, WORKSPACE
+from bot.models.api_errors import KEY, WORKSPACE
 from bot.operator_policy import terms_of
 from bot.settings import Settings, load_settings
 

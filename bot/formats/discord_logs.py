@@ -15,8 +15,8 @@ from bot.engine.text import one_line
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.engine.transfer.importing.chat_to_turns import Said, channel_bundle, find_gm
 from bot.formats.dates import moment
-from bot.formats.reading import LINE_LIMIT, Lines, at_most
-from bot.formats.records import Features, Record, close_gaps
+from bot.formats.decoding import LINE_LIMIT, Lines, at_most
+from bot.formats.json_fields import Features, Record, close_gaps
 
 OR_ADOPT = "Export it as JSON, or use `/campaign adopt` in the channel itself."
 _SNOWFLAKE = re.compile(r"[0-9]{17,20}")

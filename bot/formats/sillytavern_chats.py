@@ -9,9 +9,9 @@ from bot.engine.text import clip, one_line
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.engine.transfer.importing.chat_to_turns import Said, turns_of
 from bot.formats.dates import moment
+from bot.formats.decoding import Lines
+from bot.formats.json_fields import Features, Record
 from bot.formats.macros import expand
-from bot.formats.reading import Lines
-from bot.formats.records import Features, Record
 
 _NAME_LIMIT = 80
 _NOBODY = ("unused", "you", "user")  # in a header

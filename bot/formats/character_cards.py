@@ -8,9 +8,9 @@ from bot.domain.errors import LongtaleError
 from bot.domain.state import EntityKind, File
 from bot.engine.text import clip, one_line
 from bot.engine.transfer.importing.bundle import Bundle
+from bot.formats.json_fields import Features, Record
 from bot.formats.macros import expand
-from bot.formats.records import Features, Record
-from bot.formats.tavern import read_book
+from bot.formats.sillytavern_lore import read_book
 
 _NAME_LIMIT = 80
 _START = re.compile("<START>", re.IGNORECASE)

@@ -8,10 +8,9 @@ from typing import NamedTuple
 from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Phrase
 from bot.engine.rules.dice_labels import BRACKETED, EDGE, bracket_label
+from bot.engine.rules.dice_limits import DICE_LIMIT, SIDES_LIMIT
 from bot.engine.text import clip
 
-DICE_LIMIT = 100
-SIDES_LIMIT = 10_000
 OPERATORS = "The operators are kh, kl, dh, dl, r, ro and !."
 # No word goes on from here, but for `adv` or `dis`. An x may be a times sign.
 WORD_END = rf"(?:(?![^\W\d_x]|x[^\W\d])|(?={EDGE}))"

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from bot.engine.text import one_line, word_count
 from bot.engine.transfer.importing.bundle import Bundle
-from bot.formats.reading import ENTRY_LIMIT, at_most
+from bot.formats.decoding import ENTRY_LIMIT, at_most
 
 # No more than finds headings: the rule for quotations takes quadratic time on some texts.
 _BLOCKS = MarkdownIt("zero").enable(["heading", "lheading", "fence", "hr"]).disable("inline")

@@ -6,9 +6,9 @@ from bot.domain.cards import Card, Logic, pattern_of
 from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
+from bot.formats.decoding import ENTRY_LIMIT, at_most
+from bot.formats.json_fields import Features, Record
 from bot.formats.macros import expand
-from bot.formats.reading import ENTRY_LIMIT, at_most
-from bot.formats.records import Features, Record
 
 _LOGIC = dict(enumerate((Logic.ANY, Logic.NOT_ALL, Logic.NOT_ANY, Logic.ALL)))
 _DECORATOR = re.compile(r"^@@@?(\w+).*\n?", re.MULTILINE)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from bot.engine.text import word_count
-from bot.formats.headings import is_aspect, is_secret
-from bot.formats.outline import NoteSection
+from bot.formats.note_headings import is_aspect, is_secret
+from bot.formats.note_outline import NoteSection
 
 _UNDER_ALL = 9  # a level that no heading has
 _SPOILER = re.compile(

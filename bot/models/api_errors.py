@@ -9,7 +9,7 @@ from anthropic import APIStatusError
 from bot.domain.model import NO_USAGE, Fault, ModelError, Usage
 from bot.domain.phrases import Phrase
 from bot.models.own_server import count_in
-from bot.models.wire import Abilities, Json
+from bot.models.request_format import Abilities, Json
 
 KEY, WORKSPACE = "ANTHROPIC_API_KEY", "ANTHROPIC_WORKSPACE_ID"
 

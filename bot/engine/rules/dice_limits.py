@@ -1,0 +1,7 @@
+"""How large a roll may be."""
+
+DICE_LIMIT = 100  # in one roll
+SIDES_LIMIT = 10_000
+NUMBER_LIMIT = 1_000_000  # of a number that is added
+LENGTH_LIMIT = 200  # characters, as typed
+LABEL_LIMIT = 60
