@@ -40,7 +40,17 @@ def test_one_refusal_is_worded_for_each_reader():
     assert refusal.worded(polish()) == "Ana, Ben i Cho: brakuje 12\xa0002 monety. Nic nie zmieniono."
 
 
-@pytest.mark.parametrize(("number", "words"), [(0, "0 coins"), (1, "1 coin"), (1000, "1,000 coins")])
+@pytest.mark.parametrize(
+    ("number", "words"),
+    [
+        (0, "0 coins"),
+        (1, "1 coin"),
+        (1.0, "1 coin"),
+        (1.2, "1.2 coins"),
+        (1000, "1,000 coins"),
+        (10**30, f"{10**30:,} coins"),
+    ],
+)
 def test_counts(number, words):
     assert str(Count(number, "coin")) == words
 

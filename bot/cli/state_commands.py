@@ -52,7 +52,7 @@ async def show_world(table: Table, person: Person, rest: str) -> None:
         found = await world_reads.search(table, viewer, rest, 10)
         say("\n".join(map(in_full, found)) or f"No file or tracker has “{rest}” in its name.")
     else:
-        board = await world_reads.board(table)
+        board = await world_reads.scene_overview(table)
         lines = [
             *scene_lines(board.scene),
             board.fight,

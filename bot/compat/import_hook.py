@@ -3,22 +3,22 @@
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
 from bot.compat.aliases import ALIASES
 
+# Folders that are gone. Each imports as an empty one, under which its files' old paths are found.
+_OLD_FOLDERS = {old.rpartition(".")[0] for old in ALIASES if ":" not in old}
 # By the module that is asked for them: what was renamed in it, or moved out of it.
 _OLD_NAMES: defaultdict[str, dict[str, str]] = defaultdict(dict)
 for _old, _new in ALIASES.items():
     if ":" in _old:
         _module, _name = _old.split(":")
-        _OLD_NAMES[ALIASES.get(_module, _module)][_name] = _new
+        _OLD_NAMES[_module][_name] = _OLD_NAMES[ALIASES.get(_module, _module)][_name] = _new
 
 
 def install() -> None:
@@ -31,15 +31,15 @@ class _Finder(MetaPathFinder):
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name not in ALIASES and name not in _OLD_NAMES:
+        has_old_names = name in ALIASES or name in _OLD_NAMES
+        if not (has_old_names or name in _OLD_FOLDERS):
             return None
-        parent = name.rpartition(".")[0]
-        # Under a folder's old name, its files would be loaded a second time.
-        spec = PathFinder.find_spec(name, path) if sys.modules[parent].__name__ == parent else None
+        spec = PathFinder.find_spec(name, path)
         if spec and spec.origin:  # with none, it is a folder that an upgrade left empty
-            spec.loader = _WithOldNames(name, spec.origin)
+            if has_old_names:
+                spec.loader = _WithOldNames(name, spec.origin)
             return spec
-        return ModuleSpec(name, _Moved()) if name in ALIASES else None
+        return ModuleSpec(name, _Moved()) if name in ALIASES else ModuleSpec(name, None, is_package=True)
 
 
 class _Moved(Loader):
@@ -55,23 +55,48 @@ class _Moved(Loader):
 
 
 class _WithOldNames(SourceFileLoader):
-    """Loads a module as usual. Its old names are looked up only when asked for, so they add no circular import."""
+    """Loads a module as usual, and then has it answer to its old names."""
 
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
-        vars(module)["__getattr__"] = partial(_old_name, module.__name__)
         if "__all__" in vars(module):  # so that `import *` still brings them
             vars(module)["__all__"] += _OLD_NAMES.get(module.__name__, ())
+        module.__class__ = _Forwarding
 
 
-def _old_name(module: str, name: str) -> Any:
-    if name == "__all__":
-        now = ALIASES.get(module, module)
-        return [*(each for each in vars(import_module(now)) if each[0] != "_"), *_OLD_NAMES.get(now, ())]
-    if name in _OLD_NAMES.get(module, ()):
-        return resolve_name(_OLD_NAMES[module][name])
-    if module in ALIASES and not name.startswith(
-        "_"
-    ):  # a folder has taken the name of a file that moved into it
-        return getattr(import_module(ALIASES[module]), name)
-    raise AttributeError(f"module {module!r} has no attribute {name!r}")
+class _Forwarding(ModuleType):
+    """Reads and sets an old name where it is now. That is imported only then, so it adds no circular import."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "__all__":
+            now = ALIASES.get(self.__name__, self.__name__)
+            return [*(each for each in vars(import_module(now)) if each[0] != "_"), *_OLD_NAMES.get(now, ())]
+        if home := _home(self, name):
+            return getattr(*home)
+        raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if home := _home(self, name):
+            setattr(*home, value)
+        else:
+            super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        if home := _home(self, name):
+            delattr(*home)
+        else:
+            super().__delattr__(name)
+
+
+def _home(module: ModuleType, name: str) -> tuple[ModuleType, str] | None:
+    """Where an old name of this module is now. None for any other name."""
+    own = module.__name__
+    if name in vars(module) or name.startswith("__"):
+        return None
+    if name in _OLD_NAMES.get(own, ()):
+        path, new_name = _OLD_NAMES[own][name].split(":")
+        return import_module(path), new_name
+    # A folder that has taken the name of a file stands in for it, except for the files that are in the folder.
+    if own in ALIASES and not PathFinder.find_spec(f"{own}.{name}", module.__path__):
+        return import_module(ALIASES[own]), name
+    return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from decimal import localcontext
 from gettext import NullTranslations
 from string import Formatter
 from typing import Literal, Protocol, runtime_checkable
@@ -24,9 +25,10 @@ class Language:
         """Word a phrase at once."""
         return Phrase(key, **arguments).worded(self)
 
-    def number(self, number: int) -> str:
+    def number(self, number: float) -> str:
         """Write a number with its thousands grouped."""
-        return format_decimal(number, locale=self.locale)
+        with localcontext(prec=int(number).bit_length() + 28):  # Babel stops at the precision of `decimal`
+            return format_decimal(number, locale=self.locale)
 
 
 ENGLISH = Language(Locale("en", "GB"))
@@ -65,15 +67,19 @@ class Phrase:
 
 @dataclass(frozen=True, slots=True)
 class Count:
-    """A number of things, such as `1 move` or `1,200 moves`. The noun's English plural must end in a plain s."""
+    """A number of things, such as `1 move` or `1,200 moves`."""
 
-    number: int
+    number: float
     noun: str
+    plural: str = ""  # in English, unless it only adds an s
 
     def worded(self, language: Language = ENGLISH) -> str:
         """Say it with that language's digits and plural."""
-        plural = self.noun if ENGLISH.locale.plural_form(self.number) == "one" else f"{self.noun}s"
-        noun = language.catalogue.ngettext(self.noun, plural, self.number)
+        plural = (
+            self.noun if ENGLISH.locale.plural_form(self.number) == "one" else self.plural or f"{self.noun}s"
+        )
+        is_whole = self.number == int(self.number)  # gettext counts no fractions, which read as 2 does
+        noun = language.catalogue.ngettext(self.noun, plural, int(self.number) if is_whole else 2)
         return f"{language.number(self.number)} {noun}"
 
     __str__ = worded

@@ -228,17 +228,20 @@ class Author(StrEnum):
 
 
 class Reason(StrEnum):
-    """The game's own reasons for a change. Compare with `is`, as a person could type the same letters."""
+    """The game's own reasons for a change. Each is stored by its name, and its value is its phrase's key.
 
-    ADDED = "added"
+    Compare with `is`, as a person could type the same words.
+    """
+
+    ADDED = "added by hand"
     CORRECTED = "corrected"
-    DRAFT_CONFIRMED = "draft_confirmed"
-    DRAWN_UP = "drawn_up"
+    DRAFT_CONFIRMED = "confirmed the GM's draft"
+    DRAWN_UP = "drawn up by the GM"
     IMPORTED = "imported"
-    JOINED_PLAY = "joined_play"
-    PICKED = "picked"
-    SHEET_EDITED = "sheet_edited"
-    STARTER_SHEET = "starter_sheet"
+    JOINED_PLAY = "joined play"
+    PICKED = "picked a ready-made character"
+    SHEET_EDITED = "edited the sheet"
+    STARTER_SHEET = "a starter sheet"
 
 
 @dataclass(frozen=True, slots=True)
@@ -273,6 +276,7 @@ class Event:
             object.__setattr__(self, "author", Author.NARRATOR if self.take_key else Author.BACKGROUND)
 
 
+_FIGHTER = TypeAdapter(Fighter)
 _SHAPES: dict[EntityKind, TypeAdapter[Any]] = {
     **dict.fromkeys(SHEETS, TypeAdapter(Sheet)),
     **dict.fromkeys(TRACKERS, TypeAdapter(Tracker)),
@@ -315,7 +319,7 @@ def stored_name(stored: str | Mapping[str, str]) -> str:
 
 
 def _fighter(stored: str | Mapping[str, str]) -> Fighter:
-    return Fighter("", stored) if isinstance(stored, str) else Fighter(stored["id"], stored["name"])
+    return Fighter("", stored) if isinstance(stored, str) else _FIGHTER.validate_python(stored)
 
 
 def is_scene(entity_id: str) -> bool:

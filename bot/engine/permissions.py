@@ -1,4 +1,4 @@
-"""The one place that decides who may do what."""
+"""What only a host, an admin, the operator or a thing's owner may do, and where the rules of a server allow play."""
 
 from collections.abc import Collection
 

@@ -38,7 +38,7 @@ async def report(interaction: Interaction, error: Exception) -> None:
     await response_of(interaction).stop_watching()
 
 
-async def report_unheard(table: Table, error: Exception, reply: Callable[[str], Awaitable[None]]) -> None:
+async def report_to_author(table: Table, error: Exception, reply: Callable[[str], Awaitable[None]]) -> None:
     """Tell the author of a typed or edited message, through `reply`, why nothing came of it."""
     if isinstance(error, LongtaleError):
         await reply(explain(error))

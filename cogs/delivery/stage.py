@@ -84,11 +84,15 @@ class ChannelStage:
                 is_told = await self._tell_story()
                 await self._mend()
             await self._send_notices()
+            if self._writing:  # a turn may have committed while its preview is still closing
+                due = await delivery_state.due(self._table)
+                is_told &= not any(_is_untold(each) and each.turn_key in self._writing for each in due)
             for live in LIVE_MESSAGES:
                 if is_told or live.is_pinned:  # a card stands under the reply that it follows
                     await self._show(live)
             self._retry_if_wanted()
-            self._failures = self._failures + 1 if self._will_retry else 0
+            if not self._will_retry:
+                self._failures = 0
             self._host_was_told &= self._will_retry
 
     async def recover(self) -> None:
@@ -270,6 +274,7 @@ class ChannelStage:
 
     async def _sync_again(self) -> None:
         if self._table.branch.id in self._table.server.tables and not self._client.is_closed():
+            self._failures += 1  # only here, or a busy table would put its own retries off
             await self.sync()
 
     def _warn(self, event: str, error: Exception) -> None:

@@ -17,7 +17,7 @@ from bot.engine.rewind.edits import edit_move, move_at
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from cogs.core.admission import DEFAULT, TYPED_MOVE, Admission, CountsAs, Seat, admit_message
-from cogs.core.errors import report_unheard
+from cogs.core.errors import report_to_author
 from cogs.core.lookups import member_of, person_of
 from cogs.delivery.posting import UNREACHABLE
 from cogs.delivery.stage import stage_of
@@ -92,7 +92,7 @@ async def hear_missed(client: discord.Client, table: Table, message: discord.Mes
         raise
     except Exception as error:
         if not isinstance(error, NotAllowed):
-            await report_unheard(table, error, partial(reply_to, table, message))
+            await report_to_author(table, error, partial(reply_to, table, message))
         await delivery_state.skip_to(table, message.id)
 
 
@@ -113,7 +113,7 @@ async def hear_edit(table: Table, message: discord.Message) -> None:
     except NotAllowed:
         return  # the message is theirs to edit, but the story no longer is
     except Exception as error:
-        await report_unheard(table, error, partial(reply_to, table, message))
+        await report_to_author(table, error, partial(reply_to, table, message))
 
 
 async def answer_question(

@@ -17,7 +17,7 @@ from bot.engine.table.table import Table
 from bot.engine.table.worker import Worker
 from cogs.core.bot_permissions import may_read
 from cogs.core.client import Longtale
-from cogs.core.errors import report_unheard
+from cogs.core.errors import report_to_author
 from cogs.delivery import channel_lost, private_messages
 from cogs.delivery.posting import UNREACHABLE, may_pass
 from cogs.delivery.stage import ChannelStage
@@ -148,7 +148,7 @@ class Listening(commands.Cog):
         except Exception as error:
             if not may_move:
                 raise  # or two bots could complain to each other for ever
-            await report_unheard(table, error, partial(reply_to, table, message))
+            await report_to_author(table, error, partial(reply_to, table, message))
 
     async def _gone(self, guild_id: int, channel_id: int) -> None:
         if table := await self.bot.table_at(guild_id, channel_id):

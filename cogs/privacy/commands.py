@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.domain.phrases import Count
 from bot.domain.policies import OperatorPolicy
 from bot.engine.admin.erasure import Erased, erase_on
 from bot.engine.text import plural
@@ -41,7 +42,7 @@ async def PRIVACY(press: ServerPress) -> None:
         "Who can read it": "The table, apart from whispers. The operator can read everything.",
         "Kept": (
             "Until the host deletes the campaign, or you erase your part. A server's data is deleted "
-            f"{terms.grace_days:g} day{'' if terms.grace_days == 1 else 's'} after it removes the bot. "
+            f"{Count(terms.grace_days, 'day')} after it removes the bot. "
             "The operator's backups may last longer."
         ),
     }.items():
@@ -78,7 +79,7 @@ def outcome(erased: Erased) -> str:
     """Say what an erasure removed, and what it could not finish."""
     done = "Nothing was found to erase."
     if erased.branches:
-        where = f"{erased.branches:,} {'branch' if erased.branches == 1 else 'branches'}"
+        where = Count(erased.branches, "branch", "branches")
         done = f"Erased: {plural(erased.moves, 'move')} and all that went with them, in {where}."
     return "\n".join(
         [done, *(f"⚠️ Not finished, so try again later: {plain(each)}" for each in erased.faults)]

@@ -187,7 +187,7 @@ async def DESCRIBE(press: Press) -> None:
     await press.interaction.response.send_modal(DRAFT.form(press.table, "Your character", fields))
 
 
-@control("draft_character", admits=REQUEST)
+@control("draft_character", admits=REQUEST, hands_back=())  # the engine keeps the description
 async def DRAFT(press: Press) -> None:
     """Have the GM draft a sheet from a description, and show it for approval."""
     table = press.table

@@ -12,7 +12,7 @@ from cogs.world.world_panel import WORLD
 
 
 async def _draw(table: Table) -> Content | None:
-    tracked = await world_reads.board(table)
+    tracked = await world_reads.scene_overview(table)
     if not table.branch.holds_channel:
         return None
     embed = draw_tracker(tracked)

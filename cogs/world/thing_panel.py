@@ -97,7 +97,7 @@ def _form_fields(kind: EntityKind, texts: dict[str, str]) -> list[Item]:
 
 async def _get(look: Look, entity_id: str) -> Entity:
     if is_scene(entity_id):
-        return (await world_reads.board(look.table, entity_id)).scene
+        return (await world_reads.scene_overview(look.table, entity_id)).scene
     return await world_reads.get(look.table, look.viewer, entity_id, Entity)
 
 

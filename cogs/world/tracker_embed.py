@@ -22,7 +22,7 @@ _TRACKED = {
 _CAST_LENGTH, _TRACKER_LENGTH, _TRACKER_LINES = 960, 600, 8
 
 
-def draw_tracker(board: world_reads.Board) -> discord.Embed:
+def draw_tracker(board: world_reads.SceneOverview) -> discord.Embed:
     """Draw the scene, any fight, the characters and the open trackers, within an embed's limits."""
     scene = board.scene
     about = [
@@ -61,4 +61,4 @@ def _add(embed: discord.Embed, name: str, lines: Sequence[str], limit: int, most
 @control("scene", admits=READING)
 async def SCENE(press: Press) -> None:
     """Show the tracker to the person alone."""
-    await answer(press.interaction, embed=draw_tracker(await world_reads.board(press.table)))
+    await answer(press.interaction, embed=draw_tracker(await world_reads.scene_overview(press.table)))

@@ -23,7 +23,7 @@ _LINE_LENGTH = 400
 
 async def _scene(look: Look) -> Drawn:
     table = look.table
-    return draw_tracker(await world_reads.board(table)), [
+    return draw_tracker(await world_reads.scene_overview(table)), [
         EDIT.button(table, "Correct the scene", f"{look}:{SCENE_ID}"),
         HISTORY.button(table, "History", f"{look}:{SCENE_ID}:0"),
     ]

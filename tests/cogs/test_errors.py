@@ -87,3 +87,11 @@ def test_nothing_else_words_an_error_or_hands_text_back():
 
     assert files_where(words_an_error) == set()
     assert files_using("worded", "hand_back", "keeping_text") == {"core/errors.py"}
+
+
+async def test_a_failed_draft_does_not_say_both_kept_and_not_saved(room):
+    form = await press(room.ana, await room.slash("sheet view"), "Describe my character")
+    room.model.script_scribe("Not JSON.")
+    said = text_of(await submit(room.ana, form, description="A lamplighter."))
+    assert "What you wrote is kept" in said
+    assert "Nothing was saved" not in said

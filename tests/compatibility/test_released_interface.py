@@ -5,11 +5,14 @@ import sys
 from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
+from unittest import mock
 
 import pytest
 
 from bot.compat.aliases import ALIASES
+from bot.domain.people import EVERYONE
 from tests.compatibility.interface import habits, parameters, shape
+from tests.support.engine import ANA
 
 RELEASED = json.loads(Path(__file__).with_name("released-interface.json").read_bytes())
 
@@ -87,6 +90,7 @@ def test_an_old_path_gives_the_same_object_as_the_new():
     [
         "from cogs.client import Longtale; import cogs.core.client as new; assert Longtale is new.Longtale",
         "import bot.engine.allowance.purse; bot.engine.allowance.purse.Purse.reserve",
+        "from cogs.world import commands; assert commands.__name__ == 'cogs.world.commands'",
         "from bot.engine.state import desk, sheets; desk.Desk, sheets.starter('Ana')",
     ],
 )
@@ -101,3 +105,40 @@ def test_importing_everything_from_an_old_path_still_brings_every_name():
         exec(f"from {path} import *", brought := {})
         lacking += [f"{path}:{name}" for name in names if name not in (*brought, "log", "T")]
     assert lacking == []
+
+
+def test_every_released_module_imports_from_its_folder_too():
+    pytest.importorskip("onnxruntime", reason="some modules need it, and it has no wheel here")
+    paths = [path.rpartition(".") for path in RELEASED["modules"] if "." in path]
+    program = "\n".join(f"from {folder} import {name}" for folder, _, name in paths)
+    subprocess.run([sys.executable, "-c", program], check=True, cwd=Path(__file__).parents[2])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("bot.engine.state.sheets.CHARACTER_LIMIT", "bot.engine.state.sheets.characters.CHARACTER_LIMIT"),
+        ("bot.engine.allowance.steward.WARNING_SHARE", "bot.engine.billing.cap_warnings.WARNING_SHARE"),
+        ("bot.engine.table.rounds.MISSES_UNTIL_AWAY", "bot.engine.party.rounds.MISSES_UNTIL_AWAY"),
+    ],
+)
+def test_a_constant_that_is_set_at_its_old_path_takes_effect(old, new):
+    before = resolve_name(new)
+    with mock.patch(old, -1):
+        assert resolve_name(new) == -1
+    assert resolve_name(new) == before
+
+
+async def test_what_was_retired_still_does_its_job(game):
+    state, rounds = (resolve_name(f"bot.engine.{each}:") for each in ("state.changes", "table.rounds"))
+    sheets, world = (resolve_name(f"bot.engine.state.{each}:") for each in ("sheets", "world"))
+    async with resolve_name("bot.engine.state.desk:by_hand")(game.table, ANA) as desk:
+        old = await sheets.add_character(desk=desk, player_id=ANA.id, sheet=sheets.starter("Mira"))
+        new = await sheets.rename(desk, old, name="Wren")
+    assert state.differences(old, new) == ["name Mira → Wren"]
+    assert state.change_lines([(None, new)], EVERYONE) == ["Wren joins with HP 12/12"]
+    assert state.describe(new.kind, "dead", None, True) == "dies"
+    await rounds.note_card(game.table, rounds.Card("10", 2, "key", "digest"))
+    await world.note_posted(game.table, world.Posted("10", 3, "digest"))
+    assert await rounds.card(game.table) == rounds.Card("10", 2, "key", "digest")
+    assert await world.posted(game.table) == world.Posted("10", 3, "digest")

@@ -10,10 +10,11 @@ from bot.domain import results
 from bot.domain.people import EVERYONE, GM
 from bot.domain.phrases import Language
 from bot.domain.results import EntryChange, FightTurn, RollMade, SheetChanged
-from bot.domain.state import Author, Entry, Reason, Section
+from bot.domain.state import Author, EntityKind, Entry, Event, Reason, Section, Tracker
 from bot.domain.story import Outcome, Text, Turn
 from bot.engine.rewind import undo_redo
 from bot.engine.state import history, player_rolls
+from bot.engine.state.editor import StateEditor
 from bot.engine.state.sheets import characters, creation, sheet_edits
 from bot.engine.wording.changes import reason_text
 from bot.engine.wording.results import outcome_lines, result_lines
@@ -124,7 +125,7 @@ async def test_a_check_whose_label_begins_as_anothers_does_stays_open(game):
     await game.table.idle()
 
 
-@pytest.mark.parametrize("typed", ["joined play", Reason.JOINED_PLAY.value])
+@pytest.mark.parametrize("typed", ["joined play", "joined_play"])
 async def test_a_typed_reason_is_not_taken_for_the_games_own(game, typed):
     await gm_calls(game, roll("Ana"))
     sheet = await thing(game, "Ana")
@@ -137,8 +138,19 @@ async def test_a_typed_reason_is_not_taken_for_the_games_own(game, typed):
     assert [each.reason for each in log] == [typed, "‹joined play›"]
 
 
-def test_every_reason_has_words():
-    assert len({reason_text(each) for each in Reason}) == len(Reason)
+@pytest.mark.parametrize("reason", Reason)
+async def test_each_of_the_games_reasons_comes_back_as_itself(game, reason):
+    async with game.table.db.write() as sql:
+        await events.add(sql, [Event("scene", "time", None, "Dusk", 0, None, ANA.id, reason)])
+        assert (await events.of_scenes(sql))[0].reason is reason
+    assert reason_text(reason, OTHER) == f"‹{reason}›"
+
+
+async def test_what_any_tool_makes_in_a_private_turn_is_private(game):
+    async with game.table.db.write() as sql:
+        editor = StateEditor(game.table, sql, GM, 1, "take", audience=ANA.id)
+        await editor.save(None, Tracker(id="w", kind=EntityKind.NOTE, name="Weather"))
+    assert (await thing(game, "Weather")).audience == ANA.id
 
 
 async def test_an_event_says_what_kind_of_author_made_it(game):

@@ -1,5 +1,7 @@
 """Play has one scene so far. These open a second through the engine, to show that nothing rests on that."""
 
+import json
+
 import pytest
 
 from bot.domain.errors import LongtaleError
@@ -12,7 +14,8 @@ from bot.engine.state import dice_seeds, player_rolls
 from bot.engine.state.sheets import sheet_edits
 from bot.engine.state.world import world_edits, world_reads
 from bot.store.campaign import entities
-from tests.state.helpers import enemy, fight, gm_calls, notes, thing
+from tests.formats.samples import bring, export, members, zipped
+from tests.state.helpers import change, enemy, fight, gm_calls, notes, thing
 from tests.support.engine import ANA, BEN
 from tests.support.model_server import Answer
 
@@ -58,7 +61,7 @@ async def test_each_scene_has_its_own_place_and_fight(split):
     await split.play("I kick.", "It squeals.", by=BEN, scene=CELLAR)
     assert "The cellar" in split.section("scene")
     assert await notes(split) == ["⚔️ Round 1 · Rat is up · Bram is next"]
-    assert (await world_reads.board(split.table, CELLAR)).others == [await thing(split, "Rat")]
+    assert (await world_reads.scene_overview(split.table, CELLAR)).others == [await thing(split, "Rat")]
     assert [(each.scene, each.outcome.place) for each in await split.turns()] == [
         (SCENE_ID, "The hall"),
         (CELLAR, "The cellar"),
@@ -129,3 +132,55 @@ async def test_an_erased_player_leaves_the_fight_of_every_scene(split):
     log = await world_reads.history(split.table, GM, await scene(split, CELLAR))
     assert "Rat" in repr(log)
     assert "Bram" not in repr(log)
+
+
+async def test_a_corrected_order_finds_the_enemy_of_whichever_take_stands(party):
+    calls = [enemy("Wolf"), fight("Mira", "Mira", "Wolf")]
+    await gm_calls(party, *calls)
+    first = (await party.turns())[-1]
+    party.model.script(Answer(calls=calls), "Again.")
+    await undo_redo.redo(party.table, ANA)
+    await party.table.idle()
+    await world_edits.edit(party.table, ANA, SCENE_ID, (await scene(party)).version, {"order": "Wolf\nMira"})
+    await undo_redo.flip(party.table, ANA, first.key, first.take_key)
+    assert (await world_reads.scene_overview(party.table)).others == [await thing(party, "Wolf")]
+    await gm_calls(party, change("Wolf", ("resource", "HP", -7)))
+    assert (await notes(party))[-1] == "⚔️ Round 1 · Mira is up"
+    await gm_calls(party, fight(""))
+    assert (await thing(party, "Wolf")).done
+
+
+async def test_in_rounds_a_scene_is_answered_without_the_moves_of_another(split):
+    await hosting.set_options(split.table, ANA, pace="rounds")
+    await split.play("I listen.")
+    split.now += 20 * 3600
+    await split.play("I hide.", by=BEN, scene=CELLAR)
+    split.now += 5 * 3600
+    split.model.script("Silence.")
+    split.table.wake()
+    await split.table.idle()
+    assert [each.text for each in (await split.turns())[-1].moves] == ["I listen."]
+    assert await split.waiting() == ["I hide."]
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "value"),
+    [
+        ("events", "after", [7]),
+        ("events", "before", [{"name": "Rat"}]),
+        ("events", "after", [{"id": [], "name": "Rat"}]),
+        ("takes", "outcome", {"results": [{"type": "roll"}]}),
+        ("moves", "roll", {"total": "many"}),
+    ],
+)
+async def test_an_archive_with_an_unreadable_fighter_or_result_is_refused(split, table, column, value):
+    split.model.script("Nothing there.")
+    await undo_redo.redo(split.table, ANA)
+    await split.table.idle()
+    files, name = members(await export(split.table, "archive")), f"branch-1/{table}.jsonl"
+    rows = [json.loads(line) for line in files[name].splitlines()]
+    # Of events and takes, one that the redo took back.
+    next(row for row in rows[1:] if row.get("field", "order") == "order")[column] = json.dumps(value)
+    files[name] = "".join(f"{json.dumps(row)}\n" for row in rows).encode()
+    with pytest.raises(LongtaleError, match="damaged"):
+        await bring(split, zipped(files), channel="11")

@@ -96,7 +96,7 @@ async def _erase_at(table: Table, player_id: str, erased: Erased) -> None:
         erased.moves += moves
         erased.branches += 1
     async with table.db.read() as sql:
-        await erasure.scrub(sql)
+        await erasure.wipe_deleted_text(sql)
     await table.until_shown()  # the pinned tracker shows their character
 
 
@@ -113,7 +113,7 @@ async def _erase_from_copies(house: House, server: Server, player_id: str, erase
                         if await erasure.knows(sql, player_id):
                             await _remove(house, sql, player_id)
                     async with copy.read() as sql:
-                        await erasure.scrub(sql)
+                        await erasure.wipe_deleted_text(sql)
             except DamagedFile:
                 if not path.is_relative_to(storage.replaced):
                     raise

@@ -1,1 +1,1 @@
-"""What the GM reads: the parts of a prompt, the budget and trimming."""
+"""What the GM reads: the parts of a prompt, their order and trimming."""

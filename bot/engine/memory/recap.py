@@ -13,7 +13,7 @@ from bot.engine.memory.scribe import scribe_for, transcript_within
 from bot.engine.permissions import require
 from bot.engine.prompts import prompt
 from bot.engine.state.world.world_reads import open_objectives
-from bot.engine.table.table import Table
+from bot.engine.table.table import Table, Wake
 from bot.engine.text import last_words, quote, word_count
 from bot.store.campaign import deliveries, summaries, turns
 
@@ -66,7 +66,7 @@ async def chapter_with_links(table: Table, turn: int) -> tuple[Chapter, dict[int
 async def rewrite_chapter(table: Table, person: Person, turn: int) -> None:
     """Have the scribe write again the chapter that holds a turn, if it was edited. For the host."""
     require(person, table.campaign, "have a chapter rewritten")
-    async with table.change() as sql:
+    async with table.change(wakes=Wake.BACKGROUND) as sql:
         await summaries.ask_rewrite(sql, turn)
 
 

@@ -83,35 +83,35 @@ async def limits_for(sql: Sql, scribe: Scribe, narrator: ModelInfo) -> ScribeLim
     return ScribeLimits(scribe, await turns.last_number(sql, EVERYONE), room, min(size, scribe.room), words)
 
 
-async def next_rewrite(sql: Sql, desk: ScribeLimits) -> ScribeJob | None:
+async def due_rewrite(sql: Sql, limits: ScribeLimits) -> ScribeJob | None:
     """The job for the earliest chapter that is to be written again, if there is one."""
     old = await summaries.to_rewrite(sql)
-    return await _chapter_job(sql, desk, old.first, old.last, old.id) if old else None
+    return await _chapter_job(sql, limits, old.first, old.last, old.id) if old else None
 
 
-async def next_chapter(sql: Sql, desk: ScribeLimits) -> ScribeJob | None:
+async def due_chapter(sql: Sql, limits: ScribeLimits) -> ScribeJob | None:
     """The job for the next chapter, if enough turns have been played."""
     first = await summaries.chaptered_to(sql) + 1
     outline = await summaries.outline(sql, first, 2 * MOST_TURNS)
     backlog = sum(tokens for _, tokens, _ in outline)
     # Old history is read as a summary whatever its chapters' size, so there the fewest calls are best.
-    size = min(CHAPTER_TOKENS, desk.scribe.room) if backlog > 2 * CHAPTER_TOKENS else desk.chapter_tokens
+    size = min(CHAPTER_TOKENS, limits.scribe.room) if backlog > 2 * CHAPTER_TOKENS else limits.chapter_tokens
     last = chapter_end(outline, size)
     if last is None:
         return None
-    is_newest = chapter_end([each for each in outline if each[0] > last], desk.chapter_tokens) is None
-    return replace(await _chapter_job(sql, desk, first, last), announces=is_newest)
+    is_newest = chapter_end([each for each in outline if each[0] > last], limits.chapter_tokens) is None
+    return replace(await _chapter_job(sql, limits, first, last), announces=is_newest)
 
 
-async def _chapter_job(sql: Sql, desk: ScribeLimits, first: int, last: int, replaces: int = 0) -> ScribeJob:
+async def _chapter_job(sql: Sql, limits: ScribeLimits, first: int, last: int, replaces: int = 0) -> ScribeJob:
     told = await turns.between(sql, EVERYONE, first, last)
     points = min(max(sum(turn.tokens for turn in told) // 900, 3), 35)
 
     async def write(_: int) -> Save:
-        answer = await desk.scribe.write(
+        answer = await limits.scribe.write(
             "chapter",
             prompt("chapter").format(points=points),
-            transcript_within(told, desk.scribe.room),
+            transcript_within(told, limits.scribe.room),
             Written.model_json_schema(),
         )
         chapter = replace(read_chapter(answer, told, first, points), id=replaces)
@@ -122,9 +122,9 @@ async def _chapter_job(sql: Sql, desk: ScribeLimits, first: int, last: int, repl
     )
 
 
-async def next_story(sql: Sql, desk: ScribeLimits) -> ScribeJob | None:
+async def due_story(sql: Sql, limits: ScribeLimits) -> ScribeJob | None:
     """The job that takes the next chapter into the story so far, if one is due."""
-    if not desk.scribe.table.options.auto_summary:
+    if not limits.scribe.table.options.auto_summary:
         return None
     story = await summaries.story(sql)
     chapter = await summaries.chapter_at(sql, story.last + 1 if story else 1)
@@ -133,46 +133,46 @@ async def next_story(sql: Sql, desk: ScribeLimits) -> ScribeJob | None:
     replaced = await summaries.summary(sql, chapter.last)
 
     async def write(failures: int) -> Save:
-        text = await _summarise(desk, "story", story, chapter_markup(chapter), failures, replaced)
+        text = await _summarise(limits, "story", story, chapter_markup(chapter), failures, replaced)
         return lambda sql: summaries.add_story(sql, text, chapter)
 
     fingerprint = await summaries.fingerprint(sql, chapter.first, chapter.last)
     return ScribeJob(chapter.first, chapter.last, fingerprint, _ids(story, chapter), write)
 
 
-async def next_summary(sql: Sql, desk: ScribeLimits) -> ScribeJob | None:
+async def due_summary(sql: Sql, limits: ScribeLimits) -> ScribeJob | None:
     """The job for the running summary, if it is due. It stops short of the latest turn, which a redo may yet change."""
-    if not desk.scribe.table.options.auto_summary:
+    if not limits.scribe.table.options.auto_summary:
         return None
     story, base = await summaries.story(sql), await summaries.summary(sql)
     reach, restarts_at = base.last if base else 0, story.last if story else 0
     if reach < await summaries.chaptered_to(sql):
         return None  # chapters catch up in far fewer words than turns would
-    lacked = await turns.sizes(sql, EVERYONE, reach + 1, desk.latest, SUMMARY_EVERY + 1)
-    crowded = len(lacked) > 1 and sum(tokens for _, tokens in lacked) > desk.turns_room * _SUMMARY_SHARE
+    lacked = await turns.sizes(sql, EVERYONE, reach + 1, limits.latest, SUMMARY_EVERY + 1)
+    crowded = len(lacked) > 1 and sum(tokens for _, tokens in lacked) > limits.turns_room * _SUMMARY_SHARE
     if len(lacked) <= SUMMARY_EVERY and not crowded:
         return None
 
     # Restarting from the story so far keeps errors of retelling from piling up, if one call can get past `reach`.
     for start in (story, base) if base and base.restarts_at < restarts_at else (base,):
         first = start.last + 1 if start else 1
-        sizes = await turns.sizes(sql, EVERYONE, first, desk.latest - 1, MOST_TURNS)
-        fitting = sum(total <= desk.material_room for total in accumulate(tokens for _, tokens in sizes))
+        sizes = await turns.sizes(sql, EVERYONE, first, limits.latest - 1, MOST_TURNS)
+        fitting = sum(total <= limits.material_room for total in accumulate(tokens for _, tokens in sizes))
         last = sizes[max(fitting, 1) - 1][0]
         if last > reach:
             break
     told = await turns.between(sql, EVERYONE, first, last)
 
     async def write(failures: int) -> Save:
-        news = transcript_within(told, desk.material_room)
-        text = await _summarise(desk, "summary", start, news, failures, base)
+        news = transcript_within(told, limits.material_room)
+        text = await _summarise(limits, "summary", start, news, failures, base)
         return lambda sql: summaries.add_summary(sql, Summary(text, last, start.restarts_at if start else 0))
 
     return ScribeJob(first, last, await summaries.fingerprint(sql, first, last), _ids(start), write)
 
 
 async def _summarise(
-    desk: ScribeLimits,
+    limits: ScribeLimits,
     purpose: str,
     earlier: Summary | None,
     news: str,
@@ -180,10 +180,10 @@ async def _summarise(
     replaced: Summary | None,
 ) -> str:
     # Models run over a word count, and one that just did is asked for less.
-    asked = int(desk.summary_words * (0.8 - 0.1 * min(failures, 3)))
+    asked = int(limits.summary_words * (0.8 - 0.1 * min(failures, 3)))
     material = f"{quote('summary', earlier.text)}\n\n{news}" if earlier else news
-    text = await desk.scribe.write(purpose, prompt("summary").format(words=asked), material)
-    if word_count(text) > desk.summary_words or len(text) > desk.summary_words * 12:
+    text = await limits.scribe.write(purpose, prompt("summary").format(words=asked), material)
+    if word_count(text) > limits.summary_words or len(text) > limits.summary_words * 12:
         raise ModelError(Fault.MALFORMED, "The scribe's summary was too long.")
     if not is_summary(text, replaced.text if replaced else "", material, asked):
         raise ModelError(Fault.MALFORMED, "The scribe's answer was not a summary of the story.")

@@ -22,10 +22,10 @@ Finder = Callable[[Sql, scribe_jobs.ScribeLimits], Awaitable[scribe_jobs.ScribeJ
 
 EDIT_BURST_SECONDS = 15
 _FINDERS: tuple[Finder, ...] = (
-    scribe_jobs.next_rewrite,
-    scribe_jobs.next_story,
-    scribe_jobs.next_chapter,
-    scribe_jobs.next_summary,
+    scribe_jobs.due_rewrite,
+    scribe_jobs.due_story,
+    scribe_jobs.due_chapter,
+    scribe_jobs.due_summary,
 )
 
 
@@ -89,7 +89,7 @@ async def _do(table: Table, job: scribe_jobs.ScribeJob, failures: int) -> None:
             return
         await save(sql)
         chapter = await summaries.chapter_at(sql, job.last) if job.announces else None
-    if chapter:
+    if chapter and table.branch.holds_channel:
         await table.stage.tell(
             Notice(NoticeKind.CHAPTER, f"{chapter.heading} is written. Read it with `/recap`.")
         )

@@ -4,7 +4,7 @@ from bot.domain.people import Person
 from bot.domain.state import SCENE_ID
 from bot.engine.memory.recall import tidy_question
 from bot.engine.narration.briefing import brief
-from bot.engine.narration.tool_loop import tell
+from bot.engine.narration.tool_loop import run_tool_loop
 from bot.engine.prompts import prompt
 from bot.engine.table.table import Table
 from bot.engine.text import quote, tag
@@ -23,4 +23,4 @@ async def ask_gm(table: Table, person: Person, question: str, *, scene: str = SC
         in_story=False,
         scene=scene,
     )
-    return (await tell(briefing, lambda _: None, purpose="question", may_call_tools=False)).narration
+    return (await run_tool_loop(briefing, lambda _: None, purpose="question", may_call_tools=False)).narration

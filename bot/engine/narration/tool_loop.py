@@ -29,7 +29,7 @@ class Take:
     rounds: int
 
 
-async def tell(
+async def run_tool_loop(
     briefing: Briefing, show: Callable[[str], None], *, purpose: str = "turn", may_call_tools: bool = True
 ) -> Take:
     """Run the model and its tools until there is a reply, and charge for it.

@@ -19,7 +19,7 @@ from bot.engine.billing.plans import narrator_of
 from bot.engine.billing.token_budget import budget_for
 from bot.engine.narration import whispers
 from bot.engine.narration.briefing import Briefing, brief
-from bot.engine.narration.tool_loop import Take, tell
+from bot.engine.narration.tool_loop import Take, run_tool_loop
 from bot.engine.party import pacing, rounds, safety
 from bot.engine.prompt_markup import turn_tokens
 from bot.engine.table.table import Table, Wake
@@ -101,12 +101,12 @@ async def tell_within_window(
     """
     try:
         briefing = await briefed()
-        return briefing, await tell(briefing, show)
+        return briefing, await run_tool_loop(briefing, show)
     except ModelError as error:
         if error.fault is not Fault.TOO_LONG:
             raise
     briefing = await briefed()
-    return briefing, await tell(briefing, show)
+    return briefing, await run_tool_loop(briefing, show)
 
 
 async def save_take(

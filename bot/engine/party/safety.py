@@ -1,4 +1,4 @@
-"""Pausing a scene and keeping a topic out. Nothing here is given a person, so nothing can record one."""
+"""Pausing a scene and keeping a topic out. Neither is given a person, so neither can record one."""
 
 from contextlib import suppress
 

@@ -1,1 +1,1 @@
-"""Sheets, trackers, files, pins and dice: what must be exactly right."""
+"""Sheets, trackers, files, pins, scenes and fights: what must be exactly right."""

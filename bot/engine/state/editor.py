@@ -105,6 +105,8 @@ class StateEditor:
 
         `amounts` are the fields that the GM moved rather than set, which a rewind moves again.
         """
+        if old is None and new and self.audience and not new.audience:  # what a whisper makes is private
+            new = replace(new, audience=self.audience)
         if isinstance(old, Sheet) and isinstance(new, Sheet):
             new = await self._beside_unseen_lines(old, new)
         made = [

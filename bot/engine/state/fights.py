@@ -16,17 +16,17 @@ from bot.store.sqlite.database import Sql
 
 
 async def set_fight(
-    desk: StateEditor, fighters: Sequence[Sheet], up: Sheet | None, *, passing: bool = True
+    editor: StateEditor, fighters: Sequence[Sheet], up: Sheet | None, *, passing: bool = True
 ) -> None:
     """Start a fight in the editor's scene, pass its turn, or with no fighters end it.
 
     Unless the turn is `passing`, this is a correction, and the round stays as it is.
     """
-    scene = await entities.scene(desk.sql, desk.scene)
+    scene = await entities.scene(editor.sql, editor.scene)
     if not fighters:
-        await _end(desk, scene)
+        await _end(editor, scene)
         return
-    sheets = [await revealed(desk, each) for each in {each.id: each for each in fighters}.values()]
+    sheets = [await revealed(editor, each) for each in {each.id: each for each in fighters}.values()]
     for each in sheets:
         if each.secret or (each.kind is EntityKind.NPC and not each.health):
             raise LongtaleError(
@@ -43,10 +43,10 @@ async def set_fight(
         and scene.acting in order
         and (
             order.index(acting) < order.index(scene.acting)
-            or (acting == scene.acting and order == scene.fighters and desk.at_first(scene) == scene)
+            or (acting == scene.acting and order == scene.fighters and editor.at_first(scene) == scene)
         )
     )
-    await desk.save(scene, replace(scene.with_fight(order, acting), round=max(scene.round + came_round, 1)))
+    await editor.save(scene, replace(scene.with_fight(order, acting), round=max(scene.round + came_round, 1)))
 
 
 async def fight_turn(sql: Sql, scene_id: str = SCENE_ID) -> FightTurn | None:

@@ -117,19 +117,26 @@ class Table:
     async def change(self, *, wakes: Wake = Wake.ALL, interrupts: bool = False) -> AsyncIterator[Sql]:
         """Change the table: take its lock, commit if the block ends normally, and wake its workers and its stage.
 
-        Narrow `wakes` only where a change comes with every move or turn. One that `interrupts` cancels the reply
-        being written, and is shown before the next begins. A worker or stage that only records its own progress uses
-        `db.write`, or it would wake itself.
+        Narrow `wakes` only where waking more would cost something. One that `interrupts` cancels the reply being
+        written, and is shown before the next begins. Bookkeeping that no worker acts on uses `db.write`, as does a
+        worker's own progress, or it would wake itself.
         """
         async with self.narrator.interrupted() if interrupts else nullcontext():
             async with self.db.write() as sql:
+                before = sql.rows_changed
                 yield sql
-            self.wake(wakes)
+                is_changed = sql.rows_changed > before
+            if is_changed:
+                self.wake(wakes)
             if interrupts:
                 await self.until_shown()
 
     def wake(self, which: Wake = Wake.ALL) -> None:
         """Have workers look again, as after a start, or a change that was held back or is only in memory."""
+        if which is Wake.ALL and not self.branch.holds_channel:
+            which = (
+                Wake.NARRATOR
+            )  # which only tidies up. Nothing is spent or shown for a branch that nobody plays
         if Wake.STAGE in which:
             self._stage_worker.nudge()
         if Wake.NARRATOR in which:

@@ -24,22 +24,11 @@ _TITLES = {
     "dead": Phrase("fate"),
     "hidden": Phrase("secrecy"),
 }
-_REASONS = {
-    Reason.ADDED: Phrase("added by hand"),
-    Reason.CORRECTED: Phrase("corrected"),
-    Reason.DRAFT_CONFIRMED: Phrase("confirmed the GM's draft"),
-    Reason.DRAWN_UP: Phrase("drawn up by the GM"),
-    Reason.IMPORTED: Phrase("imported"),
-    Reason.JOINED_PLAY: Phrase("joined play"),
-    Reason.PICKED: Phrase("picked a ready-made character"),
-    Reason.SHEET_EDITED: Phrase("edited the sheet"),
-    Reason.STARTER_SHEET: Phrase("a starter sheet"),
-}
 
 
 def reason_text(reason: str | Reason, language: Language = ENGLISH) -> str:
     """Word one of the game's own reasons. One that a person or the GM wrote stays as it is."""
-    return _REASONS[reason].worded(language) if isinstance(reason, Reason) else reason
+    return language.say(reason.value) if isinstance(reason, Reason) else reason
 
 
 def changes_text(kind: EntityKind, changes: Iterable[ThingChange], language: Language = ENGLISH) -> str:

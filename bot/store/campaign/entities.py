@@ -48,11 +48,17 @@ async def with_fighters(sql: Sql, stored: Scene) -> Scene:
         return stored
     order = await _identified(sql, stored, "order", stored.fighters)
     acting = await _identified(sql, stored, "up", [stored.acting] if stored.acting else [])
-    names = {
-        each.id: each.name for each in await several(sql, EVERYONE, (f.id for f in order + acting), Sheet)
+    sheets = await several(sql, EVERYONE, (each.id for each in order + acting), Sheet)
+    now = {each.id: Fighter(each.id, each.name) for each in sheets}
+    # An order that a person corrected outlives the take that made an enemy. Another take's has another id.
+    lost = [each.name for each in order + acting if each.id not in now]
+    found = await named(sql, EVERYONE, Sheet, lost, SHEETS) if lost else []
+    heirs = {
+        each.name.casefold(): Fighter(each.id, each.name) for each in reversed(found) if each.id not in now
     }
     order, acting = (
-        [replace(each, name=names.get(each.id, each.name)) for each in side] for side in (order, acting)
+        [now.get(each.id) or heirs.get(each.name.casefold(), each) for each in side]
+        for side in (order, acting)
     )
     return stored.with_fight(order, next(iter(acting), None))
 

@@ -32,7 +32,7 @@ def _event(row: Row) -> Event:
     values: dict[str, Any] = dict(row)
     key = values.pop("reason_key")
     values |= {"before": _load(row["before"]), "after": _load(row["after"]), "hidden": bool(row["hidden"])}
-    values |= {"reason": Reason(key) if key else row["reason"], "author": Author(row["author"])}
+    values |= {"reason": Reason[key.upper()] if key else row["reason"], "author": Author(row["author"])}
     return Event(**values)
 
 
@@ -52,7 +52,7 @@ async def add(sql: Sql, events: Sequence[Event]) -> None:
         f"INSERT INTO events ({_COLUMNS}) VALUES ({', '.join('?' * 15)})",
         [
             (each.turn, each.take_key, each.player_id, each.entity, each.field, _dump(each.before), _dump(each.after),
-             *(("", each.reason) if isinstance(each.reason, Reason) else (each.reason, None)),
+             *(("", each.reason.name.lower()) if isinstance(each.reason, Reason) else (each.reason, None)),
              each.hidden, each.audience, *(astuple(each.amount) if each.amount else (None, None)),
              each.author, each.source_turn)
             for each in events

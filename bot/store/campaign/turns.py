@@ -138,6 +138,12 @@ async def add_take(sql: Sql, turn: Turn, narration: Text) -> None:
     )
 
 
+async def other_outcomes(sql: Sql) -> list[Outcome]:
+    """Read the outcomes of the takes that do not stand."""
+    rows = await sql.all("SELECT outcome FROM takes JOIN turns ON number = turn WHERE takes.key != take_key")
+    return [_OUTCOME.validate_json(row[0]) for row in rows]
+
+
 async def take_keys(sql: Sql, number: int) -> tuple[str, ...]:
     """List a turn's takes, oldest first."""
     return tuple(

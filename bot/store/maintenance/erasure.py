@@ -110,7 +110,7 @@ async def withdraw_chapters(sql: Sql, numbers: list[int]) -> None:
     await sql.run("DELETE FROM folds WHERE kind != 'chapter' AND last >= ?", (earliest,))
 
 
-async def scrub(sql: Sql) -> None:
+async def wipe_deleted_text(sql: Sql) -> None:
     """Wipe deleted text from the file's bytes.
 
     Outside a transaction. Deleted text lingers in the index's pages, in split pages and in the journal.
@@ -205,7 +205,7 @@ def _without_names(
     """Those events that list any of the names, or a fighter with one of the ids, with them taken out."""
 
     def goes(listed: str | dict[str, str]) -> bool:
-        return listed in names if isinstance(listed, str) else listed["id"] in ids
+        return listed["id"] in ids if isinstance(listed, dict) else listed in names
 
     changed = []
     for each in history:

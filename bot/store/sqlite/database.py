@@ -55,6 +55,11 @@ class Sql:
         self._thread_may_be_busy = False  # with work that was cancelled
         self._unyielded = 0.0  # seconds
 
+    @property
+    def rows_changed(self) -> int:
+        """How many rows this connection has written since it was opened."""
+        return self._direct.total_changes
+
     async def all(self, query: str, values: Values = (), *, runs: Runs = Runs.ON_LOOP_IF_QUICK) -> list[Row]:
         """Fetch every row. A statement that writes must say where it `runs`."""
         rows = None if self._thread_may_be_busy else self._run_on_loop(query, values, runs)

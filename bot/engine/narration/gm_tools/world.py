@@ -179,7 +179,7 @@ async def _keep(editor: StateEditor, asked: _Track | _File, old: E | None, new: 
 
 
 async def _pin(draft: Draft, asked: _Pin) -> str:
-    _, count = await draft.state.do(lambda editor: validation.add_pin(editor, asked.fact))
+    _, count = await draft.state.do(lambda editor: validation.pin_fact(editor, asked.fact))
     return f"Pinned: {count} of {validation.PIN_LIMIT}."
 
 

@@ -35,50 +35,50 @@ def starter(name: str) -> Sheet:
     return entries.put(Sheet(id="", kind=EntityKind.CHARACTER, name=name), *_STARTER)
 
 
-async def add_character(desk: StateEditor, player_id: str, sheet: Sheet) -> Sheet:
+async def add_character(editor: StateEditor, player_id: str, sheet: Sheet) -> Sheet:
     """Give the sheet to a player, who speaks as that character from now on."""
-    theirs = await characters_of(desk.sql, player_id)
+    theirs = await characters_of(editor.sql, player_id)
     if len(theirs) >= CHARACTER_LIMIT:
         raise LongtaleError(
             "A player can have {limit} characters in play. Retire one first.", limit=CHARACTER_LIMIT
         )
     # Rolls are seeded by id, so a first character's is the same however often its turn is told.
     first = blake2b(player_id.encode(), digest_size=8).hexdigest()
-    is_first = await entities.get(desk.sql, GM, first, Sheet) is None
+    is_first = await entities.get(editor.sql, GM, first, Sheet) is None
     sheet = replace(
         sheet,
-        id=first if is_first else desk.new_id(f"*{player_id}"),
+        id=first if is_first else editor.new_id(f"*{player_id}"),
         player_id=player_id,
         chosen=theirs[0].chosen + 1 if theirs else 0,
     )
-    sheet = replace(sheet, name=await free_name(desk, sheet, sheet.name))
-    await desk.save(None, sheet)
-    if not (desk.table.options.closed_table or desk.reason is Reason.JOINED_PLAY):
-        await players.join_if_watching(desk.sql, player_id)
+    sheet = replace(sheet, name=await free_name(editor, sheet, sheet.name))
+    await editor.save(None, sheet)
+    if not (editor.table.options.closed_table or editor.reason is Reason.JOINED_PLAY):
+        await players.join_if_watching(editor.sql, player_id)
     return sheet
 
 
-async def free_name(desk: StateEditor, sheet: Sheet, name: str) -> str:
+async def free_name(editor: StateEditor, sheet: Sheet, name: str) -> str:
     """The name, if it would not pass the sheet off as someone else."""
     name = tidy_name(name)
-    namesakes = await entities.named(desk.sql, desk.viewer, Sheet, [name], SHEETS)
-    if any(each.id != sheet.id and not each.done for each in secrecy.within_reach(desk, namesakes)):
+    namesakes = await entities.named(editor.sql, editor.viewer, Sheet, [name], SHEETS)
+    if any(each.id != sheet.id and not each.done for each in secrecy.within_reach(editor, namesakes)):
         raise LongtaleError("There is already a sheet for {name}. Use that one, or another name.", name=name)
-    if fold(name) in await others_names(desk.sql, sheet.player_id):
+    if fold(name) in await others_names(editor.sql, sheet.player_id):
         raise LongtaleError("{name} is a player at this table. Use another name.", name=name)
     return name
 
 
-async def rename(desk: StateEditor, sheet: Sheet, name: str) -> Sheet:
+async def rename(editor: StateEditor, sheet: Sheet, name: str) -> Sheet:
     """Rename a character, in the scenes that list them too."""
-    renamed = replace(sheet, name=await free_name(desk, sheet, name))
-    listed = await scenes.sheets_of(desk.sql, EVERYONE, [sheet.name])
-    await desk.save(sheet, renamed)
+    renamed = replace(sheet, name=await free_name(editor, sheet, name))
+    listed = await scenes.sheets_of(editor.sql, EVERYONE, [sheet.name])
+    await editor.save(sheet, renamed)
     if all(each.id != sheet.id for each in listed):  # in the scene, that name is someone else's
         return renamed
-    for scene in await entities.scenes(desk.sql):
+    for scene in await entities.scenes(editor.sql):
         present = tuple(renamed.name if each == sheet.name else each for each in scene.present)
-        await desk.save(scene, replace(scene, present=present))
+        await editor.save(scene, replace(scene, present=present))
     return renamed
 
 
@@ -98,35 +98,35 @@ async def player_named(sql: Sql, name: str) -> str | None:
     return next(iter(found), None)
 
 
-async def meant_by_gm(desk: StateEditor, name: str) -> Sheet | None:
+async def meant_by_gm(editor: StateEditor, name: str) -> Sheet | None:
     """Find the sheet that the GM means by a name.
 
     A change that is made again means the same sheet or player, whatever they are called by now.
     """
-    meant = desk.meant.get(fold(name), "")
-    if meant and (known := await entities.get(desk.sql, GM, meant, Sheet)):
+    meant = editor.meant.get(fold(name), "")
+    if meant and (known := await entities.get(editor.sql, GM, meant, Sheet)):
         return known
     if not meant.startswith(PLAYER):
-        viewer = Viewer(desk.audience, sees_hidden=True) if desk.audience else desk.viewer
-        someone = await identify(desk.sql, viewer, name, for_gm=True, scene=desk.scene)
+        viewer = Viewer(editor.audience, sees_hidden=True) if editor.audience else editor.viewer
+        someone = await identify(editor.sql, viewer, name, for_gm=True, scene=editor.scene)
         if someone is None or not someone.id:
             return None
-        meant = desk.meant[fold(name)] = someone.id
+        meant = editor.meant[fold(name)] = someone.id
         if someone.sheet:
-            return await desk.get(meant, Sheet)
-    return await sheet_of_player(desk, meant.removeprefix(PLAYER))
+            return await editor.get(meant, Sheet)
+    return await sheet_of_player(editor, meant.removeprefix(PLAYER))
 
 
-async def sheet_of_player(desk: StateEditor, player_id: str) -> Sheet:
+async def sheet_of_player(editor: StateEditor, player_id: str) -> Sheet:
     """Find a player's sheet. A player who has only ever typed is given a sheet the first time that the GM needs one."""
-    if own := await character_of(desk.sql, player_id):
-        return await desk.get(own.id, Sheet)
-    nickname = (await players.names(desk.sql)).get(player_id)
+    if own := await character_of(editor.sql, player_id):
+        return await editor.get(own.id, Sheet)
+    nickname = (await players.names(editor.sql)).get(player_id)
     if nickname is None:
         raise LongtaleError("That player is no longer at the table.")
     # It is logged as the player's own, so that a redo does not take it away with their edits.
     theirs = replace(
-        desk,
+        editor,
         viewer=EVERYONE,
         take_key=None,
         player_id=player_id,
@@ -136,18 +136,20 @@ async def sheet_of_player(desk: StateEditor, player_id: str) -> Sheet:
         guarded=(),
     )
     called = clip(nickname, NAME_LIMIT)
-    if any(not each.done for each in await entities.named(desk.sql, EVERYONE, Sheet, [called], SHEETS)):
+    if any(not each.done for each in await entities.named(editor.sql, EVERYONE, Sheet, [called], SHEETS)):
         called = f"{clip(nickname, NAME_LIMIT - 9)} (player)"
     sheet = await add_character(theirs, player_id, starter(called))
-    desk.touched[sheet.id] = (sheet, sheet)
+    editor.touched[sheet.id] = (sheet, sheet)
     return sheet
 
 
-async def required_by_gm(desk: StateEditor, name: str) -> Sheet:
+async def required_by_gm(editor: StateEditor, name: str) -> Sheet:
     """Find the sheet that the GM means, or refuse with the names that it could use."""
-    sheet = await meant_by_gm(desk, name)
+    sheet = await meant_by_gm(editor, name)
     if sheet is None:
-        in_play = secrecy.within_reach(desk, await entities.current(desk.sql, desk.viewer, Sheet, *SHEETS))
+        in_play = secrecy.within_reach(
+            editor, await entities.current(editor.sql, editor.viewer, Sheet, *SHEETS)
+        )
         known = sorted((each.name for each in in_play), key=lambda each: -fuzz.WRatio(fold(name), fold(each)))
         listed = f" There are sheets for {', '.join(known[:_MOST_LISTED])}." if known else ""
         raise LongtaleError(

@@ -17,6 +17,7 @@ from bot.engine.wording.display import SECTION_TITLES, entry_line
 
 NOTES_LIMIT = 4000
 VALUE_LIMIT = 200
+NOTE_SUFFIX = " note"  # ends the stored name of a line that is a note on another, in any language
 SECTION_LIMITS = {
     Section.RESOURCE: 30,
     Section.STAT: 100,
@@ -59,7 +60,7 @@ def put(sheet: Sheet, *entries: Entry) -> Sheet:
             lines.pop(entry.key, None)
         else:
             # Under another heading, or in a note on it, a secret is the same secret.
-            secret = entry.audience or private.get(fold(entry.name).removesuffix(" note"))
+            secret = entry.audience or private.get(fold(entry.name).removesuffix(NOTE_SUFFIX))
             place, audience = (old.position, old.audience) if old else (position, secret)
             lines[entry.key] = replace(entry, position=place, audience=audience)
     grown = {each.section for each in entries if each.key not in sheet.entries}

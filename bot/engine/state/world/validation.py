@@ -57,15 +57,15 @@ def valid_fact(fact: str) -> str:
     return tidy_name(fact, "A pinned fact", FACT_LIMIT)
 
 
-async def add_pin(desk: StateEditor, fact: str) -> tuple[Pin, int]:
+async def pin_fact(editor: StateEditor, fact: str) -> tuple[Pin, int]:
     """Pin a fact. Returns the pin, which may be an old one that says the same, and how many there are now."""
     fact = valid_fact(fact)
     # Whose pins are counted must not depend on who is pinning, or the count would tell of private ones.
-    pins = await entities.current(desk.sql, Viewer(desk.audience), Pin, EntityKind.PIN)
+    pins = await entities.current(editor.sql, Viewer(editor.audience), Pin, EntityKind.PIN)
     # The GM does not make a whispered pin public by pinning it again.
     known = (
-        await entities.current(desk.sql, GM, Pin, EntityKind.PIN)
-        if desk.take_key and not desk.audience
+        await entities.current(editor.sql, GM, Pin, EntityKind.PIN)
+        if editor.take_key and not editor.audience
         else pins
     )
     for each in known:
@@ -77,7 +77,11 @@ async def add_pin(desk: StateEditor, fact: str) -> tuple[Pin, int]:
             limit=PIN_LIMIT,
         )
     pin = Pin(
-        id=desk.new_id(), kind=EntityKind.PIN, text=fact, player_id=desk.player_id, audience=desk.audience
+        id=editor.new_id(),
+        kind=EntityKind.PIN,
+        text=fact,
+        player_id=editor.player_id,
+        audience=editor.audience,
     )
-    await desk.save(None, pin)
+    await editor.save(None, pin)
     return pin, len(pins) + 1

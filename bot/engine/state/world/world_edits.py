@@ -60,7 +60,7 @@ def is_question(text: str) -> bool:
 async def remember(table: Table, person: Person, fact: str) -> tuple[Pin, str]:
     """Pin a fact. Returns the pin, and a sentence on how many are in use."""
     async with by_hand(table, person) as editor:
-        pin, count = await validation.add_pin(editor, fact)
+        pin, count = await validation.pin_fact(editor, fact)
     used = f"{count} of {validation.PIN_LIMIT} pins in use."
     if not editor.made:
         return pin, f"That was already pinned. {used}"

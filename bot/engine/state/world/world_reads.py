@@ -15,20 +15,20 @@ from bot.store.campaign.entities import E
 from bot.store.sqlite.database import Sql
 
 __all__ = [
-    "Board",
+    "SceneOverview",
     "ThingsPage",
-    "board",
     "get",
     "history",
     "open_objectives",
     "page",
     "player_name",
+    "scene_overview",
     "search",
 ]
 
 
 @dataclass(frozen=True, slots=True)
-class Board:
+class SceneOverview:
     """How things stand, as everyone may see it."""
 
     scene: Scene
@@ -53,12 +53,12 @@ class ThingsPage:
     total: int
 
 
-async def board(table: Table, scene_id: str = SCENE_ID) -> Board:
+async def scene_overview(table: Table, scene_id: str = SCENE_ID) -> SceneOverview:
     """Read how things stand in a scene, for the tracker."""
     async with table.db.read() as sql:
         scene = await entities.scene(sql, scene_id)
         cast = await scenes.cast_sheets(sql, EVERYONE, scene)
-        return Board(
+        return SceneOverview(
             scene,
             await entities.current(sql, EVERYONE, Sheet, EntityKind.CHARACTER),
             [each for each in cast if each.kind is EntityKind.NPC and not each.done],

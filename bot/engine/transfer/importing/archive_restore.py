@@ -7,7 +7,7 @@ from bot.domain.archive import Snapshot
 from bot.domain.campaign import Status
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM
-from bot.domain.state import ENTITY_KINDS, FILES, Entity
+from bot.domain.state import ENTITY_KINDS, FILES, Entity, entity_of
 from bot.engine.context.cards import MOST_CARDS
 from bot.engine.game import NAME_LIMIT
 from bot.engine.party.hosting import FIELD_TITLES
@@ -158,6 +158,10 @@ async def _read_through(sql: Sql) -> None:
     await cards.listed(sql, GM)
     await entities.every(sql, GM, Entity, ENTITY_KINDS)
     await events.after_turn(sql, -1)
+    for event in await events.of_scenes(sql):  # which a rewind could make stand again
+        for value in filter(None, (event.before, event.after)):
+            entity_of(event.entity, {event.field: value})
+    await turns.other_outcomes(sql)
     await summaries.chapters(sql)
     await moves.pending(sql, GM)
     await prompt_log.latest_gauge(sql)

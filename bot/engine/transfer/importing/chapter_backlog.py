@@ -9,7 +9,7 @@ from bot.domain.people import Person
 from bot.engine.memory.chapters import CHAPTER_TOKENS, MOST_TURNS, chapter_end
 from bot.engine.memory.scribe_jobs import SUMMARY_WORDS
 from bot.engine.permissions import require
-from bot.engine.table.table import Table
+from bot.engine.table.table import Table, Wake
 from bot.engine.text import plural
 from bot.store.campaign import meta, summaries
 from bot.store.sqlite.database import Sql
@@ -95,7 +95,7 @@ async def require_estimate(table: Table, person: Person) -> Estimate:
 async def confirm(table: Table, person: Person) -> None:
     """Take the host's go-ahead, and let the scribe begin."""
     require(person, table.campaign, "have the chapters written")
-    async with table.change() as sql:
+    async with table.change(wakes=Wake.BACKGROUND) as sql:
         if not await meta.get(sql, "scribe_held"):
             raise LongtaleError(_NOT_WAITING)
         await meta.put(sql, "scribe_held", False)

@@ -56,7 +56,7 @@ async def import_bundle(
     async with nullcontext(found) if found else to.new_table(bundle.title) as table:
         report = Report(bundle.format, table.campaign.name, messages=bundle.messages)
         begun = await moves.has_begun(table)
-        async with table.db.write() as sql:
+        async with table.change(wakes=Wake.NONE) as sql:
             await lore.add_texts(house, sql, bundle, report)
             await lore.add_cards(house, sql, bundle, report)
             await lore.add_files(sql, to.person, bundle, report)

@@ -12,7 +12,7 @@ from bot.domain.people import GM
 from bot.domain.story import Move, Outcome, Post, Text, Turn
 from bot.engine.prompt_markup import turn_tokens
 from bot.engine.table.house import House
-from bot.engine.table.table import Table
+from bot.engine.table.table import Table, Wake
 from bot.engine.text import one_line, tidy
 from bot.store.campaign import meta, past_turns, turns
 from bot.store.sqlite.database import Sql
@@ -63,7 +63,7 @@ async def import_turns(
     `progress` is told each further count of turns read. The caller wakes the table.
     """
     ready = await measure_turns(table.house, past, lambda done, _: progress((done - 1) % _BATCH + 1))
-    async with table.db.write() as sql:
+    async with table.change(wakes=Wake.NONE) as sql:
         return await add_turns(table.house, sql, ready)
 
 

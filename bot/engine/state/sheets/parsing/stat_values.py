@@ -160,7 +160,7 @@ def _noted(name: str, note: str) -> list[Entry]:
         points = int(temporary[1] or temporary[2])
         return [Entry(Section.RESOURCE, "Temp HP", points, points)] if points else []
     is_dice = names.is_health(name) and _HIT_DICE.fullmatch(note)
-    return [Entry(Section.STAT, "Hit dice" if is_dice else f"{clip(name, 70)} note", text=note)]
+    return [Entry(Section.STAT, "Hit dice" if is_dice else clip(name, 70) + entries.NOTE_SUFFIX, text=note)]
 
 
 def text_entries(held: Entry | None, name: str, value: str) -> list[Entry]:
