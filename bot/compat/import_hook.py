@@ -19,6 +19,9 @@ for _old, _new in ALIASES.items():
     if ":" in _old:
         _module, _name = _old.split(":")
         _OLD_NAMES[_module][_name] = _OLD_NAMES[ALIASES.get(_module, _module)][_name] = _new
+# What each setting of an old name replaced. Patching tools do not find such a name in the module's dictionary, so they
+# undo a patch by deleting it, which must bring back the value from before.
+_DISPLACED: defaultdict[tuple[str, str], list[Any]] = defaultdict(list)
 
 
 def install() -> None:
@@ -77,15 +80,19 @@ class _Forwarding(ModuleType):
 
     def __setattr__(self, name: str, value: Any) -> None:
         if home := _home(self, name):
+            if hasattr(*home):
+                _DISPLACED[self.__name__, name].append(getattr(*home))
             setattr(*home, value)
         else:
             super().__setattr__(name, value)
 
     def __delattr__(self, name: str) -> None:
-        if home := _home(self, name):
-            delattr(*home)
-        else:
+        if not (home := _home(self, name)):
             super().__delattr__(name)
+        elif displaced := _DISPLACED[self.__name__, name]:
+            setattr(*home, displaced.pop())
+        else:
+            delattr(*home)
 
 
 def _home(module: ModuleType, name: str) -> tuple[ModuleType, str] | None:

@@ -2,6 +2,7 @@ import inspect
 import json
 import subprocess
 import sys
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
@@ -114,6 +115,13 @@ def test_every_released_module_imports_from_its_folder_too():
     subprocess.run([sys.executable, "-c", program], check=True, cwd=Path(__file__).parents[2])
 
 
+@contextmanager
+def monkeypatched(path, value):
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setattr(path, value)
+        yield
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -122,11 +130,14 @@ def test_every_released_module_imports_from_its_folder_too():
         ("bot.engine.table.rounds.MISSES_UNTIL_AWAY", "bot.engine.party.rounds.MISSES_UNTIL_AWAY"),
     ],
 )
-def test_a_constant_that_is_set_at_its_old_path_takes_effect(old, new):
+@pytest.mark.parametrize("patch", [mock.patch, monkeypatched])
+def test_a_constant_that_is_set_at_its_old_path_takes_effect(old, new, patch):
     before = resolve_name(new)
-    with mock.patch(old, -1):
+    with patch(old, -1):
+        with patch(old, -2):
+            assert resolve_name(new) == -2
         assert resolve_name(new) == -1
-    assert resolve_name(new) == before
+    assert resolve_name(new) == resolve_name(old) == before
 
 
 async def test_what_was_retired_still_does_its_job(game):
