@@ -66,7 +66,7 @@ def labels(message):
 async def channel_table(settings, model, *, start=True):
     """A room outside a fixture, for screenshots and benchmarks."""
     bot = create_bot(settings)
-    async with simcord.run(bot, settle_timeout=30) as env:
+    async with simcord.run(bot, settle_timeout=12) as env:  # it waits out any shorter timer
         room = Room(env, bot, settings, model)
         try:
             if start:
