@@ -11,7 +11,7 @@ from bot.app import create_bot
 from bot.cli import main
 from bot.settings import Settings
 from bot.store.campaign import meta
-from tests.support.channel import Room
+from tests.support.channel import SETTLE_SECONDS, Room
 from tests.support.engine import engine_table
 from tests.support.model_server import ModelServer
 from tests.support.scribe import faithful_scribe
@@ -97,7 +97,7 @@ def simcord_bot(settings):
 @pytest.fixture
 async def empty_room(simcord_env, simcord_bot, settings, model):
     """A simulated channel with no campaign yet."""
-    simcord_env.settle_timeout = 12  # a shorter timer is waited out; a longer one needs advance_time
+    simcord_env.settle_timeout = SETTLE_SECONDS
     room = Room(simcord_env, simcord_bot, settings, model)
     yield room
     await room.bot.game.close(grace=0)

@@ -31,7 +31,7 @@ from tests.admin.helpers import OPUS, PLANS, spent
 from tests.formats.samples import export
 from tests.ops.stored import story_of
 from tests.state.helpers import change, choose, fight, press, shown, text_of
-from tests.support.channel import Room, labels
+from tests.support.channel import SETTLE_SECONDS, Room, labels
 from tests.support.engine import ANA, BEN, CHO
 from tests.support.model_server import Answer
 
@@ -77,7 +77,7 @@ class KnownRoom(Room):
 async def known_room(settings, model, *, data=None, after=REOPENED_AFTER):
     """The bot in that server, started on a copy of the folder `data` if there is one."""
     bot = create_bot(settings)
-    async with simcord.run(bot, settle_timeout=12) as env:
+    async with simcord.run(bot, settle_timeout=SETTLE_SECONDS) as env:
         # simcord looks every 50 ms whether the bot is done, which adds up over hundreds of presses.
         env._settle_internal = partial(env._settle_internal, idle=0.002)
         await env.advance_time(after)

@@ -8,6 +8,8 @@ import simcord
 from bot.app import create_bot
 from tests.support.engine import EngineTable
 
+SETTLE_SECONDS = 12  # a shorter timer is waited out; a longer one needs advance_time
+
 
 class Room:
     """Ana, Ben and Cho are ordinary members. Max has Manage Server."""
@@ -66,7 +68,7 @@ def labels(message):
 async def channel_table(settings, model, *, start=True):
     """A room outside a fixture, for screenshots and benchmarks."""
     bot = create_bot(settings)
-    async with simcord.run(bot, settle_timeout=12) as env:  # it waits out any shorter timer
+    async with simcord.run(bot, settle_timeout=SETTLE_SECONDS) as env:
         room = Room(env, bot, settings, model)
         try:
             if start:
