@@ -1,17 +1,14 @@
 """What must be exactly right: sheets, trackers, files, pins, and the events that change them."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
-
-from pydantic import TypeAdapter
 
 from bot.domain.words import fold
 
 __all__ = [
     "ENTITY_KINDS",
-    "ENTRY",
     "FILES",
     "SCENE_ID",
     "SHEETS",
@@ -29,14 +26,9 @@ __all__ = [
     "Section",
     "Sheet",
     "Tracker",
-    "entity_of",
-    "entry_of",
-    "fields_of",
-    "kind_of",
 ]
 
 SCENE_ID = "scene"  # of the scene that every campaign begins with. Any other's id is this, a colon and a key
-ENTRY = "entry:"  # begins the name of a field that is one line of a sheet
 TWIN = "*"  # in the key of a line, before its `twin`; a folded name has none
 _HEALTH = {"hp", "hit points", "health", "life", "vitality", "hit protection", "pv", "lp"}
 
@@ -254,7 +246,7 @@ class Amount:
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """One field of one thing, assigned. Values are as `fields_of` gives them, and None is unset."""
+    """One field of one thing, assigned. Values are as `state_fields.py` gives them, and None is unset."""
 
     entity: str
     field: str
@@ -276,88 +268,6 @@ class Event:
             object.__setattr__(self, "author", Author.NARRATOR if self.take_key else Author.BACKGROUND)
 
 
-_FIGHTER = TypeAdapter(Fighter)
-_SHAPES: dict[EntityKind, TypeAdapter[Any]] = {
-    **dict.fromkeys(SHEETS, TypeAdapter(Sheet)),
-    **dict.fromkeys(TRACKERS, TypeAdapter(Tracker)),
-    **dict.fromkeys(FILES, TypeAdapter(File)),
-    EntityKind.PIN: TypeAdapter(Pin),
-    EntityKind.SCENE: TypeAdapter(Scene),
-}
-
-
-def fields_of(entity: Entity | None) -> dict[str, Any]:
-    """The fields that are set, as JSON values. Each line of a sheet is a field of its own."""
-    if entity is None:
-        return {}
-    fields: dict[str, Any] = _SHAPES[entity.kind].dump_python(
-        entity, mode="json", exclude_defaults=True, exclude={"id", "version", "fighters", "acting"}
-    )
-    if isinstance(entity, Scene):
-        fields |= _stored_fight(entity)
-    entries = fields.pop("entries", {})
-    return fields | {ENTRY + key: entry for key, entry in entries.items()}
-
-
-def _stored_fight(scene: Scene) -> dict[str, Any]:
-    """`order` and `up` are stored as fighters. Earlier releases stored bare names, which the store looks up."""
-
-    def stored(fighter: Fighter) -> object:
-        return asdict(fighter) if fighter.id else fighter.name
-
-    fields: dict[str, Any] = {}
-    if scene.fighters and scene.order == tuple(each.name for each in scene.fighters):
-        fields["order"] = list(map(stored, scene.fighters))
-    if scene.acting and scene.up == scene.acting.name:
-        fields["up"] = stored(scene.acting)
-    return fields
-
-
-def stored_name(stored: str | Mapping[str, str]) -> str:
-    """Give the name in a stored list of names or fighters."""
-    return stored if isinstance(stored, str) else stored["name"]
-
-
-def _fighter(stored: str | Mapping[str, str]) -> Fighter:
-    return Fighter("", stored) if isinstance(stored, str) else _FIGHTER.validate_python(stored)
-
-
 def is_scene(entity_id: str) -> bool:
     """Tell a scene's id from any other thing's."""
     return entity_id.partition(":")[0] == SCENE_ID
-
-
-def entry_of(value: Mapping[str, Any] | None) -> Entry | None:
-    """Read a sheet's line from its stored value."""
-    return Entry(**{**value, "section": Section(value["section"])}) if value else None
-
-
-def kind_of(entity_id: str, fields: Mapping[str, Any]) -> EntityKind | None:
-    """Give a thing's kind, or None if it does not exist.
-
-    A scene is never made or deleted, so a correction to it outlives whoever first set it.
-    """
-    kind = EntityKind.SCENE if is_scene(entity_id) else fields.get("kind")
-    return EntityKind(kind) if kind else None
-
-
-def entity_of(entity_id: str, fields: Mapping[str, Any], version: int = 0) -> Entity | None:
-    """Build a thing from its stored fields. None if it does not exist."""
-    kind = kind_of(entity_id, fields)
-    if kind is None:
-        return None
-    entries = {name.removeprefix(ENTRY): value for name, value in fields.items() if name.startswith(ENTRY)}
-    if kind is EntityKind.SCENE:
-        up = fields.get("up")
-        fight = Scene().with_fight([*map(_fighter, fields.get("order", ()))], _fighter(up) if up else None)
-        fields = {
-            **fields,
-            "order": fight.order,
-            "up": fight.up,
-            "fighters": fight.fighters,
-            "acting": fight.acting,
-        }
-    entity: Entity = _SHAPES[kind].validate_python(
-        {**fields, "id": entity_id, "version": version, "entries": entries}
-    )
-    return entity

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from bot.domain.people import EVERYONE, GM
-from bot.domain.state import EntityKind, Event, File, fields_of
+from bot.domain.state import EntityKind, Event, File
+from bot.domain.state_fields import fields_of
 from bot.engine.party import hosting
 from bot.engine.state.world import world_edits
 from bot.store.campaign import events

@@ -12,7 +12,8 @@ import pytest
 from bot.domain.errors import LongtaleError
 from bot.domain.model import ToolCall
 from bot.domain.people import EVERYONE, Viewer
-from bot.domain.state import EntityKind, entity_of
+from bot.domain.state import EntityKind
+from bot.domain.state_fields import entity_of
 from bot.engine.narration.briefing import brief
 from bot.engine.narration.gm_tools.tool import Draft, run_tool
 from bot.engine.narration.gm_tools.toolbox import TOOLS

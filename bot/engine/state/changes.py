@@ -18,21 +18,8 @@ from bot.domain.results import (
     ThingChange,
     TrackerWritten,
 )
-from bot.domain.state import (
-    ENTRY,
-    Entity,
-    Entry,
-    File,
-    Pin,
-    Scene,
-    Section,
-    Sheet,
-    Tracker,
-    entity_of,
-    entry_of,
-    fields_of,
-    stored_name,
-)
+from bot.domain.state import Entity, Entry, File, Pin, Scene, Section, Sheet, Tracker
+from bot.domain.state_fields import ENTRY, entity_of, entry_of, fields_of, stored_name
 from bot.store.campaign import entities
 
 

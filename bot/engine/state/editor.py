@@ -10,20 +10,8 @@ from types import MappingProxyType
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Person, Viewer
 from bot.domain.phrases import Phrase, as_phrase
-from bot.domain.state import (
-    ENTRY,
-    SCENE_ID,
-    Amount,
-    Entity,
-    EntityKind,
-    Event,
-    Reason,
-    Section,
-    Sheet,
-    entity_of,
-    entry_of,
-    fields_of,
-)
+from bot.domain.state import SCENE_ID, Amount, Entity, EntityKind, Event, Reason, Section, Sheet
+from bot.domain.state_fields import ENTRY, entity_of, entry_of, fields_of
 from bot.domain.words import fold
 from bot.engine.party.membership import admit_to_edit
 from bot.engine.party.player_names import seat

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from bot.domain.errors import LongtaleError
-from bot.domain.state import ENTRY, Amount, EntityKind, Entry, Event, Section, Sheet, entry_of, fields_of
+from bot.domain.state import Amount, EntityKind, Entry, Event, Section, Sheet
+from bot.domain.state_fields import ENTRY, entry_of, fields_of
 from bot.engine.rules.stat_names import is_count
 from bot.engine.state.sheets.parsing.stat_values import raised
 

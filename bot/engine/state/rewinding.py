@@ -8,7 +8,8 @@ The conflicts that are returned say so, and name nothing hidden or private.
 from collections.abc import Collection, Sequence
 
 from bot.domain.people import EVERYONE, GM, Viewer
-from bot.domain.state import ENTRY, Author, Entity, EntityKind, Event, Scene, entry_of
+from bot.domain.state import Author, Entity, EntityKind, Event, Scene
+from bot.domain.state_fields import ENTRY, entry_of
 from bot.engine.state.reapply_amounts import moved_again
 from bot.engine.text import clip
 from bot.engine.wording.changes import field_title

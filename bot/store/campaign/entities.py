@@ -8,19 +8,8 @@ from typing import Any, TypeVar
 
 from bot.domain.name_matcher import anchor
 from bot.domain.people import EVERYONE, Viewer
-from bot.domain.state import (
-    ENTITY_KINDS,
-    ENTRY,
-    SCENE_ID,
-    SHEETS,
-    Entity,
-    EntityKind,
-    Fighter,
-    Scene,
-    Sheet,
-    entity_of,
-    kind_of,
-)
+from bot.domain.state import ENTITY_KINDS, SCENE_ID, SHEETS, Entity, EntityKind, Fighter, Scene, Sheet
+from bot.domain.state_fields import ENTRY, entity_of, kind_of
 from bot.domain.words import fold, words
 from bot.store.campaign.mentions import like
 from bot.store.campaign.visibility import VISIBLE, eyes

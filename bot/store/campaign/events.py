@@ -9,7 +9,8 @@ from itertools import groupby
 from typing import Any
 
 from bot.domain.people import Viewer
-from bot.domain.state import SCENE_ID, Amount, Author, Entity, EntityKind, Event, Reason, Scene, entity_of
+from bot.domain.state import SCENE_ID, Amount, Author, Entity, EntityKind, Event, Reason, Scene
+from bot.domain.state_fields import entity_of
 from bot.store.campaign import entities
 from bot.store.campaign.entities import E
 from bot.store.campaign.visibility import VISIBLE, eyes

@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field
 
 from bot.domain.campaign import Lethality
 from bot.domain.errors import LongtaleError
-from bot.domain.state import ENTRY, Amount, EntityKind, Entry, Reason, Section, Sheet
+from bot.domain.state import Amount, EntityKind, Entry, Reason, Section, Sheet
+from bot.domain.state_fields import ENTRY
 from bot.domain.words import fold
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.party.gm_directions import require_unharmed

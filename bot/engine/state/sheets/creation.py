@@ -11,7 +11,8 @@ from bot.domain.campaign import ScenarioField
 from bot.domain.errors import LongtaleError
 from bot.domain.model import Block, Message, Request
 from bot.domain.people import EVERYONE, GM, Person
-from bot.domain.state import EntityKind, Entry, Reason, Section, Sheet, entity_of, fields_of
+from bot.domain.state import EntityKind, Entry, Reason, Section, Sheet
+from bot.domain.state_fields import entity_of, fields_of
 from bot.engine.billing.model_calls import call_model
 from bot.engine.party.membership import admit_to_edit
 from bot.engine.party.player_names import characters_of

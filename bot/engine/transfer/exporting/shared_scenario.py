@@ -5,7 +5,8 @@ from typing import Any
 
 from bot.domain.campaign import ScenarioField
 from bot.domain.people import EVERYONE, GM, Viewer
-from bot.domain.state import FILES, File, entity_of, fields_of
+from bot.domain.state import FILES, File
+from bot.domain.state_fields import entity_of, fields_of
 from bot.engine.party.hosting import FIELD_TITLES
 from bot.engine.table.table import Table
 from bot.engine.transfer.importing.bundle import Bundle

@@ -7,7 +7,8 @@ from bot.domain.archive import Snapshot
 from bot.domain.campaign import Status
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM
-from bot.domain.state import ENTITY_KINDS, FILES, Entity, entity_of
+from bot.domain.state import ENTITY_KINDS, FILES, Entity
+from bot.domain.state_fields import entity_of
 from bot.engine.context.cards import MOST_CARDS
 from bot.engine.game import NAME_LIMIT
 from bot.engine.party.hosting import FIELD_TITLES

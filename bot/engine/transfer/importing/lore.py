@@ -13,7 +13,8 @@ from bot.domain.cards import Card, pattern_of
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Person
 from bot.domain.phrases import Phrase
-from bot.domain.state import FILES, Author, Entity, EntityKind, Event, File, Reason, fields_of
+from bot.domain.state import FILES, Author, Entity, EntityKind, Event, File, Reason
+from bot.domain.state_fields import fields_of
 from bot.domain.words import fold
 from bot.engine.context import cards as card_rules
 from bot.engine.context.card_triggers import compiled
