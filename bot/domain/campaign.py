@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, PositiveInt
 from pydantic import Field as Bounds
 
+from bot.domain.game_system import GameSystem
+
 __all__ = [
     "Branch",
     "Campaign",
@@ -73,6 +75,10 @@ class Options(BaseModel):
     pace: Pace = Pace.LIVE
     round_hours: PositiveInt = 24  # from a round's first move to its deadline
     closed_table: bool = False  # only the party's messages are moves
+    # A shipped system's key, or "own". None is the default system, or the general tools if there are own rules.
+    system: str | None = None
+    own_system: GameSystem | None = None  # kept while another is played
+    enemy_numbers: bool = False  # players see enemies' health in numbers, not words
 
 
 class ScenarioField(StrEnum):

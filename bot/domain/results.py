@@ -5,6 +5,7 @@ Each holds only what the turn's audience may see.
 """
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Annotated, Literal
 
 from pydantic import Discriminator
@@ -20,8 +21,10 @@ __all__ = [
     "FieldValue",
     "FightTurn",
     "FileWritten",
+    "Grade",
     "PinWritten",
     "PlainLine",
+    "Reading",
     "Result",
     "RollMade",
     "RollResult",
@@ -48,6 +51,38 @@ class RolledTerm:
     label: str = ""
 
 
+class Grade(StrEnum):
+    """How well a check went, whatever its system calls that."""
+
+    FUMBLE = "fumble"
+    FAILURE = "failure"
+    PARTIAL = "partial"  # a success at a price, or a tie
+    SUCCESS = "success"
+    CRITICAL = "critical"
+
+    @property
+    def succeeds(self) -> bool:
+        """Whether it is a full success or better."""
+        return self in (Grade.SUCCESS, Grade.CRITICAL)
+
+    @property
+    def fails(self) -> bool:
+        """Whether it is a failure or worse."""
+        return self in (Grade.FAILURE, Grade.FUMBLE)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """How a game system reads a roll."""
+
+    grade: Grade
+    name: str  # the system's word for it
+    rank: int = 0  # the higher of two wins a contest
+    margin: int = 0  # by how much it beat the difficulty, or fell short
+    margin_name: str = ""  # "shifts", where the system counts the margin
+    rung: str = ""  # the total's name on a ladder
+
+
 @dataclass(frozen=True, slots=True)
 class RollResult:
     """How a roll came out."""
@@ -57,16 +92,24 @@ class RollResult:
     label: str = ""
     difficulty: int | None = None
     natural: int | None = None  # the face, when one d20 decided it
+    comparison: Literal[">=", ">", "<=", "<", "="] = ">="  # of the total with the difficulty
+    counts_successes: bool = False  # the total is how many dice succeeded
+    reading: Reading | None = None
 
     @property
     def succeeds(self) -> bool | None:
-        """Whether it reached its difficulty. None if it had none."""
-        return None if self.difficulty is None else self.total >= self.difficulty
+        """Whether it met its difficulty, or its system reads it as a success. None if nothing says."""
+        if self.reading:
+            return self.reading.grade.succeeds
+        if self.difficulty is None:
+            return None
+        signs = "=" if self.total == self.difficulty else ">" if self.total > self.difficulty else "<"
+        return signs in self.comparison
 
 
 @dataclass(frozen=True, slots=True)
 class Check:
-    """A roll the GM asks a player to make. It is open while its turn is the latest of its scene."""
+    """A roll the GM asks a player to make. It is open while the latest turn of its scene lists it."""
 
     character_id: str
     character: str  # their name
@@ -74,6 +117,8 @@ class Check:
     dice: str
     difficulty: int | None
     stakes: str
+    # Of one that a later turn carries on: the turn that asked, and its place among that character's checks.
+    asked_in: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,7 @@ __all__ = [
 ]
 
 SCENE_ID = "scene"  # of the scene that every campaign begins with. Any other's id is this, a colon and a key
+NO_REACTION = "-"  # the standing order to take every blow as it comes
 TWIN = "*"  # in the key of a line, before its `twin`; a folded name has none
 _HEALTH = {"hp", "hit points", "health", "life", "vitality", "hit protection", "pv", "lp"}
 
@@ -119,6 +120,11 @@ class Sheet(Entity):
     chosen: int = 0  # of a player's characters, they speak as the one with the highest
     dead: bool = False
     entries: Mapping[str, Entry] = field(default_factory=dict)  # by their keys
+    shared: bool = False  # the whole party's, as a crew's is, so any player may edit it
+    enemy: bool = False  # has fought the party, so players are told its health in words
+    marked: tuple[str, ...] = ()  # skills that have succeeded since they last could improve
+    rolls_own: bool = False  # its player presses Roll, where code would roll for them
+    standing_order: str = ""  # the reaction or defence to use without asking, or NO_REACTION
 
     def section(self, *sections: Section) -> list[Entry]:
         """List the lines under these headings, in the sheet's order."""
@@ -234,6 +240,7 @@ class Reason(StrEnum):
     PICKED = "picked a ready-made character"
     SHEET_EDITED = "edited the sheet"
     STARTER_SHEET = "a starter sheet"
+    SYSTEM_CHOSEN = "a new game system"
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,6 +34,18 @@ class MoveKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class MoveForCode:
+    """What code takes from a move: the answer to a decision, or the dice of a check that the player rolled unasked."""
+
+    decision: str = ""
+    choice: str = ""
+    stat: str = ""
+    dice_key: str = ""  # the GM's check of that stat, in this turn, gets these dice
+    edge: int = 0
+    loss: str = ""  # as in `1/1d6`, which code then takes off
+
+
+@dataclass(frozen=True, slots=True)
 class Move:
     """One thing that a player said or did, for the GM to answer."""
 
@@ -54,6 +66,7 @@ class Move:
     scene: str = SCENE_ID
     roll: RollResult | None = None  # of a roll, whose `text` is this as the prompt reads it
     check: str | None = None  # the label of the GM's check that the roll answers
+    for_code: MoveForCode | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM, Person
 from bot.domain.results import RollResult
 from bot.domain.state import SCENE_ID, Sheet
-from bot.domain.story import Move, MoveKind, Post
+from bot.domain.story import Move, MoveForCode, MoveKind, Post
 from bot.engine.party import membership
 from bot.engine.party.player_names import character_of, seat
 from bot.engine.permissions import require
@@ -185,6 +185,7 @@ async def add(
     scene: str = SCENE_ID,
     roll: RollResult | None = None,
     check: str | None = None,
+    for_code: MoveForCode | None = None,
 ) -> Move:
     """Save a move within the caller's `table.change`."""
     # A whisper leaves the party as it is, or the others could tell that there had been one.
@@ -210,5 +211,6 @@ async def add(
         scene=scene,
         roll=roll,
         check=check,
+        for_code=for_code,
     )
     return await moves.add(sql, move)

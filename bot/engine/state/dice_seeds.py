@@ -25,3 +25,8 @@ async def seeded_random(
     previous = await turns.last_key(sql, Viewer(audience), scene, up_to=after)
     first = None if scene == SCENE_ID else scene
     return Random(json.dumps([await meta.get(sql, "secret"), previous or first, audience, roller, number]))
+
+
+def keyed_random(secret: str, key: str) -> Random:
+    """Give the source of the roll that has this key, in the campaign that has this secret."""
+    return Random(json.dumps([secret, key]))

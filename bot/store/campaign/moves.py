@@ -8,27 +8,29 @@ from pydantic import TypeAdapter
 
 from bot.domain.people import Viewer
 from bot.domain.results import RollResult
-from bot.domain.story import Move, MoveKind, Post, Text
+from bot.domain.story import Move, MoveForCode, MoveKind, Post, Text
 from bot.store.campaign import revisions
 from bot.store.campaign.visibility import VISIBLE, eyes
 from bot.store.sqlite.database import Row, Runs, Sql
 
 _SELECT = f"""SELECT player_id, speaker, text, tokens, said_at, arrived_at, kind, character_id, audience,
-                     channel_id, message_id, urgent, held, moves.id, turn, scene, roll, check_label
+                     channel_id, message_id, urgent, held, moves.id, turn, scene, roll, check_label, for_code
               FROM moves JOIN revisions ON revisions.id = revision_id WHERE {VISIBLE}"""
 _THESE = "id IN (SELECT value FROM json_each(:ids))"
 _KINDS = {kind.value: kind for kind in MoveKind}
 _ROLL = TypeAdapter(RollResult)
+_FOR_CODE = TypeAdapter(MoveForCode)
 
 
 def _move(row: Row) -> Move:
     """By position, since a prompt reads hundreds."""
     (player_id, speaker, text, tokens, said_at, arrived_at, kind, character_id, audience,
-     channel_id, message_id, urgent, held, move_id, turn, scene, roll, check) = row  # fmt: skip
+     channel_id, message_id, urgent, held, move_id, turn, scene, roll, check, for_code) = row  # fmt: skip
     post = Post(channel_id, message_id) if message_id else None
     return Move(
         player_id, speaker, text, tokens, said_at, arrived_at, _KINDS[kind], character_id, audience,
         post, bool(urgent), bool(held), move_id, turn, scene, _ROLL.validate_json(roll) if roll else None, check,
+        _FOR_CODE.validate_json(for_code) if for_code else None,
     )  # fmt: skip
 
 
@@ -41,12 +43,14 @@ async def add(sql: Sql, move: Move) -> Move:
     revision = await revisions.add(sql, Text(move.text, move.tokens))
     channel_id, message_id = (move.post.channel_id, move.post.message_id) if move.post else (None, None)
     roll = _ROLL.dump_json(move.roll, exclude_defaults=True).decode() if move.roll else None
+    for_code = _FOR_CODE.dump_json(move.for_code, exclude_defaults=True).decode() if move.for_code else None
     move_id = await sql.value(
         """INSERT INTO moves (kind, player_id, speaker, character_id, audience, revision_id, channel_id,
-                              message_id, said_at, arrived_at, urgent, held, scene, roll, check_label)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+                              message_id, said_at, arrived_at, urgent, held, scene, roll, check_label, for_code)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         (move.kind, move.player_id, move.speaker, move.character_id, move.audience, revision, channel_id,
-         message_id, move.said_at, move.arrived_at, move.urgent, move.held, move.scene, roll, move.check),
+         message_id, move.said_at, move.arrived_at, move.urgent, move.held, move.scene, roll, move.check,
+         for_code),
         runs=Runs.ON_LOOP,
     )  # fmt: skip
     return replace(move, id=move_id)
