@@ -6,33 +6,34 @@ from hashlib import blake2b
 from rapidfuzz import fuzz
 
 from bot.domain.errors import LongtaleError
+from bot.domain.game_system import GameSystem
 from bot.domain.people import EVERYONE, GM, Viewer
-from bot.domain.state import SHEETS, EntityKind, Entry, Reason, Section, Sheet
+from bot.domain.state import SHEETS, Entry, Reason, Section, Sheet
 from bot.domain.words import fold
 from bot.engine.party.player_names import character_of, characters_of, others_names
+from bot.engine.rules.systems import DEFAULT, chosen_system, shipped_system
 from bot.engine.state import scenes, secrecy
 from bot.engine.state.editor import NAME_LIMIT, StateEditor, tidy_name
 from bot.engine.state.sheets import entries
 from bot.engine.state.sheets.name_lookup import PLAYER, identify, players_named
+from bot.engine.state.sheets.written_sheets import sheet_from
 from bot.engine.text import clip
 from bot.store.campaign import entities, events, players
 from bot.store.sqlite.database import Sql
 
 CHARACTER_LIMIT = 10
 _MOST_LISTED = 20
-_STARTER = (
-    Entry(Section.RESOURCE, "HP", 12, 12),
-    Entry(Section.RESOURCE, "Grit", 2, 2),
-    *(Entry(Section.STAT, name, text="+1") for name in ("STR", "DEX", "CON", "INT", "WIS", "CHA")),
-    Entry(Section.STAT, "Defence", text="12"),
-    Entry(Section.STAT, "Level", text="1"),
-    Entry(Section.MONEY, "coins", 10),
-)
+_NUMBERS = (Section.RESOURCE, Section.STAT)
 
 
-def starter(name: str) -> Sheet:
-    """Make a sheet that is playable under the shipped rules, and nobody's yet."""
-    return entries.put(Sheet(id="", kind=EntityKind.CHARACTER, name=name), *_STARTER)
+def starter(name: str, system: GameSystem | None = None) -> Sheet:
+    """Make a sheet that is playable in a system, or else in the default one, and nobody's yet."""
+    return replace(sheet_from((system or shipped_system(DEFAULT)).starter), name=name)
+
+
+def lacking(sheet: Sheet, usual: Sheet, *sections: Section) -> list[Entry]:
+    """List the usual sheet's lines under these headings that this one has under no name."""
+    return [each for each in usual.section(*sections) if not entries.find(sheet, each.name, *_NUMBERS)]
 
 
 async def add_character(editor: StateEditor, player_id: str, sheet: Sheet) -> Sheet:
@@ -138,7 +139,7 @@ async def sheet_of_player(editor: StateEditor, player_id: str) -> Sheet:
     called = clip(nickname, NAME_LIMIT)
     if any(not each.done for each in await entities.named(editor.sql, EVERYONE, Sheet, [called], SHEETS)):
         called = f"{clip(nickname, NAME_LIMIT - 9)} (player)"
-    sheet = await add_character(theirs, player_id, starter(called))
+    sheet = await add_character(theirs, player_id, starter(called, chosen_system(editor.table.options)))
     editor.touched[sheet.id] = (sheet, sheet)
     return sheet
 

@@ -1,27 +1,27 @@
 """Getting a character without filling in a sheet: a ready-made one, or the GM's draft from a description."""
 
-import tomllib
 from dataclasses import replace
-from functools import cache
-from importlib.resources import files
 
 from pydantic import BaseModel, ValidationError
 
 from bot.domain.campaign import ScenarioField
 from bot.domain.errors import LongtaleError
+from bot.domain.game_system import GameSystem
 from bot.domain.model import Block, Message, Request
 from bot.domain.people import EVERYONE, GM, Person
-from bot.domain.state import EntityKind, Entry, Reason, Section, Sheet
+from bot.domain.state import EntityKind, Reason, Section, Sheet
 from bot.domain.state_fields import entity_of, fields_of
 from bot.engine.billing.model_calls import call_model
 from bot.engine.party.membership import admit_to_edit
 from bot.engine.party.player_names import characters_of
 from bot.engine.party.safety import content_guidance
+from bot.engine.party.table_system import system_of
 from bot.engine.prompts import prompt
+from bot.engine.rules.systems import chosen_system
 from bot.engine.state.editor import NAME_LIMIT, StateEditor, by_hand, tidy_name
 from bot.engine.state.sheets import characters, entries
-from bot.engine.state.sheets.parsing import sheet_parser
 from bot.engine.state.sheets.parsing.pasted_sheets import copied_out, has_stats
+from bot.engine.state.sheets.written_sheets import loosely, sheet_from
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, quote, within
 from bot.store.campaign import entities, events, meta, scenario, turns
@@ -40,18 +40,15 @@ class _Written(BaseModel):
     notes: str
 
 
-@cache
-def _shipped() -> dict[str, dict[str, Sheet]]:
-    text = (files("bot.engine.prompts") / "characters.toml").read_text(encoding="utf-8")
-    return {
-        plot: {key: _sheet(_Written(**each)) for key, each in cast.items()}
-        for plot, cast in tomllib.loads(text).items()
-    }
-
-
 def ready_made(table: Table) -> dict[str, Sheet]:
-    """List the ready-made characters for the table's scenario. The first line of each one's notes says who they are."""
-    return _shipped().get(table.options.scenario or "", _shipped()["bell"])
+    """List the system's ready-made characters for the table's scenario.
+
+    The first line of each one's notes says who they are. A scenario that has none of its own borrows the first's.
+    """
+    cast = chosen_system(table.options).characters
+    plots = [each.scenario for each in cast.values() if each.scenario]
+    plot = table.options.scenario if table.options.scenario in plots else next(iter(plots), "")
+    return {key: sheet_from(each) for key, each in cast.items() if each.scenario in ("", plot)}
 
 
 async def pick(table: Table, person: Person, key: str) -> Sheet:
@@ -59,8 +56,11 @@ async def pick(table: Table, person: Person, key: str) -> Sheet:
 
     Before the story opens, picking again is a change of mind and not a second character.
     """
-    chosen = next(cast[key] for cast in _shipped().values() if key in cast)
     async with by_hand(table, person, Reason.PICKED) as editor:
+        written = chosen_system(table.options).characters.get(key)
+        if written is None:
+            raise LongtaleError("That character is for another game system. `/sheet view` offers this one's.")
+        chosen = sheet_from(written)
         await _drop_unplayed_pick(editor, person)
         party = await entities.current(editor.sql, EVERYONE, Sheet, EntityKind.CHARACTER)
         if any(each.name == chosen.name for each in party):
@@ -83,14 +83,14 @@ async def draft(table: Table, person: Person, name: str, description: str) -> Sh
     async with table.db.write() as sql:
         await admit_to_edit(table, sql, person)
         await meta.put(sql, _shelf(person), asked)
-        texts = await scenario.load(sql)
+        system, texts = await system_of(table, sql), await scenario.load(sql)
         texts[ScenarioField.CONTENT_GUIDANCE] = await content_guidance(
             sql, texts.get(ScenarioField.CONTENT_GUIDANCE, "")
         )
     if (await table.house.model.describe(table.house.scribe)).uses_tools:
-        sheet = await _drawn_up(table, description, texts)
+        sheet = await _drawn_up(table, system, description, texts)
     else:
-        sheet = copied_out(description)
+        sheet = copied_out(description, system)
     sheet = replace(sheet, name=name or sheet.name or clip(one_line(person.name), NAME_LIMIT))
     async with table.db.write() as sql:
         if await meta.get(sql, _shelf(person)):  # or they were erased while it was drawn up
@@ -129,11 +129,26 @@ async def _drop_unplayed_pick(editor: StateEditor, person: Person) -> None:
             await editor.save(sheet, None)
 
 
-async def _drawn_up(table: Table, description: str, texts: dict[ScenarioField, str]) -> Sheet:
+def _rules(system: GameSystem | None, own_rules: str) -> list[str]:
+    """What the model is told of the game: its page, the table's own text, and a sheet to take after."""
+    if system is None:
+        return [quote("rules", own_rules)]
+    example = system.starter.model_dump_json(include={"stats", "money", "items"})
+    return [
+        quote("rules", system.rules),
+        *([quote("house_rules", own_rules)] if own_rules else []),
+        quote("starter", example),
+        *([quote("skills", ", ".join(system.check.skills))] if system.check.skills else []),
+    ]
+
+
+async def _drawn_up(
+    table: Table, system: GameSystem | None, description: str, texts: dict[ScenarioField, str]
+) -> Sheet:
     """It is given nothing that players may not read."""
     asked = "\n\n".join(
         [
-            quote("rules", texts.get(ScenarioField.RULES) or prompt("rules")),
+            *_rules(system, texts.get(ScenarioField.RULES, "")),
             *(
                 quote(each, texts[each])
                 for each in (ScenarioField.PLOT_ESSENTIALS, ScenarioField.CONTENT_GUIDANCE)
@@ -156,26 +171,21 @@ async def _drawn_up(table: Table, description: str, texts: dict[ScenarioField, s
     )
     try:
         # A server that does not enforce the schema may wrap the answer in prose.
-        return _sheet(
-            _Written.model_validate_json(answer.text[answer.text.find("{") : answer.text.rfind("}") + 1])
-        )
+        text = answer.text[answer.text.find("{") : answer.text.rfind("}") + 1]
+        return _sheet(_Written.model_validate_json(text), system if table.options.system else None)
     except (ValidationError, LongtaleError) as error:
-        if has_stats(description):
-            return copied_out(description)
+        if has_stats(description, system):
+            return copied_out(description, system)
         raise LongtaleError(
             "The GM could not draw that up. What you wrote is kept, so try again, or use `/sheet create`."
         ) from error
 
 
-def _sheet(written: _Written) -> Sheet:
-    sheet = Sheet(id="", kind=EntityKind.CHARACTER, name=clip(one_line(written.name), NAME_LIMIT))
-    notes = [written.notes]
-    for box, lines in (("stats", written.stats), ("money", written.money), ("items", written.items)):
-        for line in lines:
-            try:
-                sheet = entries.put(sheet, *sheet_parser.read_box(sheet, box, [line], sheet.entries))
-            except LongtaleError:  # one odd line is no reason to lose the draft
-                notes.append(line)
-    if not sheet.section(Section.RESOURCE):
-        sheet = entries.put(sheet, Entry(Section.RESOURCE, "HP", 12, 12))
-    return entries.with_notes(sheet, clip("\n".join(notes), entries.NOTES_LIMIT))
+def _sheet(written: _Written, system: GameSystem | None) -> Sheet:
+    """It is given any resource of a chosen system that it lacks. With none chosen, HP if it has no resource."""
+    boxes = {"stats": written.stats, "money": written.money, "items": written.items}
+    sheet = loosely(written.name, boxes, written.notes)
+    usual = characters.starter("", system)
+    if system:
+        return entries.put(sheet, *characters.lacking(sheet, usual, Section.RESOURCE))
+    return entries.put(sheet, usual.health) if usual.health and not sheet.section(Section.RESOURCE) else sheet

@@ -11,6 +11,7 @@ from bot.domain.state import SHEETS, Reason, Sheet
 from bot.domain.words import fold
 from bot.engine.party.player_names import character_of, characters_of
 from bot.engine.permissions import require
+from bot.engine.rules.systems import chosen_system
 from bot.engine.state.changes import changes_between
 from bot.engine.state.editor import StateEditor, by_hand
 from bot.engine.state.sheets import characters, entries
@@ -75,7 +76,8 @@ async def suggest(table: Table, person: Person, part: str, limit: int) -> list[S
 async def create(table: Table, person: Person, name: str) -> Sheet:
     """Give a player a starter sheet."""
     async with by_hand(table, person, Reason.STARTER_SHEET) as editor:
-        return await characters.add_character(editor, person.id, characters.starter(name))
+        sheet = characters.starter(name, chosen_system(table.options))
+        return await characters.add_character(editor, person.id, sheet)
 
 
 async def set_field(

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.domain.errors import LongtaleError
+from bot.domain.game_system import GameSystem
 from bot.domain.state import Section, Sheet
 from bot.domain.words import fold
 from bot.engine.rules import stat_names as names
@@ -20,12 +21,12 @@ _SHORT_VALUE = 40
 _BOXES = {Section.ITEM: "items", Section.MONEY: "money", Section.CONDITION: "conditions"}
 
 
-def copied_out(description: str) -> Sheet:
+def copied_out(description: str, system: GameSystem | None = None) -> Sheet:
     """Make a sheet from pasted text.
 
-    A starter, with whatever reads as its lines. The notes keep every word, so the rest is passed over.
+    The system's starter, with whatever reads as its lines. The notes keep every word, so the rest is passed over.
     """
-    sheet, rest = characters.starter(""), []
+    sheet, rest = characters.starter("", system), []
     under: Section | None = None
     for line in description.splitlines()[:_MOST_LINES]:
         title, colon, listed = plain(line).partition(":")
@@ -48,10 +49,13 @@ def copied_out(description: str) -> Sheet:
     return entries.with_notes(replace(sheet, name=clip(name, NAME_LIMIT)), description)
 
 
-def has_stats(description: str) -> bool:
-    """Whether it is a sheet, and no sentence with a number in it: it has HP, or two of the usual stats."""
+def has_stats(description: str, system: GameSystem | None = None) -> bool:
+    """Whether it is a sheet, and no sentence with a number in it: it has HP, or two usual stats or the system's."""
+    lines = characters.starter("", system).section(Section.RESOURCE, Section.STAT)
+    its = {*(fold(each.name) for each in lines), *map(fold, system.check.skills if system else ())}
     stats = with_parts_joined(read_stats(description.splitlines()[:_MOST_LINES]))
-    usual = [name for name, value in stats if names.is_usual(name) and is_figures(value.split(" ")[0])]
+    figures = [name for name, value in stats if is_figures(value.split(" ")[0])]
+    usual = [name for name in figures if names.is_usual(name) or fold(name) in its]
     return len(usual) > 1 or any(names.is_health(each.name) for each in stats)
 
 
