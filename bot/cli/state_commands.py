@@ -88,4 +88,5 @@ async def roll(table: Table, person: Person, dice: str) -> None:
     rolled = await (
         player_rolls.roll(table, person, dice) if dice else player_rolls.roll_check(table, person)
     )
-    say(f"{rolled.by} rolls {rolled.roll.line}")
+    for line in rolled.lines:
+        say(f"{rolled.by} rolls {'in secret ' * rolled.is_secret}{line}")

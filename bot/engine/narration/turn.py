@@ -22,6 +22,7 @@ from bot.engine.narration.briefing import Briefing, brief
 from bot.engine.narration.tool_loop import Take, run_tool_loop
 from bot.engine.party import pacing, rounds, safety
 from bot.engine.prompt_markup import turn_tokens
+from bot.engine.state import open_checks, secret_rolls
 from bot.engine.table.table import Table, Wake
 from bot.engine.wording.results import result_lines
 from bot.store.campaign import deliveries, entities, moves, prompt_log, turns
@@ -117,22 +118,25 @@ async def save_take(
     An earlier take of the turn must have been taken back by now.
     """
     draft, house = briefing.draft, briefing.draft.table.house
-    results = (
+    done = (
         *(PlainLine(each) if isinstance(each, str) else each for each in draft.rolls),
         *await draft.state.apply(sql, turn.number, take.key, take.narration),
-        *map(CheckAsked, draft.checks),
     )
+    place = (await entities.scene(sql, turn.scene)).place or None
+    checks = await open_checks.checks_to_list(sql, turn, draft.checks, done, place)
+    results = (*done, *map(CheckAsked, checks))
     outcome = Outcome(
         results=results,
         notes=tuple(result_lines(results)),
-        checks=tuple(draft.checks),
-        place=(await entities.scene(sql, turn.scene)).place or None,
+        checks=checks,
+        place=place,
         lookups=tuple(draft.lookups),
         rounds=take.rounds,
     )
     turn = replace(turn, take_key=take.key, narration=take.narration, outcome=outcome)
     turn = replace(turn, tokens=turn_tokens(house.count, turn))
     await add(sql, turn)
+    await secret_rolls.finish_read(draft.table, sql, turn)
     await prompt_log.add(sql, take.key, briefing.package.reading)
     await deliveries.want(sql, turn.key, afresh=True)
     if not turn.audience:

@@ -1,13 +1,14 @@
 """Rolls dice. `dice_notation.py` reads what to roll."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import wyrdbound_dice as library  # type: ignore[import-untyped]
 
 from bot.domain.errors import LongtaleError
-from bot.domain.results import RolledTerm, RollResult
+from bot.domain.results import Reading, RolledTerm, RollResult
 from bot.engine.rules.dice_notation import Formula, Term
+from bot.engine.rules.dice_targets import Comparison
 from bot.engine.wording import rolls
 
 __all__ = ["Roll", "throw"]
@@ -23,12 +24,26 @@ class Roll:
     difficulty: int | None = None
     natural: int | None = None
     terms: tuple[RolledTerm, ...] = ()
+    comparison: Comparison = ">="
+    counts_successes: bool = False
+    reading: Reading | None = None
+
+    @classmethod
+    def of(cls, result: RollResult) -> "Roll":
+        """Make one from its record."""
+        return cls(
+            result.total, rolls.working(result), result.label, result.difficulty, result.natural, result.terms,
+            result.comparison, result.counts_successes, result.reading,
+        )  # fmt: skip
 
     @property
     def result(self) -> RollResult:
         """The roll as a record."""
         terms = self.terms or (RolledTerm(self.working),)
-        return RollResult(self.total, terms, self.label, self.difficulty, self.natural)
+        return RollResult(
+            self.total, terms, self.label, self.difficulty, self.natural,
+            self.comparison, self.counts_successes, self.reading,
+        )  # fmt: skip
 
     @property
     def verdict(self) -> str:
@@ -42,7 +57,8 @@ class Roll:
 
 
 def throw(formula: Formula, random: Random, *, label: str = "", difficulty: int | None = None) -> Roll:
-    """Roll a formula with this source of randomness."""
+    """Roll a formula with this source of randomness. Where dice are counted, `difficulty` is how many must pass."""
+    require_one_target(formula, difficulty)
     try:
         result = library.roll(formula.code, rng=random)
     except library.InfiniteConditionError as error:
@@ -60,8 +76,33 @@ def throw(formula: Formula, random: Random, *, label: str = "", difficulty: int 
         if term.sides == "20" and place not in rolled.dropped
     ]
     natural = twenties[0] if len(twenties) == 1 else None
-    working = rolls.working(RollResult(result.total, terms))
-    return Roll(result.total, working, label or formula.label, difficulty, natural, terms)
+    roll, target = (
+        RollResult(result.total, terms, label or formula.label, difficulty, natural),
+        formula.target,
+    )
+    if target and target.counts:
+        pool = replace(terms[0], shown=f"{terms[0].shown}{target.comparison}{target.number}")
+        passed = sum(map(target.is_met_by, pool.faces))
+        roll = replace(roll, total=passed, terms=(pool,), counts_successes=True)
+    elif target:
+        roll = replace(roll, difficulty=target.number, comparison=target.comparison)
+    return Roll.of(roll)
+
+
+def require_one_target(formula: Formula, difficulty: int | None) -> None:
+    """Refuse a difficulty that is at odds with the comparison that the dice already have."""
+    target = formula.target
+    if target and target.counts and (difficulty or 0) > formula.terms[0].dice:
+        raise LongtaleError(
+            "Those dice are counted, so the difficulty is how many must pass. For their total, leave out `{test}`.",
+            test=f"{target.comparison}{target.number}",
+        )
+    if target and not target.counts and difficulty not in (None, target.number):
+        raise LongtaleError(
+            "The dice compare with {number}, but the difficulty is {difficulty}. Give the same number in both.",
+            number=target.number,
+            difficulty=difficulty,
+        )
 
 
 def _rolled(term: Term, group: "library.DiceGroup | None") -> RolledTerm:

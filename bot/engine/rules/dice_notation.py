@@ -14,6 +14,7 @@ from bot.engine.rules import dice_labels as labels
 from bot.engine.rules.dice_labels import EXAMPLES
 from bot.engine.rules.dice_limits import DICE_LIMIT, LABEL_LIMIT, LENGTH_LIMIT, NUMBER_LIMIT, SIDES_LIMIT
 from bot.engine.rules.dice_operators import WORD_END, Term, read_dice
+from bot.engine.rules.dice_targets import Target, aimed, read_target
 from bot.engine.rules.stat_names import is_ability
 from bot.engine.text import clip, one_line
 
@@ -23,7 +24,7 @@ __all__ = [
 ]  # fmt: skip
 
 
-_SIGNS = str.maketrans("−–—×÷", "---*/")
+SIGNS = str.maketrans("−–—×÷", "---*/")
 _NUMBER = re.compile(rf"[0-9]++(?![.,][0-9]){WORD_END}", re.I)
 _OPERATOR = re.compile(r"[-+*/]|x(?= ?[0-9(])", re.I)
 _NAME = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:['’ _-][\p{L}\p{M}]+){0,3}")
@@ -39,6 +40,8 @@ class Formula:
     terms: tuple[Term, ...]
     label: str = ""
     stats: tuple[Entry, ...] = ()  # the lines of the sheet that it uses
+    target: Target | None = None
+    edge: int = 0  # 1 if a word asked for advantage, and -1 if for disadvantage
 
     @property
     def code(self) -> str:
@@ -51,25 +54,33 @@ class Formula:
         return {kept[0] for term in self.terms if (kept := re.search(r"k[hl]1(?![0-9])", term.code))}
 
 
-def parse(typed: str, sheet: Sheet | None = None) -> Formula:
-    """Read a typed roll. Names such as `dex` are read from the sheet. Whatever could be meant two ways is refused."""
+def tidied(typed: str) -> str:
+    """Put a typed roll on one line, in ordinary characters. One that is too long is refused."""
     if len(typed) > LENGTH_LIMIT:
         raise LongtaleError(
             "A roll can be {limit} characters at most, and that is {count:,}.",
             limit=LENGTH_LIMIT,
             count=len(typed),
         )
-    text, comment = labels.split_comment(one_line(normalized("NFKC", typed)).strip("`"))
+    return one_line(normalized("NFKC", typed)).strip("`")
+
+
+def parse(typed: str, sheet: Sheet | None = None) -> Formula:
+    """Read a typed roll. Names such as `dex` are read from the sheet. Whatever could be meant two ways is refused."""
+    text, comment = labels.split_comment(tidied(typed))
     stats = {fold(each.name): each for each in sheet.section(Section.STAT)} if sheet else {}
     used: list[Entry] = []
-    terms, edges, rest = _read(text.translate(_SIGNS).strip(), stats, used)
+    terms, edges, rest = _read(text.translate(SIGNS).strip(), stats, used)
+    target, rest = read_target(rest)
     label, more = labels.closing_label(rest, fate=_is_fate(terms))
     edges += more
+    own_edges: list[str] = []
     for place, term in enumerate(terms):
         words, more = labels.without_edges(term.label, fate=_is_fate(terms))
         terms[place] = replace(term, label=labels.tidy_label(re.sub("[()]", " ", words)))
         if more and term.dice:  # it is meant for these dice, whatever others there are
-            terms[place] = _with_edge([terms[place]], more)[0]
+            terms[place] = _with_edge([terms[place]], more, target)[0]
+            own_edges += more
         else:
             edges += more
     named = stats.get(fold(label))
@@ -86,7 +97,10 @@ def parse(typed: str, sheet: Sheet | None = None) -> Formula:
         raise LongtaleError(
             "I can roll {limit} dice at a time, and that is {count:,}.", limit=DICE_LIMIT, count=count
         )
-    return Formula(tuple(_with_edge(terms, edges)), labels.tidy_label(f"{label} {comment}"), tuple(used))
+    terms = _with_edge(terms, edges, target)
+    edge = sum(1 if keep == "kh1" else -1 for keep in set(map(_keep, edges + own_edges)))
+    label = labels.tidy_label(f"{label} {comment}")
+    return Formula(tuple(terms), label, tuple(used), target and aimed(target, terms), edge)
 
 
 def heeding(typed: str, label: str, sheet: Sheet | None = None) -> str:
@@ -94,7 +108,7 @@ def heeding(typed: str, label: str, sheet: Sheet | None = None) -> str:
     formula = parse(typed, sheet)
     try:
         edges = labels.without_edges(label, fate=_is_fate(formula.terms))[1]
-        if _with_edge(formula.terms, edges) == list(formula.terms):
+        if _with_edge(formula.terms, edges, formula.target) == list(formula.terms):
             return typed
     except LongtaleError:
         raise LongtaleError(
@@ -144,7 +158,7 @@ def _read(text: str, stats: Mapping[str, Entry], used: list[Entry]) -> tuple[lis
 def _labels_a_term(terms: Sequence[Term], after: str, stats: Mapping[str, Entry]) -> bool:
     """Brackets that end a roll label all of it, unless its other terms have labels."""
     after = _EDGE_HERE.sub("", labels.BRACKETED.sub("", after)).lstrip()
-    dash = re.match(r"- (?!d[0-9%f])([^\W\d]+)", after, re.I)  # before words, and not a minus
+    dash = re.match(r"- (?!d[0-9%f]|w[0-9])([^\W\d]+)", after, re.I)  # before words, and not a minus
     if dash and not any(key.startswith(fold(dash[1])[:3]) for key in stats):
         return False
     return bool(_OPERATOR.match(after)) or after.startswith(")") or any(term.label for term in terms)
@@ -198,7 +212,7 @@ def _stat(name: str, stats: Mapping[str, Entry]) -> Entry | None:
 
 
 def _add_stat(terms: list[Term], name: str, value: str) -> None:
-    value = value.translate(_SIGNS)
+    value = value.translate(SIGNS)
     if (dice := read_dice(value.removeprefix("+"))) and dice[1] == len(value.removeprefix("+")):
         terms.append(replace(dice[0], shown=f"{name} {dice[0].shown}"))
         return
@@ -231,12 +245,16 @@ def _keep(edge: str) -> str:
     return "kl1" if edge.lower().startswith("dis") else "kh1"
 
 
-def _with_edge(terms: Sequence[Term], edges: Sequence[str]) -> list[Term]:
+def _with_edge(terms: Sequence[Term], edges: Sequence[str], target: Target | None = None) -> list[Term]:
     """Advantage is a second die, keeping the better. With disadvantage as well, the two cancel."""
     keeps = set(map(_keep, edges))
     if len(keeps) != 1:
         return list(terms)
     keep, dice = keeps.pop(), [term for term in terms if term.dice]
+    if target and target.comparison == "=":
+        raise LongtaleError("With `=`, neither die is the better. Say what to keep: `2d20kh1` or `2d20kl1`.")
+    if target and target.wants_low:
+        keep = "kl1" if keep == "kh1" else "kh1"
     die, *others = [term for term in dice if term.sides == "20"] or dice
     if not others and die.dice > 1 and Formula((die,)).keeps == {keep}:
         return list(terms)

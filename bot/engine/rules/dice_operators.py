@@ -15,7 +15,7 @@ OPERATORS = "The operators are kh, kl, dh, dl, r, ro and !."
 # No word goes on from here, but for `adv` or `dis`. An x may be a times sign.
 WORD_END = rf"(?:(?![^\W\d_x]|x[^\W\d])|(?={EDGE}))"
 
-_DICE = re.compile(r"([0-9]*)d([0-9]+|%|f)", re.I)
+_DICE = re.compile(r"([0-9]*)(?:d|w(?=[0-9]))([0-9]+|%|f)", re.I)  # W is German
 _ENDS = re.compile(WORD_END, re.I)
 _SPACED_NUMBER = r" [0-9]++(?!d[0-9%f]|[.,][0-9])"
 _OPERATOR = re.compile(

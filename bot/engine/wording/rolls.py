@@ -58,6 +58,15 @@ def verdict(roll: RollResult, language: Language = ENGLISH) -> str:
     return " ".join(said)
 
 
+def loss_line(resource: str, amount: int, roll: RollResult | None, language: Language = ENGLISH) -> str:
+    """Word what a check has cost: `Loses 4 Sanity (d6 [4]).`"""
+    if roll is None:
+        return language.say("Loses {amount} {resource}.", amount=amount, resource=resource)
+    return language.say(
+        "Loses {amount} {resource} ({dice}).", amount=amount, resource=resource, dice=working(roll, language)
+    )
+
+
 def check_line(check: Check, language: Language = ENGLISH) -> str:
     """Word the GM's request for a roll."""
     dice = check.dice

@@ -10,14 +10,15 @@ from bot.domain.story import MoveKind
 from bot.domain.words import fold
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.party.gm_directions import is_absent
-from bot.engine.rules import dice, dice_notation
+from bot.engine.party.table_system import system_of
+from bot.engine.rules import dice, dice_notation, dice_systems
+from bot.engine.rules.dice_requests import read_request
 from bot.engine.state import dice_seeds, namesakes, secrecy, secret_names
 from bot.engine.state.editor import StateEditor, tidy_name
+from bot.engine.state.open_checks import CHECK_LIMIT
 from bot.engine.state.pending_changes import HeldBack
 from bot.engine.state.sheets import characters
 from bot.engine.text import clip, escape, one_line
-
-CHECK_LIMIT = 5  # a row of buttons
 
 
 class _Roll(BaseModel):
@@ -37,33 +38,42 @@ class _Ask(BaseModel):
 
 
 async def _roll(draft: Draft, asked: _Roll) -> str:
-    rolled = draft.rolled.copy()
+    rolled, request = draft.rolled.copy(), read_request(asked.dice)
+    is_hidden = asked.hidden or request.is_secret
 
-    async def act(editor: StateEditor) -> tuple[str, str, dice.Roll, bool, bool]:
+    async def act(editor: StateEditor) -> tuple[str, str, list[dice.Roll], bool, bool]:
         sheet = await characters.meant_by_gm(editor, asked.who)
         name = sheet.name if sheet else tidy_name(namesakes.untagged(asked.who)[0])
         label = clip(one_line(asked.label), dice_notation.LABEL_LIMIT)
-        formula = dice_notation.parse(dice_notation.heeding(asked.dice, label, sheet), sheet)
-        if asked.difficulty is not None:
+        system = await system_of(editor.table, editor.sql)
+        read = dice_systems.read(dice_systems.heeding(request.dice, label, sheet, system), sheet, system)
+        request.require_room_for(read.count)
+        if asked.difficulty is not None or read.formula.target:
             _point_to_own_roll(draft, sheet)
         roller = dice_seeds.roller_of(sheet, name)
         random = await dice_seeds.seeded_random(
             editor.sql, draft.state.after, draft.audience, roller, rolled[roller], editor.scene
         )
-        roll = dice.throw(formula, random, label=label, difficulty=asked.difficulty)
-        is_private = _uses_a_secret(sheet, draft.audience, formula)
-        tells = is_private or await secret_names.names_a_secret(editor, name, roll.label, roll.working)
-        return roller, name, roll, is_private, tells
+        rolls = [
+            dice_systems.throw(read, random, label=label, difficulty=asked.difficulty)
+            for _ in range(request.times)
+        ]
+        is_private = _uses_a_secret(sheet, draft.audience, read.formula)
+        tells = is_private or await secret_names.names_a_secret(
+            editor, name, rolls[0].label, rolls[0].working
+        )
+        return roller, name, rolls, is_private, tells
 
-    roller, name, roll, is_private, is_secret = await draft.state.do(act)
+    roller, name, rolls, is_private, is_secret = await draft.state.do(act)
     draft.rolled[roller] += 1
-    made = RollMade(name, roll.result)
-    if not (asked.hidden or is_secret):
-        draft.rolls.append(made)
-    elif not (asked.hidden or is_private):
-        draft.state.held_back.append(HeldBack(made, (roll.label, roll.working)))
+    for roll in rolls:
+        made = RollMade(name, roll.result)
+        if not (is_hidden or is_secret):
+            draft.rolls.append(made)
+        elif not (is_hidden or is_private):
+            draft.state.held_back.append(HeldBack(made, (roll.label, roll.working)))
     unseen = " (The table is not shown this roll, since it would give a secret away.)"
-    return escape(roll.line) + (unseen if is_secret and not asked.hidden else "")
+    return escape("\n".join(roll.line for roll in rolls)) + (unseen if is_secret and not is_hidden else "")
 
 
 def _uses_a_secret(sheet: Sheet | None, audience: str | None, formula: dice_notation.Formula) -> bool:
@@ -82,6 +92,9 @@ async def _ask(draft: Draft, asked: _Ask) -> str:
         )
     if draft.audience:
         raise LongtaleError("A private turn has no Roll button. Use roll.")
+    request = read_request(asked.dice)
+    if request.is_secret or request.times > 1:
+        raise LongtaleError("A Roll button rolls once, for everyone to see. Use roll.")
 
     async def act(editor: StateEditor) -> Check:
         sheet = await characters.required_by_gm(editor, asked.who)
@@ -93,17 +106,21 @@ async def _ask(draft: Draft, asked: _Ask) -> str:
             tidy_name(asked.label, "The label", dice_notation.LABEL_LIMIT),
             tidy_name(asked.stakes, "The stakes", 300),
         )
-        typed = one_line(dice_notation.heeding(asked.dice, label, sheet))
-        is_private = _uses_a_secret(sheet, None, dice_notation.parse(typed, sheet))
+        system = await system_of(editor.table, editor.sql)
+        typed = one_line(dice_systems.heeding(request.dice, label, sheet, system))
+        is_private = _uses_a_secret(sheet, None, dice_systems.read(typed, sheet, system).formula)
         if is_private or await secret_names.names_a_secret(editor, sheet.name, typed, label, stakes):
             raise LongtaleError(
                 "Everyone sees a check, and this one tells of something private or hidden. "
                 "Leave that out, or use roll."
             )
         # A trial, so that the button cannot turn out to be one that refuses.
-        dice.throw(dice_notation.parse(typed, secrecy.as_known_to(sheet, None)), editor.table.house.random)
+        read = dice_systems.read(typed, secrecy.as_known_to(sheet, None), system)
+        trial = dice_systems.throw(read, editor.table.house.random, difficulty=asked.difficulty)
         _point_to_own_roll(draft, sheet)
-        return Check(sheet.id, sheet.name, label, typed, asked.difficulty, stakes)
+        is_in_dice = read.formula.target and not trial.counts_successes
+        difficulty = None if is_in_dice or trial.difficulty is None else asked.difficulty
+        return Check(sheet.id, sheet.name, label, typed, difficulty, stakes)
 
     check = await draft.state.do(act)
     if all(

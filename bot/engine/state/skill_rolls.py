@@ -1,0 +1,50 @@
+"""Throws a check that a player has named, with dice that the GM's check of it will get too."""
+
+from dataclasses import dataclass
+
+from bot.domain.game_system import GameSystem, NamedMove
+from bot.domain.results import Grade, RollResult
+from bot.domain.state import Sheet
+from bot.domain.story import MoveForCode
+from bot.engine.rules import checks
+from bot.engine.rules.dice_losses import throw_loss
+from bot.engine.rules.dice_skills import SkillRoll
+from bot.engine.state.dice_seeds import keyed_random
+from bot.engine.table.table import Table
+from bot.engine.wording.rolls import loss_line
+from bot.store.campaign import meta
+from bot.store.sqlite.database import Sql
+
+
+@dataclass(frozen=True, slots=True)
+class SkillThrown:
+    """How a named check came out."""
+
+    result: RollResult
+    follows: str  # the move's outcome, or the loss
+    for_code: MoveForCode
+
+
+async def throw_skill(
+    table: Table, sql: Sql, system: GameSystem, sheet: Sheet | None, skill: SkillRoll
+) -> SkillThrown:
+    """Throw a named check, with what the sheet's conditions do to it, and work out any loss."""
+    key, secret = table.house.new_key(), await meta.get(sql, "secret")
+    edge, bonus = skill.edge, skill.bonus
+    result = checks.throw_check(
+        system.check, skill.rating, keyed_random(secret, key),
+        difficulty=skill.difficulty, edge=edge, bonus=bonus, label=skill.label,
+    )  # fmt: skip
+    follows, loss = [], ""
+    if result.reading and result.reading.name:
+        if skill.rating.move:
+            follows.append(_outcome(skill.rating.move, result.reading.grade))
+        if loss := skill.loss:
+            lost = throw_loss(loss, result.reading.grade, keyed_random(secret, f"{key}/loss"))
+            follows.append(loss_line(skill.rating.name, lost.amount, lost.roll))
+    for_code = MoveForCode(stat=skill.rating.name, dice_key=key, edge=skill.edge, loss=loss)
+    return SkillThrown(result, " ".join(filter(None, follows)), for_code)
+
+
+def _outcome(move: NamedMove, grade: Grade) -> str:
+    return move.success if grade.succeeds else move.failure if grade.fails else move.partial
