@@ -15,6 +15,7 @@ from bot.engine.state.dice_seeds import keyed_random
 from bot.engine.state.sheets import sheet_edits
 from bot.engine.state.world import world_reads
 from bot.store.campaign import meta
+from bot.store.maintenance.copy_scrub import CopyFor, scrub_copy
 from tests.dice.helpers import ask
 from tests.state.helpers import change, everything, gm_calls, notes, roll, shown, text_of
 from tests.support.engine import ANA, BEN
@@ -41,6 +42,13 @@ async def test_a_skill_roll_leaves_code_the_key_to_its_dice_and_its_loss(game):
     lost = throw_loss(code.loss, again.reading.grade, keyed_random(secret, f"{code.dice_key}/loss"))
     assert f"Loses {lost.amount} Sanity" in rolled.follows
     assert rolled.follows in rolled.move.text
+
+
+async def test_conditions_change_a_skill_roll_but_not_what_code_is_told_was_typed(game):
+    await playing(game, "longtale", condition="poisoned")
+    rolled = await player_rolls.roll(game.table, ANA, "dex")
+    assert rolled.roll.working.startswith("2d20kl1")
+    assert rolled.move.for_code.edge == 0
 
 
 async def test_a_move_gives_its_outcome(game):
@@ -117,6 +125,19 @@ async def test_the_gm_reads_a_secret_roll_for_a_few_turns_and_nobody_else_does(g
         await undo_redo.undo(game.table, ANA)
     await game.play("On.", "Rain.")
     assert "pilfer" in game.prompt
+
+
+async def test_a_secret_roll_is_in_nobody_elses_archive(game):
+    await player_rolls.roll(game.table, BEN, "d6 pilfer secret")
+    for person in (ANA, BEN):
+        async with game.table.db.rehearse() as sql:
+            await scrub_copy(sql, CopyFor.ARCHIVE, Viewer(person.id, sees_hidden=True))
+            kept = [
+                tuple(row)
+                for name in ("events", "entities")
+                for row in await sql.all(f"SELECT * FROM {name}")
+            ]
+        assert ("pilfer" in str(kept)) == (person is BEN)
 
 
 async def test_secret_rolls_cannot_pile_up(game):

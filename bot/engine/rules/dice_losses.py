@@ -13,7 +13,7 @@ LOSS = rf"{_PART} ?/ ?{_PART}"
 
 
 @dataclass(frozen=True, slots=True)
-class Loss:
+class Lost:
     """How much a check has cost, and the roll that said so if there was one."""
 
     amount: int
@@ -29,15 +29,15 @@ def read_loss(typed: str) -> str:
     return loss
 
 
-def throw_loss(loss: str, grade: Grade, random: Random) -> Loss:
+def throw_loss(loss: str, grade: Grade, random: Random) -> Lost:
     """Work out what a check of that grade costs. A fumble costs the most that a failure could."""
     part = loss.split("/")[not grade.succeeds]
     if part.isdigit():
-        return Loss(int(part))
+        return Lost(int(part))
     if grade is Grade.FUMBLE:
-        return Loss(max(sum(map(_most, re.findall(r"[-+]?[^-+]+", part))), 0))
+        return Lost(max(sum(map(_most, re.findall(r"[-+]?[^-+]+", part))), 0))
     thrown = dice.throw(dice_notation.parse(part), random)
-    return Loss(max(thrown.total, 0), thrown.result)
+    return Lost(max(thrown.total, 0), thrown.result)
 
 
 def _most(term: str) -> int:

@@ -10,6 +10,7 @@ from bot.engine.rules import checks
 from bot.engine.rules.dice_losses import throw_loss
 from bot.engine.rules.dice_skills import SkillRoll
 from bot.engine.state.dice_seeds import keyed_random
+from bot.engine.state.referee.conditions import Modifiers, modifiers
 from bot.engine.table.table import Table
 from bot.engine.wording.rolls import loss_line
 from bot.store.campaign import meta
@@ -30,19 +31,20 @@ async def throw_skill(
 ) -> SkillThrown:
     """Throw a named check, with what the sheet's conditions do to it, and work out any loss."""
     key, secret = table.house.new_key(), await meta.get(sql, "secret")
-    edge, bonus = skill.edge, skill.bonus
+    suffered = modifiers(system, sheet, skill.rating.name) if sheet else Modifiers()
+    edge, bonus = skill.edge + suffered.edge, skill.bonus + suffered.bonus
     result = checks.throw_check(
         system.check, skill.rating, keyed_random(secret, key),
         difficulty=skill.difficulty, edge=edge, bonus=bonus, label=skill.label,
     )  # fmt: skip
-    follows, loss = [], ""
+    follows = []
     if result.reading and result.reading.name:
         if skill.rating.move:
             follows.append(_outcome(skill.rating.move, result.reading.grade))
-        if loss := skill.loss:
-            lost = throw_loss(loss, result.reading.grade, keyed_random(secret, f"{key}/loss"))
+        if skill.loss:
+            lost = throw_loss(skill.loss, result.reading.grade, keyed_random(secret, f"{key}/loss"))
             follows.append(loss_line(skill.rating.name, lost.amount, lost.roll))
-    for_code = MoveForCode(stat=skill.rating.name, dice_key=key, edge=skill.edge, loss=loss)
+    for_code = MoveForCode(stat=skill.rating.name, dice_key=key, edge=skill.edge, loss=skill.loss)
     return SkillThrown(result, " ".join(filter(None, follows)), for_code)
 
 
