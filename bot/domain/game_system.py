@@ -9,9 +9,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from bot.domain.fights import FightOrder
 from bot.domain.results import Grade
 
-__all__ = ["FightOrder", "GameSystem", "Mechanic"]
+__all__ = ["GameSystem", "Mechanic"]
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
 MaybeName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=40)]
@@ -19,7 +20,7 @@ Sentence = Annotated[str, StringConstraints(strip_whitespace=True, max_length=40
 Small = Annotated[int, Field(ge=-1000, le=1000)]
 Natural = Annotated[int, Field(ge=0, le=1_000_000)]
 # Dice or a number, with at most one more of either: d6, 2, 1d4+2, d8+d4.
-_TERM = r"([1-9]?d[1-9][0-9]{0,2}|[0-9]{1,4})"
+_TERM = r"([1-9]?d([2-9]|[1-9][0-9]{1,2})|[0-9]{1,4})"
 DiceText = Annotated[str, StringConstraints(pattern=rf"^({_TERM}([-+]{_TERM})?)?$")]
 Names = Annotated[tuple[Name, ...], Field(max_length=100)]
 Lines = Annotated[tuple[Sentence, ...], Field(max_length=100)]
@@ -36,14 +37,6 @@ class Mechanic(StrEnum):
     ROLL_UNDER = "roll_under"  # dice at or under the stat
     HIGHEST = "highest"  # as many dice as the stat, read by the highest
     SUCCESSES = "successes"  # as many dice as the stat, counting those that reach a face
-
-
-class FightOrder(StrEnum):
-    """Who acts when, in a fight."""
-
-    ROLLED = "rolled"
-    SIDES = "sides"
-    NONE = "none"
 
 
 class Band(_Rule):

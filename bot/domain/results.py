@@ -10,18 +10,23 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator
 
+from bot.domain.decisions import Alternative, DecisionKind
 from bot.domain.state import EntityKind, Entry
 
 __all__ = [
     "ChangeLeftOut",
     "Check",
     "CheckAsked",
+    "DecisionOpen",
+    "Deed",
     "EntryChange",
     "FieldChange",
     "FieldValue",
     "FightTurn",
     "FileWritten",
     "Grade",
+    "Happened",
+    "Health",
     "PinWritten",
     "PlainLine",
     "Reading",
@@ -29,6 +34,7 @@ __all__ = [
     "RollMade",
     "RollResult",
     "RolledTerm",
+    "RulingMade",
     "SceneChanged",
     "SheetChanged",
     "SheetJoined",
@@ -36,6 +42,7 @@ __all__ = [
     "ThingChange",
     "TrackerWritten",
     "WorldResult",
+    "Wounds",
 ]
 
 
@@ -151,6 +158,7 @@ class RollMade:
     who: str
     roll: RollResult
     type: Literal["roll"] = "roll"
+    is_working: bool = False  # the arithmetic of something that another result tells
 
 
 @dataclass(frozen=True, slots=True)
@@ -231,6 +239,103 @@ class FightTurn:
     up: str
     following: str = ""
     type: Literal["fight"] = "fight"
+    also_up: tuple[str, ...] = ()  # where a side acts together. With no order at all, `up` is empty
+
+
+class Wounds(StrEnum):
+    """Someone's health, in a word."""
+
+    UNHURT = "unhurt"
+    HURT = "hurt"
+    BLOODIED = "bloodied"  # half or less
+    REELING = "reeling"  # a quarter or less
+    DOWN = "down"
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    """How someone is left: in a word, and in numbers too unless players may not see those."""
+
+    wounds: Wounds
+    count: int | None = None
+    maximum: int = 0
+
+
+class Deed(StrEnum):
+    """A kind of thing that code resolved. `bot.engine.wording.fights` has each one's sentence."""
+
+    JOINS = "joins"
+    SURPRISED = "surprised"
+    HITS = "hits"
+    MISSES = "misses"
+    HURT = "hurt"
+    THREATENS = "threatens"
+    SAVES = "saves"
+    HEALS = "heals"
+    CLOSES = "closes"
+    MOVES_AWAY = "moves_away"
+    SUCCEEDS = "succeeds"
+    FALLS_SHORT = "falls_short"
+    FAILS = "fails"
+    ACTS = "acts"
+    GAINS = "gains"
+    LOSES = "loses"
+    CHOOSES = "chooses"
+    FLEES = "flees"
+    CAUGHT = "caught"
+    SURRENDERS = "surrenders"
+    CANNOT_ACT = "cannot_act"
+    PASSED = "passed"
+    KEPT = "kept"
+    COMES_ROUND = "comes_round"
+    HOLDS_ON = "holds_on"
+    DIES = "dies"
+    WINS = "wins"
+    TIES = "ties"
+    GROUP_SUCCEEDS = "group_succeeds"
+    GROUP_FAILS = "group_fails"
+    OUTCOME = "outcome"  # of a move that has its own
+    CORRECTED = "corrected"
+    DUE = "due"
+
+
+@dataclass(frozen=True, slots=True)
+class Happened:
+    """One thing that code resolved, in a fight or from a check."""
+
+    deed: Deed
+    who: str = ""
+    target: str = ""
+    what: str = ""  # a weapon, a condition or a choice
+    amount: int = 0
+    health: Health | None = None  # of whoever it hurt or healed
+    type: Literal["happened"] = "happened"
+
+
+@dataclass(frozen=True, slots=True)
+class DecisionOpen:
+    """A player can choose something, for as long as the latest turn of its scene lists this."""
+
+    id: str
+    kind: DecisionKind
+    character_id: str
+    character: str
+    choices: tuple[Alternative, ...]
+    holds: bool = False
+    about: str = ""  # the check's label, or who attacks
+    amount: int = 0  # of a blow
+    terms: tuple[str, ...] = ()  # of a check: its stat, and its difficulty or position and effect
+    stakes: str = ""
+    bargain: str = ""
+    type: Literal["decision"] = "decision"
+
+
+@dataclass(frozen=True, slots=True)
+class RulingMade:
+    """The GM ruled on something, in words that the host can keep as a house rule."""
+
+    text: str
+    type: Literal["ruling"] = "ruling"
 
 
 @dataclass(frozen=True, slots=True)
@@ -250,7 +355,8 @@ class PlainLine:
 
 SheetResult = SheetJoined | SheetChanged
 WorldResult = SceneChanged | PinWritten | FileWritten | TrackerWritten
+RefereeResult = Happened | DecisionOpen | RulingMade
 Result = Annotated[
-    RollMade | CheckAsked | SheetResult | WorldResult | FightTurn | ChangeLeftOut | PlainLine,
+    RollMade | CheckAsked | SheetResult | WorldResult | FightTurn | ChangeLeftOut | PlainLine | RefereeResult,
     Discriminator("type"),
 ]

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
+from bot.domain.decisions import Decision
+from bot.domain.fights import Fight
 from bot.domain.words import fold
 
 __all__ = [
@@ -30,6 +32,10 @@ __all__ = [
 
 SCENE_ID = "scene"  # of the scene that every campaign begins with. Any other's id is this, a colon and a key
 NO_REACTION = "-"  # the standing order to take every blow as it comes
+# Fields that only code reads, and that no line or history tells of.
+BOOKKEEPING = frozenset(
+    {"fight", "fights_begun", "decisions", "minutes", "rests", "enemy", "marked", "shared"}
+)
 TWIN = "*"  # in the key of a line, before its `twin`; a folded name has none
 _HEALTH = {"hp", "hit points", "health", "life", "vitality", "hit protection", "pv", "lp"}
 
@@ -80,6 +86,9 @@ class Entry:
     position: int = 0
     audience: str | None = None  # gained in a turn that was private to this player
     twin: int = 0  # keeps it apart from a line of the same name that its author could not see
+    until: int = 0  # of a condition: the minute of story time at which it ends
+    until_round: int = 0  # or the round in which it ends, on the turn of its `source`
+    source: str = ""
 
     @property
     def key(self) -> str:
@@ -150,6 +159,7 @@ class Tracker(Entity):
     maximum: int = 0  # of a clock
     owed_by: str = ""  # of a promise, whose name says what is owed
     owed_to: str = ""
+    due: int = 0  # the minute of story time that is its deadline
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -197,6 +207,13 @@ class Scene(Entity):
     round: int = 0
     fighters: tuple[Fighter, ...] = ()  # in their order, and empty outside a fight
     acting: Fighter | None = None
+    fight: Fight | None = None  # if code runs it
+    fights_begun: int = 0  # which seeds each one's dice
+    decisions: tuple[Decision, ...] = ()
+    minutes: int = (
+        0  # story time, since the midnight before day 1. It stands in for a `time` that cannot be read
+    )
+    rests: tuple[tuple[str, str, int], ...] = ()  # the latest day's: whose, which, and at what minute
 
     @property
     def cast(self) -> tuple[str, ...]:

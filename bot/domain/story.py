@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from bot.domain.fights import Act
 from bot.domain.results import Check, Result, RollResult
 from bot.domain.state import SCENE_ID
 
@@ -35,7 +36,7 @@ class MoveKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class MoveForCode:
-    """What code takes from a move: the answer to a decision, or the dice of a check that the player rolled unasked."""
+    """What code takes from a move: a decision's answer, the dice of a check rolled unasked, or a tap in a fight."""
 
     decision: str = ""
     choice: str = ""
@@ -43,6 +44,9 @@ class MoveForCode:
     dice_key: str = ""  # the GM's check of that stat, in this turn, gets these dice
     edge: int = 0
     loss: str = ""  # as in `1/1d6`, which code then takes off
+    act: Act | None = None
+    using: str = ""
+    target: str = ""
 
 
 @dataclass(frozen=True, slots=True)

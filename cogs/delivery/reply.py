@@ -2,12 +2,16 @@
 
 import discord
 
+from bot.domain.results import FightTurn
 from bot.domain.story import Delivery, Turn
 from bot.engine.party import moves
 from bot.engine.table.table import Table
-from bot.engine.wording.results import outcome_lines
+from bot.engine.wording.fight_summary import brief_lines
 from cogs.core.admission import MOVE, REQUEST
 from cogs.dice.roll_buttons import check_buttons
+from cogs.fights.choice_buttons import choice_buttons
+from cogs.fights.commands import FIGHT_PANEL
+from cogs.fights.details import details_button
 from cogs.rewind import commands
 from cogs.sheets.sheet_panel import MY_SHEET
 from cogs.ui.answers import plain, small
@@ -18,7 +22,7 @@ from cogs.world.tracker_embed import SCENE
 
 def text_of(turn: Turn) -> str:
     """Write out a turn: its narration, and under it the small lines of rolls and changes."""
-    return f"{turn.narration}\n{small(plain(chr(10).join(outcome_lines(turn.outcome))))}"
+    return f"{turn.narration}\n{small(plain(chr(10).join(brief_lines(turn.outcome))))}"
 
 
 def pieces(turn: Turn) -> list[str]:
@@ -30,11 +34,15 @@ def buttons(table: Table, delivery: Delivery) -> list[Item]:
     """Make the buttons under a reply. Only the latest has any."""
     if not (delivery.turn and delivery.is_latest):
         return []
+    is_fight = any(isinstance(each, FightTurn) for each in delivery.turn.outcome.results)
     return [
         *check_buttons(table, delivery.turn),
+        *choice_buttons(table, delivery.turn),
+        *[FIGHT_PANEL.button(table, "Fight", emoji="⚔️")] * is_fight,
         GO_ON.button(table, "Go on", style=discord.ButtonStyle.primary),
         MY_SHEET.button(table, "My sheet"),
         SCENE.button(table, "Scene"),
+        *details_button(table, delivery.turn),
         *commands.buttons(table, delivery),
     ]
 

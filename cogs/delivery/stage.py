@@ -33,6 +33,7 @@ from cogs.delivery.posting import (
 )
 from cogs.delivery.preview import Preview
 from cogs.delivery.typing_indicator import typing
+from cogs.fights.turn_ping import TURN_PING
 from cogs.party.round_card import ROUND_CARD
 from cogs.ui.answers import small
 from cogs.ui.blocked_text import blocked_because
@@ -43,7 +44,7 @@ log = structlog.get_logger()
 
 SEEN = "👀"
 RETRY_SECONDS = (15, 30, 60, 300)
-LIVE_MESSAGES = (TRACKER, ROUND_CARD)  # in the order in which they are posted
+LIVE_MESSAGES = (TRACKER, ROUND_CARD, TURN_PING)  # in the order in which they are posted
 
 
 class ChannelStage:

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 
 import discord
 
-from bot.domain.state import Entity, EntityKind, Entry, Pin, Section, Sheet, Tracker
+from bot.domain.results import Wounds
+from bot.domain.state import Entity, EntityKind, Entry, Pin, Scene, Section, Sheet, Tracker
+from bot.engine.state.enemy_health import vital_line
 from bot.engine.state.history import HistoryLine
 from bot.engine.text import one_line
-from bot.engine.wording.display import headline
+from bot.engine.wording.display import condition_text, headline
 from cogs.ui.answers import COLOUR, plain
 from cogs.ui.paging import Page
 from cogs.ui.splitting import length
@@ -41,20 +43,25 @@ def resource_line(entry: Entry) -> str:
     return f"{bar(entry.count, entry.maximum)} **{entry.count}/{entry.maximum}** {plain(entry.name)}".strip()
 
 
-def character_line(sheet: Sheet) -> str:
-    """Draw a character in one line: a health bar, their name and their conditions."""
-    pool = sheet.health or next(iter(sheet.section(Section.RESOURCE)), None)
-    states = (
-        ["dead"]
-        if sheet.dead
-        else ["down"] * sheet.down + [each.name for each in sheet.section(Section.CONDITION)]
-    )
+def character_line(sheet: Sheet, scene: Scene | None = None, more: Sequence[str] = ()) -> str:
+    """Draw a character in one line: a health bar, their name and their conditions, and `more` of how they stand.
+
+    An enemy whose health is veiled has its word in place of the bar.
+    """
+    pool = vital_line(sheet)
+    conditions = [
+        condition_text(each, scene) if scene else each.name for each in sheet.section(Section.CONDITION)
+    ]
+    words = [
+        each.text for each in sheet.section(Section.STAT)[:1] if sheet.enemy and each.text in tuple(Wounds)
+    ]
+    states = ["dead"] if sheet.dead else [*words, *["down"] * sheet.down, *more, *conditions]
     # The bar leads, so that a party's bars stand in a column.
     lead = f"{bar(pool.count * _SEGMENTS, pool.maximum * _SEGMENTS)} " if pool and pool.maximum else ""
     numbers = (
         f" {pool.count}/{pool.maximum}{'' if pool.is_health else f' {fitted(pool.name, 20)}'}" if pool else ""
     )
-    said = f" · *{fitted(', '.join(states), 60)}*" if states else ""
+    said = f" · *{fitted(', '.join(states), 80)}*" if states else ""
     return f"{lead}**{fitted(sheet.name, 40)}**{numbers}{said}"
 
 

@@ -65,7 +65,12 @@ async def state_parts(
     moving = {move.character_id for move in moves}
     party = await entities.current(sql, viewer, Sheet, EntityKind.CHARACTER)
     party.sort(key=lambda each: each.id not in moving)
-    cast = [*await cast_sheets(sql, viewer, setting), *(each for each in named if isinstance(each, Sheet))]
+    crews = await entities.shared_sheets(sql, viewer)
+    cast = [
+        *crews,
+        *await cast_sheets(sql, viewer, setting),
+        *(each for each in named if isinstance(each, Sheet)),
+    ]
     others = list({each.id: each for each in cast if each.kind is EntityKind.NPC and not each.done}.values())
     trackers = _by_relevance(await entities.current(sql, viewer, Tracker, *TRACKERS), words)
     pins = await entities.current(sql, viewer, Pin, EntityKind.PIN)
@@ -186,7 +191,15 @@ def _others(others: Sequence[Sheet], words: str, ceiling: int) -> list[str]:
     public = [each for each in others if not each.secret]
     share = _share(ceiling, len(public))
     lines = [
-        "; ".join(filter(None, [_stats(each, "yours", words, share), _pack(each, words, share)]))
+        "; ".join(
+            filter(
+                None,
+                [
+                    _stats(each, "the party's" if each.shared else "yours", words, share),
+                    _pack(each, words, share),
+                ],
+            )
+        )
         for each in public
     ]
     return _within(lines, ceiling)

@@ -1,11 +1,13 @@
 """Gets the GM ready for one reply: its instructions, its prompt and a draft to work on."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from bot.domain.campaign import Options, ScenarioField
+from bot.domain.game_system import GameSystem
 from bot.domain.model import CacheLife, ModelInfo
 from bot.domain.people import GM, Viewer
 from bot.domain.state import SCENE_ID
@@ -17,16 +19,23 @@ from bot.engine.billing.token_budget import budget_for, context_tokens, wanted_t
 from bot.engine.context.assembler import Prompt, assemble
 from bot.engine.context.prompt_state import state_cues, state_parts
 from bot.engine.context.sources import PromptRequest, read_sources
+from bot.engine.narration import resolved_first
 from bot.engine.narration.gm_tools.tool import Draft, Tool
-from bot.engine.narration.gm_tools.toolbox import TOOLS
+from bot.engine.narration.gm_tools.toolbox import tools_for
+from bot.engine.narration.system_instructions import system_instructions
 from bot.engine.party.gm_directions import table_directions
 from bot.engine.prompts import directions, prompt
+from bot.engine.rules.systems import system_in_play
 from bot.engine.state.pending_changes import PendingChanges
+from bot.engine.state.referee import standing
+from bot.engine.state.referee.stored_board import made_whole, read_board
 from bot.engine.table.table import Table
 from bot.engine.text import quote, tag
-from bot.store.campaign import events, scenario, turns
+from bot.store.campaign import entities, events, scenario, turns
 from bot.store.sqlite.database import Sql
 
+# In a smaller context, a system's tools would crowd out the story, so the GM has only the general ones.
+LEAST_TOKENS_FOR_SYSTEM = 16_000
 _SHORT_REPLY_TOKENS = 250
 _WORDS_PER_TOKEN = 0.65
 
@@ -84,21 +93,42 @@ async def brief(
     )  # fmt: skip
     house, narrator, rate = table.house, narrator_name(table), credits.rate_of(table)
     model = model or await house.model.describe(narrator)
-    tools = TOOLS if model.narrates_with_tools else ()
     viewer = Viewer(audience, sees_hidden=True)
     async with table.db.rehearse() if rewind else table.db.read() as sql:
         last = await rewind(sql) if rewind else await turns.last_number(sql, viewer)
-        texts = await scenario.load(sql)
+        texts, setting = await scenario.load(sql), await entities.scene(sql, scene)
+        system = system_in_play(table.options, has_own_rules=ScenarioField.RULES in texts)
         pending = PendingChanges(table, last, await events.newest(sql), audience, rewind, scene=scene)
-        draft = Draft(table, moves, may_wait and last > 0, pending, audience)
+        draft = Draft(table, moves, may_wait and last > 0, pending, audience, system=system)
+        budget = await budget_for(sql, model, table)
+        is_overdue = await resolved_first.has_waited_long(sql, draft, setting)
+    is_refereed = (
+        system is not None and model.narrates_with_tools and budget.tokens >= LEAST_TOKENS_FOR_SYSTEM
+    )
+    tools = tools_for(system if is_refereed else None) if model.narrates_with_tools else ()
+    is_public = system is not None and in_story and not audience
+    resolved = (
+        await resolved_first.resolve_choices(draft, setting, is_overdue=is_overdue) if is_public else []
+    )
+    draft.may_wait &= not resolved
+    async with _as_drafted(draft) as sql:
         cues = [] if audience else await state_cues(sql, moves, last, has_tools=bool(tools))
         opens = not (last or audience)
         lines = _directions(draft, texts, cues, opens=opens, has_tools=bool(tools)) if in_story else []
         lines += [await table_directions(table, sql, moves, audience)] if in_story else []
+        if system and is_refereed:
+            board = made_whole(await read_board(table, sql, system, scene, moves, audience=audience))
+            stands = "\n".join([*standing.attack_lines(board), *standing.for_gm(board)])
+            lines.insert(0, quote("referee", stands) if stands else "")
+        if resolved:
+            lines.insert(
+                0,
+                f"{quote('resolved', chr(10).join(resolved))}\n{tag('direction', directions()['resolved'])}",
+            )
         ask = PromptRequest(
             model,
             viewer,
-            _instructions(model, table.options, texts.get(ScenarioField.RULES)),
+            _instructions(model, table.options, system, texts.get(ScenarioField.RULES), is_refereed),
             [tool.spec for tool in tools],
             moves,
             last,
@@ -106,10 +136,9 @@ async def brief(
             about,
             scene,
         )
-        room = (await budget_for(sql, model, table)).room
         # An answer out of character is public and needs no whisper, so it is not trusted with any.
         state = partial(
-            state_parts, table, sql, moves, room, viewer=GM if in_story else viewer, scene_id=scene
+            state_parts, table, sql, moves, budget.room, viewer=GM if in_story else viewer, scene_id=scene
         )
         sources = await read_sources(table, sql, ask, state)
         pace = await turns.pace(sql, TURNS_CONSIDERED)
@@ -124,15 +153,29 @@ async def brief(
     return briefing
 
 
-def _instructions(model: ModelInfo, options: Options, own_rules: str | None) -> str:
-    rules = [quote("rules", own_rules)] if own_rules else []
+@asynccontextmanager
+async def _as_drafted(draft: Draft) -> AsyncIterator[Sql]:
+    """A reading of the store in which a redo's last take is gone, and what code has resolved is done."""
+    if draft.state.rewind or draft.state.fields_changed:
+        async with draft.state.rehearsed() as (_, editor):
+            yield editor.sql
+    else:
+        async with draft.table.db.read() as sql:
+            yield sql
+
+
+def _instructions(
+    model: ModelInfo, options: Options, system: GameSystem | None, own_rules: str | None, is_refereed: bool
+) -> str:
+    rules = [quote("house_rules" if system else "rules", own_rules)] if own_rules else []
     if not model.narrates_with_tools:
-        # It cannot roll or keep a sheet, so the shipped rules would only fill its window.
+        # It cannot roll or keep a sheet, so a system's rules would only fill its window.
         return "\n\n".join([prompt("narrator_small"), *rules])
+    if system:
+        rules = [quote("rules", system.rules), *rules, *[directions()["house_rules"]] * len(rules)]
+    use = f"\n{system_instructions(system)}" if system and is_refereed else prompt("tools_general")
     table = f"# This table\n\n{directions()[options.tone]} {directions()[options.lethality]}"
-    return "\n\n".join(
-        [prompt("narrator"), prompt("tools"), *(rules or [tag("rules", prompt("rules"))]), table]
-    )
+    return "\n\n".join([prompt("narrator"), f"{prompt('tools')}\n{use}", *rules, table])
 
 
 def _directions(

@@ -10,6 +10,7 @@ from bot.engine.billing.overflows import overflows_of
 from bot.engine.billing.token_budget import answer_tokens, calibrate
 from bot.engine.narration.briefing import Briefing
 from bot.engine.narration.gm_tools.tool import run_tool
+from bot.engine.narration.resolved_first import let_offers_lapse
 from bot.engine.narration.streamed_reply import CALL_AS_TEXT, Reply
 from bot.engine.prompts import directions
 from bot.engine.text import clip
@@ -44,6 +45,8 @@ async def run_tool_loop(
     key = table.house.new_key()
     with credits.held(table, key, min(briefing.price, credits.available(table))) as hold:
         take = await _go_round(briefing, key, show, purpose=purpose, may_call_tools=may_call_tools)
+        if take.narration:
+            await let_offers_lapse(briefing.draft)
         overflows_of(table, briefing.model).accepted(package.local_tokens)
         if rate and take.narration:
             price = rate.of(package.reading.gauge.total, table.house.count(take.narration))

@@ -23,9 +23,10 @@ from bot.engine.narration.tool_loop import Take, run_tool_loop
 from bot.engine.party import pacing, rounds, safety
 from bot.engine.prompt_markup import turn_tokens
 from bot.engine.state import open_checks, secret_rolls
+from bot.engine.state.referee import corrections
 from bot.engine.table.table import Table, Wake
-from bot.engine.wording.results import result_lines
-from bot.store.campaign import deliveries, entities, moves, prompt_log, turns
+from bot.engine.wording.results import prompt_notes
+from bot.store.campaign import deliveries, entities, moves, prompt_log, replays, turns
 from bot.store.sqlite.database import Sql
 
 log = structlog.get_logger()
@@ -127,7 +128,7 @@ async def save_take(
     results = (*done, *map(CheckAsked, checks))
     outcome = Outcome(
         results=results,
-        notes=tuple(result_lines(results)),
+        notes=tuple(prompt_notes(results)),
         checks=checks,
         place=place,
         lookups=tuple(draft.lookups),
@@ -136,6 +137,9 @@ async def save_take(
     turn = replace(turn, take_key=take.key, narration=take.narration, outcome=outcome)
     turn = replace(turn, tokens=turn_tokens(house.count, turn))
     await add(sql, turn)
+    await replays.keep(
+        sql, take.key, corrections.stored(draft.played), oldest=turn.number - corrections.TURNS_KEPT
+    )
     await secret_rolls.finish_read(draft.table, sql, turn)
     await prompt_log.add(sql, take.key, briefing.package.reading)
     await deliveries.want(sql, turn.key, afresh=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from bot.domain.campaign import Options
 from bot.domain.people import Viewer
 from bot.domain.results import (
     EntryChange,
@@ -18,21 +19,26 @@ from bot.domain.results import (
     ThingChange,
     TrackerWritten,
 )
-from bot.domain.state import Entity, Entry, File, Pin, Scene, Section, Sheet, Tracker
+from bot.domain.state import BOOKKEEPING, Entity, Entry, File, Pin, Scene, Section, Sheet, Tracker
 from bot.domain.state_fields import ENTRY, entity_of, entry_of, fields_of, stored_name
+from bot.engine.state.enemy_health import veiled
 from bot.store.campaign import entities
 
 
-def results_of(touched: Iterable[tuple[Entity | None, Entity | None]], viewer: Viewer) -> list[Result]:
+def results_of(
+    touched: Iterable[tuple[Entity | None, Entity | None]], viewer: Viewer, options: Options | None = None
+) -> list[Result]:
     """List the changes that the viewer may see, from each thing as it was and as it is."""
-    seen = ((_as_seen(was, viewer), _as_seen(now, viewer)) for was, now in touched)
+    seen = [(_as_seen(was, viewer), _as_seen(now, viewer)) for was, now in touched]
+    seen = [_veiled(old, new, options or Options()) for old, new in seen]
     return [result for old, new in seen if new and new != old and (result := _result(old, new))]
 
 
 def changes_between(old: Entity, new: Entity) -> list[ThingChange]:
     """List the fields that differ: resources first, and death last."""
     before, after = fields_of(old), fields_of(new)
-    changed = [name for name in before | after if before.get(name) != after.get(name) and name != "done"]
+    changed = [name for name in before | after if before.get(name) != after.get(name)]
+    changed = [name for name in changed if name != "done" and name not in BOOKKEEPING]
     changed.sort(key=lambda name: (name == "dead", not name.startswith(f"{ENTRY}{Section.RESOURCE}")))
     return [change_of(name, before.get(name), after.get(name)) for name in changed]
 
@@ -54,7 +60,13 @@ def _value(stored: Any) -> FieldValue:
 
 def _bare(entry: Entry | None) -> Entry | None:
     """Without what would tell of other lines, or of whose secret it is."""
-    return entry and replace(entry, position=0, audience=None, twin=0)
+    return entry and replace(entry, position=0, audience=None, twin=0, until=0, until_round=0, source="")
+
+
+def _veiled(old: Entity | None, new: Entity | None, options: Options) -> tuple[Entity | None, Entity | None]:
+    if not (isinstance(new, Sheet) and new.enemy):
+        return old, new
+    return veiled(replace(old, enemy=True), options) if isinstance(old, Sheet) else old, veiled(new, options)
 
 
 def _as_seen(entity: Entity | None, viewer: Viewer) -> Entity | None:

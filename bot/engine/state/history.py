@@ -1,12 +1,13 @@
 """A thing's history: who changed it, when, how and why."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 from bot.domain.people import Viewer
 from bot.domain.phrases import ENGLISH, Language
-from bot.domain.state import Entity, Event
+from bot.domain.state import BOOKKEEPING, Entity, Event
 from bot.engine.state.changes import change_of
 from bot.engine.wording.changes import changes_text, reason_text
 from bot.store.campaign import entities, events, players
@@ -24,11 +25,12 @@ class HistoryLine:
 
 
 async def history(
-    sql: Sql, viewer: Viewer, entity: Entity, language: Language = ENGLISH
+    sql: Sql, viewer: Viewer, entity: Entity, language: Language = ENGLISH, *, left_out: Collection[str] = ()
 ) -> list[HistoryLine]:
-    """Word the events that the viewer may see, newest first."""
+    """Word the events that the viewer may see, newest first, but for those of the fields that are `left_out`."""
     names = await players.names(sql)
     log = await events.history(sql, viewer, entity.id)
+    log = [each for each in log if each.field not in BOOKKEEPING and each.field not in left_out]
     found = []
     for (turn, _, player_id, reason), group in groupby(
         log, lambda each: (each.turn, each.take_key, each.player_id, reason_text(each.reason, language))

@@ -4,7 +4,8 @@ Each is kept as the act that makes it and not as its result. It is tried in a tr
 back, and made for good on top of whatever people have changed in the meantime.
 """
 
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
@@ -15,6 +16,7 @@ from bot.domain.state import SCENE_ID
 from bot.engine.state.changes import results_of
 from bot.engine.state.editor import StateEditor
 from bot.engine.state.fights import fight_turn
+from bot.engine.state.referee.stored_board import open_decisions
 from bot.engine.state.secret_names import names_a_secret
 from bot.engine.table.table import Table
 from bot.engine.wording.results import result_lines
@@ -56,8 +58,9 @@ class PendingChanges:
         """Each entity and field that the acts so far would change."""
         return {(each.entity, each.field) for each in self._tried[1].made} if self._tried else set()
 
-    async def do(self, act: Callable[[StateEditor], Awaitable[T]]) -> T:
-        """Run the act on state as this turn has left it, and keep it if it changed anything."""
+    @asynccontextmanager
+    async def rehearsed(self) -> AsyncIterator[tuple[int, StateEditor]]:
+        """Open a transaction that is rolled back, with the acts so far made. Gives the newest event before them."""
         async with self.table.db.rehearse() as sql:
             if self.rewind:
                 await self.rewind(sql)
@@ -68,9 +71,12 @@ class PendingChanges:
                 await events.add(sql, tried.made)
             else:
                 tried, _ = await self._replay(sql, self.after + 1, "rehearsal")
-            editor = replace(
-                tried, sql=sql, reason="", meant={}, touched=dict(tried.touched), made=list(tried.made)
-            )
+            yield newest, replace(tried, sql=sql)
+
+    async def do(self, act: Callable[[StateEditor], Awaitable[T]]) -> T:
+        """Run the act on state as this turn has left it, and keep it if it changed anything."""
+        async with self.rehearsed() as (newest, tried):
+            editor = replace(tried, reason="", meant={}, touched=dict(tried.touched), made=list(tried.made))
             result = await act(editor)
         self._tried = newest, editor
         if made := editor.made[len(tried.made) :]:
@@ -84,7 +90,8 @@ class PendingChanges:
         fight = await fight_turn(sql, self.scene)
         return [
             *[made for made, texts in self.held_back if not await names_a_secret(editor, made.who, *texts)],
-            *results_of(editor.touched.values(), Viewer(self.audience)),
+            *results_of(editor.touched.values(), Viewer(self.audience), self.table.options),
+            *([] if self.audience else await open_decisions(self.table, sql, self.scene)),
             *([fight] if fight else []),
             *([] if whole else [ChangeLeftOut()]),
         ]

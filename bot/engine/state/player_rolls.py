@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from bot.domain.campaign import Status
+from bot.domain.decisions import Decision
 from bot.domain.errors import LongtaleError
 from bot.domain.game_system import GameSystem
 from bot.domain.people import EVERYONE, Person
 from bot.domain.phrases import Phrase
-from bot.domain.results import Check
+from bot.domain.results import Check, RollMade
 from bot.domain.state import SCENE_ID, Sheet
 from bot.domain.story import Move, MoveForCode, MoveKind, Turn
 from bot.domain.words import fold
@@ -22,10 +23,13 @@ from bot.engine.rules.dice_skills import SkillRoll
 from bot.engine.rules.dice_systems import TableDice
 from bot.engine.state import dice_seeds, open_checks, secrecy, secret_rolls
 from bot.engine.state.editor import existing
+from bot.engine.state.referee import player_choices
+from bot.engine.state.referee.board import Board
 from bot.engine.state.sheets.sheet_edits import find_in, owners_of
 from bot.engine.state.skill_rolls import throw_skill
 from bot.engine.state.typed_rolls import read_roll
 from bot.engine.table.table import Table
+from bot.engine.wording.results import result_lines
 from bot.engine.wording.rolls import own_roll_line
 from bot.store.campaign import turns
 from bot.store.sqlite.database import Sql
@@ -71,6 +75,9 @@ async def roll(
         latest = await turns.latest(sql, EVERYONE, scene) if is_playing else None
         if latest and sheet and (check := await _check_meant(sql, latest, request, sheet, system)):
             return await _roll_check(table, sql, person, latest, check)
+        asked = await player_choices.asked_roll(table, sql, sheet, scene) if latest and sheet else None
+        if asked and sheet and _is_the_roll(request, sheet, *asked):
+            return _rolled(await player_choices.press_roll(table, sql, person, *asked))
         rolled, for_code = await _throw(table, sql, person, request, sheet, system)
         if not is_playing:
             return rolled
@@ -147,6 +154,8 @@ async def roll_check(
         else:
             sheet = await character_of(sql, person.id)
             theirs = [each for each in waiting if sheet and each.character_id == sheet.id]
+            if sheet and not theirs and (asked := await player_choices.asked_roll(table, sql, sheet, scene)):
+                return _rolled(await player_choices.press_roll(table, sql, person, *asked))
             if latest is None or not theirs:
                 raise LongtaleError(
                     "The GM has not asked you for a roll, so name your dice. {examples}",
@@ -154,6 +163,28 @@ async def roll_check(
                 )
             check = theirs[0]
         return await _roll_check(table, sql, person, latest, check)
+
+
+def _is_the_roll(request: RollRequest, sheet: Sheet, board: Board, decision: Decision) -> bool:
+    """Whether a typed roll is the one that code waits for: its stat, or the system's own dice."""
+    if request.is_secret or request.times > 1:
+        return False
+    meant = read_roll(request, sheet, board.system)
+    if isinstance(meant, SkillRoll):
+        return decision.attempt is None or fold(meant.title) == fold(decision.attempt.stat)
+    sides = {each.sides for each in meant.formula.terms if each.dice}
+    return sides == {board.system.check.dice.partition("d")[2]}
+
+
+def _rolled(chosen: player_choices.Chosen) -> Rolled:
+    """Their own roll, and after it whatever came of that."""
+    own = next(
+        (each for each in chosen.results if isinstance(each, RollMade) and each.who == chosen.by), None
+    )
+    if own is None:
+        raise LongtaleError("There is nothing to roll any more. Say what your character does.")
+    follows = "; ".join(result_lines(each for each in chosen.results if each is not own))
+    return Rolled(chosen.by, dice.Roll.of(own.roll), chosen.move, follows=follows)
 
 
 def _carried_as(asking: Turn | None, take_key: str, number: int | None, latest: Turn | None) -> int:

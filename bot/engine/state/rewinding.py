@@ -8,7 +8,7 @@ The conflicts that are returned say so, and name nothing hidden or private.
 from collections.abc import Collection, Sequence
 
 from bot.domain.people import EVERYONE, GM, Viewer
-from bot.domain.state import Author, Entity, EntityKind, Event, Scene
+from bot.domain.state import BOOKKEEPING, Author, Entity, EntityKind, Event, Scene
 from bot.domain.state_fields import ENTRY, entry_of
 from bot.engine.state.reapply_amounts import moved_again
 from bot.engine.text import clip
@@ -111,7 +111,7 @@ async def _conflicts(
     said = []
     for clash in clashes.values():
         thing = things.get(clash.entity)
-        if thing is None or clash.hidden or clash.audience:
+        if thing is None or clash.hidden or clash.audience or clash.field in BOOKKEEPING:
             continue
         name = clip(thing.name or headline(thing), 60)
         if thing.id in unmade:

@@ -101,6 +101,13 @@ async def latest_turn(table: Table) -> Turn | None:
         return await turns.latest(sql, EVERYONE)
 
 
+async def public_turn(table: Table, number: int) -> Turn | None:
+    """Read the last public turn that has this number or a lower one."""
+    async with table.db.read() as sql:
+        found = await turns.sizes(sql, EVERYONE, 1, number, 1, newest=True)
+        return await turns.get(sql, EVERYONE, found[0][0]) if found else None
+
+
 async def read_up_to(table: Table) -> int | None:
     """The newest message of the table's channel that has been dealt with."""
     async with table.db.read() as sql:

@@ -12,6 +12,8 @@ class LiveName(StrEnum):
 
     TRACKER = "board"
     ROUND_CARD = "round card"
+    TURN_PING = "turn ping"
+    SETUP_CARD = "setup card"
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bot.domain.phrases import ENGLISH, Language, Phrase
 from bot.domain.results import EntryChange, FieldValue, ThingChange
 from bot.domain.state import SHEETS, EntityKind, Entry, Reason, Section
+from bot.domain.story_time import time_label
 from bot.engine.text import clip
 from bot.engine.wording.display import DONE
 
@@ -12,6 +13,7 @@ _FLAGS = {
     "hidden": (Phrase("revealed"), Phrase("hidden")),
     "locked": (Phrase("unlocked"), Phrase("locked")),
     "dead": (Phrase("lives again"), Phrase("dies")),
+    "rolls_own": (Phrase("has code roll"), Phrase("presses Roll")),
     "chosen": (Phrase(""), Phrase("taken up")),
 }
 _TITLES = {
@@ -23,6 +25,7 @@ _TITLES = {
     "done": Phrase("status"),
     "dead": Phrase("fate"),
     "hidden": Phrase("secrecy"),
+    "standing_order": Phrase("standing order"),
 }
 
 
@@ -42,6 +45,12 @@ def change_text(kind: EntityKind, change: ThingChange, language: Language = ENGL
         return _entry_text(change.before, change.after, language)
     if change.field == "done":
         return language.say(DONE[kind]) if change.after else language.say("brought back")
+    if change.field == "due":
+        return (
+            language.say("due {time}", time=time_label(change.after))
+            if isinstance(change.after, int)
+            else language.say("no deadline")
+        )
     if change.field in _FLAGS:
         return _FLAGS[change.field][bool(change.after)].worded(language)
     title = field_title(kind, change.field, language)

@@ -1,7 +1,12 @@
 """Sheets, trackers, files and pins as plain text, for the GM, the terminal and the embeds."""
 
-from bot.domain.phrases import ENGLISH, Language
+from datetime import timedelta
+
+from babel.dates import format_timedelta
+
+from bot.domain.phrases import ENGLISH, Count, Language
 from bot.domain.state import Entity, EntityKind, Entry, File, Pin, Scene, Section, Sheet, Tracker
+from bot.domain.story_time import now_in, time_label
 from bot.engine.text import one_line
 
 ICONS = {
@@ -48,6 +53,18 @@ def entry_line(entry: Entry) -> str:
     return entry.name
 
 
+def condition_text(condition: Entry, scene: Scene, language: Language = ENGLISH) -> str:
+    """Word a condition with how long it has left: `prone for 1 round`."""
+    if condition.until_round and scene.round:
+        left = Count(max(condition.until_round - scene.round, 1), "round").worded(language)
+    elif condition.until and not condition.until_round:
+        length = timedelta(minutes=max(condition.until - now_in(scene), 1))
+        left = format_timedelta(length, threshold=1.5, locale=language.locale)
+    else:
+        return condition.name
+    return language.say("{condition} for {time}", condition=condition.name, time=left)
+
+
 def headline(entity: Entity, language: Language = ENGLISH) -> str:
     """Word a thing in a few words: its name, with a tracker's value."""
     if isinstance(entity, Pin):
@@ -87,7 +104,8 @@ def in_full(entity: Entity) -> str:
     if isinstance(entity, Pin):
         return headline(entity)
     aliases = [f"also {', '.join(entity.aliases)}"] if isinstance(entity, File) and entity.aliases else []
-    title = f"{headline(entity)} ({'; '.join([entity.kind, *marks(entity), *aliases])})"
+    due = [f"due {time_label(entity.due)}"] if isinstance(entity, Tracker) and entity.due else []
+    title = f"{headline(entity)} ({'; '.join([entity.kind, *marks(entity), *aliases, *due])})"
     if not isinstance(entity, Sheet):
         return f"{title}: {one_line(entity.text)}" if entity.text else title
     sections = {name: entity.section(section) for section, name in SECTION_TITLES.items()}

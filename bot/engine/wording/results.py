@@ -8,12 +8,15 @@ from bot.domain.phrases import ENGLISH, Language
 from bot.domain.results import (
     ChangeLeftOut,
     CheckAsked,
+    DecisionOpen,
     FightTurn,
     FileWritten,
+    Happened,
     PinWritten,
     PlainLine,
     Result,
     RollMade,
+    RulingMade,
     SceneChanged,
     SheetChanged,
     SheetJoined,
@@ -26,6 +29,7 @@ from bot.domain.story import Outcome
 from bot.engine.text import clip, one_line
 from bot.engine.wording.changes import changes_text
 from bot.engine.wording.display import DONE, ICONS, headline
+from bot.engine.wording.fights import decision_line, fight_turn_line, happened_line
 from bot.engine.wording.rolls import check_line, roll_line
 
 __all__ = ["outcome_lines", "result_lines"]
@@ -50,10 +54,15 @@ def result_lines(results: Iterable[Result], language: Language = ENGLISH) -> lis
     return lines
 
 
-def fight_turn_line(turn: FightTurn, language: Language = ENGLISH) -> str:
-    """Word who is up in a fight, and who is next."""
-    said = language.say("⚔️ Round {round} · {name} is up", round=turn.round, name=turn.up)
-    return f"{said} · {language.say('{name} is next', name=turn.following)}" if turn.following else said
+def prompt_notes(results: Iterable[Result]) -> list[str]:
+    """Word results as later prompts read them: without the arithmetic of a fight, or offers that will have lapsed."""
+    return result_lines(filter(is_told, results))
+
+
+def is_told(result: Result) -> bool:
+    """Whether a result is worth a line of its own, and is not only arithmetic or a button."""
+    is_working = isinstance(result, RollMade) and result.is_working
+    return not is_working and (not isinstance(result, DecisionOpen) or result.holds)
 
 
 def _change_lines(results: Sequence[Result], language: Language) -> list[str]:
@@ -92,6 +101,12 @@ def _texts(result: Result, language: Language) -> Iterator[str]:
             yield _tracker_text(result, language)
         case FightTurn():
             yield fight_turn_line(result, language)
+        case Happened():
+            yield happened_line(result, language)
+        case DecisionOpen():
+            yield decision_line(result, language)
+        case RulingMade():
+            yield language.say("⚖️ Ruling: {text}", text=result.text)
         case ChangeLeftOut():
             yield language.say(
                 "One of the GM's changes was left out: an edit made while it wrote had made it impossible."

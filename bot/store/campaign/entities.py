@@ -117,6 +117,18 @@ async def secret(sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[Entit
     )
 
 
+async def with_timed_lines(sql: Sql, viewer: Viewer, kinds: Sequence[EntityKind]) -> list[Sheet]:
+    """List the sheets in play that have a condition which ends by itself."""
+    condition = f"""{_KINDS} AND done = 0 AND instr(fields, '"until"')"""
+    return await _select(sql, viewer, Sheet, condition, kinds=json.dumps(kinds))
+
+
+async def shared_sheets(sql: Sql, viewer: Viewer) -> list[Sheet]:
+    """List the sheets in play that belong to the whole party."""
+    condition = "kind = :kind AND done = 0 AND json_extract(fields, '$.shared')"
+    return await _select(sql, viewer, Sheet, condition, kind=EntityKind.NPC)
+
+
 async def page(
     sql: Sql, viewer: Viewer, shape: type[E], kinds: Sequence[EntityKind], limit: int, skip: int = 0
 ) -> list[E]:

@@ -10,7 +10,7 @@ from bot.domain.context import PartKind
 from bot.domain.errors import StorageError
 from bot.domain.state import Author, Event
 from bot.domain.story import Text
-from bot.store.campaign import events, meta, players, revisions, search_index
+from bot.store.campaign import events, meta, players, replays, revisions, search_index
 from bot.store.sqlite.database import Runs, Sql
 
 NOBODY = "0"  # stands for an erased player in the history of what they corrected
@@ -67,6 +67,7 @@ async def remove_player(sql: Sql, player_id: str) -> tuple[int, list[int]]:
     await revisions.forget(sql, (row[0] for row in moves))
     changed = sorted({row[1] for row in moves if row[1]} | await _empty_private_turns(sql, player_id))
     await _remove_things(sql, player_id)
+    await replays.forget_all(sql)
     # Of every turn: nothing shows any more where a move stood that they deleted themselves.
     await sql.run(
         "DELETE FROM reading_parts WHERE kind NOT IN (SELECT value FROM json_each(?))",

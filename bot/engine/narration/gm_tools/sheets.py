@@ -18,11 +18,15 @@ from bot.engine.rules import stat_names
 from bot.engine.state import fights, secrecy, secret_names
 from bot.engine.state.changes import changes_between
 from bot.engine.state.editor import StateEditor
+from bot.engine.state.referee import resources
+from bot.engine.state.referee.board import Board, TableTerms
+from bot.engine.state.referee.conditions import DYING, timed
 from bot.engine.state.sheets import characters, entries
 from bot.engine.state.sheets.name_lookup import PLAYER
 from bot.engine.state.sheets.parsing.stat_values import raised
 from bot.engine.text import escape
 from bot.engine.wording.changes import change_text
+from bot.store.campaign import entities
 
 _Moved = defaultdict[str, list[Amount | None]]  # by a line's key; None where it was set outright
 _DEAD = {"dead", "deceased", "killed", "slain"}
@@ -75,12 +79,16 @@ async def _change_sheet(draft: Draft, asked: _Changes) -> str:
             )
         old = new = secrecy.as_known_to(sheet, editor.audience) if editor.audience else sheet
         moved: _Moved = defaultdict(list)
+        scene, terms = await entities.scene(editor.sql, editor.scene), TableTerms(audience=editor.audience)
+        board = Board(draft.system, "", terms, {}, scene) if draft.system else None
         try:
             for change in asked.changes:
-                new = _apply(editor, new, change, moved)
+                new = _by_system(board, new, change) or _apply(editor, new, change, moved)
         except LongtaleError as error:
             raise LongtaleError("{error} None of this call's changes were made.", error=error) from error
         await require_unharmed(editor.sql, old, new, draft.moves)
+        if board and old.down and not new.down:
+            new = entries.remove(new, (each.key for each in entries.namesakes(new, DYING, Section.CONDITION)))
         if new.done and not new.down:
             new = replace(new, done=False)
         tells = not sheet.secret and await secret_names.names_a_secret(editor, sheet.name, asked.reason)
@@ -93,7 +101,8 @@ async def _change_sheet(draft: Draft, asked: _Changes) -> str:
             for each in changes_between(old, new)
             if (said := change_text(new.kind, each))
         )
-        return f"{new.name}: {changes or 'no change'}.{fallen}"
+        told = "".join(f" {each}" for each in (board.log if board else ()) if isinstance(each, str))
+        return f"{new.name}: {changes or 'no change'}.{fallen}{told}"
 
     return escape(await draft.state.do(act))
 
@@ -110,6 +119,23 @@ def _amounts(old: Sheet, new: Sheet, moved: _Moved) -> dict[str, Amount]:
     return amounts
 
 
+def _by_system(board: Board | None, sheet: Sheet, change: Change) -> Sheet | None:
+    """The sheet after a change that the system adds to: a condition that ends, or a track that overflows."""
+    if board is None or change.by <= 0:
+        return None
+    board.sheets[sheet.id] = sheet
+    if change.what == "condition" and (line := timed(board.system, board.scene, change.name)).until:
+        board.put(sheet.id, line)
+    elif change.what == "resource" and resources.track_of(board.system, change.name):
+        held = entries.find(sheet, change.name, Section.RESOURCE)
+        if held is None or held.count + change.by <= held.maximum:
+            return None
+        resources.add(board, sheet.id, held, change.by)
+    else:
+        return None
+    return board.sheets[sheet.id]
+
+
 def _apply(editor: StateEditor, sheet: Sheet, change: Change, moved: _Moved) -> Sheet:
     name, by = change.name, change.by
     if change.what == "note":
@@ -118,6 +144,8 @@ def _apply(editor: StateEditor, sheet: Sheet, change: Change, moved: _Moved) -> 
         return _die(editor, sheet) if by >= 0 else replace(sheet, dead=False)
     section = Section.RESOURCE if change.what == "maximum" else Section(change.what)
     held = _line_meant(editor, sheet, name, section)
+    if held is None and section in (Section.ITEM, Section.CONDITION):
+        held = (entries.find_loosely if by < 0 else entries.find)(sheet, name, section)
     if (
         held is None
         and change.what == "resource"
@@ -174,8 +202,10 @@ def _die(editor: StateEditor, sheet: Sheet) -> Sheet:
 
 
 async def _new_sheet(draft: Draft, asked: _NewSheet) -> str:
+    fight = draft.system.fight if draft.system else None
+    has_health = fight or not (draft.system and asked.player)
     lines = [
-        Entry(Section.RESOURCE, "HP", asked.hp, asked.hp),
+        *[Entry(Section.RESOURCE, fight.health if fight else "HP", asked.hp, asked.hp)] * bool(has_health),
         *(
             Entry(Section.STAT, each.name, text=each.value)
             for each in asked.stats
@@ -210,9 +240,17 @@ async def _first_character(editor: StateEditor, asked: _NewSheet, lines: list[En
         )
     editor.reason = Reason.DRAWN_UP
     sheet = await characters.rename(editor, await characters.sheet_of_player(editor, player_id), asked.name)
-    await editor.save(sheet, entries.put(sheet, *lines))
+    await editor.save(sheet, entries.put(sheet, *(_as_held(sheet, each) for each in lines)))
     editor.touched[sheet.id] = (None, editor.touched[sheet.id][1])
     return sheet.name
+
+
+def _as_held(sheet: Sheet, line: Entry) -> Entry:
+    """A stat that the starter sheet has as a resource, such as Sanity, sets that."""
+    held = entries.find(sheet, line.name, Section.RESOURCE)
+    if held is None or not (line.text.isdecimal() and len(line.text) < 7):
+        return line
+    return replace(held, count=int(line.text), maximum=max(held.maximum, int(line.text)))
 
 
 async def _set_fight(draft: Draft, asked: _Fight) -> str:

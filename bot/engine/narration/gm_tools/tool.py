@@ -9,11 +9,14 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
+from bot.domain.decisions import Decision
 from bot.domain.errors import LongtaleError
+from bot.domain.game_system import GameSystem
 from bot.domain.model import ToolCall, ToolResult, ToolSpec
 from bot.domain.results import Check, Result
 from bot.domain.story import Move
 from bot.engine.state.pending_changes import PendingChanges
+from bot.engine.state.referee.corrections import Played
 from bot.engine.table.table import Table
 from bot.engine.text import escape
 
@@ -36,6 +39,11 @@ class Draft:
     rolled: Counter[str] = field(default_factory=Counter)  # how often each character has
     reminded: set[int] = field(default_factory=set)  # players' own rolls that the GM has been pointed to
     checks: list[Check] = field(default_factory=list)
+    system: GameSystem | None = None  # that code resolves by
+    played: list[Played] = field(default_factory=list)  # the referee's calls, in case a roll is corrected
+    idle: set[str] = field(default_factory=set)  # characters whom a fight may pass over
+    warned: frozenset[str] | None = None  # characters who were down or dying as the turn began
+    open_before: tuple[Decision, ...] = ()  # the decisions that were open then
 
 
 @dataclass(frozen=True)
@@ -50,11 +58,15 @@ class Tool(Generic[Arguments]):
     arguments: type[Arguments]
     run: Callable[[Draft, Arguments], Awaitable[str]]
     acts: bool = True
+    omits: frozenset[str] = frozenset()  # arguments that this table has no use for
 
     @cached_property
     def spec(self) -> ToolSpec:
         """The definition that the model is sent."""
-        return ToolSpec(self.name, self.description, self.arguments.model_json_schema(schema_generator=_Lean))
+        schema = self.arguments.model_json_schema(schema_generator=_Lean)
+        for name in self.omits:
+            del schema["properties"][name]
+        return ToolSpec(self.name, self.description, schema)
 
 
 class _Lean(GenerateJsonSchema):
@@ -69,6 +81,9 @@ class _Lean(GenerateJsonSchema):
     def nullable_schema(self, schema: Any) -> JsonSchemaValue:
         """An argument that can be left out needs no null, and strict tools may have few unions."""
         return self.generate_inner(schema["schema"])
+
+    def enum_schema(self, schema: Any) -> JsonSchemaValue:
+        return {key: value for key, value in super().enum_schema(schema).items() if key in ("enum", "type")}
 
     def model_schema(self, schema: Any) -> JsonSchemaValue:
         whole = super().model_schema(schema)

@@ -1,13 +1,20 @@
-"""The tools the GM is given. The list is the same every turn, because it heads the cached prompt."""
+"""The tools the GM is given. A table's list is the same every turn, because it heads the cached prompt."""
 
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
+from bot.domain.game_system import GameSystem
+from bot.engine.narration.gm_tools.checks import ANSWER, CHECK, CORRECT_ROLL
 from bot.engine.narration.gm_tools.dice import DICE_TOOLS
+from bot.engine.narration.gm_tools.downtime import ADVANCE, PASS_TIME, TRADE
+from bot.engine.narration.gm_tools.fights import FIGHT
 from bot.engine.narration.gm_tools.research import RESEARCH
 from bot.engine.narration.gm_tools.sheets import SHEET_TOOLS
 from bot.engine.narration.gm_tools.tool import WAIT, Tool
 from bot.engine.narration.gm_tools.world import WORLD_TOOLS
 
+# The general ones, which know no game.
 TOOLS: tuple[Tool[Any], ...] = (
     WAIT,
     *DICE_TOOLS,
@@ -15,3 +22,33 @@ TOOLS: tuple[Tool[Any], ...] = (
     *WORLD_TOOLS,
     RESEARCH,
 )
+
+
+def tools_for(system: GameSystem | None) -> tuple[Tool[Any], ...]:
+    """List the general tools, and then those that the system has a use for, with only the arguments that it has."""
+    if system is None:
+        return TOOLS
+    uses = {
+        "difficulty": system.check.difficulty is not None,
+        "position": system.check.positions,
+        "effect": system.check.effects,
+        "bargain": any(each.needs_offer for each in system.boosts),
+        "boosts": system.boosts,
+        "loss": system.loss,
+    }
+    check = _check_without(frozenset(name for name, is_used in uses.items() if not is_used))
+    return (
+        *TOOLS,
+        check,
+        *[FIGHT] * bool(system.fight),
+        ANSWER,
+        CORRECT_ROLL,
+        TRADE,
+        PASS_TIME,
+        *[ADVANCE] * bool(system.advancement),
+    )
+
+
+@cache
+def _check_without(arguments: frozenset[str]) -> Tool[Any]:
+    return replace(CHECK, omits=arguments)

@@ -9,10 +9,13 @@ from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE
 from bot.domain.phrases import Listed
 from bot.domain.state import ENTITY_KINDS, FILES, Amount, Entity, EntityKind, File, Tracker
+from bot.domain.story_time import HOUR, LONGEST, now_in, read_minutes, read_moment, required_moment
 from bot.domain.words import fold
+from bot.engine.narration.gm_tools import refereeing
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.state import namesakes, scenes, secrecy, secret_names
 from bot.engine.state.editor import StateEditor
+from bot.engine.state.referee import rests
 from bot.engine.state.world import validation
 from bot.engine.text import escape
 from bot.engine.wording.display import headline, in_full, marks
@@ -20,6 +23,7 @@ from bot.store.campaign import entities
 from bot.store.campaign.entities import E
 
 _MATCHES = 10
+_MOST_UNDATED_HOURS = 20
 _PAGE_LENGTH = 5000
 _NEW, _NEW_SECRET = "new", "new secret"  # what a name meant, if nothing had it
 
@@ -38,6 +42,7 @@ class _Track(BaseModel):
     size: int | None = Field(None, description="A clock's segments")
     owed_by: str | None = None
     owed_to: str | None = None
+    due: str = Field("", description="A deadline: 3 days")
     done: bool | None = Field(None, description="Finished, failed or settled")
     hidden: bool | None = None
 
@@ -68,8 +73,24 @@ async def _set_scene(draft: Draft, asked: _Scene) -> str:
         await editor.save(scene, scenes.with_setting(scene, asked.time, asked.place, present))
         await secret_names.reveal_present(editor, present or ())
 
+    lines = (
+        await _move_calendar(draft, asked.time) if asked.time and draft.system and not draft.audience else []
+    )
     await draft.state.do(act)
-    return "Set."
+    return escape(" ".join(["Set.", *lines]))
+
+
+async def _move_calendar(draft: Draft, time: str) -> list[str]:
+    """An undated time that would be most of a day on, such as `evening` at eight, is taken to be now."""
+    board, _ = await refereeing.board_with(draft)
+    before, now = board.pieces, now_in(board.scene)
+    moment = read_moment(time, now) or now
+    is_meant = (
+        moment == read_moment(time, 0) or read_minutes(time) or moment - now < _MOST_UNDATED_HOURS * HOUR
+    )
+    label = scenes.with_setting(board.scene, time, None, None).time
+    rests.pass_time(board, min(moment, LONGEST) if is_meant else now, label=label)
+    return await refereeing.keep(draft, board, before)
 
 
 async def _track(draft: Draft, asked: _Track) -> str:
@@ -93,6 +114,9 @@ async def _track(draft: Draft, asked: _Track) -> str:
             )
         fresh = Tracker(id=editor.new_id(), kind=kind, name=asked.name, audience=editor.audience)
         new = replace(old or fresh, **{"done": False, **given})
+        if asked.due.strip():
+            now = now_in(await entities.scene(editor.sql, editor.scene))
+            new = replace(new, due=0 if fold(asked.due) == "none" else required_moment(asked.due, now))
         if kind is EntityKind.CLOCK:
             size = new.maximum if asked.size is None else asked.size
             new = replace(new, maximum=size, value=min(max(new.value + asked.by, 0), size))

@@ -10,6 +10,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Listed, Phrase
 from bot.domain.state import TWIN, Entry, Section, Sheet
 from bot.domain.words import fold
+from bot.engine.rules.ratings import plain_name
 from bot.engine.rules.stat_names import is_count, synonyms
 from bot.engine.state.editor import bounded, tidy_name
 from bot.engine.text import within
@@ -18,6 +19,7 @@ from bot.engine.wording.display import SECTION_TITLES, entry_line
 NOTES_LIMIT = 4000
 VALUE_LIMIT = 200
 NOTE_SUFFIX = " note"  # ends the stored name of a line that is a note on another, in any language
+_PLAINLY_NAMED = (Section.ITEM, Section.CONDITION)
 SECTION_LIMITS = {
     Section.RESOURCE: 30,
     Section.STAT: 100,
@@ -28,8 +30,29 @@ SECTION_LIMITS = {
 
 
 def find(sheet: Sheet, name: str, *sections: Section) -> Entry | None:
-    """The line with this name, or failing that with its singular, its plural or its usual short form."""
-    return next(iter(namesakes(sheet, name, *sections)), None)
+    """The line with this name, or else with its singular, its plural, its usual short form or its plain name."""
+    return next(iter(namesakes(sheet, name, *sections) or plainly_named(sheet, name, *sections)), None)
+
+
+def find_loosely(sheet: Sheet, name: str, *sections: Section) -> Entry | None:
+    """Find a line that is being used or lost, for which some words of its name will do if only one line has them."""
+    if found := find(sheet, name, *sections):
+        return found
+    wanted = {word.removesuffix("s") for word in plain_name(name).split()}
+    close = [
+        each
+        for each in sheet.section(*(it for it in sections if it in _PLAINLY_NAMED))
+        if wanted and wanted <= {word.removesuffix("s") for word in plain_name(each.name).split()}
+    ]
+    return close[0] if len(close) == 1 else None
+
+
+def plainly_named(sheet: Sheet, name: str, *sections: Section) -> list[Entry]:
+    """List the one item or condition that has this name and then brackets: `healing draught (d6+2 HP)`."""
+    wanted = fold(name).removesuffix("s")
+    lines = sheet.section(*(each for each in sections if each in _PLAINLY_NAMED)) if "(" not in name else []
+    found = [each for each in lines if "(" in each.name and plain_name(each.name).removesuffix("s") == wanted]
+    return found if len(found) == 1 else []
 
 
 def namesakes(sheet: Sheet, name: str, *sections: Section) -> list[Entry]:

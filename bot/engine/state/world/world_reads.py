@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from bot.domain.people import EVERYONE, Viewer
 from bot.domain.state import FILES, SCENE_ID, TRACKERS, Entity, EntityKind, Scene, Sheet, Tracker
+from bot.domain.state_fields import ENTRY
 from bot.engine.state import fights, scenes
 from bot.engine.state.editor import existing
+from bot.engine.state.enemy_health import is_veiled, veiled, vital_line
 from bot.engine.state.history import HistoryLine
 from bot.engine.state.history import history as history_of
 from bot.engine.table.table import Table
@@ -57,11 +59,11 @@ async def scene_overview(table: Table, scene_id: str = SCENE_ID) -> SceneOvervie
     """Read how things stand in a scene, for the tracker."""
     async with table.db.read() as sql:
         scene = await entities.scene(sql, scene_id)
-        cast = await scenes.cast_sheets(sql, EVERYONE, scene)
+        cast = [*await entities.shared_sheets(sql, EVERYONE), *await scenes.cast_sheets(sql, EVERYONE, scene)]
         return SceneOverview(
             scene,
             await entities.current(sql, EVERYONE, Sheet, EntityKind.CHARACTER),
-            [each for each in cast if each.kind is EntityKind.NPC and not each.done],
+            [veiled(each, table.options) for each in cast if each.kind is EntityKind.NPC and not each.done],
             (await entities.current(sql, EVERYONE, Tracker, *TRACKERS))[::-1],
             await fights.fight_line(sql, scene_id),
         )
@@ -99,9 +101,12 @@ async def search(table: Table, viewer: Viewer, part: str, limit: int) -> list[En
 
 
 async def history(table: Table, viewer: Viewer, entity: Entity) -> list[HistoryLine]:
-    """List who changed a thing, newest first."""
+    """List who changed a thing, newest first. Only the host is shown the numbers of an enemy's health."""
     async with table.db.read() as sql:
-        return await history_of(sql, viewer, entity)
+        whole = await entities.get(sql, viewer, entity.id, Sheet)
+        is_kept = whole and is_veiled(whole, table.options) and viewer.player_id != table.campaign.host_id
+        health = vital_line(whole) if whole and is_kept else None
+        return await history_of(sql, viewer, entity, left_out=[ENTRY + health.key] if health else [])
 
 
 async def player_name(table: Table, sheet: Sheet) -> str | None:

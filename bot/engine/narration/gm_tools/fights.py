@@ -1,0 +1,287 @@
+"""The GM's one tool for a fight that code runs: it starts one, adds to it, and takes a turn's intents."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count, cycle, islice
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from bot.domain.errors import LongtaleError
+from bot.domain.fights import AWAY, Act, FightOrder, Intent, Morale, Side
+from bot.domain.game_system import Mechanic
+from bot.domain.party import Presence
+from bot.domain.phrases import Listed
+from bot.domain.state import SHEETS, EntityKind, Entry, Section, Sheet, Tracker
+from bot.domain.story import MoveKind
+from bot.domain.words import fold
+from bot.engine.narration.gm_tools import refereeing
+from bot.engine.narration.gm_tools.sheets import Stat
+from bot.engine.narration.gm_tools.tool import Draft, Tool
+from bot.engine.party.player_names import character_of
+from bot.engine.rules import dice_notation
+from bot.engine.rules.checks import read_difficulty
+from bot.engine.rules.ratings import by_name
+from bot.engine.state import namesakes, secrecy
+from bot.engine.state.editor import NAME_LIMIT, StateEditor, tidy_name
+from bot.engine.state.referee import positions, wounds
+from bot.engine.state.referee.actions import group_of
+from bot.engine.state.referee.board import Board
+from bot.engine.state.referee.calls import FightCall
+from bot.engine.state.referee.muster import Troop
+from bot.engine.state.referee.weapons import ATTACK, DAMAGE, DEFENCE
+from bot.engine.state.scenes import CAST_LIMIT
+from bot.engine.state.sheets import characters, entries
+from bot.engine.text import clip, one_line
+from bot.store.campaign import entities, players
+
+_ZONES = {"close": 0, "near": 1, "far": 2}
+_MOST_ACTIONS = 4  # in one turn of one of the GM's characters
+
+
+class Group(BaseModel):
+    """Some of the GM's characters who come into a fight."""
+
+    name: str = Field(description="Singular, and as the players know them: Thug, Masked rider")
+    count: int = Field(1, ge=1, le=CAST_LIMIT)
+    kind: str = Field("", description="One of the system's, whose numbers the next four override")
+    hp: int | None = Field(None, ge=1)
+    defence: int | None = None
+    attack: int | None = None
+    damage: str = ""
+    stats: list[Stat] = []
+    range: Literal["close", "near", "far"] = "near"
+    ranged: bool = Field(False, description="They shoot")
+    morale: Morale | None = Field(None, description="What they do once losing. Default: flees")
+    ally: bool = False
+    true_name: str = Field("", description="Who a masked one really is. It is kept hidden")
+
+
+class GivenIntent(BaseModel):
+    """One intent in a call of `fight`."""
+
+    who: str = Field(description="A fighter, or a whole group")
+    do: Act
+    targets: list[str] = []
+    using: str = Field("", description="The weapon, item or power, or in a word or two what is tried")
+    stat: str = Field("", description="To roll. Give it for a power, or for anything else that could fail")
+    dice: str = Field("", description="Damage or healing, where code does not know it: d8")
+    difficulty: str = ""
+    edge: int = Field(0, description="1 for advantage, -1 for disadvantage. Code counts conditions itself")
+    save: str = Field("", description="The stat that targets roll for half damage, in place of a roll to hit")
+    area: bool = Field(False, description="It also catches all who stand with a target, friends too")
+    ranged: bool = False
+    condition: str = Field("", description="Given on a hit or success: prone, Ward (Defence +2, 3 rounds)")
+    spend: str = Field("", description="What it uses up: 1 Grit, healing draught")
+    move: str = Field("", description="First go to this fighter, or `away`. Close attacks move by themselves")
+    knockout: bool = False
+
+
+class _Fight(BaseModel):
+    enemies: list[Group] = Field([], description="To start a fight, or as reinforcements")
+    surprised: Side | None = None
+    order: FightOrder | None = Field(None, description="Leave it out for the table's usual one")
+    left_out: list[str] = Field([], description="Players' characters who are elsewhere as it starts")
+    intents: list[GivenIntent] = []
+    end: bool = Field(False, description="Only for a truce or the like. Code ends it when one side is out")
+
+
+async def _fight(draft: Draft, asked: _Fight) -> str:
+    if draft.audience:
+        raise LongtaleError("A private turn cannot play a fight on. Use check.")
+    board, troops = await draft.state.do(lambda editor: _mustered(draft, editor, asked))
+    is_new = board.scene.fight is None and not board.scene.fighters
+    if is_new and not any(each.side is Side.ENEMIES for each in troops):
+        raise LongtaleError("No fight is under way. Give its enemies to start one.")
+    sheets = board.sheets | {each.id: each for troop in troops for each in troop.sheets}
+    fighting = [
+        *(each.id for each in board.scene.fighters),
+        *(it.id for each in troops for it in each.sheets),
+    ]
+    roster = _Roster(draft, board, {key: sheets[key] for key in fighting if key in sheets})
+    intents = [each for plan in asked.intents for each in await roster.intents(plan)]
+    tapped = {each.character_id for each in draft.moves if each.for_code and each.for_code.act}
+    tapped -= {each.character_id for each in draft.moves if each.kind is MoveKind.SAY and not each.for_code}
+    intents = [each for each in intents if each.who not in tapped]  # code has had theirs already
+    _require_one_turn_each(roster, intents)
+    usual = board.rules.order
+    call = FightCall(
+        (*troops, *roster.latecomers),
+        tuple(intents),
+        asked.order or (FightOrder.SIDES if board.terms.by_post and usual is FightOrder.ROLLED else usual),
+        asked.surprised,
+        frozenset(() if is_new else draft.idle),
+        asked.end,
+    )
+    lines = await refereeing.resolve(draft, board, call)
+    if is_new:
+        draft.idle = set()
+    for group in asked.enemies:
+        if group.true_name.strip() and fold(group.true_name) != fold(group.name):
+            await draft.state.do(partial(_note_true_name, group))
+    return refereeing.report(board, lines)
+
+
+async def _mustered(draft: Draft, editor: StateEditor, asked: _Fight) -> tuple[Board, list[Troop]]:
+    """The board, and who comes into its fight: the party if it is only now starting, and the GM's groups."""
+    scene = await entities.scene(editor.sql, editor.scene)
+    party: list[str] = []
+    if not scene.fighters and asked.enemies:
+        elsewhere = {(await characters.required_by_gm(editor, name)).id for name in asked.left_out}
+        for player in await players.party(editor.sql):
+            has_sheet = await character_of(editor.sql, player.id)
+            if has_sheet or player.presence is Presence.PLAYING:
+                party.append((await characters.sheet_of_player(editor, player.id)).id)
+        party = [each for each in party if each not in elsewhere]
+    in_play = await entities.current(editor.sql, editor.viewer, Sheet, *SHEETS)
+    known = {fold(each.name): each for each in in_play if not each.audience}
+    named = [known[name].id for each in asked.enemies if (name := fold(each.name)) in known]
+    board = await refereeing.board_in(draft, editor, named)
+    fighters = tuple(
+        board.sheets[each] for each in party if each in board.sheets and not board.sheets[each].dead
+    )
+    troops = [Troop(fighters, Side.PARTY)] if fighters else []
+    for group in asked.enemies:
+        sheets = _sheets(draft, board, group, known)
+        known |= {fold(each.name): each for each in sheets}
+        side = Side.PARTY if group.ally else Side.ENEMIES
+        morale = group.morale or (Morale.FIGHTS if group.ally else Morale.FLEES)
+        troops.append(Troop(sheets, side, 0 if group.ally else _ZONES[group.range], group.ranged, morale))
+    return board, troops
+
+
+def _sheets(draft: Draft, board: Board, group: Group, known: dict[str, Sheet]) -> tuple[Sheet, ...]:
+    """Someone who already has a sheet fights with it, and a masked one with a copy of theirs."""
+    name, lines = tidy_name(group.name, limit=NAME_LIMIT - 4), _lines(board, group)
+    held = known.get(fold(name))
+    if held and group.count == 1 and held.id not in board.stances and not wounds.is_down(board.system, held):
+        held = board.sheets.get(held.id, held)
+        lacking = (
+            []
+            if held.player_id
+            else [each for each in lines if not entries.find(held, each.name, each.section)]
+        )
+        return (replace(entries.put(held, *lacking), hidden=False),)
+    if real := known.get(fold(group.true_name)):
+        lines += secrecy.as_known_to(real, None).section(Section.RESOURCE, Section.STAT)
+    numbered = (each for number in count(1) if fold(each := f"{name} {number}") not in known)
+    is_alone = group.count == 1 and not held and fold(f"{name} 1") not in known
+    return tuple(
+        entries.put(Sheet(id=draft.table.house.new_key(), kind=EntityKind.NPC, name=each), *lines)
+        for each in ([name] if is_alone else islice(numbered, group.count))
+    )
+
+
+def _lines(board: Board, group: Group) -> list[Entry]:
+    rules = board.rules
+    kind = by_name(rules.enemies, group.kind or next(iter(rules.enemies)))
+    if kind is None:
+        raise LongtaleError("The kinds of enemy are {kinds}.", kinds=Listed(rules.enemies))
+    hp, damage = group.hp or kind.hp, one_line(group.damage) or kind.damage
+    if damage and not damage.isdecimal():
+        dice_notation.parse(damage)
+    attack = kind.attack if group.attack is None else group.attack
+    stats = {
+        DEFENCE: str(kind.defence if group.defence is None else group.defence) * rules.enemies_roll,
+        ATTACK: f"{attack:+}" if board.system.check.mechanic is Mechanic.TOTAL else str(attack),
+        DAMAGE: damage,
+    } | {each.name: each.value for each in group.stats}
+    lines = [Entry(Section.STAT, name, text=text) for name, text in stats.items() if text]
+    return [Entry(Section.RESOURCE, rules.health, hp, hp), *lines]
+
+
+async def _note_true_name(group: Group, editor: StateEditor) -> None:
+    name, text = (
+        clip(f"Behind the mask: {one_line(group.name)}", NAME_LIMIT),
+        clip(one_line(group.true_name), 200),
+    )
+    await editor.save(
+        None, Tracker(id=editor.new_id(), kind=EntityKind.NOTE, name=name, text=text, hidden=True)
+    )
+
+
+class _Roster:
+    """Reads the names in intents. Whoever is named and is not in the fight yet comes into it."""
+
+    def __init__(self, draft: Draft, board: Board, fighters: dict[str, Sheet]) -> None:
+        self._draft, self._board = draft, board
+        self.fighters = fighters
+        self.latecomers: list[Troop] = []
+
+    async def intents(self, plan: GivenIntent) -> list[Intent]:
+        """One for each fighter that it names. A group's attacks are shared out among their targets."""
+        board = self._board
+        actors = await self._meant(plan.who)
+        named = [await self._meant(name) for name in plan.targets]
+        is_single = plan.do is Act.ATTACK and not plan.area
+        targets = [who for each in named for who in (each[:1] if is_single and len(actors) == 1 else each)]
+        for who in targets if plan.do is Act.ATTACK else ():
+            if who in board.terms.absent:
+                raise LongtaleError(
+                    "{name}'s player is absent, so keep them out of harm.", name=board.name(who)
+                )
+        move = (
+            AWAY
+            if fold(plan.move) == AWAY
+            else "".join((await self._meant(plan.move))[:1])
+            if plan.move
+            else ""
+        )
+        intent = Intent(
+            "", plan.do, tuple(targets), clip(one_line(plan.using), 40), one_line(plan.stat), one_line(plan.dice),
+            read_difficulty(board.system.check, plan.difficulty), plan.edge, one_line(plan.save), plan.area,
+            plan.ranged, one_line(plan.condition), one_line(plan.spend), move, plan.knockout,
+            finishes=bool(targets) and all(wounds.is_down(board.system, self.fighters[each]) for each in targets),
+        )  # fmt: skip
+        shares: Iterator[tuple[str, ...]] = cycle([(each,) for each in targets] or [()])
+        is_shared = is_single and len(actors) > 1
+        return [
+            replace(intent, who=who, targets=next(shares) if is_shared else intent.targets) for who in actors
+        ]
+
+    async def _meant(self, name: str) -> list[str]:
+        wanted = fold(name).removeprefix("the ")
+        forms = {wanted, wanted.removesuffix("s"), wanted.removesuffix("es")}
+        fighters = self.fighters.values()
+        found = [each.id for each in fighters if fold(each.name) == wanted]
+        found = found or [each.id for each in fighters if fold(group_of(each.name)) in forms]
+        if found:
+            board = self._board
+            return [
+                each for each in found if each not in board.stances or positions.is_standing(board, each)
+            ] or found
+        if len(found := [each.id for each in fighters if namesakes.is_part_of(wanted, each.name)]) == 1:
+            return found
+        more, ids = await refereeing.board_with(self._draft, [name])
+        sheet = more.sheets[ids[name]]
+        if sheet.id not in self.fighters:
+            if not sheet.player_id:
+                raise LongtaleError(
+                    "“{name}” is not in the fight. Add them under enemies, or name one of {names}.",
+                    name=name,
+                    names=Listed(each.name for each in fighters),
+                )
+            self._board.sheets[sheet.id] = self.fighters[sheet.id] = sheet
+            self.latecomers.append(Troop((sheet,), Side.PARTY))
+        return [sheet.id]
+
+
+def _require_one_turn_each(roster: _Roster, intents: Sequence[Intent]) -> None:
+    for who, sheet in roster.fighters.items():
+        most = 1 if sheet.player_id else _MOST_ACTIONS
+        if sum(each.who == who for each in intents) > most:
+            raise LongtaleError(
+                "{name} can have {most} intent in a turn. Put any movement in its `move`.",
+                name=sheet.name,
+                most=most,
+            )
+
+
+FIGHT = Tool(
+    "fight",
+    "Start a fight or play it on. Give an intent for each player who has said what they do, in turn or not, and for "
+    "any of yours who does more than attack. Code plays every turn until a player must act or choose.",
+    _Fight,
+    _fight,
+)

@@ -1,0 +1,126 @@
+"""What the system's tools share: a board as the draft has left it, and a way to keep and report what came of it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from bot.domain.errors import LongtaleError
+from bot.domain.people import Viewer
+from bot.domain.results import Result
+from bot.engine.narration.gm_tools.tool import Draft
+from bot.engine.state.changes import changes_between
+from bot.engine.state.dice_seeds import roller_of
+from bot.engine.state.editor import StateEditor
+from bot.engine.state.referee import calls, standing
+from bot.engine.state.referee.board import Board, Pieces
+from bot.engine.state.referee.corrections import Played
+from bot.engine.state.referee.stored_board import is_warned, made_whole, read_board, save_changes
+from bot.engine.state.sheets import characters
+from bot.engine.text import escape
+from bot.engine.wording.changes import changes_text
+from bot.engine.wording.display import headline
+from bot.engine.wording.results import result_lines
+from bot.store.campaign import turns
+
+_NEWS = ""  # counted among the draft's rolls, since the GM could not have known what code would resolve
+
+
+async def board_in(draft: Draft, editor: StateEditor, also: Iterable[str] = ()) -> Board:
+    """Lay out the board within an act, with these sheets too."""
+    if draft.system is None:
+        raise LongtaleError("This table plays by its own rules, so use the other tools.")
+    board = await read_board(
+        draft.table, editor.sql, draft.system, editor.scene, draft.moves, audience=draft.audience, also=also
+    )
+    if draft.warned is None:  # by how things stood before this take changed any of it
+        first = {key: editor.at_first(each) for key, each in board.sheets.items()}
+        draft.warned = frozenset(key for key, each in first.items() if each and is_warned(draft.system, each))
+    board.terms = replace(board.terms, warned=draft.warned)
+    return board
+
+
+async def board_with(draft: Draft, names: Iterable[str] = ()) -> tuple[Board, dict[str, str]]:
+    """Lay out the board with the characters that the GM has named, and give each name's id."""
+    wanted = [each for each in dict.fromkeys(names) if each.strip()]
+
+    async def act(editor: StateEditor) -> tuple[Board, dict[str, str]]:
+        ids = {name: (await characters.required_by_gm(editor, name)).id for name in wanted}
+        board = await board_in(draft, editor, ids.values())
+        if unseen := next((name for name, key in ids.items() if key not in board.sheets), None):
+            raise LongtaleError("{name}'s sheet is private to one player. Use the other tools.", name=unseen)
+        return board, ids
+
+    return await draft.state.do(act)
+
+
+async def dice_keys(draft: Draft, board: Board, rollers: Sequence[str]) -> list[str]:
+    """Give the key of each character's next roll. However often the turn is told, it is the same.
+
+    In a fight it does not depend on the turn at all. `count_rolls` moves on to the next.
+    """
+    previous = await draft.state.do(
+        lambda editor: turns.last_key(
+            editor.sql, Viewer(draft.audience), editor.scene, up_to=draft.state.after
+        )
+    )
+    turn = f"{board.scene.id}/{previous}/{draft.audience or ''}"
+    return [
+        f"{board.fight_key(who)}/check {board.stances[who].checks}"
+        if who in board.stances and not draft.audience
+        else f"{turn}/{_roller(board, who)} {draft.rolled[_roller(board, who)]}"
+        for who in rollers
+    ]
+
+
+def count_rolls(draft: Draft, board: Board, rollers: Iterable[str]) -> None:
+    """Note that these characters' keys are used."""
+    draft.rolled.update(_roller(board, who) for who in rollers)
+
+
+def _roller(board: Board, who: str) -> str:
+    return roller_of(board.sheets[who], "")
+
+
+async def resolve(draft: Draft, board: Board, call: calls.Call, *, shown: bool = True) -> list[str]:
+    """Run a call and keep what comes of it. Returns the lines that tell the GM."""
+    before = board.pieces
+    if not draft.audience:
+        made_whole(board)
+    played = Played(board.pieces, board.terms, call)
+    calls.run(board, call)
+    draft.played += [played] * (not draft.audience)
+    draft.idle -= board.had_turn
+    return await keep(draft, board, before, shown=shown)
+
+
+async def keep(
+    draft: Draft, board: Board, before: Pieces, *, shown: bool = True, reason: str = ""
+) -> list[str]:
+    """Keep a board's changes in the draft, and its results for the table. Returns the lines that tell the GM."""
+    await draft.state.do(partial(_save, before, board.pieces, reason))
+    results: list[Result] = [each for each in board.log if not isinstance(each, str)]
+    draft.rolls += results if shown else []
+    draft.rolled[_NEWS] += bool(board.log)
+    lines = [
+        line for each in board.log for line in ([each] if isinstance(each, str) else result_lines([each]))
+    ]
+    for key, sheet in board.sheets.items():
+        if key in before.sheets and (
+            said := changes_text(sheet.kind, changes_between(before.sheets[key], sheet))
+        ):
+            lines.append(f"{sheet.name}: {said}.")
+    for key, tracker in board.trackers.items():
+        if tracker != before.trackers.get(key):
+            is_full = " It is full: make it happen, and mark it done." * (tracker.value == tracker.maximum)
+            lines.append(f"{headline(tracker)}.{is_full}")
+    return lines
+
+
+def report(board: Board, lines: Sequence[str]) -> str:
+    """Write what the GM is told of a call: what happened, and then how things stand."""
+    return escape("\n".join([*lines, *standing.for_gm(board)]) or "Nothing changed.")
+
+
+async def _save(was: Pieces, now: Pieces, reason: str, editor: StateEditor) -> None:
+    editor.reason = reason
+    await save_changes(editor, was, now)

@@ -1,0 +1,118 @@
+"""What can be asked of the referee that throws checks, as records, so that it can be played again with a correction."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from bot.domain.decisions import CheckAttempt, Throw
+from bot.domain.errors import LongtaleError
+from bot.domain.fights import FightOrder, Intent, Side
+from bot.domain.results import Deed, Grade
+from bot.engine.rules.ratings import required_rating
+from bot.engine.state.referee import actions, answers, attempts, muster, positions, throws, turn_order
+from bot.engine.state.referee.board import Board
+from bot.engine.state.referee.muster import Troop
+
+
+@dataclass(frozen=True, slots=True)
+class FightCall:
+    """Start a fight or add to it, give intents, and play on. With nothing in it, only play on."""
+
+    troops: tuple[Troop, ...] = ()
+    intents: tuple[Intent, ...] = ()
+    order: FightOrder = FightOrder.ROLLED
+    surprised: Side | None = None
+    idle: frozenset[str] = frozenset()  # players who are not waited for
+    ends: bool = False
+    type: Literal["fight"] = "fight"
+
+
+@dataclass(frozen=True, slots=True)
+class CheckCall:
+    """Make checks, or put them to their players."""
+
+    attempts: tuple[CheckAttempt, ...]
+    together: bool = False
+    asked: frozenset[str] = frozenset()
+    type: Literal["check"] = "check"
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerCall:
+    """Answer a decision. With no choice, let it lapse."""
+
+    decision: str
+    choice: str = ""
+    by: str = ""
+    type: Literal["answer"] = "answer"
+
+
+@dataclass(frozen=True, slots=True)
+class LossCall:
+    """Take off the loss that a player rolled for themself, as in `/roll sanity 1/1d6`."""
+
+    attempt: CheckAttempt
+    type: Literal["loss"] = "loss"
+
+
+Call = FightCall | CheckCall | AnswerCall | LossCall
+
+
+def run(board: Board, call: Call) -> None:
+    """Resolve a call on the board. After a refusal the board is of no further use."""
+    match call:
+        case FightCall():
+            _fight(board, call)
+        case CheckCall(together=True):
+            attempts.together(board, call.attempts)
+        case CheckCall():
+            for each in call.attempts:
+                attempts.begin(board, each, asks=each.who in call.asked)
+        case AnswerCall(choice=""):
+            for decision in [each for each in board.scene.decisions if each.id == call.decision]:
+                answers.let_lapse(board, decision)
+        case AnswerCall():
+            answers.answer(board, call.decision, call.choice, call.by)
+        case LossCall(attempt):
+            throw: Throw = throws.prepare(board, attempt.who, attempt.stat, attempt.key, edge=attempt.edge)
+            reading = throws.peek(board, replace(throw, difficulty=board.system.check.difficulty)).reading
+            grade = reading.grade if reading else Grade.FAILURE
+            attempts.lose(board, attempt.who, attempt.stat, attempt.loss, grade, attempt.key)
+    if isinstance(call, CheckCall):
+        for who in {each.who for each in call.attempts} & board.stances.keys():
+            if not board.terms.audience:
+                board.change_stance(who, checks=board.stances[who].checks + 1)
+
+
+def _fight(board: Board, call: FightCall) -> None:
+    if board.scene.fight is None and any(each.side is Side.ENEMIES for each in call.troops):
+        muster.start(board, call.troops, call.order, call.surprised)
+    elif call.troops:
+        muster.join(board, call.troops)
+    intents = [each for each in call.intents if each.who in board.stances]
+    for intent in intents:
+        _try_out(board, intent)
+    turn_order.keep(board, intents)
+    if call.ends:  # what is still intended is done at once, whoever's turn it is
+        for who in dict.fromkeys(each.who for each in intents if positions.is_standing(board, each.who)):
+            turn_order.act(board, who, [each for each in intents if each.who == who])
+        board.tell("The fight is over.")
+        muster.end(board)
+        return
+    turn_order.play_on(board, call.idle)
+    waiting = {each.who for each in board.scene.decisions if each.intent and each.holds}
+    for intent in board.scene.fight.kept if board.scene.fight else ():
+        if intent in intents and board.is_player(intent.who) and intent.who not in waiting:
+            board.note(Deed.KEPT, intent.who)
+
+
+def _try_out(board: Board, intent: Intent) -> None:
+    """Refuse now what could never be done, so that the GM can put it right."""
+    trial = board.with_pieces(board.pieces)
+    trial.secret = ""  # other dice than the real ones
+    try:
+        if intent.stat:
+            required_rating(board.system, board.sheets[intent.who], intent.stat)
+        if fitted := actions.aimed(trial, intent):
+            actions.perform(trial, replace(fitted, ranged=True), "")
+    except LongtaleError as error:
+        raise LongtaleError("For {name}: {error}", name=board.name(intent.who), error=error) from error
