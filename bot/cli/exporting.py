@@ -1,4 +1,4 @@
-"""`longtale export`: write a campaign's archive, scenario or book to a file."""
+"""`longtale export`: write a campaign's archive, scenario, book or game system to a file."""
 
 import argparse
 from itertools import count
@@ -18,7 +18,13 @@ from bot.settings import Settings
 if TYPE_CHECKING:
     from bot.cli import Commands
 
-_BY_SUFFIX = {".json": Form.SCENARIO, ".html": Form.HTML, ".htm": Form.HTML, ".md": Form.MARKDOWN}
+_BY_SUFFIX = {
+    ".json": Form.SCENARIO,
+    ".html": Form.HTML,
+    ".htm": Form.HTML,
+    ".md": Form.MARKDOWN,
+    ".toml": Form.SYSTEM,
+}
 
 
 def add_command(commands: "Commands") -> None:

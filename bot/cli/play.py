@@ -9,15 +9,20 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from bot.cli.play_commands import obey
-from bot.cli.tables import DEFAULT_CAMPAIGN, find_table, local_game, local_person
+from bot.cli.tables import DEFAULT_CAMPAIGN, LOCAL, find_table, local_game, local_person
 from bot.cli.terminal import remark, say
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
+from bot.engine.game import Game
 from bot.engine.party import hosting, moves
 from bot.engine.party.move_filter import in_character
+from bot.engine.party.table_rules import rulebook
 from bot.engine.prompts import scenarios
+from bot.engine.rules.systems import SHIPPED, system_key
+from bot.engine.state.systems import choosing
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table, Wake
+from bot.engine.text import one_line
 from bot.settings import Settings
 
 if TYPE_CHECKING:
@@ -31,6 +36,9 @@ def add_command(commands: "Commands") -> None:
         "--campaign", metavar="NAME", default=DEFAULT_CAMPAIGN, help="started if new (default: %(default)s)"
     )
     parser.add_argument("--as", dest="name", metavar="NAME", default="Player", help="who is playing")
+    parser.add_argument(
+        "--system", metavar="KEY", help=f"the game system of a new campaign: {', '.join(SHIPPED)}"
+    )
     parser.set_defaults(run=play)
 
 
@@ -39,7 +47,10 @@ async def play(arguments: argparse.Namespace, settings: Settings) -> int:
     person = local_person(arguments.name)
     refused = False
     async with local_game(settings) as game:
+        key = await _system_named(game, arguments.campaign, arguments.system)
         table = await find_table(game, arguments.campaign, host=person)
+        if key:
+            await _start_with(table, person, key)
         await table.stage.sync()
         table.wake(Wake.BACKGROUND)
         if sys.stdin.isatty():
@@ -54,6 +65,30 @@ async def play(arguments: argparse.Namespace, settings: Settings) -> int:
             await (table.narrator.idle() if sys.stdin.isatty() else table.idle())
         await table.idle()
         return int(not sys.stdin.isatty() and (refused or await moves.any_unanswered(table)))
+
+
+async def _system_named(game: Game, campaign: str, typed: str | None) -> str | None:
+    """It is read before the campaign is started, so that a mistyped key leaves none behind."""
+    if typed is None:
+        return None
+    table = (await game.server(LOCAL)).table_at(one_line(campaign).casefold())
+    return system_key(typed, table.options.own_system if table else None)
+
+
+async def _start_with(table: Table, person: Person, key: str) -> None:
+    """A flag that is left in a script must not change a story under way."""
+    if await choosing.would_change_story(table, key):
+        system = (await rulebook(table)).system
+        raise LongtaleError(
+            f"{table.campaign.name} is under way, and plays {system.title if system else 'by its own rules'}. "
+            f"To change that, play it without --system and type /system {key}. "
+            "For a new story, give --campaign another name."
+        )
+    if await moves.has_begun(table):
+        return
+    change = await choosing.choose(table, person, key)
+    if change.done:
+        remark(change.worded())
 
 
 async def _take(table: Table, person: Person, line: str) -> None:

@@ -12,7 +12,9 @@ from bot.domain.people import Person
 from bot.engine.memory.recall import recall
 from bot.engine.narration import whispers
 from bot.engine.narration.question import ask_gm
-from bot.engine.party import moves
+from bot.engine.party import moves, table_rules
+from bot.engine.rules.systems import SHIPPED, system_key
+from bot.engine.state.systems import choosing
 from bot.engine.table.table import Table
 
 
@@ -45,6 +47,16 @@ async def _recall(table: Table, person: Person, question: str) -> None:
     say((await recall(table, person, question)).written(str, lambda source: f"turn {source.turn}"))
 
 
+async def _system(table: Table, person: Person, typed: str) -> None:
+    if typed:
+        say((await choosing.choose(table, person, system_key(typed, table.options.own_system))).worded())
+        return
+    rules = await table_rules.rulebook(table)
+    page = [rules.system.title, rules.system.rules] if rules.system else []
+    own = [f"House rules:\n{rules.text}" if page else rules.text] if rules.text else []
+    say("\n\n".join([*page, *own, f"/system KEY changes the game system: {', '.join(SHIPPED)}."]))
+
+
 async def _help(table: Table, person: Person, _: str) -> None:
     rows = [*((command.usage, command.purpose) for command in COMMANDS.values()), ("/quit", "stop for now")]
     width = max(len(usage) for usage, _ in rows)
@@ -65,6 +77,7 @@ COMMANDS = {
     "remember": Command(
         "/remember FACT", "pin a fact, which the GM then reads every turn", state_commands.remember
     ),
+    "system": Command("/system [KEY]", "read the rules, or change the game system", _system),
     "recall": Command("/recall QUESTION", "ask what happened earlier in the story", _recall),
     "chapters": Command("/chapters [yes]", "have an imported story's chapters written", chapters.during_play),
     "redo": Command("/redo [NOTE]", "have the GM tell the latest turn again", redo),

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import Any, NoReturn
 
 from bot.domain.errors import LongtaleError
+from bot.domain.game_system import GameSystem
 from bot.domain.phrases import Phrase
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.formats import kobold, png, scenario
@@ -12,6 +13,7 @@ from bot.formats.ai_dungeon import read_story_cards
 from bot.formats.character_cards import read_character
 from bot.formats.decoding import Lines, NotJson, json_lines, parse_json, text_of, unpacked
 from bot.formats.discord_logs import OR_ADOPT, read_channel_log, read_exported_json, read_exported_text
+from bot.formats.game_system import is_system, read_system_file
 from bot.formats.json_fields import Record
 from bot.formats.notes import read_notes
 from bot.formats.novelai import read_lorebook
@@ -22,8 +24,8 @@ from bot.formats.transcript import read_turns
 
 KNOWN = (
     "Longtale reads SillyTavern World Info and chats, character cards, AI Dungeon story cards, NovelAI "
-    "and RisuAI lorebooks, KoboldAI stories, transcripts, logs of Discord channels, its own archives and "
-    "scenarios, and notes in Markdown or plain text."
+    "and RisuAI lorebooks, KoboldAI stories, transcripts, logs of Discord channels, its own archives, "
+    "scenarios and game systems, and notes in Markdown or plain text."
 )
 _AS_TEXT = Phrase("Save it as plain text or Markdown.")
 _AS_PNG = Phrase("A character card has to be the original PNG, or JSON.")
@@ -65,7 +67,15 @@ def read_bundle(data: bytes, filename: str = "", *, gm: str | None = None) -> Bu
     return bundle
 
 
-def _read_text(data: bytes, name: PurePath, gm: str | None) -> Bundle:
+def read_rules(data: bytes, filename: str = "") -> GameSystem | str:
+    """Read a file of a host's rules: a whole game system, or text to draft one from."""
+    text = _text_in(data)
+    if _BINARY.search(text):
+        raise LongtaleError("That file is not text. {advice}", advice=_AS_TEXT)
+    return read_system_file(text) if is_system(text, filename) else text
+
+
+def _text_in(data: bytes) -> str:
     if _WEB_PAGE.match(data[:1000]):
         _refuse_web_page(data)
     for signature, (what, advice) in _OTHER_FILES.items():
@@ -74,8 +84,16 @@ def _read_text(data: bytes, name: PurePath, gm: str | None) -> Bundle:
     text = text_of(data)
     if not text or text.isspace():
         raise LongtaleError("That file is empty.")
+    return text
+
+
+def _read_text(data: bytes, name: PurePath, gm: str | None) -> Bundle:
+    text = _text_in(data)
     fenced = _FENCED.fullmatch(text.strip())
     bare = "\n" + fenced[1] if fenced else text  # cards that a chat model wrote, pasted as they came
+    if is_system(bare, name.name):
+        system = read_system_file(bare)
+        return Bundle("Longtale game system", system.title, own_system=system)
     if _OPENS_JSON.match(bare[:10_000]):
         return _read_json(bare, gm, name.stem)
     if _BINARY.search(text):

@@ -1,4 +1,4 @@
-"""Longtale's shareable scenario: a setting and its cards as one JSON document, with no story."""
+"""Longtale's shareable scenario: a setting, its system and its cards as one JSON document, with no story."""
 
 import json
 from typing import Any
@@ -9,7 +9,10 @@ from bot.domain.campaign import Lethality, ScenarioField, Tone
 from bot.domain.cards import Card
 from bot.domain.errors import LongtaleError
 from bot.domain.state import FILES, EntityKind, File
+from bot.engine.rules.systems import OWN
+from bot.engine.state.systems.reading import read_system
 from bot.engine.transfer.importing.bundle import Bundle
+from bot.engine.transfer.importing.systems import require_known
 from bot.engine.transfer.importing.turns import clean
 from bot.formats.decoding import ENTRY_LIMIT, at_most, misfit
 from bot.formats.json_fields import Record
@@ -33,6 +36,8 @@ class _Scenario(BaseModel):
     name: str = ""
     tone: Tone | None = None
     lethality: Lethality | None = None
+    system: str | None = None
+    own_system: dict[str, Any] | None = None
     scenario: dict[ScenarioField, str] = {}
     cards: list[Card] = []
     files: list[_File] = []
@@ -40,16 +45,20 @@ class _Scenario(BaseModel):
 
 def write_scenario(bundle: Bundle) -> bytes:
     """Write a bundle's setting, cards and files as a scenario's JSON."""
+    own = bundle.own_system
     document = _Scenario(
         format=FORMAT,
         version=VERSION,
         name=bundle.title,
+        system=bundle.system,
+        own_system=own.model_dump(mode="json", exclude_defaults=True) if own else None,
         scenario=bundle.texts,
         cards=bundle.cards,
         files=[_File.model_validate(each, from_attributes=True) for each in bundle.files],
         **bundle.options,
     )
     fields = document.model_dump(mode="json", exclude={"cards": {"__all__": {"id"}}})
+    fields = {name: value for name, value in fields.items() if value or name not in ("system", "own_system")}
     return json.dumps(fields, ensure_ascii=False, indent=2).encode()
 
 
@@ -67,6 +76,10 @@ def read_scenario(fields: dict[str, Any]) -> Bundle:
     bundle = Bundle("Longtale scenario", document.name, document.cards)
     bundle.texts = {field: clean(text) for field, text in document.scenario.items()}
     bundle.options = document.model_dump(include={"tone", "lethality"}, exclude_none=True)
+    require_known(document.system, has_own=document.own_system is not None)
+    bundle.system = document.system
+    if document.system == OWN:
+        bundle.own_system = read_system(document.own_system or {})
     for each in document.files:
         if each.kind not in FILES:
             raise LongtaleError("That scenario is damaged: a file cannot be a {kind}.", kind=each.kind)

@@ -17,6 +17,7 @@ from bot.domain.archive import Snapshot
 from bot.domain.errors import LongtaleError, StorageError
 from bot.domain.people import Person, Viewer
 from bot.domain.phrases import Listed
+from bot.engine.party.table_rules import rulebook
 from bot.engine.permissions import require
 from bot.engine.table.table import Table
 from bot.engine.transfer.exporting.book_contents import book_of
@@ -29,6 +30,7 @@ from bot.engine.transfer.importing.turns import Progress
 from bot.formats import archive
 from bot.formats.book import write_html, write_markdown
 from bot.formats.decoding import SIZE_LIMIT, no_larger
+from bot.formats.game_system import write_system
 from bot.formats.recognise import read_bundle
 from bot.formats.scenario import write_scenario
 
@@ -44,6 +46,7 @@ class Form(StrEnum):
     SCENARIO = "scenario"
     HTML = "html"
     MARKDOWN = "markdown"
+    SYSTEM = "system"
 
 
 SUFFIXES = {
@@ -51,6 +54,7 @@ SUFFIXES = {
     Form.SCENARIO: ".scenario.json",
     Form.HTML: ".html",
     Form.MARKDOWN: ".md",
+    Form.SYSTEM: ".system.toml",
 }
 
 
@@ -105,6 +109,14 @@ async def export_file(
         data = await asyncio.to_thread(write_scenario, setting)
         if setting.left_out:
             remark = f"Left out, as spoilers: {Listed(setting.left_out)}. The spoilers option includes them."
+    elif form is Form.SYSTEM:
+        rules = await rulebook(table)
+        if rules.system is None:
+            raise LongtaleError(
+                "This campaign plays by its own rules text, and has no game system to export. A scenario has the text."
+            )
+        data = write_system(rules.system)
+        remark = "The house rules are not in it. A scenario has both." if rules.text else ""
     else:
         data = await asyncio.to_thread(
             write_html if form is Form.HTML else write_markdown, await book_of(table)

@@ -7,13 +7,16 @@ from bot.domain.campaign import ScenarioField
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.engine.game import NAME_LIMIT
-from bot.engine.party import hosting
+from bot.engine.party import hosting, table_rules
 from bot.engine.permissions import require
+from bot.engine.state.systems import choosing
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from bot.engine.text import clip, plural
 from cogs.campaign import new_host, reopening, setup_card
 from cogs.campaign.group import campaign
+from cogs.campaign.setup_embed import OWN_RULES
+from cogs.campaign.system_parts import systems_offered
 from cogs.core.admission import IN_ANY_CHANNEL, Admission, Branches, PrivateThread, Where, admits
 from cogs.core.bot_permissions import lacking
 from cogs.core.client import Interaction, Longtale
@@ -33,8 +36,21 @@ _EDITED = {
 
 @admits(Admission(private_thread=PrivateThread.MUST_JOIN))
 @campaign.command(description="Start a campaign in this channel or thread")
-@app_commands.describe(name="What to call it (default: this channel's name)")
-async def start(interaction: Interaction, name: app_commands.Range[str, 1, NAME_LIMIT] | None = None) -> None:
+@app_commands.describe(
+    name="What to call it (default: this channel's name)",
+    system="The rules to play by (default: choose on the card)",
+)
+@app_commands.choices(
+    system=[
+        app_commands.Choice(name=clip(f"{title} · {pitch}", 100), value=key)
+        for key, (title, pitch) in systems_offered().items()
+    ]
+)
+async def start(
+    interaction: Interaction,
+    name: app_commands.Range[str, 1, NAME_LIMIT] | None = None,
+    system: str | None = None,
+) -> None:
     """Start a campaign here and post its setup card, unless the bot lacks a permission that it cannot play without."""
     if missing := lacking(interaction, essential_only=True):
         await answer(interaction, missing)
@@ -44,9 +60,8 @@ async def start(interaction: Interaction, name: app_commands.Range[str, 1, NAME_
         str(interaction.guild_id), str(interaction.channel_id), person_of(interaction.user), name
     )
     await delivery_state.skip_to(table, interaction.id)
-    await answer(
-        interaction, private=False, embed=await setup_card.card(table), view=setup_card.choices(table)
-    )
+    await choosing.furnish(table, person_of(interaction.user), system)
+    await setup_card.post(interaction, table)
     if missing := lacking(interaction):
         await answer(interaction, missing)
 
@@ -86,12 +101,14 @@ async def status(interaction: Interaction) -> None:
     """Show the campaign's host, length and players, and any permission that the bot lacks here."""
     table, _ = await latest_table_and_person(interaction)
     now, options = await hosting.campaign_status(table), table.options
+    system = (await table_rules.rulebook(table)).system
     last = f", the latest <t:{int(now.last_played)}:R>" if now.last_played else ""
     embed = discord.Embed(title=plain(table.campaign.name), description=lacking(interaction), colour=COLOUR)
     for name, value in {
         "Status": table.branch.status.title(),
         "Host": f"<@{table.campaign.host_id}>",
         "Story": plural(now.turns, "turn") + last,
+        "System": plain(system.title) if system else OWN_RULES,
         "Tone": f"{options.tone.title()}, {options.lethality}",
         "Waiting": plural(now.waiting, "move"),
         "Players": clip(plain(", ".join(now.players)), 1000) or "Nobody yet",

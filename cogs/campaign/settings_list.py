@@ -16,6 +16,7 @@ from bot.engine.table.house import House
 from bot.engine.text import plural
 from bot.engine.typed_numbers import dollars, read_count, read_dollars
 from cogs.campaign.setup_card import LETHALITIES, TONES
+from cogs.campaign.system_parts import systems_offered
 from cogs.ui.answers import COLOUR, plain
 from cogs.ui.controls import Control, Item, Owner, option, text_field
 
@@ -62,12 +63,13 @@ class Setting:
         raise LongtaleError("That choice is no longer offered.")
 
 
-def settings_of(house: House) -> dict[str, Setting]:
-    """List the settings that this bot offers, by key."""
+def settings_of(house: House, options: Options | None = None) -> dict[str, Setting]:
+    """List the settings that this bot offers, by key. A campaign's `options` add its own game system."""
     credits = house.policy.has_credits
     usual = "the most the host can afford" if credits else "the default"
     listed = [
         Setting("name", STORY, "Name", read=campaign_name),
+        Setting("system", STORY, "Game system", systems_offered(options), show=lambda _: "Not chosen"),
         Setting("tone", STORY, "Tone", _titled(TONES)),
         Setting("lethality", STORY, "Lethality", _titled(LETHALITIES)),
         Setting(
@@ -81,6 +83,10 @@ def settings_of(house: House) -> dict[str, Setting]:
             show=deadline_words,
         ),
         Setting("closed_table", TABLE, "Onlookers", DOORS),
+        Setting("enemy_numbers", TABLE, "Enemy health", {
+            False: ("In words", "Players are told roughly how hurt an enemy is"),
+            True: ("In numbers", "Players see an enemy's exact health"),
+        }),
         Setting("style", MEMORY, "Memory style", {
             None: ("Automatic", "Chapters, or recent on a small model"),
             MemoryStyle.CHAPTERS: ("Chapters", "The latest chapter and every turn since"),

@@ -9,8 +9,10 @@ from bot.engine.billing.plans import memory_depth, narrator_name, plan_name, pla
 from bot.engine.party import hosting
 from bot.engine.permissions import may, require, require_admin
 from bot.engine.prompts import scenarios
+from bot.engine.state.systems import choosing
 from bot.engine.table.table import Table
 from bot.engine.text import plural
+from cogs.campaign import setup_card
 from cogs.campaign.commands import EDIT_SCENARIO
 from cogs.campaign.group import campaign
 from cogs.campaign.settings_list import MEMORY, SPENDING, STORY, TABLE, Setting, overview, picker, settings_of
@@ -22,6 +24,7 @@ from cogs.ui.answers import answer, plain, update
 from cogs.ui.controls import Press, control, view_of
 
 _CHANGE = "change the campaign's settings"
+_ON_THE_CARD = ("name", "pace", "tone", "lethality")
 # `/admin` opens this panel from any channel.
 _FROM_ANYWHERE = Admission(where=Where.ANY_CHANNEL, branches=Branches.PLAYED_ANYWHERE)
 
@@ -35,7 +38,7 @@ async def settings(interaction: Interaction) -> None:
 
 def panel(table: Table, person: Person, opened: Setting | None = None) -> dict[str, Any]:
     """Draw the panel as a message's embed and view, with controls only for what the person may change."""
-    values, listed = _values(table), list(settings_of(table.house).values())
+    values, listed = _values(table), list(_settings(table).values())
     embed = overview("Campaign settings", listed, values, _facts(table))
     if not may(person, table.campaign):
         return {"embed": embed.set_footer(text="The host can change these.")}
@@ -53,7 +56,7 @@ def panel(table: Table, person: Person, opened: Setting | None = None) -> dict[s
 @control("setting_pick", admits=_FROM_ANYWHERE)
 async def PICK(press: Press) -> None:
     """Open the choices, or the form, for one setting."""
-    table, setting = press.table, settings_of(press.table.house)[press.chosen[0]]
+    table, setting = press.table, _settings(press.table)[press.chosen[0]]
     require(press.person, table.campaign, _CHANGE)
     if not _is_theirs(table, press.person, setting.key):
         require_admin(press.person, "change that")
@@ -66,13 +69,13 @@ async def PICK(press: Press) -> None:
 @control("setting_choose", admits=_FROM_ANYWHERE)
 async def CHOOSE(press: Press) -> None:
     """Save a setting that was chosen from a list."""
-    await _change(press, settings_of(press.table.house)[press.argument].chosen(press.chosen[0]))
+    await _change(press, _settings(press.table)[press.argument].chosen(press.chosen[0]))
 
 
 @control("setting_type", admits=_FROM_ANYWHERE)
 async def TYPE(press: Press) -> None:
     """Save a setting that was typed into a form."""
-    await _change(press, settings_of(press.table.house)[press.argument].read(press.fields["value"]))
+    await _change(press, _settings(press.table)[press.argument].read(press.fields["value"]))
 
 
 async def _change(press: Press, value: Any) -> None:
@@ -86,9 +89,20 @@ async def _change(press: Press, value: Any) -> None:
             await server_settings.choose_model(table, person, value)
         case "monthly_usd":
             await server_settings.set_cap(table, person, value)
+        case "system":
+            change = await choosing.choose(table, person, value)
+            await update(press.interaction, **panel(table, person))
+            await setup_card.announce(press.interaction, table, change)
+            return
         case name:
             await hosting.set_options(table, person, **{name: value})
     await update(press.interaction, **panel(table, person))
+    if press.argument in _ON_THE_CARD:
+        await setup_card.refresh(press.interaction.client, table)
+
+
+def _settings(table: Table) -> dict[str, Setting]:
+    return settings_of(table.house, table.options)
 
 
 def _is_theirs(table: Table, person: Person, key: str) -> bool:

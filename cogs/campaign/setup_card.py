@@ -1,21 +1,37 @@
 """The card that starts a campaign. Every choice on it can be skipped."""
 
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
 import discord
 
 from bot.domain.campaign import Lethality, Tone
-from bot.engine.party import hosting, moves
+from bot.domain.errors import LongtaleError
+from bot.engine.party import hosting, moves, setup_state
+from bot.engine.party.option_labels import PACES
 from bot.engine.permissions import require
 from bot.engine.prompts import scenarios
 from bot.engine.state.sheets import creation
+from bot.engine.state.systems import choosing
+from bot.engine.table import live_messages
+from bot.engine.table.live_messages import LiveName
 from bot.engine.table.table import Table
+from cogs.campaign.setup_embed import card as card
+from cogs.campaign.system_parts import open_form, systems_offered
 from cogs.core.admission import MOVE
+from cogs.core.client import Interaction, Longtale
+from cogs.delivery.live_message import Content, LiveMessage
+from cogs.delivery.posting import UNREACHABLE, digest
 from cogs.party.newcomer import greeted_if_late
-from cogs.sheets.sheet_panel import DESCRIBE, ready_made_options, show_sheet
-from cogs.ui.answers import COLOUR, plain, update
+from cogs.sheets.sheet_panel import CHARACTERS_CHANGED, DESCRIBE, ready_made_select, show_sheet
+from cogs.ui.answers import answer, notice_text, update
 from cogs.ui.controls import Press, control, option, text_field, view_of
-from cogs.ui.embed_parts import fitted
 
 _OWN = "own"
+_DESCRIBED = "described"
+_OWN_HINT = "Describe it or paste house rules, and the GM drafts it"
 TONES = {
     Tone.HEROIC: "Bold deeds and real stakes",
     Tone.LIGHT: "Wit, warmth and misadventure",
@@ -27,25 +43,11 @@ LETHALITIES = {
     Lethality.FAIR: "Death is possible, after a clear warning",
     Lethality.DEADLY: "The dice decide",
 }
-
-
-async def card(table: Table) -> discord.Embed:
-    """Draw the setup card: the scenario, host, tone and lethality."""
-    options = table.options
-    chosen = scenarios().get(options.scenario or "")
-    premise = fitted(await hosting.premise(table), 1500)
-    about = f"**{chosen.title}**\n{chosen.pitch}" if chosen else premise
-    embed = discord.Embed(
-        title=plain(table.campaign.name),
-        description=about or "Choose a scenario, or let the GM invent one around your first move.",
-        colour=COLOUR,
-    )
-    embed.add_field(name="Host", value=f"<@{table.campaign.host_id}>")
-    embed.add_field(name="Tone", value=options.tone.title())
-    embed.add_field(name="Lethality", value=options.lethality.title())
-    return embed.set_footer(
-        text="Press Begin, or just type what your character does. /help explains the rest."
-    )
+_WAYS: dict[str, Mapping[Any, str]] = {
+    "pace": {key: hint for key, (_, hint) in PACES.items()},
+    "tone": TONES,
+    "lethality": LETHALITIES,
+}
 
 
 def choices(table: Table) -> discord.ui.View:
@@ -54,25 +56,70 @@ def choices(table: Table) -> discord.ui.View:
     plots = [
         option(each.title, key, each.pitch, chosen=key == now.scenario) for key, each in scenarios().items()
     ]
-    tones = [option(f"Tone: {key}", key, hint, chosen=key is now.tone) for key, hint in TONES.items()]
-    risks = [
-        option(f"Lethality: {key}", key, hint, chosen=key is now.lethality)
-        for key, hint in LETHALITIES.items()
+    systems = [
+        option(f"System: {title}", key, pitch, chosen=key == now.system)
+        for key, (title, pitch) in systems_offered(now).items()
+    ]
+    # A select can mark only one choice, and this one holds three settings.
+    ways = [
+        option(f"{name.title()}: {key}{' ✓' * (key is getattr(now, name))}", key, hint)
+        for name, hints in _WAYS.items()
+        for key, hint in hints.items()
     ]
     return view_of(
         SCENARIO.select(
             table, "Scenario", [*plots, option("Our own premise…", _OWN, "Describe it yourself")]
         ),
-        OPTION.select(table, "Tone", tones, "tone"),
-        OPTION.select(table, "Lethality", risks, "lethality"),
-        CHARACTER.select(table, "Pick a ready-made character", ready_made_options(table)),
+        SYSTEM.select(table, "Game system", [*systems, option("Our own system…", _DESCRIBED, _OWN_HINT)]),
+        OPTION.select(table, "Pace, tone and lethality", ways, ",".join(_WAYS)),
+        *ready_made_select(CHARACTER, table),
         DESCRIBE.button(table, "Describe my character"),
         BEGIN.button(table, "Begin", style=discord.ButtonStyle.success),
     )
 
 
+async def post(interaction: Interaction, table: Table) -> None:
+    """Answer with the card, for everyone to see."""
+    drawn = await _drawn(table)
+    message_id = await answer(interaction, private=False, embed=drawn.embed, view=choices(table))
+    await setup_state.card_is_at(table, message_id, drawn.digest)
+
+
+async def _content(table: Table) -> Content:
+    """With no card, or once the story opens, it is what was last shown, so that nothing is posted or removed."""
+    if not await setup_state.has_open_card(table):
+        last = await live_messages.shown(table, LiveName.SETUP_CARD)
+        return Content(digest=last.digest if last else "", is_blank=True)
+    return await _drawn(table)
+
+
+async def _drawn(table: Table) -> Content:
+    embed, items = await card(table), choices(table).children
+    return Content(
+        digest=digest(embed.to_dict(), [each.to_component_dict() for each in items]), embed=embed, items=items
+    )
+
+
+SETUP_CARD = LiveMessage(LiveName.SETUP_CARD, "set-up card", _content)
+
+
+async def refresh(client: discord.Client, table: Table) -> None:
+    """Bring the card up to date with something that was chosen away from it."""
+    if await setup_state.has_open_card(table):
+        with suppress(*UNREACHABLE):
+            await SETUP_CARD.sync(client, table)
+
+
+async def announce(interaction: Interaction, table: Table, change: choosing.SystemChange) -> None:
+    """Tell the table of a system that was chosen away from the card, and redraw the card."""
+    is_here = str(interaction.channel_id) == table.branch.channel_id
+    await answer(interaction, notice_text(str(change)), private=not is_here)
+    await refresh(interaction.client, table)
+
+
 async def _redraw(press: Press) -> None:
     await update(press.interaction, embed=await card(press.table), view=choices(press.table))
+    await live_messages.mark_stale(press.table, LiveName.SETUP_CARD)
 
 
 @control("scenario")
@@ -99,10 +146,27 @@ async def PREMISE(press: Press) -> None:
     await _redraw(press)
 
 
+@control("setup_system")
+async def SYSTEM(press: Press) -> None:
+    """Play by a system, or open the form for the table's own."""
+    table = press.table
+    require(press.person, table.campaign, choosing.ACTION)
+    if await moves.has_begun(table):  # a stray tap on an old card
+        raise LongtaleError("The story has begun. Change its game system in `/campaign settings`.")
+    if press.chosen[0] == _DESCRIBED:
+        await open_form(press.interaction, table, press.person)
+        return
+    change = await choosing.choose(table, press.person, press.chosen[0])
+    await _redraw(press)
+    if change.done:
+        await answer(press.interaction, notice_text(str(change)), private=False)
+
+
 @control("setup_option")
 async def OPTION(press: Press) -> None:
-    """Save the tone or the lethality."""
-    await hosting.set_options(press.table, press.person, **{press.argument: press.chosen[0]})
+    """Save the pace, the tone or the lethality, whichever the choice is one of."""
+    name = next(name for name, hints in _WAYS.items() if press.chosen[0] in hints)
+    await hosting.set_options(press.table, press.person, **{name: press.chosen[0]})
     await _redraw(press)
 
 
@@ -120,3 +184,8 @@ async def BEGIN(press: Press) -> None:
     """Have the GM open the story."""
     await moves.begin(press.table, press.person)
     await press.interaction.response.defer()
+
+
+async def setup(bot: Longtale) -> None:
+    """Have the card follow the characters that are made away from it."""
+    bot.add_listener(partial(refresh, bot), f"on_{CHARACTERS_CHANGED}")

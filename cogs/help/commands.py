@@ -37,6 +37,7 @@ _SECTIONS = {
     ),
     "Hosting": (
         "`/campaign start` begins a campaign here, and makes you its host.\n"
+        "`/campaign rules` shows the game system's rules, and `system` drafts your own.\n"
         "`/campaign edit` sets the scenario, and `settings` everything else. "
         "`/context` shows what the GM reads, and `/usage` what it costs.\n"
         "`/campaign import` brings in lore or a story, `adopt` this channel's past play, and `export` takes it away."

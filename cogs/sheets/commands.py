@@ -12,7 +12,7 @@ from bot.engine.wording.display import entry_line, marks
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
 from cogs.party.newcomer import greeted_if_late
-from cogs.sheets.sheet_panel import show_own_sheet, show_sheet
+from cogs.sheets.sheet_panel import CHARACTERS_CHANGED, show_own_sheet, show_sheet
 from cogs.ui.answers import answer, plain
 from cogs.ui.controls import MAX_CHOICES
 from cogs.ui.embed_parts import fitted
@@ -47,7 +47,11 @@ async def _field_choices(interaction: Interaction, typed: str) -> Choices:
     except LongtaleError:
         return []
     lines = [each for section in Section for each in found.section(section) if fold(typed) in fold(each.name)]
-    offered = {f"{each.section}:{each.name}": entry_line(each) for each in lines[: MAX_CHOICES - 5]}
+    # An enemy's health is shown as a stat but stored as a resource, so its lines are found by name alone.
+    offered = {
+        each.name if found.enemy else f"{each.section}:{each.name}": entry_line(each)
+        for each in lines[: MAX_CHOICES - 5]
+    }
     others = _OTHER_FIELDS | ({"dead": "Dead: set it to no to bring them back"} if found.dead else {})
     offered |= {field: hint for field, hint in others.items() if fold(typed) in field}
     name = one_line(typed)[:NAME_LIMIT]
@@ -77,6 +81,7 @@ async def create(interaction: Interaction, name: app_commands.Range[str, 1, NAME
     table, person = await table_and_person(interaction)
     async with greeted_if_late(interaction, table):
         await show_sheet(interaction, table, person, (await sheet_edits.create(table, person, name)).id)
+    interaction.client.dispatch(CHARACTERS_CHANGED, table)
 
 
 @sheet.command(name="set", description="Change one line of a sheet")

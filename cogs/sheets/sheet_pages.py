@@ -1,17 +1,22 @@
 """A sheet as embeds, each about a phone's screen long."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import discord
 
 from bot.domain.state import Entry, Section, Sheet
+from bot.engine.rules.ratings import plain_name
+from bot.engine.rules.stat_names import synonyms
 from bot.engine.wording.display import entry_line, marks
 from cogs.ui.answers import COLOUR, plain
 from cogs.ui.embed_parts import FIELD_LIMIT, chunks, fitted, resource_line
 from cogs.ui.paging import Page
 from cogs.ui.splitting import length, split
 
+Layout = Mapping[str, Sequence[str]]
 _PAGE_LENGTH = 2400
+_PHRASE = 20  # a value longer than this reads better on a line of its own
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,11 +27,11 @@ class SheetPage:
     first_item: int  # how many items the earlier pages list
 
 
-def sheet_pages(sheet: Sheet, player: str | None) -> list[SheetPage]:
-    """Lay a sheet out on pages. `player` is the name of whoever plays it."""
+def sheet_pages(sheet: Sheet, player: str | None, layout: Layout | None = None) -> list[SheetPage]:
+    """Lay a sheet out on pages, with its stats under a system's headings. `player` is who plays it."""
     pages: list[SheetPage] = []
     listed = room = 0
-    for name, text, items in _fields(sheet):
+    for name, text, items in _fields(sheet, layout or {}):
         if length(text) > room:
             pages.append(SheetPage(_blank(sheet), listed))
             room = _PAGE_LENGTH
@@ -35,6 +40,7 @@ def sheet_pages(sheet: Sheet, player: str | None) -> list[SheetPage]:
         listed += items
     pages = pages or [SheetPage(_blank(sheet), 0)]
     whose = f"Played by {player}" if player else "" if not sheet.id else "One of the GM's characters"
+    whose = "Shared by the party" if sheet.shared else whose
     for number, page in enumerate(pages):
         page.embed.set_footer(text=" · ".join(filter(None, [whose, Page(number, len(pages)).note])))
     return pages
@@ -51,7 +57,27 @@ def _mark(line: Entry) -> str:
     return " 🤫" if line.audience else ""
 
 
-def _fields(sheet: Sheet) -> list[tuple[str, str, int]]:
+def _stat_blocks(stats: list[Entry], layout: Layout) -> list[tuple[str, list[str], str]]:
+    """`Fighting (Brawl)` goes where Fighting does, and `Strength` where STR does."""
+    rest, groups = list(stats), []
+    for heading, names in layout.items():
+        meant = (synonyms(plain_name(name)) for name in names)
+        listed = list(dict.fromkeys(each for name in meant for each in rest if plain_name(each.name) in name))
+        rest = [each for each in rest if each not in listed]
+        groups.append((plain(heading), listed, any(len(each.text) > _PHRASE for each in listed)))
+    return [
+        (heading, [_stat(each, is_wordy=is_wordy) for each in listed], "\n" if is_wordy else " · ")
+        for heading, listed, is_wordy in (*groups, ("Stats", rest, False))
+    ]
+
+
+def _stat(line: Entry, *, is_wordy: bool) -> str:
+    if is_wordy:
+        return f"**{plain(line.name)}:** {plain(line.text)}{_mark(line)}"
+    return f"{plain(line.name)}\u00a0**{plain(line.text)}**{_mark(line)}"
+
+
+def _fields(sheet: Sheet, layout: Layout) -> list[tuple[str, str, int]]:
     """Each one's name and text, and how many items it lists."""
     resources, stats, conditions, money, items = (
         sheet.section(each)
@@ -60,7 +86,7 @@ def _fields(sheet: Sheet) -> list[tuple[str, str, int]]:
     blocks = [
         ("Resources", [resource_line(each) + _mark(each) for each in resources], "\n"),
         ("Conditions", [plain(each.name) + _mark(each) for each in conditions], " · "),
-        ("Stats", [f"{plain(each.name)}\u00a0**{plain(each.text)}**{_mark(each)}" for each in stats], " · "),
+        *_stat_blocks(stats, layout),
         ("Money", [plain(entry_line(each)) + _mark(each) for each in money], " · "),
     ]
     pack = [plain(entry_line(each)) + _mark(each) for each in items]

@@ -5,6 +5,7 @@ import discord
 from bot.domain.people import Person, Viewer
 from bot.domain.state import Sheet
 from bot.engine.permissions import may
+from bot.engine.rules.systems import chosen_system
 from bot.engine.state.editor import NAME_LIMIT
 from bot.engine.state.sheets import creation, sheet_edits
 from bot.engine.state.world import world_reads
@@ -14,10 +15,11 @@ from cogs.core.client import Interaction
 from cogs.party.newcomer import greeted_if_late
 from cogs.sheets.sheet_pages import sheet_pages
 from cogs.ui.answers import answer, update
-from cogs.ui.controls import Press, control, option, text_field, view_of
+from cogs.ui.controls import Control, Item, Press, control, option, text_field, view_of
 from cogs.ui.embed_parts import history_embed
 from cogs.ui.paging import ARROWS, Page
 
+CHARACTERS_CHANGED = "characters_changed"  # an event of the client, with the table
 _BOXES = {
     "stats": ("Stats and resources", "One to a line: HP 9/12, DEX +2, Class: Rogue"),
     "conditions": ("Conditions", "One to a line"),
@@ -39,8 +41,9 @@ async def show_own_sheet(interaction: Interaction, table: Table, person: Person)
         await show_sheet(interaction, table, person, theirs[0].id)
         return
     view = view_of(
-        PICK.select(table, "Pick a ready-made character", ready_made_options(table)),
+        *ready_made_select(PICK, table),
         DESCRIBE.button(table, "Describe my character", style=discord.ButtonStyle.primary),
+        *await _to_shared(table, person),
     )
     text = "You have no sheet yet, and can play without one. To have one now, choose below or use `/sheet create`."
     await answer(interaction, text, view=view)
@@ -54,15 +57,27 @@ def ready_made_options(table: Table) -> list[discord.SelectOption]:
     ]
 
 
+def ready_made_select(picks: Control, table: Table) -> list[Item]:
+    """Make the select of ready-made characters, unless the system has none."""
+    options = ready_made_options(table)
+    return [picks.select(table, "Pick a ready-made character", options)] if options else []
+
+
+async def _to_shared(table: Table, person: Person) -> list[Item]:
+    crew = await sheet_edits.shared(table, person)
+    return [PAGE.button(table, crew.name, f"{crew.id}:0")] if crew else []
+
+
 async def _panel(
     table: Table, person: Person, sheet_id: str, number: int = 0
 ) -> tuple[discord.Embed, discord.ui.View]:
     sheet = await world_reads.get(table, Viewer(person.id), sheet_id, Sheet)
-    pages = sheet_pages(sheet, await world_reads.player_name(table, sheet))
+    sheet = sheet_edits.as_shown(table, person, sheet)
+    layout = chosen_system(table.options).layout
+    pages = sheet_pages(sheet, await world_reads.player_name(table, sheet), layout)
     page = Page.nearest(number, len(pages))
     items = ARROWS.buttons(PAGE, table, page, lambda to, way: f"{sheet.id}:{to}:{way}")
-    may_edit = may(person, table.campaign, owners=sheet_edits.owners_of(sheet))
-    if may_edit:
+    if sheet_edits.may_edit(table, person, sheet):
         items.append(
             EDIT.button(
                 table,
@@ -72,13 +87,17 @@ async def _panel(
             )
         )
     items.append(HISTORY.button(table, "History", f"{sheet.id}:0"))
-    if may_edit:
+    if may(person, table.campaign, owners=sheet_edits.owners_of(sheet)):
         items.append(
             RETIRE.button(
                 table, "Bring back" if sheet.done else "Retire", f"{sheet.id}:{int(not sheet.done)}"
             )
         )
     theirs = await sheet_edits.own(table, person)
+    if sheet.player_id == person.id:
+        items += await _to_shared(table, person)
+    elif sheet.shared and theirs:
+        items.append(PAGE.button(table, theirs[0].name, f"{theirs[0].id}:0"))
     if len(theirs) > 1 and sheet.player_id == person.id:
         choices = [
             option(
@@ -152,6 +171,7 @@ async def RETIRE(press: Press) -> None:
     sheet_id, retired = press.argument.split(":")
     await sheet_edits.retire(press.table, press.person, sheet_id, retired=retired == "1")
     await _redraw(press, sheet_id)
+    press.interaction.client.dispatch(CHARACTERS_CHANGED, press.table)
 
 
 @control("play_as")
@@ -166,6 +186,7 @@ async def PICK(press: Press) -> None:
     """Give the person a ready-made character."""
     async with greeted_if_late(press.interaction, press.table):
         await _redraw(press, (await creation.pick(press.table, press.person, press.chosen[0])).id)
+    press.interaction.client.dispatch(CHARACTERS_CHANGED, press.table)
 
 
 @control("describe_character")
@@ -195,7 +216,7 @@ async def DRAFT(press: Press) -> None:
     sheet = await creation.draft(
         table, press.person, press.fields.get("name", ""), press.fields["description"]
     )
-    first, *more = sheet_pages(sheet, None)
+    first, *more = sheet_pages(sheet, None, chosen_system(table.options).layout)
     view = view_of(
         CONFIRM.button(table, "Play this character", style=discord.ButtonStyle.success),
         DESCRIBE.button(table, "Describe again"),
@@ -209,3 +230,4 @@ async def CONFIRM(press: Press) -> None:
     """Bring the drafted character into play."""
     async with greeted_if_late(press.interaction, press.table):
         await _redraw(press, (await creation.confirm(press.table, press.person)).id)
+    press.interaction.client.dispatch(CHARACTERS_CHANGED, press.table)

@@ -34,6 +34,7 @@ _FORMS = {
     Form.SCENARIO: "Scenario: the setting and cards, to share",
     Form.HTML: "Book: the story as a web page",
     Form.MARKDOWN: "Book: the story in Markdown",
+    Form.SYSTEM: "Game system: its rules as a file, to edit or share",
 }
 _ABOUT = {
     Form.ARCHIVE: "The whole campaign, less other players' whispers. It holds the GM's secrets, so take care who "
@@ -41,6 +42,8 @@ _ABOUT = {
     Form.SCENARIO: "The setting, with none of the story. Another table starts from it with `/campaign import`.",
     Form.HTML: "The story as the whole table saw it. Download it and open it in a browser.",
     Form.MARKDOWN: "The story as the whole table saw it.",
+    Form.SYSTEM: "The game system, as text that you can edit. `/campaign system` tries such a file, and "
+    "`/campaign import` plays by it.",
 }
 _TRANSFERRING = Phrase("importing or exporting for this server")
 _PART = "A further part of an export that was split"
@@ -62,7 +65,9 @@ def alone_in(place_id: int | None, doing: str | Phrase) -> Iterator[None]:
 
 
 @admits(Admission(private_thread=PrivateThread.MUST_JOIN))
-@campaign.command(name="import", description="Bring in lore, a character card, a chat, notes or an archive")
+@campaign.command(
+    name="import", description="Bring in lore, a character card, a chat, notes, a game system or an archive"
+)
 @app_commands.describe(
     file="From SillyTavern, AI Dungeon, NovelAI, KoboldAI, DiscordChatExporter or Longtale, or your notes",
     gm="In a channel's log, who was the GM",
@@ -103,9 +108,9 @@ async def import_(
         text = f"**{plain(table.campaign.name)}** goes on here. Just type what your character does."
         await answer(interaction, text, private=False)
     elif table is not before:
-        await answer(
-            interaction, private=False, embed=await setup_card.card(table), view=setup_card.choices(table)
-        )
+        await setup_card.post(interaction, table)
+    else:
+        await setup_card.refresh(interaction.client, table)
     table.wake(Wake.STAGE)  # the tracker comes under the card
 
 
@@ -116,7 +121,9 @@ def destination(interaction: Interaction, name: str | None = None) -> Destinatio
 
 
 @admits(IN_ANY_CHANNEL)
-@campaign.command(description="Take away an archive, a scenario to share, or the story as a book")
+@campaign.command(
+    description="Take away an archive, a scenario to share, the game system, or the story as a book"
+)
 @app_commands.describe(
     form="What to make (default: an archive)",
     spoilers="Put hidden cards and files, the Story Background and the Author's Note in a scenario",

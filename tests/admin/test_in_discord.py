@@ -11,6 +11,8 @@ from tests.admin.helpers import OPUS, PLANS, SONNET, balance, change, choose, ma
 from tests.support.channel import labels
 
 CHANGES = {
+    "system": ("moves", "moves"),
+    "enemy_numbers": ("True", True),
     "tone": ("grim", Tone.GRIM),
     "lethality": ("deadly", "deadly"),
     "reply_tokens": ("200", 200),
@@ -26,7 +28,11 @@ CHANGES = {
 
 
 async def test_the_panel_shows_and_changes_every_setting(room):
-    assert set(CHANGES) == set(Options.model_fields) - {"scenario"} <= set(settings_of(room.table.house))
+    assert (
+        set(CHANGES)
+        == set(Options.model_fields) - {"scenario", "own_system"}
+        <= set(settings_of(room.table.house))
+    )
     panel = (await room.slash("campaign settings")).response
     for key, (typed, value) in CHANGES.items():
         await change(room.ana, panel, key, typed)

@@ -26,6 +26,7 @@ from bot.engine.narration import whispers
 from bot.engine.party import hosting, membership, moves, rounds, safety
 from bot.engine.rewind import undo_redo
 from bot.engine.state.sheets import creation
+from bot.engine.state.systems import drafting
 from bot.engine.transfer.importing.turns import PastTurn, import_turns
 from bot.store.campaign import moves as stored_moves
 from cogs.core import errors
@@ -166,6 +167,23 @@ async def a_draft(room, member):
         await creation.draft(room.table, person(member), "Wick", "A lamplighter.")
 
 
+async def a_system_scribe(room, member):
+    if member in (room.ana, room.max):
+        room.model.script_scribe(json.dumps({"base": "moves", "title": "Ours", "rules": "Roll 2d6."}))
+
+
+async def a_system_draft(room, member):
+    host = room.max if member is room.max else room.ana
+    await a_system_scribe(room, host)
+    return {
+        "mark": drafting.mark_of(
+            await drafting.draft(
+                room.table, Person(str(host.id), host.name, manages_server=True), "Like moves."
+            )
+        )
+    }
+
+
 async def a_proxy(room, member):
     message = await room.cho.send(room.channel, "((A stand-in for the proxy's post.))")
     await proxies.should_ask(room.table, "Mira", Post(str(room.channel.id), message.id))
@@ -203,7 +221,7 @@ COMMANDS = [
     row("sheet set", PLAYER, field="HP", value="-1", character="Bram"),
     row("undo", PLAYER),
     row("whisper", PLAYER, text="I hide."),
-    *(row(f"campaign {name}", HOST) for name in ("delete", "edit", "end", "export", "pause")),
+    *(row(f"campaign {name}", HOST) for name in ("delete", "edit", "end", "export", "pause", "system")),
     row("campaign chapters", HOST, given=with_backlog),
     row("campaign host", HOST, member="{Ben}"),
     row("campaign import", HOST, file=("notes.md", b"# The well\nIt is deep.")),
@@ -282,6 +300,13 @@ CONTROLS = [
     row("card_really_delete", HOST, "{card}"),
     row("card_save", HOST, "{card}", text="It is dry."),
     row("card_switch", HOST, "{card},hidden"),
+    row("confirm_system", HOST, "{mark}", given=a_system_draft),
+    row("describe_system", HOST),
+    row("draft_system", HOST, description="Like moves.", given=a_system_scribe),
+    row("setup_system", HOST, "", "fate", given=unopened),
+    row("setting_choose", HOST, "system", "fate"),
+    row("system_page", HOST, "{mark}", given=a_system_draft),
+    row("try_system", HOST, "{mark}:", given=a_system_draft),
     row("delete_branch", HOST, "", "{other}"),
     row("delete_campaign", HOST),
     row("delete_from", HOST, "{turn},{turn}"),
@@ -312,6 +337,7 @@ CONTROLS = [
     row("setting_pick", HOST, "", "tone"),
     row("setting_type", HOST, "name", value="Deep Water"),
     row("setup_option", HOST, "tone", "grim"),
+    row("setup_option", HOST, "pace,tone,lethality", "rounds"),
     row("standard_model", HOST, given=metered),
     row("switch_branch", HOST, "", "{other}"),
     row("world_delete", HOST, OPEN + ":{file}:sure"),

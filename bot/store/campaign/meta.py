@@ -30,6 +30,8 @@ KEYS = {
     "board": Scope.PLACE,  # the pinned tracker, which the branches of one channel share
     "round clock from": Scope.PLACE,
     "round card": Scope.DELIVERY,
+    "setup card": Scope.DELIVERY,
+    "turn ping": Scope.DELIVERY,
     "said *": Scope.PLACE,
     "embedding_model": Scope.PLACE,
     "edited": Scope.PLACE,
@@ -40,6 +42,7 @@ KEYS = {
     "untold failure": Scope.DELIVERY,
     "untold failure *": Scope.DELIVERY | Scope.PLAYER,
     "sheet draft *": Scope.PLAYER,
+    "system draft *": Scope.PLAYER,
     "caught up *": Scope.PLAYER,
     "proposal": Scope.REQUEST,
 }

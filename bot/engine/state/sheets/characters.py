@@ -23,7 +23,6 @@ from bot.store.sqlite.database import Sql
 
 CHARACTER_LIMIT = 10
 _MOST_LISTED = 20
-_NUMBERS = (Section.RESOURCE, Section.STAT)
 
 
 def starter(name: str, system: GameSystem | None = None) -> Sheet:
@@ -32,8 +31,12 @@ def starter(name: str, system: GameSystem | None = None) -> Sheet:
 
 
 def lacking(sheet: Sheet, usual: Sheet, *sections: Section) -> list[Entry]:
-    """List the usual sheet's lines under these headings that this one has under no name."""
-    return [each for each in usual.section(*sections) if not entries.find(sheet, each.name, *_NUMBERS)]
+    """List the usual sheet's lines under these headings that this one has under no name. A stat is no resource."""
+    return [
+        each
+        for each in usual.section(*sections)
+        if not entries.find(sheet, each.name, Section.RESOURCE, each.section)
+    ]
 
 
 async def add_character(editor: StateEditor, player_id: str, sheet: Sheet) -> Sheet:
@@ -165,4 +168,11 @@ async def required_by_gm(editor: StateEditor, name: str) -> Sheet:
 
 async def is_untouched(sql: Sql, sheet: Sheet) -> bool:
     """Whether it is still the sheet that a player was given for want of one."""
-    return all(each.reason is Reason.JOINED_PLAY for each in await events.history(sql, GM, sheet.id))
+    return await is_only(sql, sheet, Reason.JOINED_PLAY)
+
+
+async def is_only(sql: Sql, sheet: Sheet, *reasons: Reason) -> bool:
+    """Whether nothing has happened to a sheet but for these reasons, or a change of game system."""
+    allowed = (*reasons, Reason.SYSTEM_CHOSEN)
+    log = await events.history(sql, GM, sheet.id)
+    return all(isinstance(each.reason, Reason) and each.reason in allowed for each in log)

@@ -24,7 +24,7 @@ from bot.engine.state.sheets.parsing.pasted_sheets import copied_out, has_stats
 from bot.engine.state.sheets.written_sheets import loosely, sheet_from
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, quote, within
-from bot.store.campaign import entities, events, meta, scenario, turns
+from bot.store.campaign import entities, meta, scenario, turns
 
 DESCRIPTION_LIMIT = 4000
 _ANSWER_TOKENS = 4096
@@ -125,7 +125,7 @@ async def _drop_unplayed_pick(editor: StateEditor, person: Person) -> None:
     if await turns.last_number(editor.sql, GM):
         return
     for sheet in await characters_of(editor.sql, person.id):
-        if all(each.reason is Reason.PICKED for each in await events.history(editor.sql, GM, sheet.id)):
+        if await characters.is_only(editor.sql, sheet, Reason.PICKED):
             await editor.save(sheet, None)
 
 

@@ -1,4 +1,4 @@
-"""What people do with sheets. A player edits their own, and the host any."""
+"""What people do with sheets. A player edits their own and the party's, and the host any."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -7,13 +7,14 @@ from dataclasses import replace
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person, Viewer
 from bot.domain.phrases import Phrase
-from bot.domain.state import SHEETS, Reason, Sheet
+from bot.domain.state import SHEETS, EntityKind, Reason, Sheet
 from bot.domain.words import fold
 from bot.engine.party.player_names import character_of, characters_of
-from bot.engine.permissions import require
+from bot.engine.permissions import may, require
 from bot.engine.rules.systems import chosen_system
 from bot.engine.state.changes import changes_between
 from bot.engine.state.editor import StateEditor, by_hand
+from bot.engine.state.enemy_health import veiled
 from bot.engine.state.sheets import characters, entries
 from bot.engine.state.sheets.parsing import sheet_parser
 from bot.engine.state.sheets.parsing.stat_lines import plain
@@ -24,17 +25,20 @@ from bot.store.campaign import entities, events
 from bot.store.sqlite.database import Sql
 
 __all__ = [
+    "as_shown",
     "create",
     "edit",
     "find",
     "find_in",
     "form_texts",
+    "may_edit",
     "own",
     "owners_of",
     "play_as",
     "require_own",
     "retire",
     "set_field",
+    "shared",
     "suggest",
 ]
 
@@ -47,14 +51,26 @@ async def own(table: Table, person: Person) -> list[Sheet]:
         return await characters_of(sql, person.id)
 
 
-async def find(table: Table, person: Person, name: str | None = None) -> Sheet:
-    """Find a sheet by its id or name, or else the person's own."""
+async def shared(table: Table, person: Person) -> Sheet | None:
+    """Find the sheet that the party shares, if one is in play."""
     async with table.db.read() as sql:
-        return await find_in(sql, person, name)
+        others = await entities.current(sql, Viewer(person.id), Sheet, EntityKind.NPC)
+    return next((each for each in others if each.shared), None)
+
+
+async def find(table: Table, person: Person, name: str | None = None) -> Sheet:
+    """Find a sheet by its id or name, or else the person's own, as they are shown it."""
+    async with table.db.read() as sql:
+        return as_shown(table, person, await find_in(sql, person, name))
+
+
+def as_shown(table: Table, person: Person, sheet: Sheet) -> Sheet:
+    """Give a sheet as a person reads it. Only the host always sees an enemy's health in numbers."""
+    return sheet if person.id == table.campaign.host_id else veiled(sheet, table.options)
 
 
 async def find_in(sql: Sql, person: Person, name: str | None) -> Sheet:
-    """Do as `find`, within the caller's transaction."""
+    """Do as `find`, within the caller's transaction, and give the sheet as it is stored."""
     viewer = Viewer(person.id)
     if not name:
         if sheet := await character_of(sql, person.id):
@@ -144,6 +160,8 @@ async def retire(table: Table, person: Person, sheet_id: str, *, retired: bool =
     """Take a character out of play, or bring them back."""
     async with by_hand(table, person) as editor:
         sheet = await _editable(editor, person, sheet_id)
+        if sheet.shared:
+            require(person, table.campaign, "retire the party's sheet, or bring it back")
         if not retired:
             await characters.free_name(editor, sheet, sheet.name)
         await editor.save(sheet, replace(sheet, done=retired))
@@ -160,8 +178,15 @@ async def play_as(table: Table, person: Person, sheet_id: str) -> None:
             await editor.save(sheet, replace(sheet, chosen=theirs[0].chosen + 1))
 
 
+def may_edit(table: Table, person: Person, sheet: Sheet) -> bool:
+    """Whether it is theirs or the party's, or they are the host."""
+    return sheet.shared or may(person, table.campaign, owners=owners_of(sheet))
+
+
 def require_own(table: Table, person: Person, sheet: Sheet) -> None:
-    """Refuse anyone but the sheet's player or the host."""
+    """Refuse anyone but the sheet's player or the host, unless the party shares it."""
+    if sheet.shared:
+        return
     require(person, table.campaign, Phrase("edit {name}'s sheet", name=sheet.name), owners=owners_of(sheet))
 
 

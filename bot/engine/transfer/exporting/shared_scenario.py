@@ -8,6 +8,7 @@ from bot.domain.people import EVERYONE, GM, Viewer
 from bot.domain.state import FILES, File
 from bot.domain.state_fields import entity_of, fields_of
 from bot.engine.party.hosting import FIELD_TITLES
+from bot.engine.rules.systems import OWN
 from bot.engine.table.table import Table
 from bot.engine.transfer.importing.bundle import Bundle
 from bot.store.campaign import cards, entities, events, scenario
@@ -43,6 +44,8 @@ async def scenario_of(table: Table, *, spoilers: bool) -> Bundle:
 
     bundle = Bundle("Longtale scenario", table.campaign.name)
     bundle.options = {"tone": table.options.tone, "lethality": table.options.lethality}
+    bundle.system = table.options.system
+    bundle.own_system = table.options.own_system if bundle.system == OWN else None
     bundle.texts = {field: text for field, text in texts.items() if spoilers or field not in _SECRET}
     bundle.cards = [card for card in all_cards if spoilers or not card.hidden]
     bundle.files = [

@@ -15,7 +15,7 @@ from bot.engine.party.hosting import FIELD_TITLES
 from bot.engine.table.table import Table, Wake
 from bot.engine.text import clip, one_line
 from bot.engine.transfer.exporting.snapshot import opened
-from bot.engine.transfer.importing import chapter_backlog
+from bot.engine.transfer.importing import chapter_backlog, systems
 from bot.engine.transfer.importing.bundle import Report
 from bot.engine.transfer.importing.importer import Destination
 from bot.engine.transfer.importing.turns import HIGHEST_NUMBER
@@ -43,6 +43,7 @@ _BATCH = 500
 async def restore(to: Destination, snapshot: Snapshot) -> tuple[Table, Report]:
     """Make a campaign of an archive's snapshot. The person importing becomes the host. The caller wakes the table."""
     house = to.game.house
+    snapshot = replace(snapshot, options=systems.checked_options(snapshot.options))
     secret = house.new_key() + house.new_key()
     for _, path in snapshot.branches:
         async with opened(path) as copy, copy.write() as sql:

@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.domain.campaign import ScenarioField
 from bot.domain.cards import Card
+from bot.domain.game_system import GameSystem
 from bot.domain.phrases import Listed
 from bot.domain.state import File
 from bot.engine.text import clip, one_line, plural
@@ -29,6 +30,8 @@ class Bundle:
     messages: int = 0  # that the turns were made from
     left_out: Counter[str] = field(default_factory=Counter)  # how often each feature was used
     remarks: Counter[str] = field(default_factory=Counter)  # on what came in, but changed or idle
+    system: str | None = None  # a scenario's: a shipped system's key, or "own"
+    own_system: GameSystem | None = None  # with no `system`, the file is this and nothing else
 
     def leave_out(self, feature: str, times: int = 1) -> None:
         """Count a feature that is not carried over.

@@ -11,7 +11,7 @@ from bot.engine.party import moves
 from bot.engine.permissions import require
 from bot.engine.table.table import Table, Wake
 from bot.engine.text import clip, one_line
-from bot.engine.transfer.importing import lore
+from bot.engine.transfer.importing import lore, systems
 from bot.engine.transfer.importing.bundle import Bundle, Report
 from bot.engine.transfer.importing.turns import Progress, add_turns, measure_turns
 
@@ -56,6 +56,10 @@ async def import_bundle(
     async with nullcontext(found) if found else to.new_table(bundle.title) as table:
         report = Report(bundle.format, table.campaign.name, messages=bundle.messages)
         begun = await moves.has_begun(table)
+        if found:
+            await systems.leave_out_if_settled(table, bundle)
+        # First, so that a scenario's house rules are never read as the whole of its rules.
+        await systems.add_system(table, to.person, bundle, report, is_new=not found)
         async with table.change(wakes=Wake.NONE) as sql:
             await lore.add_texts(house, sql, bundle, report)
             await lore.add_cards(house, sql, bundle, report)
