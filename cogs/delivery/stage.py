@@ -15,6 +15,7 @@ from bot.domain.story import Delivery, Move
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from bot.engine.table.worker import Worker
+from cogs.campaign.setup_card import SETUP_CARD
 from cogs.core.discord_rate_limits import without_delay
 from cogs.delivery import channel_lost, orphan_messages, private_messages, reply
 from cogs.delivery.live_message import LiveMessage
@@ -44,7 +45,7 @@ log = structlog.get_logger()
 
 SEEN = "👀"
 RETRY_SECONDS = (15, 30, 60, 300)
-LIVE_MESSAGES = (TRACKER, ROUND_CARD, TURN_PING)  # in the order in which they are posted
+LIVE_MESSAGES = (TRACKER, ROUND_CARD, TURN_PING, SETUP_CARD)  # in the order in which they are posted
 
 
 class ChannelStage:

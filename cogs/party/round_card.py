@@ -1,4 +1,4 @@
-"""The one message that says who a round is waiting on. It is the only thing the bot ever pings with."""
+"""The one message that says who a round is waiting on. It pings those who have asked for that."""
 
 import discord
 
@@ -71,6 +71,9 @@ async def GO_ON(press: Press) -> None:
 async def PING(press: Press) -> None:
     """Turn one's ping at each new round on or off."""
     if await membership.toggle_ping(press.table, press.person):
-        await answer(press.interaction, "🔔 I will ping you as each round opens. Press again to stop.")
+        await answer(
+            press.interaction,
+            "🔔 I will ping you as each round opens, and when you are up in a fight. Press again to stop.",
+        )
     else:
         await answer(press.interaction, "🔕 I will not ping you.")

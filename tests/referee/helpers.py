@@ -13,8 +13,9 @@ from bot.engine.state.sheets import characters, sheet_edits
 from bot.engine.state.sheets.parsing import sheet_parser
 from bot.engine.state.systems import choosing
 from bot.store.campaign import entities
-from tests.state.helpers import gm_calls, thing
+from tests.state.helpers import thing
 from tests.support.engine import ANA, BEN, CHO
+from tests.support.model_server import Answer
 
 DEV = Person("4", "Dev")
 PLAYERS = {"Mira": ANA, "Bram": BEN, "Ysolde": CHO, "Corin": DEV}
@@ -62,7 +63,9 @@ async def party(game, dice=None, system="longtale", **sheets):
         sheet = characters.starter(name, shipped_system(system))
         for line in filter(None, lines.split("; ")):
             field, is_item, value = line.partition(": ")
-            sheet = sheet_parser.set_field(sheet, field, value) if is_item else sheet_parser.set_line(sheet, line)
+            sheet = (
+                sheet_parser.set_field(sheet, field, value) if is_item else sheet_parser.set_line(sheet, line)
+            )
         await membership.join(game.table, PLAYERS[name])
         async with by_hand(game.table, PLAYERS[name]) as editor:
             sheet = await characters.add_character(editor, PLAYERS[name].id, sheet)
@@ -89,14 +92,21 @@ def does(who, act, *targets, **more):
 def check(who, stat, *consequences, **more):
     names = ("when", "what", "name", "by", "who")
     listed = [dict(zip(names, each, strict=False)) for each in consequences]
-    return "check", {"who": [who] if isinstance(who, str) else who, "stat": stat, "consequences": listed, **more}
+    return "check", {
+        "who": [who] if isinstance(who, str) else who,
+        "stat": stat,
+        "consequences": listed,
+        **more,
+    }
 
 
 async def told(game, *calls, by=ANA):
     """What the GM is told of a turn's calls, none of which may be refused."""
-    said = "\n".join(await gm_calls(game, *calls, by=by))
-    assert "ERROR" not in said, said
-    return said
+    await game.play("I act.", Answer(calls=calls), "So it goes.", by=by)
+    request = next(each for each in reversed(game.model.requests) if "haiku" not in each["model"])
+    results = request["messages"][-1]["content"]
+    assert not any(each.get("is_error") for each in results), results
+    return "\n".join(each["content"] for each in results)
 
 
 async def count(game, name, line="HP"):
@@ -120,10 +130,14 @@ async def decisions(game):
 async def press(game, name, choice, *answers, by=None):
     """Press a character's button, and wait for any turn that follows."""
     decision = next(
-        each for each in await decisions(game) if each.character == name and choice in [it.name for it in each.choices]
+        each
+        for each in await decisions(game)
+        if each.character == name and choice in [it.name for it in each.choices]
     )
     game.model.script(*answers)
-    chosen = await player_choices.choose(game.table, by or PLAYERS[name], short_id(decision.id), short_id(choice))
+    chosen = await player_choices.choose(
+        game.table, by or PLAYERS[name], short_id(decision.id), short_id(choice)
+    )
     await game.table.idle()
     return chosen
 

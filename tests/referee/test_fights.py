@@ -61,7 +61,10 @@ async def test_enemies_attack_unasked_and_add_nothing_to_damage(two, dice):
     await told(two, fight(attack("Guard", "Bram"), enemies=[VETERAN]))
     assert await count(two, "Bram") == 10
     await told(two, fight(does("Bram", "other", using="shouts"), does("Mira", "other")))
-    assert (await count(two, "Bram"), await count(two, "Mira")) == (8, 12)  # it stays on whom it is engaged with
+    assert (await count(two, "Bram"), await count(two, "Mira")) == (
+        8,
+        12,
+    )  # it stays on whom it is engaged with
 
 
 async def test_a_natural_twenty_doubles_the_whole_blow(two, dice):
@@ -95,7 +98,10 @@ async def test_a_kept_move_whose_target_has_gone_leaves_its_player_up(two):
 
 async def test_by_sides_the_party_acts_in_any_order(two):
     await told(two, fight(attack("Bram", "Guard"), enemies=[VETERAN], order="sides"))
-    assert (await count(two, "Guard"), (await scene(two)).fight.awaited) == (7, ((await thing(two, "Mira")).id,))
+    assert (await count(two, "Guard"), (await scene(two)).fight.awaited) == (
+        7,
+        ((await thing(two, "Mira")).id,),
+    )
     await told(two, fight(attack("Mira", "Guard")))
     assert (await notes(two))[-1] == "⚔️ Round 2 · Mira and Bram are up"
 
@@ -126,7 +132,9 @@ async def test_an_area_catches_all_who_stand_together_and_a_save_halves_it(two, 
     await told(two, fight(attack("Mira", "Guard"), enemies=[group(count=3, hp=9), VETERAN]))
     dice.load("damage", 4)
     dice.load("bram/0/1/save", 18)
-    fire = attack("Bram", "Thug 1", using="Fire", dice="2d4+0", save="DEX", difficulty="13", area=True, spend="1 Grit")
+    fire = attack(
+        "Bram", "Thug 1", using="Fire", dice="2d4+0", save="DEX", difficulty="13", area=True, spend="1 Grit"
+    )
     await told(two, fight(fire, does("Thug", "other")), by=BEN)
     assert [await count(two, f"Thug {n}") for n in (1, 2, 3)] == [1, 5, 1]
     assert (await count(two, "Guard"), await count(two, "Bram", "Grit")) == (7, 1)
@@ -140,7 +148,9 @@ async def test_an_area_on_a_melee_catches_a_friend(two):
 
 
 async def test_the_far_are_shot_at_or_closed_on(two):
-    said = await told(two, fight(attack("Mira", "Guard"), attack("Bram", "Guard"), enemies=[VETERAN | {"range": "far"}]))
+    said = await told(
+        two, fight(attack("Mira", "Guard"), attack("Bram", "Guard"), enemies=[VETERAN | {"range": "far"}])
+    )
     assert "shortbow at Guard" in said
     assert "Bram closes on Guard" in said
     assert await count(two, "Guard") == 7
@@ -213,7 +223,9 @@ async def test_a_standing_order_answers_at_once(two, dice, order, left):
 
 async def test_a_lesser_blow_can_be_answered_afterwards_and_only_once(two, dice):
     dice.load("guard damage", 7)
-    await told(two, fight(does("Mira", "other"), does("Bram", "other"), attack("Guard", "Bram"), enemies=[VETERAN]))
+    await told(
+        two, fight(does("Mira", "other"), does("Bram", "other"), attack("Guard", "Bram"), enemies=[VETERAN])
+    )
     await press(two, "Bram", "Halve it")
     assert len(await two.turns()) == 1
     with pytest.raises(Exception, match="answered already"):
@@ -311,7 +323,10 @@ async def test_the_fight_ends_when_all_are_down_fled_or_surrendered(two):
 
 
 async def test_the_losing_run_by_themselves(two, dice):
-    await told(two, fight(attack("Mira", "Thug 1"), attack("Bram", "Thug 2"), enemies=[group(count=3, morale="flees")]))
+    await told(
+        two,
+        fight(attack("Mira", "Thug 1"), attack("Bram", "Thug 2"), enemies=[group(count=3, morale="flees")]),
+    )
     for _ in range(12):
         if (await scene(two)).fighters:
             await told(two, fight(does("Mira", "defend"), does("Bram", "defend")))
@@ -325,7 +340,9 @@ async def test_reinforcements_join_the_order_with_the_next_numbers(two):
 
 
 async def test_a_masked_villain_stays_masked_and_health_is_in_words(two):
-    await told(two, fight(attack("Mira", "Masked rider"), enemies=[group("Masked rider", hp=9, true_name="Voss")]))
+    await told(
+        two, fight(attack("Mira", "Masked rider"), enemies=[group("Masked rider", hp=9, true_name="Voss")])
+    )
     shown = "\n".join(await notes(two))
     assert "Mira hits Masked rider for 5 · bloodied" in shown
     assert not any(word in shown for word in ("Voss", "4/9", "9/9"))
@@ -337,19 +354,33 @@ async def test_a_masked_villain_stays_masked_and_health_is_in_words(two):
 
 async def test_advantage_corrects_one_roll_and_all_that_followed(two, dice):
     dice.load("mira/0/0$", 2, 15)
-    await told(two, fight(attack("Mira", "Thug 1"), does("Bram", "other"), attack("Thug", "Bram"), enemies=[group(count=2)]))
+    await told(
+        two,
+        fight(
+            attack("Mira", "Thug 1"), does("Bram", "other"), attack("Thug", "Bram"), enemies=[group(count=2)]
+        ),
+    )
     assert (await count(two, "Thug 1"), await count(two, "Bram")) == (4, 8)
     await set_line(two, "Bram", "Grit", "1")
-    correction = "correct_roll", {"who": "Mira", "roll": "knife", "edge": 1, "ruling": "High ground is advantage."}
+    correction = (
+        "correct_roll",
+        {"who": "Mira", "roll": "knife", "edge": 1, "ruling": "High ground is advantage."},
+    )
     for _ in range(2):  # and again changes nothing more
         await told(two, correction)
-        assert (await count(two, "Thug 1"), await count(two, "Bram"), await count(two, "Bram", "Grit")) == (0, 10, 1)
+        assert (await count(two, "Thug 1"), await count(two, "Bram"), await count(two, "Bram", "Grit")) == (
+            0,
+            10,
+            1,
+        )
     assert (await notes(two))[1] == "⚖️ Ruling: High ground is advantage."
 
 
 async def test_a_correction_can_end_the_fight(two, dice):
     dice.load("mira/0/0$", 2, 15)
-    await told(two, fight(attack("Mira", "Thug"), does("Bram", "other"), attack("Thug", "Bram"), enemies=[group()]))
+    await told(
+        two, fight(attack("Mira", "Thug"), does("Bram", "other"), attack("Thug", "Bram"), enemies=[group()])
+    )
     said = await told(two, ("correct_roll", {"who": "Mira", "roll": "", "edge": 1}))
     assert "2d20kh1 [15; dropped 2]" in said
     assert "No longer so: Thug hits Bram for 2" in said

@@ -59,7 +59,9 @@ async def resolve_choices(draft: Draft, scene: Scene, *, is_overdue: bool) -> li
         AnswerCall(asked.decision, asked.choice, move.character_id or "")
         if asked.decision
         else LossCall(
-            CheckAttempt(move.character_id or "", asked.stat, asked.dice_key, edge=asked.edge, loss=asked.loss)
+            CheckAttempt(
+                move.character_id or "", asked.stat, asked.dice_key, edge=asked.edge, loss=asked.loss
+            )
         )
         for move, asked in for_code
         if (asked.decision or asked.loss) and move.character_id in board.sheets

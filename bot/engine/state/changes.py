@@ -80,14 +80,14 @@ def _result(old: Entity | None, new: Entity) -> Result | None:
         case Sheet() if old:
             changes = changes_between(old, new)
             return SheetChanged(new.name, new.kind, tuple(changes)) if changes else None
-        case Sheet():
+        case Sheet(enemy=False):  # the fight tells of an enemy's coming
             return SheetJoined(new.name, _bare(new.health))
         case Scene():
             was = old if isinstance(old, Scene) else Scene()
             changed = SceneChanged(
                 place=new.place if new.place != was.place else "",
                 time=new.time if new.time != was.time else "",
-                fight_ended=bool(was.order and not new.order),
+                fight_ended=not new.order and bool(was.order or new.fights_begun > was.fights_begun),
             )
             return None if changed == SceneChanged() else changed
         case Pin():

@@ -69,7 +69,7 @@ def unprompted(board: Board, who: str) -> Intent:
     if (
         is_losing
         and stance.morale is not Morale.FIGHTS
-        and board.random(f"{board.fight_key(who)}/nerve").random() < 0.5
+        and board.random(f"{board.fight_key(who)}/nerve").randint(0, 1)
     ):
         return Intent(who, Act.FLEE if stance.morale is Morale.FLEES else Act.SURRENDER)
     return Intent(who, Act.ATTACK)

@@ -8,7 +8,17 @@ from bot.domain.errors import LongtaleError
 from bot.domain.fights import FightOrder, Intent, Side
 from bot.domain.results import Deed, Grade
 from bot.engine.rules.ratings import required_rating
-from bot.engine.state.referee import actions, answers, attempts, muster, positions, throws, turn_order
+from bot.engine.state.referee import (
+    actions,
+    answers,
+    attempts,
+    conditions,
+    muster,
+    positions,
+    resources,
+    throws,
+    turn_order,
+)
 from bot.engine.state.referee.board import Board
 from bot.engine.state.referee.muster import Troop
 
@@ -112,6 +122,9 @@ def _try_out(board: Board, intent: Intent) -> None:
     try:
         if intent.stat:
             required_rating(board.system, board.sheets[intent.who], intent.stat)
+        resources.throw_amount(trial, intent.who, intent.dice, "", "")
+        if intent.condition:
+            conditions.afflict(board.with_pieces(board.pieces), intent.who, intent.condition)
         if fitted := actions.aimed(trial, intent):
             actions.perform(trial, replace(fitted, ranged=True), "")
     except LongtaleError as error:
