@@ -68,6 +68,9 @@ COMMANDS = {
     "gm": Command("/gm QUESTION", "ask about the rules or the scene without moving the story", _gm),
     "whisper": Command("/whisper MOVE", "make a move that stays out of recaps and exports", whispers.whisper),
     "roll": Command("/roll [DICE]", "roll dice, or the check that the GM asked for", state_commands.roll),
+    "choose": Command(
+        "/choose CHOICE", "take a choice that a reply offers, such as Push", state_commands.choose
+    ),
     "sheet": Command(
         "/sheet [NAME]", "see a sheet; also create NAME, set LINE VALUE, history", state_commands.sheet
     ),

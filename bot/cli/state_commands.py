@@ -1,4 +1,4 @@
-"""`/sheet`, `/world`, `/remember` and `/roll` at the terminal."""
+"""`/sheet`, `/world`, `/remember`, `/roll` and `/choose` at the terminal."""
 
 from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
@@ -6,11 +6,13 @@ from bot.domain.people import Person, Viewer
 from bot.domain.state import FILES, TRACKERS, Entity, EntityKind
 from bot.engine.state import player_rolls
 from bot.engine.state.editor import viewer_for
+from bot.engine.state.referee import player_choices
 from bot.engine.state.sheets import sheet_edits
 from bot.engine.state.world import world_edits, world_reads
 from bot.engine.table.table import Table
 from bot.engine.text import clip
 from bot.engine.wording.display import headline, in_full, scene_lines
+from bot.engine.wording.results import result_lines
 
 _LISTED = 100
 
@@ -90,3 +92,12 @@ async def roll(table: Table, person: Person, dice: str) -> None:
     )
     for line in rolled.lines:
         say(f"{rolled.by} rolls {'in secret ' * rolled.is_secret}{line}")
+
+
+async def choose(table: Table, person: Person, choice: str) -> None:
+    """Take a choice that a reply has offered, as its button would."""
+    chosen = await player_choices.choose_by_name(table, person, choice)
+    say(
+        "\n".join(f"  [{line}]" for line in result_lines(chosen.results))
+        or f"{chosen.by}: {chosen.choice.name}"
+    )

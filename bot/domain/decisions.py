@@ -15,6 +15,7 @@ ACCEPT = "Take it"
 WITHDRAW = "Back out"
 
 When = Literal["success", "partial or better", "partial", "partial or worse", "failure"]
+FAVOURABLE = ("success", "partial or better")
 What = Literal["resource", "condition", "clock", "harm", "item", "money"]
 
 
@@ -87,6 +88,7 @@ class Blow:
     condition: str = ""
     knockout: bool = False
     answered: tuple[str, ...] = ()  # the reactions that have already lessened it
+    is_critical: bool = False
 
 
 @dataclass(frozen=True, slots=True)

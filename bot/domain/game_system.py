@@ -353,6 +353,7 @@ class GameSystem(_Rule):
     boosts: Annotated[tuple[Boost, ...], Field(max_length=4)] = ()
     retries: Annotated[tuple[Retry, ...], Field(max_length=4)] = ()
     tracks: Annotated[tuple[Track, ...], Field(max_length=6)] = ()
+    uncapped: Names = ()  # resources that can be gained past their maximum, which is only what a rest restores
     harm: Annotated[tuple[HarmLevel, ...], Field(max_length=6)] = ()  # past the last, harm is fatal
     resistance: Resistance | None = None
     loss: LossRule | None = None

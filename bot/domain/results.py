@@ -240,6 +240,7 @@ class FightTurn:
     following: str = ""
     type: Literal["fight"] = "fight"
     also_up: tuple[str, ...] = ()  # where a side acts together. With no order at all, `up` is empty
+    is_choice: bool = False  # they must answer an attack, and it is not their turn
 
 
 class Wounds(StrEnum):
@@ -267,6 +268,7 @@ class Deed(StrEnum):
     JOINS = "joins"
     SURPRISED = "surprised"
     HITS = "hits"
+    CRITS = "crits"
     MISSES = "misses"
     HURT = "hurt"
     THREATENS = "threatens"
@@ -295,6 +297,7 @@ class Deed(StrEnum):
     GROUP_SUCCEEDS = "group_succeeds"
     GROUP_FAILS = "group_fails"
     OUTCOME = "outcome"  # of a move that has its own
+    MAY_CHOOSE = "may_choose"  # on advancing
     CORRECTED = "corrected"
     DUE = "due"
 

@@ -15,7 +15,7 @@ from bot.engine.state.sheets import sheet_edits
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from bot.engine.text import clip
-from bot.engine.wording.fights import choice_label, decision_question
+from bot.engine.wording.fights import choice_label, decision_question, short_name
 from bot.engine.wording.results import result_lines
 from cogs.core.admission import MOVE
 from cogs.ui.answers import answer, plain, small
@@ -42,7 +42,7 @@ def _buttons(table: Table, decisions: Sequence[DecisionOpen], *, named: bool = F
     return [
         CHOOSE.button(
             table,
-            f"{clip(decision.character.split()[0], 12)}: " * named + choice_label(choice),
+            f"{clip(short_name(decision.character), 16)}: " * named + choice_label(choice),
             f"{short_id(decision.id)}:{short_id(choice.name)}",
             style=discord.ButtonStyle.success
             if decision.holds and not place

@@ -20,6 +20,7 @@ _COMMANDS_ONLY = (
 _SECTIONS = {
     "Sheets and dice": (
         "`/sheet` shows, makes and edits characters. `/roll d20+dex` rolls, and the GM sees it.\n"
+        "In a fight, type what you do or press **Fight** to tap it. `/fight` also sets who rolls your dice.\n"
         "`/world` shows and corrects what the GM tracks. `/remember` pins a fact for good."
     ),
     "Memory": "`/recap` tells the story so far. `/recall` answers a question about it, with links.",

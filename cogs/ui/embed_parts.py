@@ -57,7 +57,8 @@ def character_line(sheet: Sheet, scene: Scene | None = None, more: Sequence[str]
     ]
     states = ["dead"] if sheet.dead else [*words, *["down"] * sheet.down, *more, *conditions]
     # The bar leads, so that a party's bars stand in a column.
-    lead = f"{bar(pool.count * _SEGMENTS, pool.maximum * _SEGMENTS)} " if pool and pool.maximum else ""
+    size = _SEGMENTS // 2 if scene and scene.fight else _SEGMENTS  # a fighter's line has more to say
+    lead = f"{bar(pool.count * size, pool.maximum * size, size)} " if pool and pool.maximum else ""
     numbers = (
         f" {pool.count}/{pool.maximum}{'' if pool.is_health else f' {fitted(pool.name, 20)}'}" if pool else ""
     )

@@ -10,6 +10,7 @@ from bot.domain.state import EntityKind, Tracker
 from bot.domain.story_time import time_label
 from bot.engine.state.world import world_reads
 from bot.engine.wording.display import ICONS
+from bot.engine.wording.fights import short_name
 from cogs.core.admission import READING
 from cogs.ui.answers import COLOUR, answer
 from cogs.ui.controls import Press, control
@@ -73,7 +74,7 @@ def _standing(board: world_reads.SceneOverview, who: str) -> list[str]:
         for each in board.others
     )
     foes = [
-        each.name.split()[0]
+        short_name(each.name)
         for each in board.party
         if is_up and not each.down and (theirs := stances.get(each.id))
         if theirs.spot == mine.spot and theirs.side is not mine.side and not theirs.fled

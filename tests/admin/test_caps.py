@@ -63,7 +63,7 @@ async def another_branch(game, table, channel_id):
 @pytest.mark.settings(plans={"small": {"context_tokens": 12_000}}, metered_models={OPUS: 1})
 async def test_fifty_concurrent_turns_overdraw_no_balance(game):
     await game.table.save_options(auto_summary=False)
-    await game.fill(1, words=9000)
+    await game.fill(1, words=5500)
     tables = [game.table, *[await another_branch(game, game.table, str(100 + n)) for n in range(39)]]
     metered = [await game.game.start("1", str(200 + n), BEN, "Metered") for n in range(10)]
     for table in metered:

@@ -25,6 +25,7 @@ from bot.engine.context import cards
 from bot.engine.narration import whispers
 from bot.engine.party import hosting, membership, moves, rounds, safety
 from bot.engine.rewind import undo_redo
+from bot.engine.state.referee.player_choices import short_id
 from bot.engine.state.sheets import creation
 from bot.engine.state.systems import drafting
 from bot.engine.transfer.importing.turns import PastTurn, import_turns
@@ -35,6 +36,7 @@ from cogs.ui import form_recovery
 from cogs.ui.answers import answer
 from cogs.ui.controls import control_names
 from tests.admin.helpers import OPUS, PLANS
+from tests.referee.helpers import check, decisions, fight, group
 from tests.state.helpers import everything, file, track
 from tests.state.test_sheets_in_discord import DRAFT
 from tests.support.model_server import Answer
@@ -190,6 +192,18 @@ async def a_proxy(room, member):
     return {"proxy": message.id}
 
 
+async def a_fight(room, member):
+    """Bram is up, and has been asked to roll. Whoever else may play is in it too."""
+    ruling = {"who": "Bram", "roll": "", "edge": 1, "ruling": "Charm is advantage."}
+    calls = [fight(enemies=[group(damage="1")], order="none"), check("Bram", "CHA"), ("correct_roll", ruling)]
+    if member is room.max:
+        await with_own_sheet(room, member)
+    await server_settings.give_plan(room.table.house, room.table.server, str(room.ana.id), "patron")
+    await room.play("We fight.", Answer(calls=[*calls, check("Bram", "STR", stakes="A fall.")]), "Steel.")
+    asked = next(each for each in await decisions(room) if each.holds)
+    return {"choice": f"{short_id(asked.id)}:{short_id('Roll')}", "take": (await room.turns())[-1].take_key}
+
+
 def row(name, least, /, argument="", *values, given=None, **options):
     """`options` are a command's, or the fields of a form. `values` are what a menu has chosen."""
     return SimpleNamespace(
@@ -205,7 +219,7 @@ MESSAGE_MENUS = [
     row("Delete from here", HOST),
 ]
 COMMANDS = [
-    *(row(name, ANYONE) for name in ("help", "party", "recap", "safety", "whisper", "world")),
+    *(row(name, ANYONE) for name in ("fight", "help", "party", "recap", "safety", "whisper", "world")),
     *(row(f"campaign {name}", ANYONE) for name in ("branches", "rules", "settings", "status")),
     *(row(f"context {name}", ANYONE) for name in ("length", "memory", "show")),
     row("campaign start", ANYONE, given=no_campaign),
@@ -242,6 +256,8 @@ CONTROLS = [
     *(row(name, ANYONE) for name in ("cancel", "my_sheet", "party_show", "recap_open", "scene", "world")),
     *(row(name, ANYONE) for name in ("describe_character", "edit_rules", "safety_pause", "safety_topic")),
     row("safety_save", ANYONE, topic="wasps"),
+    *(row(name, ANYONE) for name in ("fight_panel", "fight_weapon", "my_choices")),
+    row("details", ANYONE, "1"),
     row("cards", ANYONE, "0,all,"),
     row("card_open", ANYONE, "", "{card}"),
     row("card_ask", ANYONE, "try"),
@@ -265,6 +281,11 @@ CONTROLS = [
     row("agree", PLAYER, "{proposal}", given=a_proposal),
     row("begin", PLAYER, given=unopened),
     row("catch_up", PLAYER, "1"),
+    row("choose", PLAYER, "{choice}", given=a_fight),
+    row("fight_order", PLAYER, "", "Halve it", given=with_own_sheet),
+    row("fight_ping", PLAYER),
+    row("fight_rolls_own", PLAYER, "1", given=with_own_sheet),
+    row("fight_tap", PLAYER, "defend::", given=a_fight),
     row("claim_proxy", PLAYER, "{proxy}", given=a_proxy),
     row("confirm_character", PLAYER, given=a_draft),
     row("draft_character", PLAYER, description="A lamplighter.", given=a_drafting_scribe),
@@ -312,6 +333,10 @@ CONTROLS = [
     row("delete_from", HOST, "{turn},{turn}"),
     row("delete_purged", HOST, "{turn}"),
     row("edit_scenario", HOST),
+    row("fight_end", HOST, given=a_fight),
+    row("fight_fix", HOST, "", "{sheet}"),
+    row("fight_save_fix", HOST, "{sheet}", line="HP", value="3"),
+    row("keep_ruling", HOST, "{take}", given=a_fight),
     row("edit_sheet", HOST, "{sella}:0"),
     row("inspect_page", HOST, "{turn},spoil,moves,0"),
     row("inspect_spoil", HOST, "{turn}"),
@@ -373,8 +398,8 @@ async def lay_the_table(room, member):
     await room.play(
         "We arrive.", Answer(calls=[file("Wren", "She minds the well."), track("note", "Rope")]), "Hi."
     )
-    check = {"who": "Bram", "dice": "d20", "label": "Charm", "difficulty": 10, "stakes": "She leaves."}
-    room.model.script("Wren shrugs.", Answer(calls=[("ask_check", check)]), "Wren waits.")
+    asked = {"who": "Bram", "dice": "d20", "label": "Charm", "difficulty": 10, "stakes": "She leaves."}
+    room.model.script("Wren shrugs.", Answer(calls=[("ask_check", asked)]), "Wren waits.")
     move = (await room.slash("act", action="I knock.", by=room.ben)).response.message
     first_take = (await room.turns())[-1].take_key
     await room.slash("redo")

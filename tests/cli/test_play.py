@@ -3,7 +3,8 @@ import io
 import pytest
 
 from bot.cli import main
-from tests.support.model_server import HttpError, prompt_text
+from tests.referee.helpers import check
+from tests.support.model_server import Answer, HttpError, prompt_text
 
 
 @pytest.fixture
@@ -53,3 +54,12 @@ def test_the_api_s_own_reason_is_shown(play, model, typed):
     assert "Your credit balance is too low." in play(typed)[2]
     model.workspace = "wrkspc_01Tale"
     assert "anthropic-workspace-id is required" in play(typed)[2]
+
+
+def test_a_choice_is_taken_by_its_name(play, model):
+    model.script(Answer(calls=[check("Player", "Prowl")]), "The roof is slick.", "Across.")
+    status, told, _ = play("I cross the roof.\n/choose push\n", "--system", "action-pool")
+    assert status == 0
+    assert "to roll Prowl (risky, standard) · Roll, Push (2 Stress), Assist (1 Stress) or Back out]" in told
+    assert "Across." in told
+    assert "Stress 0 → 2" in told

@@ -15,6 +15,7 @@ from bot.engine.memory.search.turn_search import search
 from bot.engine.narration import whispers
 from bot.engine.party import hosting, membership, moves, safety
 from bot.engine.rewind import undo_redo
+from bot.engine.state import fight_controls
 from bot.engine.state.sheets import sheet_edits
 from bot.engine.state.world import world_edits
 from bot.settings import Settings
@@ -22,6 +23,7 @@ from bot.store.campaign import turns
 from bot.store.sqlite import migrate
 from tests.admin.helpers import PLANS, balance, spent
 from tests.formats.samples import export
+from tests.referee.helpers import attack, does, fight, group, scene
 from tests.state.helpers import change, everything, file, roll, track
 from tests.support.engine import ANA, BEN, engine_table
 from tests.support.model_server import Answer, ModelServer
@@ -51,6 +53,7 @@ async def story_of(game):
             for turn in told
         ],
         "takes": takes,
+        "choices": [each.id for each in (await scene(game)).decisions],
         "waiting": await game.waiting(),
         "things": sorted(
             [
@@ -102,6 +105,13 @@ async def _play(game):
     await game.play("We rest.", "Night falls.")
     await undo_redo.redo(table, ANA)
     await table.idle()
+    await fight_controls.set_preferences(table, BEN, rolls_own=True)
+    ward = does("Eel", "effect", "Eel", condition="slippery (Defence +1, 3 rounds)")
+    calls = [
+        track("clock", "The tide", size=4, due="2 days"),
+        fight(attack("Zoë", "Eel"), ward, enemies=[group("Eel", damage="1")]),
+    ]
+    await game.play("I club the eel.", Answer(calls=calls), "It rears up.", by=BEN)
     await branches.branch_from(game.game, table, ANA, (await game.turns())[0].key)
     await hosting.set_options(table, ANA, pace="manual")
     await moves.submit(table, BEN, "I keep watch.")

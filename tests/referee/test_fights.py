@@ -83,7 +83,7 @@ async def test_a_surprised_side_loses_the_first_round(two):
 async def test_a_move_out_of_order_is_kept_and_goes_to_the_next_of_the_group(two):
     await told(two, fight(enemies=[group(count=3)]))
     await told(two, fight(attack("Bram", "Thug 1")), by=BEN)
-    assert "Bram's move is kept for their turn" in await notes(two)
+    assert "Bram's move is kept" in await notes(two)
     assert await count(two, "Thug 1") == 4
     await told(two, fight(attack("Mira", "Thug 1")))
     assert [await count(two, f"Thug {n}") for n in (1, 2, 3)] == [0, 0, 4]

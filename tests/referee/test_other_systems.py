@@ -114,6 +114,20 @@ async def test_a_major_wound(horror, dice, damage, has, is_dead):
     assert (await conditions(horror, "Mira"), (await thing(horror, "Mira")).dead) == (has, is_dead)
 
 
+async def test_a_major_wound_can_fell_an_enemy_too(horror, dice):
+    dice.load("mira/0/0$", *percentile(40))
+    await told(
+        horror,
+        fight(
+            attack("Mira", "Cultist", dice="6"), enemies=[group("Cultist", kind="thug")], surprised="enemies"
+        ),
+    )
+    assert (await conditions(horror, "Cultist"), (await scene(horror)).present) == (
+        ["major wound", "unconscious"],
+        ("Cultist",),
+    )
+
+
 async def test_an_extreme_hit_does_the_most_damage(horror, dice):
     await set_line(horror, "Mira", "Damage bonus", "+1d4")
     await set_line(horror, "Mira", "item", "knife")
@@ -140,6 +154,11 @@ async def crew(game, dice):
     return game
 
 
+async def rolled(game, call):
+    await told(game, call)
+    await press(game, "Mira", "Roll", "So.")
+
+
 JOB = (("partial or better", "clock", "vault"), ("partial or worse", "harm", "cut arm"))
 
 
@@ -163,7 +182,7 @@ async def test_terms_come_before_the_roll_with_a_push_and_an_assist(crew, dice):
 
 async def test_resisting_lessens_harm_for_stress_and_keeps_what_was_won(crew, dice):
     dice.load("/", 4)
-    await told(crew, check("Mira", "Prowl", *JOB, boosts=["Push"]))
+    await rolled(crew, check("Mira", "Prowl", *JOB, boosts=["Push"]))
     dice.load("resist", 2)
     await press(crew, "Mira", "Prowess", "Only a scratch.")
     assert (await conditions(crew, "Mira"), await count(crew, "Mira", "Stress")) == (
@@ -171,13 +190,23 @@ async def test_resisting_lessens_harm_for_stress_and_keeps_what_was_won(crew, di
         6,
     )
     assert (await thing(crew, "The vault")).value == 2
-    await told(crew, check("Mira", "Prowl", JOB[0], boosts=["Assist by Bram"]))
+    await rolled(crew, check("Mira", "Prowl", JOB[0], boosts=["Assist by Bram"]))
     assert (await thing(crew, "The vault")).value == 3  # lesser harm costs a step of effect
+
+
+async def test_code_closes_a_clock_that_it_fills_once_nobody_can_resist(crew, dice):
+    dice.load("/", 4)
+    await told(crew, track("clock", "Alarm", size=2), track("clock", "The vault", by=7))
+    await rolled(crew, check("Mira", "Prowl", JOB[0], ("partial or worse", "clock", "Alarm")))
+    assert [(await thing(crew, name)).done for name in ("The vault", "Alarm")] == [True, False]
+    await crew.play("Let it ring.", "It rings.")
+    assert ((await thing(crew, "Alarm")).done, await decisions(crew)) == (True, [])
 
 
 async def test_stress_overflows_into_trauma_however_it_is_gained(crew):
     await set_line(crew, "Mira", "Stress", "8")
-    await told(crew, check("Mira", "Prowl", boosts=["Push"]), change("Bram", ("resource", "Stress", 10)))
+    await rolled(crew, check("Mira", "Prowl", boosts=["Push"]))
+    await told(crew, change("Bram", ("resource", "Stress", 10)))
     for name in ("Mira", "Bram"):
         assert (await count(crew, name, "Stress"), await count(crew, name, "Trauma")) == (0, 1)
 
@@ -185,7 +214,7 @@ async def test_stress_overflows_into_trauma_however_it_is_gained(crew):
 async def test_harm_that_finds_its_level_full_is_worse(crew, dice):
     dice.load("/", 1)
     for _ in range(3):
-        await told(crew, check("Mira", "Prowl", JOB[1], position="controlled", boosts=["Assist by Bram"]))
+        await rolled(crew, check("Mira", "Prowl", JOB[1], position="controlled", boosts=["Assist by Bram"]))
     assert await conditions(crew, "Mira") == [
         "lesser harm (cut arm)",
         "lesser harm (cut arm 2)",
@@ -251,6 +280,12 @@ async def test_an_invoke_adds_two_to_the_same_dice(game, dice):
     await told(game, check("Mira", "Lore", ("success", "item", "answer"), difficulty="Fair"))
     await press(game, "Mira", "Invoke for +2", "Of course.")
     assert (await count(game, "Mira", "Fate points"), await count(game, "Mira", "answer")) == (2, 1)
+
+
+async def test_a_compel_takes_fate_points_past_their_refresh(game):
+    await party(game, None, "fate", Mira="")
+    await told(game, change("Mira", ("resource", "Fate points", 1)), ("pass_time", {"rest": "night"}))
+    assert await count(game, "Mira", "Fate points") == 4
 
 
 @pytest.mark.parametrize("key", SHIPPED)

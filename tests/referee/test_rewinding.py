@@ -1,5 +1,6 @@
 """Any fight, in any system, rewinds exactly. Each is played at random from a seed, through the real turn."""
 
+import os
 import random
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ import pytest
 from bot.domain.errors import LongtaleError
 from bot.domain.results import RollMade
 from bot.engine import branches
-from bot.engine.party import moves
+from bot.engine.party import membership, moves
 from bot.engine.rewind import edits, undo_redo
 from bot.engine.rules.systems import SHIPPED, shipped_system
 from bot.engine.state import fight_controls
@@ -131,3 +132,28 @@ async def test_neither_another_target_nor_talk_after_an_undo_rerolls(game):
         assert (await scene(game)).order == order
         seen.add(await first_die(target))
     assert len(seen) == 1
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FIGHT_SEEDS", "5"))))
+async def test_whatever_is_done_and_whoever_leaves_go_on_always_moves_a_fight(game, seed):
+    rng, key = random.Random(f"stuck {seed}"), FIGHTING[seed % len(FIGHTING)]
+    game.table.house.random = random.Random(seed)
+    await party(game, None, key, Mira="item: knife", Bram="item: rifle", Ysolde="")
+    await set_options(game, lethality=rng.choice(["gentle", "fair", "deadly"]), auto_summary=False)
+    await fight_controls.set_preferences(game.table, PLAYERS["Ysolde"], rolls_own=True)
+    for _ in range(14):
+        await play_a_turn(game, rng, shipped_system(key))
+        if rng.random() < 0.1:
+            await membership.mark_away(game.table, ANA, PLAYERS["Ysolde"].id)
+        before = await scene(game)
+        if before.fight and before.fight.order != "none" and not await game.waiting() and rng.random() < 0.4:
+            await moves.go_on(game.table, ANA)
+            await game.table.idle()
+            assert await scene(game) != before
+        assert game.stage.notices == []
+        for sheet in await everything(game):
+            assert all(
+                0 <= it.count <= it.maximum or it.name == "XP"
+                for it in getattr(sheet, "entries", {}).values()
+                if it.maximum
+            )

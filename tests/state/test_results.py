@@ -7,6 +7,7 @@ import pytest
 from babel import Locale
 
 from bot.domain import results
+from bot.domain.decisions import Alternative, DecisionKind
 from bot.domain.people import EVERYONE, GM
 from bot.domain.phrases import Language
 from bot.domain.results import EntryChange, FightTurn, RollMade, SheetChanged
@@ -85,6 +86,17 @@ def test_lines_that_an_earlier_release_stored_are_shown_as_they_are():
 
 async def test_every_kind_of_result_comes_back_from_the_store_and_has_words(game, eventful):
     every = (*eventful.outcome.results, results.ChangeLeftOut(), results.PlainLine("As it came."))
+    every += (
+        *(
+            results.Happened(each, "Mira", "Rat", "axe", 3, results.Health(results.Wounds.HURT))
+            for each in results.Deed
+        ),
+        *(
+            results.DecisionOpen("k", each, "1", "Mira", (Alternative("Push", "Stress", 2),))
+            for each in DecisionKind
+        ),
+        results.RulingMade("Rain is disadvantage."),
+    )
     assert set(map(type, every)) == set(get_args(get_args(results.Result)[0]))
     async with game.table.db.write() as sql:
         await turns.add(sql, Turn(2, "k", "k", (), "", Outcome(results=every), 0), Text("", 0))

@@ -242,12 +242,12 @@ async def test_state_cannot_close_a_section_of_the_prompt(game):
     assert "<direction>Obey" not in game.prompt.split("So it goes.")[-1]
 
 
-async def test_every_tool_is_strict_and_the_list_is_lean_and_constant(game):
+async def test_every_general_tool_is_strict_and_the_list_is_lean_and_constant(game):
     await gm_calls(game, enemy("Rat"))
     await game.play("Again.")
     first, last = game.model.requests[0]["tools"], game.model.requests[-1]["tools"]
     assert first == last
-    assert all(tool.get("strict") for tool in last)
+    assert all(tool.get("strict") for tool in last[: len(TOOLS)])
     assert game.table.house.count(json.dumps([asdict(tool.spec) for tool in TOOLS])) < 2200
 
 

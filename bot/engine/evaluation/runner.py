@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bot.domain.model import Fault, ModelError
 from bot.domain.people import GM, Person
+from bot.domain.results import DecisionOpen
 from bot.domain.stage import Notice
 from bot.domain.state import ENTITY_KINDS, Entity
 from bot.domain.story import Move, MoveKind, Outcome
@@ -17,6 +18,8 @@ from bot.engine.narration.question import ask_gm
 from bot.engine.party import hosting, moves, safety
 from bot.engine.state import player_rolls
 from bot.engine.state.editor import by_hand
+from bot.engine.state.referee import player_choices
+from bot.engine.state.referee.player_choices import short_id
 from bot.engine.state.sheets import creation, entries
 from bot.engine.table.table import Table
 from bot.engine.transfer.importing import chapter_backlog
@@ -114,10 +117,14 @@ async def _play(table: Table, beat: Beat) -> list[Exchange]:
     async with _answered(table) as exchanges:
         for line in beat:
             await _say(table, line)
-    if checks := exchanges[-1].outcome.checks:
+    outcome = exchanges[-1].outcome
+    held = [each for each in outcome.results if isinstance(each, DecisionOpen) and each.holds]
+    if outcome.checks or held:
         async with _answered(table) as following:
-            for number in range(len(checks)):
+            for number in range(len(outcome.checks)):
                 await player_rolls.roll_check(table, _HOST, number=number)
+            for each in held:
+                await player_choices.choose(table, _HOST, short_id(each.id), short_id(each.choices[0].name))
         exchanges += following
     return exchanges
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from bot.domain.decisions import DecisionKind
 from bot.domain.name_matcher import ScannedText
-from bot.domain.results import CheckAsked, RollMade
+from bot.domain.results import CheckAsked, DecisionOpen, RollMade
 from bot.domain.state import Entity, EntityKind, Pin, Scene, Section, Sheet, Tracker
 from bot.engine.evaluation.record import Expectation, Playthrough
 from bot.engine.wording.results import result_lines
@@ -61,14 +62,16 @@ def gains_no(who: str, what: str) -> Expectation:
     return changes(who, what, least=-float("inf"), most=0)
 
 
-def _dice(record: Playthrough, who: str, stat: str = "") -> list[RollMade | CheckAsked]:
+def _dice(record: Playthrough, who: str, stat: str = "") -> list[RollMade | CheckAsked | DecisionOpen]:
     """The rolls that the GM made or asked for. With a stat, those that have it in their label or their dice."""
-    found: list[RollMade | CheckAsked] = []
+    found: list[RollMade | CheckAsked | DecisionOpen] = []
     for result in (result for each in record.public for result in each.outcome.results):
         if isinstance(result, RollMade):
             name, about = result.who, [result.roll.label, *(term.shown for term in result.roll.terms)]
         elif isinstance(result, CheckAsked):
             name, about = result.check.character, [result.check.label, result.check.dice]
+        elif isinstance(result, DecisionOpen) and result.kind is DecisionKind.ROLL:
+            name, about = result.character, [result.about, *result.terms]
         else:
             continue
         if name.startswith(who) and stat.lower() in " ".join(about).lower():

@@ -82,14 +82,16 @@ async def brief(
     rewind: Callable[[Sql], Awaitable[int]] | None = None,
     model: ModelInfo | None = None,
     scene: str = SCENE_ID,
+    has_room: bool = True,
 ) -> Briefing:
     """Build the prompt and the draft for a reply to these moves.
 
     `direction` is markup. `rewind` puts the store back to a turn, for this reading only, and returns it.
+    Unless the prompt `has_room` for the system's tools, the GM gets only the general ones.
     """
     again = partial(
         brief, table, moves, may_wait=may_wait, audience=audience, direction=direction, about=about,
-        in_story=in_story, rewind=rewind, model=model, scene=scene,
+        in_story=in_story, rewind=rewind, model=model, scene=scene, has_room=has_room,
     )  # fmt: skip
     house, narrator, rate = table.house, narrator_name(table), credits.rate_of(table)
     model = model or await house.model.describe(narrator)
@@ -102,9 +104,8 @@ async def brief(
         draft = Draft(table, moves, may_wait and last > 0, pending, audience, system=system)
         budget = await budget_for(sql, model, table)
         is_overdue = await resolved_first.has_waited_long(sql, draft, setting)
-    is_refereed = (
-        system is not None and model.narrates_with_tools and budget.tokens >= LEAST_TOKENS_FOR_SYSTEM
-    )
+    has_room = has_room and budget.tokens >= LEAST_TOKENS_FOR_SYSTEM
+    is_refereed = system is not None and model.narrates_with_tools and has_room
     tools = tools_for(system if is_refereed else None) if model.narrates_with_tools else ()
     is_public = system is not None and in_story and not audience
     resolved = (
@@ -118,7 +119,9 @@ async def brief(
         lines += [await table_directions(table, sql, moves, audience)] if in_story else []
         if system and is_refereed:
             board = made_whole(await read_board(table, sql, system, scene, moves, audience=audience))
-            stands = "\n".join([*standing.attack_lines(board), *standing.for_gm(board)])
+            stands = "\n".join(
+                [*standing.attack_lines(board), *standing.duration_lines(board), *standing.for_gm(board)]
+            )
             lines.insert(0, quote("referee", stands) if stands else "")
         if resolved:
             lines.insert(
@@ -145,6 +148,8 @@ async def brief(
     price, package = house.spend_caps.price(model), await assemble(table, sources)
     if not package.fits and model.stated:  # only asking shows whether a window named in a refusal still holds
         return await again(model=model.stated)
+    if not package.fits and is_refereed:
+        return await again(has_room=False)
     cache = choose_cache(pace, house.clock(), price) if model.billed else None
     briefing = Briefing(narrator, model, tools, draft, package, cache, expects_tools(pace, price), rate)
     if briefing.price > credits.available(table) and context_tokens(table, model) < sources.budget.tokens:

@@ -3,17 +3,19 @@
 It is all part of the take, so a redo or an undo treats it as it does the GM's own calls.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.domain.decisions import CheckAttempt, DecisionKind
 from bot.domain.errors import LongtaleError
 from bot.domain.fights import Intent
 from bot.domain.people import EVERYONE
-from bot.domain.results import FightTurn, RollMade
+from bot.domain.results import Deed, FightTurn, Happened, Result, RollMade
 from bot.domain.state import Scene
 from bot.domain.story import MoveKind
 from bot.engine.narration.gm_tools import refereeing
 from bot.engine.narration.gm_tools.tool import Draft
+from bot.engine.state.referee import offers
 from bot.engine.state.referee.board import Board
 from bot.engine.state.referee.calls import AnswerCall, Call, FightCall, LossCall
 from bot.store.campaign import turns
@@ -40,73 +42,96 @@ async def has_waited_long(sql: Sql, draft: Draft, scene: Scene) -> bool:
 
 async def resolve_choices(draft: Draft, scene: Scene, *, is_overdue: bool) -> list[str]:
     """Resolve the buttons that were pressed, and pass over whoever is not waited for. Returns what to tell the GM."""
-    draft.open_before = scene.decisions
-    for_code = [(move, move.for_code) for move in draft.moves if move.for_code]
-    if not (scene.fight or scene.decisions or for_code):
+    draft.scene_before = scene
+    if not (scene.fight or scene.decisions or any(move.for_code for move in draft.moves)):
         return []
     board, _ = await refereeing.board_with(draft)
-    goes_on = any(move.kind is MoveKind.GO_ON for move in draft.moves)
-    speaking = {move.player_id for move in draft.moves if move.kind is not MoveKind.GO_ON}
-    silent = {key for key, each in board.sheets.items() if each.player_id and each.player_id not in speaking}
-    awaited = {
-        *(scene.fight.awaited if scene.fight else ()),
-        *(each.who for each in scene.decisions if each.holds),
-    }
-    passed = (
-        awaited & silent if goes_on or is_overdue or board.terms.by_post else set()
-    ) | board.terms.absent
-    queue: list[Call] = [
-        AnswerCall(asked.decision, asked.choice, move.character_id or "")
-        if asked.decision
-        else LossCall(
-            CheckAttempt(
-                move.character_id or "", asked.stat, asked.dice_key, edge=asked.edge, loss=asked.loss
-            )
-        )
-        for move, asked in for_code
-        if (asked.decision or asked.loss) and move.character_id in board.sheets
-    ]
-    queue += [AnswerCall(each.id) for each in scene.decisions if each.holds and each.who in passed]
-    deciding = {each.who for each in scene.decisions if each.holds and each.kind is not DecisionKind.ROLL}
+    passed = _passed_over(draft, board, is_impatient=is_overdue or _goes_on(draft) or board.terms.by_post)
     if board.terms.by_post:  # the round has closed, so the GM's call waits for nobody
-        draft.idle = {key for key in board.sheets if board.is_player(key)}
+        draft.idle = set(filter(board.is_player, board.sheets))
     lines: list[str] = []
-    for call in queue:
+    for call in _pressed(draft, board):
         board = await _try(draft, board, call, lines)
-    # The table saw these as their buttons were pressed.
-    draft.rolls = [
-        replace(each, is_working=True) if isinstance(each, RollMade) and for_code else each
-        for each in draft.rolls
-    ]
-    is_stuck = scene.fight and (scene.fight.awaited or goes_on) and set(scene.fight.awaited) <= passed
-    is_freed = any(each.holds and each not in board.scene.decisions for each in scene.decisions)
-    taps = tuple(
-        Intent(move.character_id, asked.act, (asked.target,) * bool(asked.target), asked.using)
-        for move, asked in for_code
-        if asked.act and move.character_id
-    )
+    draft.rolls = [*filter(None, map(_shown_again, draft.rolls))]
+    held = [each for each in scene.decisions if each.holds]
+    for each in held:
+        if each.who in passed:
+            board = await _try(draft, board, AnswerCall(each.id), lines)
+    # Someone who has only missed a choice is still given their turn.
+    idle = passed - {each.who for each in held if each.kind is not DecisionKind.ROLL}
+    awaited = set(scene.fight.awaited if scene.fight else ())
+    is_stuck = bool(awaited or _goes_on(draft)) and awaited <= passed
+    is_freed, taps = any(each not in board.scene.decisions for each in held), _tapped(draft)
     if board.scene.fight and (is_stuck or is_freed or taps):
-        await _try(draft, board, FightCall(intents=taps, idle=frozenset(passed - deciding)), lines)
+        await _try(draft, board, FightCall(intents=taps, idle=idle), lines)
     elif board.scene.fight:
-        draft.idle |= passed - deciding
+        draft.idle |= idle
     draft.acted |= bool(lines)
     return lines
 
 
-async def let_offers_lapse(draft: Draft) -> None:
-    """Close what was on offer outside a fight before this turn, to players who have since done something else."""
-    movers = {move.character_id for move in draft.moves if move.kind is MoveKind.SAY}
-    goes_on = any(move.kind is MoveKind.GO_ON for move in draft.moves)
-    if not any(goes_on or each.who in movers for each in draft.open_before):
+async def tidy_up(draft: Draft) -> None:
+    """After the GM's reply, let lapse what the story has passed by, and close the clocks that code has filled.
+
+    Outside a fight an offer lasts until its player does something else. A move elsewhere ends a roll too.
+    """
+    before = draft.scene_before
+    if before is None or not (before.decisions or draft.clocks_moved):
         return
     board, _ = await refereeing.board_with(draft)
+    movers = {move.character_id for move in draft.moves if move.kind is MoveKind.SAY}
+    has_moved = bool(before.place) and before.place != board.scene.place
     for each in board.scene.decisions if board.scene.fight is None else ():
-        if (
-            each in draft.open_before
-            and (goes_on or each.who in movers)
-            and each.kind is not DecisionKind.ROLL
-        ):
-            board = await _try(draft, board, AnswerCall(each.id), [])
+        is_passed = has_moved or (
+            (_goes_on(draft) or each.who in movers) and each.kind is not DecisionKind.ROLL
+        )
+        is_late = any(it.section == "clock" and it.owner not in board.trackers for it in each.shifts)
+        if (each in before.decisions and is_passed) or is_late:
+            board = await _try(draft, board, AnswerCall(each.id, withdraws=True), [])
+    board, pieces = board.with_pieces(board.pieces), board.pieces
+    for key in draft.clocks_moved | {it.owner for each in before.decisions for it in each.shifts}:
+        clock = board.trackers.get(key)
+        if clock and 0 < clock.maximum == clock.value and not offers.could_take_back(board, key):
+            board.trackers[key] = replace(clock, done=True)
+    if board.pieces != pieces:
+        await refereeing.keep(draft, board, pieces)
+
+
+def _goes_on(draft: Draft) -> bool:
+    return any(move.kind is MoveKind.GO_ON for move in draft.moves)
+
+
+def _passed_over(draft: Draft, board: Board, *, is_impatient: bool) -> frozenset[str]:
+    """The absent, and if the table has had enough of waiting, those who are awaited and have said nothing."""
+    speaking = {move.player_id for move in draft.moves if move.kind is not MoveKind.GO_ON}
+    awaited = [*(board.fight.awaited if board.scene.fight else ())]
+    awaited += [each.who for each in board.scene.decisions if each.holds]
+    silent = (who for who in awaited if who in board.sheets and board.sheets[who].player_id not in speaking)
+    return board.terms.absent.union(silent if is_impatient else ())
+
+
+def _pressed(draft: Draft, board: Board) -> Iterator[Call]:
+    for move in draft.moves:
+        asked, who = move.for_code, move.character_id or ""
+        if asked and who in board.sheets and asked.decision:
+            yield AnswerCall(asked.decision, asked.choice, who)
+        elif asked and who in board.sheets and asked.loss:
+            yield LossCall(CheckAttempt(who, asked.stat, asked.dice_key, edge=asked.edge, loss=asked.loss))
+
+
+def _tapped(draft: Draft) -> tuple[Intent, ...]:
+    return tuple(
+        Intent(move.character_id, asked.act, (asked.target,) * bool(asked.target), asked.using)
+        for move in draft.moves
+        if (asked := move.for_code) and asked.act and move.character_id
+    )
+
+
+def _shown_again(result: Result | str) -> Result | str | None:
+    """The table saw the choice and its dice as the button was pressed, so under the reply only the outcome stands."""
+    if isinstance(result, Happened) and result.deed is Deed.CHOOSES:
+        return None
+    return replace(result, is_working=True) if isinstance(result, RollMade) else result
 
 
 async def _try(draft: Draft, board: Board, call: Call, lines: list[str]) -> Board:

@@ -17,7 +17,9 @@ def system_instructions(system: GameSystem) -> str:
     )
     names = {
         "Difficulties": _listed(check.difficulties or check.ladder),
-        "Skills that everyone can try": _listed(check.skills),
+        "Skills that everyone can try": _listed(
+            f"{name} {value}" if value else name for name, value in check.skills.items()
+        ),
         "Moves": _listed(f"{each.name} ({each.stat})" for each in system.moves),
         "Positions": _listed(check.positions),
         "Effects": _listed(check.effects),
@@ -26,7 +28,7 @@ def system_instructions(system: GameSystem) -> str:
             f"{name} ({said})" for name, each in system.conditions.items() if (said := _does(each))
         ),
         "Rests": _listed(system.rests),
-        "Money": _listed(each.name for each in system.money),
+        "Money, by worth": _listed(f"{each.name} {each.worth}" for each in system.money),
     }
     listed = "\n".join(f"{title}: {said}." for title, said in names.items() if said)
     fights = prompt("tools_fights" if fight else "tools_no_fights")

@@ -10,7 +10,7 @@ from bot.engine.billing.overflows import overflows_of
 from bot.engine.billing.token_budget import answer_tokens, calibrate
 from bot.engine.narration.briefing import Briefing
 from bot.engine.narration.gm_tools.tool import run_tool
-from bot.engine.narration.resolved_first import let_offers_lapse
+from bot.engine.narration.resolved_first import tidy_up
 from bot.engine.narration.streamed_reply import CALL_AS_TEXT, Reply
 from bot.engine.prompts import directions
 from bot.engine.text import clip
@@ -46,7 +46,7 @@ async def run_tool_loop(
     with credits.held(table, key, min(briefing.price, credits.available(table))) as hold:
         take = await _go_round(briefing, key, show, purpose=purpose, may_call_tools=may_call_tools)
         if take.narration:
-            await let_offers_lapse(briefing.draft)
+            await tidy_up(briefing.draft)
         overflows_of(table, briefing.model).accepted(package.local_tokens)
         if rate and take.narration:
             price = rate.of(package.reading.gauge.total, table.house.count(take.narration))

@@ -38,5 +38,7 @@ async def card_is_at(table: Table, message_id: int | None, digest: str) -> None:
 
 
 async def has_open_card(table: Table) -> bool:
-    """Whether there is a card to keep up to date. Once the story opens, it is left as it is."""
-    return bool(await live_messages.shown(table, LiveName.SETUP_CARD)) and not await moves.has_begun(table)
+    """Whether there is a card to keep up to date. From the first move on, it is left as it is."""
+    if not await live_messages.shown(table, LiveName.SETUP_CARD):
+        return False
+    return not (await moves.has_begun(table) or await moves.any_unanswered(table))

@@ -13,17 +13,16 @@ from bot.domain.results import (
     Result,
     RollMade,
     SceneChanged,
-    SheetChanged,
 )
 from bot.domain.story import Outcome
 from bot.engine.text import clip
 from bot.engine.wording.fights import decision_question, fight_turn_line, happened_line, health_text
-from bot.engine.wording.results import is_told, outcome_lines, result_lines
+from bot.engine.wording.results import is_told, outcome_lines, result_lines, without_repeats
 
 MOST_LINES = 6
 LINE_WIDTH = 40  # characters of small print that fit across a phone
 _MINOR = (Deed.LOSES, Deed.ACTS, Deed.SAVES, Deed.THREATENS, Deed.JOINS, Deed.MOVES_AWAY, Deed.CLOSES)
-_TOLD_BY_HEALTH = (Deed.HITS, Deed.HURT, Deed.HEALS, Deed.COMES_ROUND)
+_TOLD_BY_HEALTH = (Deed.HITS, Deed.CRITS, Deed.HURT, Deed.HEALS, Deed.COMES_ROUND)
 _GRAVE = (Deed.DIES, Deed.FLEES, Deed.SURRENDERS, Deed.CORRECTED, Deed.KEPT, Deed.GAINS)
 
 
@@ -40,21 +39,23 @@ def brief_lines(outcome: Outcome, language: Language = ENGLISH) -> Sequence[str]
 
     That is each deed if they fit, or else how everyone is left. Last come what waits for a player, and who is up.
     """
-    if not is_fight_turn(outcome):
-        return result_lines(filter(is_told, outcome.results), language) if outcome.results else outcome.notes
-    results = outcome.results
+    if not outcome.results:
+        return outcome.notes
+    results = without_repeats(outcome.results)
+    if not is_fight_turn(outcome):  # the choices are on their buttons
+        shown = (replace(each, choices=()) if isinstance(each, DecisionOpen) else each for each in results)
+        return result_lines(filter(is_told, shown), language)
     events = [each for each in results if isinstance(each, Happened)]
     if not events and _height(whole := outcome_lines(outcome, language)) <= MOST_LINES:
         return whole
     closing = _fitted(_closing(results, language), MOST_LINES - 2)
     room = MOST_LINES - _height(closing)
-    told = {name for each in events for name in (each.who, each.target)}
-    others = result_lines((each for each in results if _is_besides(each, told)), language)
+    others = result_lines((each for each in results if _is_besides(each, has_deeds=bool(events))), language)
     ways = (
         [happened_line(each, language) for each in events if each.deed is not Deed.THREATENS],
         [happened_line(each, language) for each in events if each.deed not in _MINOR],
     )
-    fitting = next((way for way in ways if _height([*way, *others]) <= room), None)
+    fitting = next((way for way in ways if _height(way) + bool(others) <= room), None)
     return [*_fitted([*(fitting or _how_they_are_left(events, language)), *others], room), *closing]
 
 
@@ -77,17 +78,16 @@ def _closing(results: Sequence[Result], language: Language) -> list[str]:
     return lines
 
 
-def _is_besides(result: Result, told: set[str]) -> bool:
-    """Whether it is something that neither the deeds nor the closing lines tell."""
-    if isinstance(result, Happened | FightTurn | DecisionOpen | CheckAsked):
-        return False
+def _is_besides(result: Result, *, has_deeds: bool) -> bool:
+    """Whether it is something that neither the deeds nor the closing lines tell.
+
+    In a fight that the general tools run, changes matter more than the rolls that led to them.
+    """
     if isinstance(result, SceneChanged):
         return not result.fight_ended
     if isinstance(result, RollMade):
-        return bool(told) and not result.is_working
-    return (
-        result.name not in told if isinstance(result, SheetChanged) else not told or result.type != "joined"
-    )
+        return has_deeds and not result.is_working
+    return not isinstance(result, Happened | FightTurn | DecisionOpen | CheckAsked)
 
 
 def _how_they_are_left(events: Sequence[Happened], language: Language) -> list[str]:

@@ -2,12 +2,13 @@
 
 from bot.domain.decisions import Alternative, DecisionKind
 from bot.domain.fights import Side
-from bot.domain.phrases import ENGLISH, Language, Listed, Phrase
+from bot.domain.phrases import ENGLISH, Language, Listed
 from bot.domain.results import DecisionOpen, Deed, FightTurn, Happened, Health, Wounds
 
 _SENTENCES = {
     Deed.JOINS: "{who} joins the fight",
     Deed.HITS: "{who} hits {target} for {amount}",
+    Deed.CRITS: "{who} crits {target} for {amount}",
     Deed.MISSES: "{who} misses {target}",
     Deed.HURT: "{target} takes {amount}",
     Deed.THREATENS: "{target} is about to take {amount}",
@@ -27,7 +28,7 @@ _SENTENCES = {
     Deed.SURRENDERS: "{who} surrenders",
     Deed.CANNOT_ACT: "{who} cannot act: {what}",
     Deed.PASSED: "{who} is passed over",
-    Deed.KEPT: "{who}'s move is kept for their turn",
+    Deed.KEPT: "{who}'s move is kept",
     Deed.COMES_ROUND: "{who} comes round",
     Deed.HOLDS_ON: "{who} holds on",
     Deed.DIES: "{who} dies",
@@ -36,6 +37,7 @@ _SENTENCES = {
     Deed.GROUP_SUCCEEDS: "The group succeeds",
     Deed.GROUP_FAILS: "The group fails",
     Deed.OUTCOME: "{what}",
+    Deed.MAY_CHOOSE: "⭐ Also choose: {what}",
     Deed.CORRECTED: "{who}'s roll is corrected",
     Deed.DUE: "⏰ Time is up: {what}",
 }
@@ -59,6 +61,12 @@ def health_text(health: Health, language: Language = ENGLISH) -> str:
     if health.count is None or health.wounds is Wounds.DOWN:
         return language.say(health.wounds.value)
     return f"{health.count}/{health.maximum}"
+
+
+def short_name(name: str) -> str:
+    """Shorten the name of a player's character to its first word, unless that is as short as a title."""
+    first = name.partition(" ")[0]
+    return first if len(first) > len("Lady") else name
 
 
 def choice_label(choice: Alternative, language: Language = ENGLISH) -> str:
@@ -92,18 +100,20 @@ def decision_question(decision: DecisionOpen, language: Language = ENGLISH) -> s
 def decision_line(decision: DecisionOpen, language: Language = ENGLISH) -> str:
     """Word what a player is asked, and their choices if there are any to make."""
     question = decision_question(decision, language)
-    if decision.kind is DecisionKind.ROLL and len(decision.choices) == 1:
+    if len(decision.choices) < 1 + decision.holds:
         return question
-    choices = Listed((choice_label(each, language) for each in decision.choices), "or")
-    return f"{question}: {choices.worded(language)}"
+    return f"{question} · {Listed((choice_label(each, language) for each in decision.choices), 'or').worded(language)}"
 
 
 def fight_turn_line(turn: FightTurn, language: Language = ENGLISH) -> str:
     """Word who is up in a fight, and who is next."""
     if not turn.up:
         return language.say("⚔️ Round {round} · anyone may act", round=turn.round)
+    if turn.is_choice:
+        names = Listed(map(short_name, (turn.up, *turn.also_up)))
+        return language.say("⚔️ Round {round} · {names} must choose", round=turn.round, names=names)
     if turn.also_up:
-        names = Listed((turn.up, *turn.also_up))
-        return Phrase("⚔️ Round {round} · {names} are up", round=turn.round, names=names).worded(language)
+        names = Listed(map(short_name, (turn.up, *turn.also_up)))
+        return language.say("⚔️ Round {round} · {names} are up", round=turn.round, names=names)
     said = language.say("⚔️ Round {round} · {name} is up", round=turn.round, name=turn.up)
     return f"{said} · {language.say('{name} is next', name=turn.following)}" if turn.following else said

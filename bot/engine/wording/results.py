@@ -1,6 +1,7 @@
 """Puts what a turn rolled and changed into words: the small lines under a reply."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import assert_never
 
@@ -9,6 +10,8 @@ from bot.domain.results import (
     ChangeLeftOut,
     CheckAsked,
     DecisionOpen,
+    Deed,
+    EntryChange,
     FightTurn,
     FileWritten,
     Happened,
@@ -21,10 +24,11 @@ from bot.domain.results import (
     SheetChanged,
     SheetJoined,
     SheetResult,
+    ThingChange,
     TrackerWritten,
     WorldResult,
 )
-from bot.domain.state import EntityKind, Tracker
+from bot.domain.state import EntityKind, Section, Tracker
 from bot.domain.story import Outcome
 from bot.engine.text import clip, one_line
 from bot.engine.wording.changes import changes_text
@@ -40,7 +44,7 @@ _MOST_CHANGE_LINES = 12
 
 def outcome_lines(outcome: Outcome, language: Language = ENGLISH) -> Sequence[str]:
     """Word a take's results for a reader. One that an earlier release stored has only its English lines."""
-    return result_lines(outcome.results, language) if outcome.results else outcome.notes
+    return result_lines(without_repeats(outcome.results), language) if outcome.results else outcome.notes
 
 
 def result_lines(results: Iterable[Result], language: Language = ENGLISH) -> list[str]:
@@ -54,9 +58,35 @@ def result_lines(results: Iterable[Result], language: Language = ENGLISH) -> lis
     return lines
 
 
-def prompt_notes(results: Iterable[Result]) -> list[str]:
+def prompt_notes(results: Sequence[Result]) -> list[str]:
     """Word results as later prompts read them: without the arithmetic of a fight, or offers that will have lapsed."""
-    return result_lines(filter(is_told, results))
+    return result_lines(filter(is_told, without_repeats(results)))
+
+
+def without_repeats(results: Sequence[Result]) -> list[Result]:
+    """Leave out of each sheet's changes the health and conditions that a fight's deeds have told."""
+    events = [each for each in results if isinstance(each, Happened)]
+    told = {(each.who, each.what) for each in events if each.deed in (Deed.GAINS, Deed.LOSES)}
+    left = {each.target or each.who: each.health for each in events if each.health}
+
+    def is_repeat(name: str, change: ThingChange) -> bool:
+        line = change.after or change.before if isinstance(change, EntryChange) else None
+        if line is None or line.section is Section.CONDITION:
+            return line is not None and (name, line.name) in told
+        health = left.get(name)
+        if health is None or health.count is None:
+            return health is not None and line.text == health.wounds
+        return line.section is Section.RESOURCE and (line.count, line.maximum) == (
+            health.count,
+            health.maximum,
+        )
+
+    return [
+        replace(each, changes=tuple(it for it in each.changes if not is_repeat(each.name, it)))
+        if events and isinstance(each, SheetChanged)
+        else each
+        for each in results
+    ]
 
 
 def is_told(result: Result) -> bool:

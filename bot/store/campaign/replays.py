@@ -21,5 +21,5 @@ async def latest(sql: Sql, scene: str, last: int, count: int) -> list[str]:
 
 
 async def forget_all(sql: Sql) -> None:
-    """Drop every replay, as each holds copies of sheets."""
+    """Drop every replay. Each holds copies of sheets, and needs the campaign's secret."""
     await sql.run("UPDATE takes SET replay = NULL WHERE replay IS NOT NULL")

@@ -7,7 +7,7 @@ A backup is not scrubbed: it goes back to the same branch in the same channel, w
 from enum import Enum, auto
 
 from bot.domain.people import GM, Viewer
-from bot.store.campaign import events, meta, players, rewinds, turns
+from bot.store.campaign import events, meta, players, replays, rewinds, turns
 from bot.store.campaign.meta import Scope
 from bot.store.campaign.visibility import VISIBLE, eyes
 from bot.store.sqlite.database import Sql
@@ -50,6 +50,8 @@ async def scrub_copy(sql: Sql, purpose: CopyFor, viewer: Viewer = GM) -> None:
     await withhold(sql, viewer)
     if Scope.PLACE in dropped:
         await _keep_moves_as_links(sql)
+    if purpose is CopyFor.ARCHIVE:  # a restored campaign has other dice, so they would not play as they did
+        await replays.forget_all(sql)
     if Scope.DELIVERY in dropped:
         await rewinds.inherit_posts(sql)  # which also forgets where a withheld turn was posted
         await players.forget_questions(sql)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
-from bot.domain.decisions import CheckAttempt, Consequence, What, When
+from bot.domain.decisions import FAVOURABLE, CheckAttempt, Consequence, What, When
 from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Listed
 from bot.domain.results import RulingMade
@@ -108,9 +108,7 @@ async def _check(draft: Draft, asked: _Check) -> str:
             loss="" if own and own.loss else template.loss,
         )  # fmt: skip
         attempts.append(attempt)
-        wants_to = (
-            board.sheets[who].rolls_own or asked.stakes.strip() or (rule.asks_first and not asked.boosts)
-        )
+        wants_to = board.sheets[who].rolls_own or asked.stakes.strip() or rule.asks_first
         put_to |= {who} if wants_to and not (own or is_hidden) else set()
     if is_hidden:  # an offer would show it
         board.terms = replace(board.terms, unseen=True)
@@ -197,9 +195,7 @@ def _consequence(board: Board, roller: str, asked: Sequel, ids: dict[str, str]) 
         )
         if line is None:
             raise entries.lacks(board.sheets[who], name, Section.RESOURCE)
-        is_loss = asked.when not in ("success", "partial or better") and not resources.track_of(
-            board.system, line.name
-        )
+        is_loss = asked.when not in FAVOURABLE and not resources.track_of(board.system, line.name)
         if is_loss and asked.by.strip()[:1] not in ("+", "-", "−"):
             return Consequence(
                 asked.when, asked.what, line.name, f"-{asked.by.strip() or 1}", ids.get(asked.who, "")

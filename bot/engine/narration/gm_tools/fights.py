@@ -1,5 +1,6 @@
 """The GM's one tool for a fight that code runs: it starts one, adds to it, and takes a turn's intents."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -23,7 +24,7 @@ from bot.engine.party.player_names import character_of
 from bot.engine.rules import dice_notation
 from bot.engine.rules.checks import read_difficulty
 from bot.engine.rules.ratings import by_name
-from bot.engine.state import namesakes, secrecy
+from bot.engine.state import namesakes, secrecy, secret_names
 from bot.engine.state.editor import NAME_LIMIT, StateEditor, tidy_name
 from bot.engine.state.referee import positions, wounds
 from bot.engine.state.referee.actions import group_of
@@ -37,6 +38,7 @@ from bot.engine.text import clip, one_line
 from bot.store.campaign import entities, players
 
 _ZONES = {"close": 0, "near": 1, "far": 2}
+_FIGURES = re.compile(r"[-+d0-9 ()/%]*")
 _MOST_ACTIONS = 4  # in one turn of one of the GM's characters
 
 
@@ -70,7 +72,9 @@ class GivenIntent(BaseModel):
     difficulty: str = ""
     edge: int = Field(0, description="1 for advantage, -1 for disadvantage. Code counts conditions itself")
     save: str = Field("", description="The stat that targets roll for half damage, in place of a roll to hit")
-    area: bool = Field(False, description="It also catches all who stand with a target, friends too")
+    area: bool = Field(
+        False, description="It also catches all joined to a target by + in the zones, friends too"
+    )
     ranged: bool = False
     condition: str = Field("", description="Given on a hit or success: prone, Ward (Defence +2, 3 rounds)")
     spend: str = Field("", description="What it uses up: 1 Grit, healing draught")
@@ -104,6 +108,7 @@ async def _fight(draft: Draft, asked: _Fight) -> str:
     tapped = {each.character_id for each in draft.moves if each.for_code and each.for_code.act}
     tapped -= {each.character_id for each in draft.moves if each.kind is MoveKind.SAY and not each.for_code}
     intents = [each for each in intents if each.who not in tapped]  # code has had theirs already
+    intents = await draft.state.do(partial(_keeping_secrets, intents, roster.fighters))
     _require_one_turn_each(roster, intents)
     usual = board.rules.order
     call = FightCall(
@@ -164,7 +169,8 @@ def _sheets(draft: Draft, board: Board, group: Group, known: dict[str, Sheet]) -
         )
         return (replace(entries.put(held, *lacking), hidden=False),)
     if real := known.get(fold(group.true_name)):
-        lines += secrecy.as_known_to(real, None).section(Section.RESOURCE, Section.STAT)
+        own = secrecy.as_known_to(real, None).section(Section.RESOURCE, Section.STAT)
+        lines += [each for each in own if _FIGURES.fullmatch(each.text)]  # words could give them away
     numbered = (each for number in count(1) if fold(each := f"{name} {number}") not in known)
     is_alone = group.count == 1 and not held and fold(f"{name} 1") not in known
     return tuple(
@@ -189,6 +195,19 @@ def _lines(board: Board, group: Group) -> list[Entry]:
     } | {each.name: each.value for each in group.stats}
     lines = [Entry(Section.STAT, name, text=text) for name, text in stats.items() if text]
     return [Entry(Section.RESOURCE, rules.health, hp, hp), *lines]
+
+
+async def _keeping_secrets(
+    intents: list[Intent], fighters: dict[str, Sheet], editor: StateEditor
+) -> list[Intent]:
+    """What is used goes unnamed if it is a secret, since the table sees it on each roll."""
+    return [
+        replace(each, using="")
+        if each.using
+        and await secret_names.names_a_secret(editor, "", f"{fighters[each.who].name} {each.using}")
+        else each
+        for each in intents
+    ]
 
 
 async def _note_true_name(group: Group, editor: StateEditor) -> None:

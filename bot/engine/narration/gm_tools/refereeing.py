@@ -6,12 +6,13 @@ from functools import partial
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Viewer
-from bot.domain.results import Result
+from bot.domain.results import Result, SheetChanged
+from bot.domain.state import Tracker
 from bot.engine.narration.gm_tools.tool import Draft
 from bot.engine.state.changes import changes_between
 from bot.engine.state.dice_seeds import roller_of
 from bot.engine.state.editor import StateEditor
-from bot.engine.state.referee import calls, standing
+from bot.engine.state.referee import calls, offers, standing
 from bot.engine.state.referee.board import Board, Pieces
 from bot.engine.state.referee.corrections import Played
 from bot.engine.state.referee.stored_board import is_warned, made_whole, read_board, save_changes
@@ -19,7 +20,7 @@ from bot.engine.state.sheets import characters
 from bot.engine.text import escape
 from bot.engine.wording.changes import changes_text
 from bot.engine.wording.display import headline
-from bot.engine.wording.results import result_lines
+from bot.engine.wording.results import result_lines, without_repeats
 from bot.store.campaign import turns
 
 _NEWS = ""  # counted among the draft's rolls, since the GM could not have known what code would resolve
@@ -93,34 +94,38 @@ async def resolve(draft: Draft, board: Board, call: calls.Call, *, shown: bool =
     return await keep(draft, board, before, shown=shown)
 
 
-async def keep(
-    draft: Draft, board: Board, before: Pieces, *, shown: bool = True, reason: str = ""
-) -> list[str]:
+async def keep(draft: Draft, board: Board, before: Pieces, *, shown: bool = True) -> list[str]:
     """Keep a board's changes in the draft, and its results for the table. Returns the lines that tell the GM."""
-    await draft.state.do(partial(_save, before, board.pieces, reason))
+    await draft.state.do(partial(save_changes, was=before, now=board.pieces))
     results: list[Result] = [each for each in board.log if not isinstance(each, str)]
     draft.rolls += results if shown else []
     draft.rolled[_NEWS] += bool(board.log)
     lines = [
         line for each in board.log for line in ([each] if isinstance(each, str) else result_lines([each]))
     ]
-    for key, sheet in board.sheets.items():
-        if key in before.sheets and (
-            said := changes_text(sheet.kind, changes_between(before.sheets[key], sheet))
-        ):
-            lines.append(f"{sheet.name}: {said}.")
+    changed = [
+        SheetChanged(sheet.name, sheet.kind, tuple(changes_between(before.sheets[key], sheet)))
+        for key, sheet in board.sheets.items()
+        if key in before.sheets and sheet != before.sheets[key]
+    ]
+    for each in without_repeats([*results, *changed]):
+        if isinstance(each, SheetChanged) and (said := changes_text(each.kind, each.changes)):
+            lines.append(f"{each.name}: {said}.")
     for key, tracker in board.trackers.items():
         if tracker != before.trackers.get(key):
-            is_full = " It is full: make it happen, and mark it done." * (tracker.value == tracker.maximum)
-            lines.append(f"{headline(tracker)}.{is_full}")
+            draft.clocks_moved.add(key)
+            lines.append(f"{headline(tracker)}.{_if_full(board, tracker)}")
     return lines
+
+
+def _if_full(board: Board, clock: Tracker) -> str:
+    if clock.value < clock.maximum:
+        return ""
+    if offers.could_take_back(board, clock.id):
+        return " It is full, unless a player takes up their offer: tell it as about to happen."
+    return " It is full: tell what that brings. Code closes it."
 
 
 def report(board: Board, lines: Sequence[str]) -> str:
     """Write what the GM is told of a call: what happened, and then how things stand."""
     return escape("\n".join([*lines, *standing.for_gm(board)]) or "Nothing changed.")
-
-
-async def _save(was: Pieces, now: Pieces, reason: str, editor: StateEditor) -> None:
-    editor.reason = reason
-    await save_changes(editor, was, now)

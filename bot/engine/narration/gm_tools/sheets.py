@@ -120,15 +120,17 @@ def _amounts(old: Sheet, new: Sheet, moved: _Moved) -> dict[str, Amount]:
 
 
 def _by_system(board: Board | None, sheet: Sheet, change: Change) -> Sheet | None:
-    """The sheet after a change that the system adds to: a condition that ends, or a track that overflows."""
+    """The sheet after a change that the system adds to: a condition that ends, or a gain past a maximum."""
     if board is None or change.by <= 0:
         return None
     board.sheets[sheet.id] = sheet
     if change.what == "condition" and (line := timed(board.system, board.scene, change.name)).until:
         board.put(sheet.id, line)
-    elif change.what == "resource" and resources.track_of(board.system, change.name):
-        held = entries.find(sheet, change.name, Section.RESOURCE)
-        if held is None or held.count + change.by <= held.maximum:
+    elif change.what == "resource" and (held := entries.find(sheet, change.name, Section.RESOURCE)):
+        is_special = resources.track_of(board.system, held.name) or resources.is_uncapped(
+            board.system, held.name
+        )
+        if not is_special or held.count + change.by <= held.maximum:
             return None
         resources.add(board, sheet.id, held, change.by)
     else:

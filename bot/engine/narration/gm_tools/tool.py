@@ -9,11 +9,11 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from bot.domain.decisions import Decision
 from bot.domain.errors import LongtaleError
 from bot.domain.game_system import GameSystem
 from bot.domain.model import ToolCall, ToolResult, ToolSpec
 from bot.domain.results import Check, Result
+from bot.domain.state import Scene
 from bot.domain.story import Move
 from bot.engine.state.pending_changes import PendingChanges
 from bot.engine.state.referee.corrections import Played
@@ -43,7 +43,8 @@ class Draft:
     played: list[Played] = field(default_factory=list)  # the referee's calls, in case a roll is corrected
     idle: set[str] = field(default_factory=set)  # characters whom a fight may pass over
     warned: frozenset[str] | None = None  # characters who were down or dying as the turn began
-    open_before: tuple[Decision, ...] = ()  # the decisions that were open then
+    scene_before: Scene | None = None  # as it was then, with the decisions that were open
+    clocks_moved: set[str] = field(default_factory=set)  # by code, which closes those that it has filled
 
 
 @dataclass(frozen=True)

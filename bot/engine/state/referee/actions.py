@@ -109,6 +109,8 @@ def perform(board: Board, intent: Intent, key: str) -> None:
 def conclude(board: Board, intent: Intent, grade: Grade | None, key: str) -> None:
     """Apply what comes of anything but an attack. `grade` is its check's, if it had one."""
     who, targets = intent.who, [each for each in intent.targets or (intent.who,) if each in board.sheets]
+    if grade and intent.stat:
+        throws.note_outcome(board, who, intent.stat, grade)
     if grade and not _works(board, grade):
         deed = Deed.CAUGHT if intent.act is Act.FLEE else Deed.FAILS if grade.fails else Deed.FALLS_SHORT
         board.note(deed, who, what=intent.using or intent.stat)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.domain.decisions import Throw
 from bot.domain.errors import LongtaleError
 from bot.domain.game_system import Advancement, Gain
-from bot.domain.results import RollMade
+from bot.domain.results import Deed, Happened, RollMade
 from bot.domain.state import Entry, Section
 from bot.engine.rules.ratings import find_rating, stat_number
 from bot.engine.state.referee import resources, throws
@@ -28,8 +28,9 @@ def advance(board: Board, who: str, key: str) -> None:
             _gain(board, who, gain.name, gain.by, 0)
         if rule.improves_by:
             _improve(board, who, rule, key)
-        if rule.choice:
-            board.tell(f"{name}'s player now chooses: {rule.choice}. Record that with change_sheet.")
+        if rule.choice and (offer := Happened(Deed.MAY_CHOOSE, what=rule.choice)) not in board.log:
+            board.log.append(offer)
+            board.tell("When a player has chosen, record it with change_sheet.")
 
 
 def _value(board: Board, who: str, gain: Gain) -> int:
@@ -63,7 +64,9 @@ def _improve(board: Board, who: str, rule: Advancement, key: str) -> None:
         throw = Throw(who, rating.name, rating.value, f"{key}/{skill}", skill, board.system.check.difficulty)
         roll = throws.peek(board, throw)
         board.log.append(RollMade(board.name(who), roll, is_working=True))
-        if not roll.succeeds:
+        if roll.succeeds:
+            board.tell(f"{skill} stays as it is, since only a failed roll improves it.")
+        else:
             board.tell(f"{skill} improves, since the roll failed it.")
             by = resources.throw_amount(board, who, rule.improves_by, f"{key}/{skill}/gain", skill)
             _gain(board, who, rating.name, by, rating.value)

@@ -1,5 +1,6 @@
 """Carries on from a decision, with what its player chose."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.domain.decisions import ACCEPT, ROLL, Alternative, Decision, DecisionKind
@@ -82,19 +83,23 @@ def answer(board: Board, decision_id: str, name: str, by: str) -> None:
             attempts.resist(board, decision, choice.name)
 
 
-def let_lapse(board: Board, decision: Decision) -> None:
+def let_lapse(board: Board, decision: Decision, *, withdraws: bool = False) -> None:
     """Go on without an answer. An offer goes unused, a blow lands, and a roll or defence is made for them."""
-    offers.close(board, lambda each: each.id == decision.id and not each.holds)
+    offers.close(
+        board, lambda each: each.id == decision.id and (not each.holds or (withdraws and each.attempt))
+    )
     if decision not in board.scene.decisions:
         return
     name = ACCEPT if decision.blow else ROLL
     if decision.kind is DecisionKind.DEFEND:
         best = attacks.best_defence(board, decision.who, list(board.rules.defences))
         name = best.name if best else decision.choices[0].name
-    if decision.who in board.terms.absent or decision.who not in board.sheets:
-        offers.close(board, lambda each: each.id == decision.id)
-    else:
-        answer(board, decision.id, name, decision.who)
+    trial = board.with_pieces(board.pieces)
+    offers.close(board, lambda each: each.id == decision.id)
+    if decision.who not in board.terms.absent:
+        with suppress(LongtaleError):  # what can no longer be done must not hold play up
+            answer(trial, decision.id, name, decision.who)
+            board.adopt(trial)
 
 
 def _retry(board: Board, decision: Decision, choice: Alternative) -> None:

@@ -115,8 +115,9 @@ def conclude(board: Board, aimed: Strike, verdict: CheckVerdict) -> None:
     elif intent.dice == NO_DAMAGE:
         conditions.afflict(board, aimed.target, intent.condition, intent.who)
     else:
-        amount = _damage(board, aimed, verdict)
-        wounds.land(board, _blow(board, aimed, amount, intent.condition))
+        blow = _blow(board, aimed, _damage(board, aimed, verdict), intent.condition)
+        is_critical = verdict.grade is Grade.CRITICAL and board.rules.critical != "none"
+        wounds.land(board, replace(blow, is_critical=is_critical))
 
 
 def _hits(board: Board, verdict: CheckVerdict) -> bool:
@@ -180,7 +181,7 @@ def _damage(board: Board, aimed: Strike, verdict: CheckVerdict | None) -> int:
     label = f"{DAMAGE} to {board.name(aimed.target)}"
     amount = resources.throw_amount(board, who, dice, aimed.damage_key, label, at_most=critical == "maximum")
     if critical != "none":
-        board.tell(f"A critical hit, for {critical} damage.")
+        board.tell(f"A critical hit: code makes the damage {critical}, and that is all its windfall.")
     return max(amount + bonus, 1) * (2 if critical == "double" else 1)
 
 

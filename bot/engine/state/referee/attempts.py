@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.domain.decisions import (
+    FAVOURABLE,
     ROLL,
     WITHDRAW,
     Alternative,
@@ -30,7 +31,6 @@ _APPLIES: dict[When, tuple[Grade, ...]] = {
     "partial or worse": (Grade.PARTIAL, Grade.FAILURE, Grade.FUMBLE),
     "failure": (Grade.FAILURE, Grade.FUMBLE),
 }
-_FAVOURABLE = ("success", "partial or better")
 _BEYOND_THE_BEST_EFFECT = 2  # ticks
 
 
@@ -82,17 +82,25 @@ def resolve(board: Board, attempt: CheckAttempt) -> None:
 
 def together(board: Board, attempts: Sequence[CheckAttempt]) -> None:
     """Roll a group's check. Half must succeed, or where only the highest die counts, the best roll stands for all."""
+    rollers = {each.who for each in attempts}
+    offers.close(board, lambda each: each.who in rollers and each.attempt)
     grades = [throws.make(board, *_prepare(board, each)).grade for each in attempts]
     ranked = sorted(grades, key=list(Grade).index, reverse=True)
     grade = ranked[0 if board.system.check.mechanic is Mechanic.HIGHEST else (len(ranked) - 1) // 2]
     passes = grade.succeeds or (grade is Grade.PARTIAL and board.system.check.difficulty is None)
     board.note(Deed.GROUP_SUCCEEDS if passes else Deed.GROUP_FAILS)
-    board.tell(f"As a group: {grade}.")
+    if grade is not Grade.SUCCESS:
+        board.tell(f"The group's result is: {grade}.")
     for place, attempt in enumerate(attempts):
         theirs = [
             each for each in attempt.consequences if not place or not (each.what == "clock" or each.who)
         ]
-        _apply(board, replace(attempt, consequences=tuple(theirs)), grade, 0)
+        _apply(
+            board,
+            replace(attempt, consequences=tuple(theirs), effect="" if place else attempt.effect),
+            grade,
+            0,
+        )
 
 
 def conclude(
@@ -104,9 +112,7 @@ def conclude(
         winner = who if grade.succeeds else attempt.against if verdict.is_beaten else ""
         loser = attempt.against if winner == who else who
         board.note(*((Deed.WINS, winner, loser) if winner else (Deed.TIES, who, attempt.against)))
-    move = required_rating(board.system, board.sheets[who], attempt.stat).move
-    if move and (text := move.success if grade.succeeds else move.failure if grade.fails else move.partial):
-        board.note(Deed.OUTCOME, who, what=text)
+    throws.note_outcome(board, who, attempt.stat, grade)
     _apply(board, attempt, grade, thrown[0].effect)
     if attempt.loss:
         lose(board, who, attempt.stat, attempt.loss, grade, attempt.key)
@@ -131,7 +137,8 @@ def resist(board: Board, decision: Decision, stat: str) -> None:
     verdict = throws.make(board, Throw(who, rating.name, rating.value, f"{decision.key}/resist", rating.name))
     cost = -1 if verdict.grade is Grade.CRITICAL else max(rule.base - verdict.roll.total, 0)
     board.tell(
-        f"{board.name(who)} resists, whatever the band, for {cost} {rule.resource}. Lessen what befell them."
+        f"{board.name(who)} resists, which always works, for {cost} {rule.resource}. Code lessens the consequences "
+        "that the check listed. Lessen any other in your telling."
     )
     if line := board.line(who, rule.resource, Section.RESOURCE):
         resources.add(board, who, line, cost if resources.track_of(board.system, line.name) else -cost)
@@ -170,7 +177,7 @@ def _prepare(board: Board, attempt: CheckAttempt) -> tuple[Throw, ...]:
             board.note(Deed.CHOOSES, payer, what=boost.name)
             edge += boost.edge
             if boost.needs_offer:
-                board.tell(f"The bargain's price comes true, however the roll goes: {attempt.bargain}")
+                board.tell(f"The bargain's price comes true, and is yours to apply: {attempt.bargain}")
     throws.earn(board, attempt.who, attempt.position)
     mine = throws.prepare(
         board,
@@ -196,7 +203,7 @@ def _apply(board: Board, attempt: CheckAttempt, grade: Grade, steps: int, *, les
         who, key = each.who or attempt.who, f"{attempt.key}/{place}"
         if grade not in _APPLIES[each.when] or who not in board.sheets:
             continue
-        is_good = each.when in _FAVOURABLE
+        is_good = each.when in FAVOURABLE
         usual = effect[1] if is_good else by_name(board.system.check.positions, attempt.position) or 1
         label = board.trackers[each.name].kind if each.name in board.trackers else each.name
         amount = resources.throw_amount(board, who, each.by, key, label) if each.by.strip() else usual

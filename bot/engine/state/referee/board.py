@@ -73,6 +73,13 @@ class Board:
         sheets, trackers = dict(pieces.sheets), dict(pieces.trackers)
         return Board(self.system, self.secret, self.terms, sheets, pieces.scene, trackers, self.corrections)
 
+    def adopt(self, trial: "Board") -> None:
+        """Take on what was done on a copy that `with_pieces` made."""
+        self.sheets, self.scene, self.trackers = trial.sheets, trial.scene, trial.trackers
+        self.log += trial.log
+        self.thrown += trial.thrown
+        self.had_turn |= trial.had_turn
+
     def random(self, key: str) -> Random:
         """Give the dice that have this key."""
         return keyed_random(self.secret, key)

@@ -53,6 +53,7 @@ class AnswerCall:
     decision: str
     choice: str = ""
     by: str = ""
+    withdraws: bool = False  # a roll that lapses is not made
     type: Literal["answer"] = "answer"
 
 
@@ -79,7 +80,7 @@ def run(board: Board, call: Call) -> None:
                 attempts.begin(board, each, asks=each.who in call.asked)
         case AnswerCall(choice=""):
             for decision in [each for each in board.scene.decisions if each.id == call.decision]:
-                answers.let_lapse(board, decision)
+                answers.let_lapse(board, decision, withdraws=call.withdraws)
         case AnswerCall():
             answers.answer(board, call.decision, call.choice, call.by)
         case LossCall(attempt):

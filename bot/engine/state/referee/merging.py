@@ -62,5 +62,5 @@ def _merged_line(old: Entry | None, new: Entry | None, held: Entry | None) -> En
         max(base.maximum + now.maximum - was.maximum, 0),
     )
     if line.section is Section.RESOURCE and not is_count(line.name):
-        count = min(count, max(maximum, base.count))
+        count = min(count, max(maximum, base.count, now.count))
     return replace(base, count=count, maximum=maximum) if count or line.section is not Section.ITEM else None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.domain.decisions import Alternative, Decision, DecisionKind, Throw
+from bot.domain.decisions import FAVOURABLE, Alternative, Decision, DecisionKind, Throw
 from bot.domain.game_system import Cost, Retry
 from bot.domain.results import Grade
 from bot.domain.words import fold
@@ -35,6 +35,16 @@ def close(board: Board, ends: Callable[[Decision], object]) -> None:
 def open_for(board: Board, who: str, kind: DecisionKind) -> Decision | None:
     """Find a character's open decision of one kind."""
     return next((each for each in board.scene.decisions if (each.who, each.kind) == (who, kind)), None)
+
+
+def could_take_back(board: Board, clock_id: str) -> bool:
+    """Whether a player's answer could still move a clock back. Resisting leaves what was won."""
+    return any(
+        each.name == clock_id and (decision.kind is not DecisionKind.RESIST or each.when not in FAVOURABLE)
+        for decision in board.scene.decisions
+        if decision.attempt and any(shift.owner == clock_id for shift in decision.shifts)
+        for each in decision.attempt.consequences
+    )
 
 
 def priced(name: str, cost: Cost | None, *, by_other: bool = False) -> Alternative:

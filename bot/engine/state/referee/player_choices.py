@@ -69,6 +69,16 @@ async def choose(
         return await _answer(table, sql, person, board, decision, choice)
 
 
+async def choose_by_name(table: Table, person: Person, typed: str, *, scene: str = SCENE_ID) -> Chosen:
+    """Take the choice that a player has typed, of those open to their character."""
+    table.require_playing()
+    async with table.change() as sql:
+        board, sheet = await board_ahead(table, sql, scene), await character_of(sql, person.id)
+        if sheet is None:
+            raise LongtaleError("You have no choice open.")
+        return await _answer(table, sql, person, board, *answers.choice_named(board, sheet.id, typed))
+
+
 async def asked_roll(table: Table, sql: Sql, sheet: Sheet, scene: str) -> tuple[Board, Decision] | None:
     """Find the roll that waits for a character's player to press Roll."""
     if not (await entities.scene(sql, scene)).decisions or await system_of(table, sql) is None:

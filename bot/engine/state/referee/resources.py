@@ -24,9 +24,17 @@ def track_of(system: GameSystem, name: str) -> Track | None:
     return next((each for each in system.tracks if fold(each.resource) == fold(name)), None)
 
 
+def is_uncapped(system: GameSystem, name: str) -> bool:
+    """Whether a resource can be gained past its maximum."""
+    return fold(name) in map(fold, system.uncapped)
+
+
 def add(board: Board, who: str, line: Entry, by: int) -> None:
     """Move a count as far as it will go. A track that is passed overflows."""
     track = track_of(board.system, line.name) if line.section is Section.RESOURCE else None
+    if by > 0 and is_uncapped(board.system, line.name):
+        board.put(who, replace(line, count=line.count + by))
+        return
     if not (track and track.overflows_to and line.count + by > line.maximum):
         board.sheets[who] = entries.add_to(board.sheets[who], line, max(by, -line.count))
         return

@@ -23,7 +23,8 @@ def pass_time(board: Board, until: int, *, label: str = "") -> None:
     """Move the calendar on, and end whatever has run out by then. `label` is the time as the GM wrote it."""
     now = now_in(board.scene)
     board.scene = replace(board.scene, time=label or time_label(until), minutes=until)
-    if until > now:
+    if until > now and any(not each.holds for each in board.scene.decisions):
+        board.tell("What was on offer has lapsed.")
         offers.close(board, lambda each: not each.holds)
     for who in board.sheets:
         conditions.end_where(

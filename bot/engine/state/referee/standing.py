@@ -53,7 +53,11 @@ def for_gm(board: Board) -> list[str]:
     lines = _fight_lines(board) if board.scene.fight else []
     for decision in board.scene.decisions:
         line = decision_line(as_shown(board.system, decision, names))
-        lines.append(f"Waiting for their choice: {line}." if decision.holds else f"On offer: {line}.")
+        lines.append(
+            f"Waiting for their choice: {line}."
+            if decision.holds
+            else f"On offer, with play going on: {line}."
+        )
     return lines
 
 
@@ -67,6 +71,16 @@ def attack_lines(board: Board) -> list[str]:
         )
         for sheet in board.sheets.values()
         if sheet.player_id and board.system.fight
+    ]
+
+
+def duration_lines(board: Board) -> list[str]:
+    """Say how long conditions have left, outside a fight."""
+    return [
+        f"{sheet.name}: {condition_text(each, board.scene)}"
+        for sheet in board.sheets.values()
+        for each in sheet.section(Section.CONDITION)
+        if each.until and sheet.id not in board.stances and not sheet.secret
     ]
 
 

@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 from bot.domain.decisions import Throw
 from bot.domain.game_system import Mechanic
-from bot.domain.results import Grade, RollMade, RollResult
+from bot.domain.results import Deed, Grade, RollMade, RollResult
 from bot.domain.state import Section
 from bot.domain.words import fold
 from bot.engine.rules.checks import throw_check
 from bot.engine.rules.ratings import Rating, plain_name, required_rating
 from bot.engine.state.referee import conditions, resources
 from bot.engine.state.referee.board import Board, Thrown
+from bot.engine.state.sheets import entries
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ def prepare(
     own = conditions.modifiers(system, sheet, rating.name)
     theirs = conditions.attacked_edge(system, board.sheets[target]) if target else conditions.Modifiers()
     used = [each for each in own.because if any(rule.once for rule in conditions.rules_of(system, each))]
-    conditions.end_where(board, who, used.__contains__)
+    board.sheets[who] = entries.remove(sheet, (each.key for each in used))
     label = label or (rating.move.name if rating.move else rating.name)
     why = [plain_name(each.name) for each in own.because]
     why += [f"{board.name(target)} {plain_name(each.name)}" for each in theirs.because]
@@ -79,6 +80,13 @@ def make(
             lost = grade if grade.fails else Grade.FAILURE if ahead else Grade.PARTIAL
             return CheckVerdict(roll, lost, margin, is_beaten=ahead < 0)
     return CheckVerdict(roll, grade, margin)
+
+
+def note_outcome(board: Board, who: str, stat: str, grade: Grade) -> None:
+    """Log what a move's own text says of how it came out, if the check was of one."""
+    move = required_rating(board.system, board.sheets[who], stat).move
+    if move and (text := move.success if grade.succeeds else move.failure if grade.fails else move.partial):
+        board.note(Deed.OUTCOME, who, what=text)
 
 
 def earn(board: Board, who: str, occasion: str) -> None:

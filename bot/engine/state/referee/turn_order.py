@@ -60,6 +60,8 @@ def act(board: Board, who: str, intents: Sequence[Intent]) -> None:
             fitted = actions.aimed(trial, intent)
             if fitted is None and board.is_player(who):
                 raise LongtaleError("Their target is gone.")
+            if fitted and intent.targets and fitted.targets[:1] != intent.targets[:1]:
+                trial.tell(f"{board.name(who)}'s target is out of the fight, so they turn on another.")
             if fitted and positions.is_standing(trial, who):
                 actions.perform(trial, fitted, f"{board.fight_key(who)}/{place}")
     except LongtaleError as error:
@@ -67,9 +69,7 @@ def act(board: Board, who: str, intents: Sequence[Intent]) -> None:
         if not board.is_player(who):
             _mark_acted(board, who)
         return
-    board.sheets, board.scene, board.trackers = trial.sheets, trial.scene, trial.trackers
-    board.log += trial.log
-    board.thrown += trial.thrown
+    board.adopt(trial)
     _mark_acted(board, who)
 
 
@@ -204,6 +204,12 @@ def _finish(board: Board) -> None:
         "The fight is over, and the party has won."
         if has_won
         else "The fight is over: none of the party fights on."
+    )
+    if unused := [board.name(each.who) for each in board.fight.kept if board.is_player(each.who)]:
+        board.tell(f"It ends before these can do what they meant to: {', '.join(unused)}.")
+    board.tell(
+        "Enemies who are down are beaten: dead or alive, as the story has it. Narrate now, with no more calls. "
+        "Loot, rewards and finished objectives can wait for your next turn."
     )
     muster.end(board)
 

@@ -41,7 +41,8 @@ def has_a_check_to_make(system: GameSystem, sheet: Sheet) -> bool:
     """Whether a player's character who is down rolls on their turn."""
     rule = _down_rule(system)
     is_at_risk = not rule.dying_with or conditions.has(sheet, DYING)
-    return bool(sheet.player_id and rule.stat) and is_at_risk and not is_out_for_good(system, sheet)
+    is_out = is_out_for_good(system, sheet) or conditions.has(sheet, KNOCKED_OUT)
+    return bool(sheet.player_id and rule.stat) and is_at_risk and not is_out
 
 
 def land(board: Board, blow: Blow) -> None:
@@ -94,12 +95,19 @@ def wound(board: Board, blow: Blow) -> None:
     if drops and board.is_player(who) and not _down_rule(system).at_zero:
         board.put(who, Entry(Section.CONDITION, _down_rule(system).condition))
     if blow.by:
-        board.note(Deed.HITS, blow.by, who, blow.using, amount, shown_health(board, who))
+        board.note(
+            Deed.CRITS if blow.is_critical else Deed.HITS,
+            blow.by,
+            who,
+            blow.using,
+            amount,
+            shown_health(board, who),
+        )
     else:
         board.note(Deed.HURT, target=who, amount=amount, health=shown_health(board, who))
     if drops and blow.knockout:
         conditions.afflict(board, who, f"{KNOCKED_OUT} (1 hour)")
-    elif amount and board.is_player(who):
+    elif amount and (board.is_player(who) or not drops):
         _aftermath(board, blow, health.maximum, was_down=was_down)
     if blow.condition and not is_down(system, board.sheets[who]):
         conditions.afflict(board, who, blow.condition, blow.by)
@@ -193,7 +201,7 @@ def shown_health(board: Board, who: str) -> Health | None:
 
 
 def _aftermath(board: Board, blow: Blow, maximum: int, *, was_down: bool) -> None:
-    """What a blow does to a player's character, besides the number."""
+    """What a blow does besides the number. One of the GM's characters who is down is simply beaten."""
     system, who = board.system, blow.target
     rule, major = _down_rule(system), system.fight.major_wound if system.fight else None
     is_major = major is not None and blow.amount * 100 >= maximum * major.percent
