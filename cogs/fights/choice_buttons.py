@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import discord
 
 from bot.domain.errors import LongtaleError
-from bot.domain.results import DecisionOpen, Deed, Happened, RulingMade
+from bot.domain.results import DecisionOpen, RulingMade
 from bot.domain.story import Post, Turn
 from bot.engine.party import moves, table_rules
 from bot.engine.permissions import may
@@ -58,10 +58,7 @@ async def CHOOSE(press: Press) -> None:
     """Answer a decision, and show the table what comes of it."""
     table = press.table
     chosen = await player_choices.choose(table, press.person, *press.argument.split(":"))
-    results = [
-        each for each in chosen.results if not (isinstance(each, Happened) and each.deed is Deed.CHOOSES)
-    ]
-    lines = small(plain("\n".join(result_lines(results))))
+    lines = small(plain("\n".join(result_lines(chosen.results))))
     text = f"**{plain(chosen.by)}:** {plain(choice_label(chosen.choice))}\n{lines}"
     if shown := await answer(press.interaction, text, private=False):
         await moves.shown_as(table, chosen.move, Post(table.branch.channel_id, shown))

@@ -203,6 +203,14 @@ async def test_code_closes_a_clock_that_it_fills_once_nobody_can_resist(crew, di
     assert ((await thing(crew, "Alarm")).done, await decisions(crew)) == (True, [])
 
 
+async def test_a_groups_best_roll_stands_with_its_rollers_effect(crew, dice):
+    await told(crew, change("Mira", ("condition", "lesser harm", 1)))
+    dice.load("/", 1)
+    dice.load("mira", 6, 1)
+    await told(crew, check(["Bram", "Mira"], "Prowl", *JOB, together=True, effect="great"))
+    assert ((await thing(crew, "The vault")).value, await conditions(crew, "Bram")) == (2, [])
+
+
 async def test_stress_overflows_into_trauma_however_it_is_gained(crew):
     await set_line(crew, "Mira", "Stress", "8")
     await rolled(crew, check("Mira", "Prowl", boosts=["Push"]))

@@ -120,7 +120,7 @@ async def brief(
         if system and is_refereed:
             board = made_whole(await read_board(table, sql, system, scene, moves, audience=audience))
             stands = "\n".join(
-                [*standing.attack_lines(board), *standing.duration_lines(board), *standing.for_gm(board)]
+                [*standing.attack_lines(board), *standing.unlisted_lines(board), *standing.for_gm(board)]
             )
             lines.insert(0, quote("referee", stands) if stands else "")
         if resolved:

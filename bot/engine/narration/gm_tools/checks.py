@@ -55,7 +55,7 @@ class _Check(BaseModel):
     loss: str = Field("", description="Lost on a success/failure: 1/1d6")
     against: str = Field("", description="Who rolls against it")
     against_stat: str = ""
-    together: bool = Field(False, description="One result for the group")
+    together: bool = Field(False, description="One result for the group, rolled at once with no button")
     consequences: list[Sequel] = Field([], max_length=12)
     stakes: str = Field("", description="What failure costs, in one short sentence. It gives a Roll button")
     hidden: bool = False

@@ -113,7 +113,7 @@ def _retry(board: Board, decision: Decision, choice: Alternative) -> None:
     board.note(Deed.CHOOSES, decision.who, what=choice.name)
     if retry.does == "buy":
         verdict = throws.CheckVerdict(throws.peek(board, throw), Grade.SUCCESS, 0)
-        board.tell(f"For {choice.amount} {choice.resource}, {throw.label} is a success.")
+        board.note(Deed.SUCCEEDS, decision.who, what=throw.label)
     else:
         again = f"{throw.key}/again" if retry.does == "reroll" else throw.key
         throw = replace(throw, key=again, bonus=throw.bonus + retry.bonus)

@@ -17,7 +17,7 @@ from bot.domain.decisions import (
     When,
 )
 from bot.domain.game_system import Mechanic
-from bot.domain.results import Deed, Grade
+from bot.domain.results import Deed, Grade, RollMade
 from bot.domain.state import Entry, Section
 from bot.engine.rules.ratings import by_name, required_rating
 from bot.engine.state.referee import conditions, offers, resources, throws, trades, wounds
@@ -84,9 +84,10 @@ def together(board: Board, attempts: Sequence[CheckAttempt]) -> None:
     """Roll a group's check. Half must succeed, or where only the highest die counts, the best roll stands for all."""
     rollers = {each.who for each in attempts}
     offers.close(board, lambda each: each.who in rollers and each.attempt)
-    grades = [throws.make(board, *_prepare(board, each)).grade for each in attempts]
-    ranked = sorted(grades, key=list(Grade).index, reverse=True)
-    grade = ranked[0 if board.system.check.mechanic is Mechanic.HIGHEST else (len(ranked) - 1) // 2]
+    thrown = [_prepare(board, each) for each in attempts]
+    made = [(throws.make(board, *each).grade, each[0].effect) for each in thrown]
+    ranked = sorted(made, key=lambda each: (list(Grade).index(each[0]), each[1]), reverse=True)
+    grade, steps = ranked[0 if board.system.check.mechanic is Mechanic.HIGHEST else (len(ranked) - 1) // 2]
     passes = grade.succeeds or (grade is Grade.PARTIAL and board.system.check.difficulty is None)
     board.note(Deed.GROUP_SUCCEEDS if passes else Deed.GROUP_FAILS)
     if grade is not Grade.SUCCESS:
@@ -99,7 +100,7 @@ def together(board: Board, attempts: Sequence[CheckAttempt]) -> None:
             board,
             replace(attempt, consequences=tuple(theirs), effect="" if place else attempt.effect),
             grade,
-            0,
+            steps,
         )
 
 
@@ -134,8 +135,9 @@ def resist(board: Board, decision: Decision, stat: str) -> None:
         return
     resources.take_back(board, decision.shifts)
     rating = required_rating(board.system, board.sheets[who], stat)
-    verdict = throws.make(board, Throw(who, rating.name, rating.value, f"{decision.key}/resist", rating.name))
-    cost = -1 if verdict.grade is Grade.CRITICAL else max(rule.base - verdict.roll.total, 0)
+    roll = throws.peek(board, Throw(who, rating.name, rating.value, f"{decision.key}/resist", rating.name))
+    board.log.append(RollMade(board.name(who), replace(roll, reading=None)))  # it has no bands
+    cost = -1 if roll.reading and roll.reading.grade is Grade.CRITICAL else max(rule.base - roll.total, 0)
     board.tell(
         f"{board.name(who)} resists, which always works, for {cost} {rule.resource}. Code lessens the consequences "
         "that the check listed. Lessen any other in your telling."

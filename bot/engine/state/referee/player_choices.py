@@ -13,7 +13,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.fights import Act
 from bot.domain.people import EVERYONE, Person
 from bot.domain.phrases import Phrase
-from bot.domain.results import Result
+from bot.domain.results import Deed, Happened, Result
 from bot.domain.state import SCENE_ID, Sheet
 from bot.domain.story import Move, MoveForCode, MoveKind
 from bot.engine.party import moves
@@ -155,7 +155,8 @@ async def _answer(
         doing = Phrase("choose for {name}", name=sheet.name)
         require(person, table.campaign, doing, owners=[sheet.player_id or ""])
     answers.answer(board, decision.id, choice.name, sheet.id)
-    results = tuple(each for each in board.log if not isinstance(each, str))
+    said = Happened(Deed.CHOOSES, sheet.name, what=choice.name)
+    results = tuple(each for each in board.log if not isinstance(each, str) and each != said)
     # The GM answers once play is free to go on, or outside a fight to tell how a second chance came out.
     is_held = any(each.holds and (each.attempt or not each.intent) for each in board.scene.decisions)
     is_news = decision.holds or (decision.attempt is not None and board.scene.fight is None)

@@ -74,9 +74,12 @@ def attack_lines(board: Board) -> list[str]:
     ]
 
 
-def duration_lines(board: Board) -> list[str]:
-    """Say how long conditions have left, outside a fight."""
-    return [
+def unlisted_lines(board: Board) -> list[str]:
+    """Say what the sheets do not show: how long conditions have left outside a fight, and which skills are marked."""
+    marks = [
+        f"{each.name} has marked: {', '.join(each.marked)}" for each in board.sheets.values() if each.marked
+    ]
+    return marks + [
         f"{sheet.name}: {condition_text(each, board.scene)}"
         for sheet in board.sheets.values()
         for each in sheet.section(Section.CONDITION)

@@ -208,7 +208,7 @@ def _finish(board: Board) -> None:
     if unused := [board.name(each.who) for each in board.fight.kept if board.is_player(each.who)]:
         board.tell(f"It ends before these can do what they meant to: {', '.join(unused)}.")
     board.tell(
-        "Enemies who are down are beaten: dead or alive, as the story has it. Narrate now, with no more calls. "
+        "Any enemy at 0 is dead or alive, as the story has it. Narrate now, with no more calls. "
         "Loot, rewards and finished objectives can wait for your next turn."
     )
     muster.end(board)

@@ -125,6 +125,8 @@ def heal(board: Board, who: str, amount: int, by: str = "") -> None:
     resources.add(board, who, health, amount)
     gained = min(amount, max(health.maximum - health.count, 0))
     board.note(Deed.HEALS, by or who, who, amount=gained, health=shown_health(board, who))
+    if gained and (major := board.system.fight.major_wound if board.system.fight else None):
+        conditions.end_named(board, who, major.on_failure)
     if gained and not health.count:
         come_round(board, who)
 
