@@ -89,6 +89,7 @@ class Blow:
     knockout: bool = False
     answered: tuple[str, ...] = ()  # the reactions that have already lessened it
     is_critical: bool = False
+    has_dropped: bool = False  # of one that has landed
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,6 +135,7 @@ class Decision:
     intent: Intent | None = None
     strikes: tuple[Strike, ...] = ()
     blow: Blow | None = None
+    earlier: Blow | None = None  # the one that a reaction lessens, where only that would keep them up
     throws: tuple[Throw, ...] = ()  # theirs, and then an opponent's
     shifts: tuple[Shift, ...] = ()  # what has been done already, which an answer takes back
 

@@ -81,7 +81,6 @@ class Stance:
     fled: bool = False
     surrendered: bool = False
     defence: str = ""  # what they have chosen against this round's attacks
-    checks: int = 0  # how many they have made this round, besides their turn's
 
 
 @dataclass(frozen=True, slots=True)

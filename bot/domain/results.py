@@ -282,6 +282,7 @@ class Deed(StrEnum):
     ACTS = "acts"
     GAINS = "gains"
     LOSES = "loses"
+    USES = "uses"  # a condition that helps once
     CHOOSES = "chooses"
     FLEES = "flees"
     CAUGHT = "caught"

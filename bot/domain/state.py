@@ -34,7 +34,7 @@ SCENE_ID = "scene"  # of the scene that every campaign begins with. Any other's 
 NO_REACTION = "-"  # the standing order to take every blow as it comes
 # Fields that only code reads, and that no line or history tells of.
 BOOKKEEPING = frozenset(
-    {"fight", "fights_begun", "decisions", "minutes", "rests", "enemy", "marked", "shared"}
+    {"fight", "fights_begun", "rolled", "decisions", "minutes", "rests", "enemy", "marked", "shared"}
 )
 TWIN = "*"  # in the key of a line, before its `twin`; a folded name has none
 _HEALTH = {"hp", "hit points", "health", "life", "vitality", "hit protection", "pv", "lp"}
@@ -209,6 +209,7 @@ class Scene(Entity):
     acting: Fighter | None = None
     fight: Fight | None = None  # if code runs it
     fights_begun: int = 0  # which seeds each one's dice
+    rolled: tuple[tuple[str, int], ...] = ()  # how many checks each player's character has made, likewise
     decisions: tuple[Decision, ...] = ()
     minutes: int = (
         0  # story time, since the midnight before day 1. It stands in for a `time` that cannot be read

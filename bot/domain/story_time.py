@@ -8,18 +8,21 @@ from bot.domain.state import Scene
 HOUR, DAY = 60, 24 * 60
 LONGEST = 1000 * 365 * DAY
 _START = 8 * HOUR
-# Longer words first, as `afternoon` and `midnight` hold shorter ones.
 _HOURS = {
     "afternoon": 15, "midnight": 24, "midday": 12, "noon": 12, "dawn": 6, "sunrise": 6, "morning": 8,
     "dusk": 18, "sunset": 18, "evening": 19, "night": 22,
 }  # fmt: skip
 _UNITS = {
     "m": 1, "min": 1, "minute": 1, "h": HOUR, "hr": HOUR, "hour": HOUR, "d": DAY, "day": DAY,
-    "week": 7 * DAY, "month": 30 * DAY, "year": 365 * DAY,
+    "week": 7 * DAY, "fortnight": 14 * DAY, "month": 30 * DAY, "year": 365 * DAY,
 }  # fmt: skip
 _DAY = re.compile(r"\bday ([0-9]{1,6})\b", re.I)
 _CLOCK = re.compile(r"\b([01]?[0-9]|2[0-3])(?::([0-5][0-9]) ?([ap]m)?| ?([ap]m))\b", re.I)
-_LENGTH = re.compile(rf"\b([0-9]{{1,7}}(?:\.[0-9]+)?|half an?|an?|one) ?({'|'.join(_UNITS)})s?\b", re.I)
+_WHOLE_UNITS = "minute|hour|day|week|fortnight|month|year"
+_LENGTH = re.compile(
+    rf"\b(?:([0-9]{{1,7}}(?:\.[0-9]+)?) ?({'|'.join(_UNITS)})|(half an?|an?|one) ({_WHOLE_UNITS}))s?\b( and a half)?",
+    re.I,
+)
 _ROUNDS = re.compile(r"\b([0-9]{1,3}|an?|one) (?:round|turn)s?\b", re.I)
 
 
@@ -60,7 +63,12 @@ def required_moment(text: str, now: int) -> int:
 
 def read_minutes(text: str) -> int:
     """Read a length of time, such as `1 hour 30 minutes` or `half a day`. 0 if there is none."""
-    return round(sum(_number(count) * _UNITS[unit.lower()] for count, unit in _LENGTH.findall(text)))
+    return round(
+        sum(
+            (_number(digits or word) + 0.5 * bool(half)) * _UNITS[(unit or whole).lower()]
+            for digits, unit, word, whole, half in _LENGTH.findall(text)
+        )
+    )
 
 
 def read_rounds(text: str) -> int:
@@ -86,4 +94,6 @@ def _time_of_day(text: str) -> int | None:
         half = (clock[3] or clock[4] or "").lower()
         hour = int(clock[1]) % 12 + 12 * (half == "pm") if half else int(clock[1])
         return hour * HOUR + int(clock[2] or 0)
-    return next((hour * HOUR for word, hour in _HOURS.items() if word in text.lower()), None)
+    return next(
+        (hour * HOUR for word, hour in _HOURS.items() if re.search(rf"\b(?:to)?{word}\b", text, re.I)), None
+    )

@@ -221,6 +221,11 @@ async def test_durations_and_deadlines_follow_the_calendar(three):
         ("9:15 pm", "Day 1, 21:15"),
         ("Day 3, afternoon", "Day 3, 15:00"),
         ("midnight of day 2", "Day 3, 00:00"),
+        ("1 hour and 30 minutes", "Day 1, 21:30"),
+        ("an hour and a half", "Day 1, 21:30"),
+        ("6 am", "Day 2, 06:00"),
+        ("a fortnight", "Day 15, 20:00"),
+        ("tonight", "Day 1, 22:00"),
         ("a week", "Day 8, 20:00"),
     ],
 )
@@ -249,3 +254,39 @@ async def test_own_rules_and_small_contexts_keep_the_general_tools(three):
     await set_options(three, system="longtale")
     assert "fight" in await offered()
     assert three.section("house_rules") == "We play Troika."
+
+
+async def test_a_checks_blow_and_its_second_chance_are_answered_once_between_them(three):
+    await set_line(three, "Bram", "HP", "5")
+    await told(three, check("Bram", "DEX", ("failure", "resource", "HP", "-8"), difficulty="20"))
+    await press(three, "Bram", "Halve it", "Ouch.")
+    assert (await count(three, "Bram"), await decisions(three)) == (1, [])
+
+
+async def test_a_correction_reopens_a_clock_shows_no_hidden_roll_and_adds_to_the_last(three, dice):
+    dice.load("check_0$", 2, 9)
+    sick = ("failure", "condition", "poisoned"), ("failure", "clock", "Alarm", "2")
+    await told(three, track("clock", "Alarm", size=2), check("Mira", "CON", *sick, difficulty="12"))
+    await told(three, check("Mira", "WIS", label="Notice the tail", hidden=True), by=BEN)
+    assert (await thing(three, "Alarm")).value == 2
+    await three.play("Let it ring.", "It rings.")
+    assert (await thing(three, "Alarm")).done
+    await told(three, ("correct_roll", {"who": "Mira", "roll": "CON", "edge": 1}))
+    assert "= 12 vs 12: success" in await told(
+        three, ("correct_roll", {"who": "Mira", "roll": "CON", "bonus": 2})
+    )
+    alarm = await thing(three, "Alarm")
+    assert (alarm.value, alarm.done, await conditions(three, "Mira")) == (0, False, [])
+    assert "tail" not in repr((await three.turns())[-1].outcome)
+
+
+async def test_an_undo_and_some_talk_do_not_reroll_a_check(game):
+    await party(game, Mira="")
+    await game.play("We set out.", "It begins.")
+    seen = set()
+    for _ in range(4):
+        seen.add((await told(game, check("Mira", "DEX"))).splitlines()[0])
+        await undo_redo.undo(game.table, ANA)
+        await game.play("Lovely weather.", "It is.")
+    assert len(seen) == 1
+    assert len({(await told(game, check("Mira", "DEX"))).splitlines()[0] for _ in range(8)}) > 1

@@ -306,7 +306,7 @@ async def test_a_draught_brings_a_friend_round_with_an_injury(two, dice):
     await set_line(two, "Bram", "item", "healing draught (d6+2 HP) x2")
     await set_line(two, "Bram", "HP", "0")
     dice.load("healing", 3)
-    await told(two, fight(does("Mira", "heal", "Bram", spend="healing draught"), enemies=[VETERAN]))
+    await told(two, fight(does("Mira", "heal", "Bram", using="healing draught"), enemies=[VETERAN]))
     assert (await count(two, "Bram"), await conditions(two, "Bram")) == (5, ["injured"])
     assert (await count(two, "Bram", "healing draught (d6+2 HP)"), (await scene(two)).up) == (1, "Bram")
 
@@ -420,3 +420,128 @@ async def test_a_refused_call_changes_nothing(two, intent, why):
     assert said.startswith("ERROR")
     assert why in said
     assert (await thing(two, "Guard"), (await scene(two)).fighters) == (None, ())
+
+
+WAITING = does("Mira", "other"), does("Bram", "other")
+
+
+async def test_play_stops_if_halving_the_blow_before_would_keep_them_up(two, dice):
+    await told(
+        two,
+        fight(
+            *WAITING, attack("Guard", "Bram", dice="8"), attack("Guard", "Bram", dice="7"), enemies=[VETERAN]
+        ),
+    )
+    await press(two, "Bram", "Halve it", "Just.")
+    assert (await count(two, "Bram"), await count(two, "Bram", "Grit")) == (1, 1)
+    await set_line(two, "Bram", "HP", "12")
+    await told(two, fight(*WAITING, attack("Guard", "Bram", dice="10"), attack("Guard", "Bram", dice="5")))
+    await press(two, "Bram", "Halve it", "Again.")
+    assert (await count(two, "Bram"), await count(two, "Bram", "Grit")) == (2, 0)
+
+
+async def test_a_late_answer_neither_hurts_the_healed_nor_raises_the_fallen(two, dice):
+    dice.load("/down", 1)
+    await told(two, fight(*WAITING, attack("Guard", "Bram", dice="7"), enemies=[VETERAN]))
+    await set_line(two, "Bram", "HP", "12")
+    await told(two, ("answer", {"who": "Bram", "choice": "Halve it"}), by=BEN)
+    assert await count(two, "Bram") == 12
+    await told(two, fight(*WAITING, attack("Guard", "Bram", dice="7"), attack("Guard", "Bram", dice="20")))
+    assert (await count(two, "Bram"), await decisions(two)) == (0, [])
+
+
+async def test_a_second_chance_that_fells_the_last_enemy_ends_the_fight(two, dice):
+    dice.load("mira/0/0$", 2)
+    await told(two, fight(attack("Mira", "Thug"), enemies=[group()]))
+    await press(two, "Mira", "Roll again", "Down he goes.")
+    assert (await scene(two)).fighters == ()
+
+
+async def test_by_post_those_who_posted_are_not_passed_over_between_calls(two):
+    await told(two, fight(enemies=[group("Ogre", hp=40)], order="sides"))
+    await set_options(two, pace="rounds")
+    calls = fight(enemies=[group("Wolf")]), fight(attack("Mira", "Ogre")), fight(attack("Bram", "Ogre"))
+    two.model.script(Answer(calls=calls), "So it goes.")
+    await moves.submit(two.table, ANA, "I stab.")
+    await moves.submit(two.table, BEN, "I swing.", urgent=True)
+    await two.table.idle()
+    assert (await count(two, "Ogre"), (await scene(two)).round) == (30, 2)
+    assert not any("passed over" in each for each in await notes(two))
+
+
+async def test_whoever_fled_or_surrendered_can_fight_again(two):
+    await told(
+        two,
+        fight(
+            does("Mira", "flee"),
+            does("Bram", "other"),
+            does("Guard", "surrender"),
+            enemies=[VETERAN, group()],
+        ),
+    )
+    await told(two, fight(attack("Mira", "Thug"), does("Bram", "other"), attack("Guard", "Bram", dice="1")))
+    assert "Guard hits Bram for 1" in " ".join(await notes(two))
+    assert await count(two, "Thug") == 0
+
+
+async def test_brackets_take_the_words_that_the_gm_is_told_and_keep_any_others(two):
+    net = does(
+        "Mira", "effect", "Guard", condition="netted (cannot act, attackers +1, hands and feet, 1 round)"
+    )
+    said = await told(two, fight(net, attack("Bram", "Guard"), enemies=[VETERAN]))
+    assert "Guard cannot act: netted (cannot act, attackers +1, hands and feet)" in said
+    assert "(Guard netted): 2d20kh1" in said
+
+
+async def test_by_sides_help_lasts_until_its_friend_has_rolled(two):
+    await told(
+        two, fight(does("Bram", "other"), does("Mira", "help", "Bram"), enemies=[VETERAN], order="sides")
+    )
+    assert "(helped)" in await told(two, fight(attack("Bram", "Guard", dice="D8 fire")), by=BEN)
+    assert await count(two, "Guard") == 7
+
+
+async def test_no_intent_tells_who_is_behind_a_mask(two):
+    await told(two, fight(enemies=[group("Rider", true_name="Hesper Voss")]))
+    await told(two, fight(*WAITING, attack("Rider", "Mira", using="Voss's sabre")))
+    assert "Voss" not in repr((await two.turns())[-1].outcome)
+    assert (
+        "behind a mask"
+        in (await gm_calls(two, fight(attack("Rider", "Mira", condition="marked by Voss"))))[0]
+    )
+
+
+async def test_a_correction_does_not_restart_a_fight_without_the_party_or_one_that_the_host_ended(two, dice):
+    dice.load("mira/0/0$", 2, 15)
+    correction = "correct_roll", {"who": "Mira", "roll": "knife", "edge": 1}
+    await told(two, fight(attack("Mira", "Thug"), enemies=[group()]))
+    await told(two, fight(enemies=[group("Wolf")]))
+    assert "no longer applies" in await told(two, correction)
+    assert (await scene(two)).fighters == ()
+    await told(two, fight(attack("Mira", "Guard"), enemies=[VETERAN]))
+    await fight_controls.end_fight(two.table, ANA)
+    await told(two, correction)
+    assert (await count(two, "Guard"), (await scene(two)).fight) == (7, None)
+
+
+async def test_a_hand_that_heals_ends_dying(two):
+    await told(two, change("Bram", ("resource", "HP", -12), ("condition", "dying", 1)))
+    await set_line(two, "Bram", "HP", "6")
+    assert await conditions(two, "Bram") == []
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        fight(attack("", "Guard"), enemies=[VETERAN]),
+        fight(enemies=[VETERAN], left_out=["Mira", "Bram"]),
+        ("check", {"who": [""], "stat": "DEX"}),
+        ("answer", {"who": " ", "choice": "Roll"}),
+        ("correct_roll", {"who": "", "roll": ""}),
+        ("trade", {"do": "give", "who": "Mira", "to": [""], "money": "3"}),
+        ("trade", {"do": "split", "who": "", "money": "12 gold each"}),
+    ],
+)
+async def test_a_careless_call_is_refused(two, call):
+    assert (await gm_calls(two, call))[0].startswith("ERROR")
+    assert (await count(two, "Mira", "coins"), two.stage.notices) == (10, [])

@@ -67,7 +67,7 @@ async def test_the_tracker_has_order_health_and_conditions(table):
     ward = does("Bram", "effect", "Mira", condition="Ward (Defence +9, 3 rounds)")
     await gm(table, fight(attack("Mira", "Guard"), ward, enemies=[GUARD]))
     assert tracker(table).splitlines()[-3:] == [
-        "▰▰▰▰▰ **Mira** 12/12 · *Ward (Defence +9) for 2 rounds* ← **up**",
+        "▰▰▰▰▰ **Mira** 12/12 · *Ward (Defence +9) until round 4* ← **up**",
         "▰▰▰▰▰ **Bram** 12/12",
         "**Guard** · *hurt, on Mira*",
     ]

@@ -71,6 +71,12 @@ async def test_sanity_loses_the_first_part_the_second_or_its_most(horror, dice, 
     assert await choices(horror) == []
 
 
+async def test_in_a_groups_check_each_takes_their_own_loss(horror, dice):
+    await party(horror, dice, Bram="Sanity 90/99")
+    await told(horror, check(["Mira", "Bram"], "Sanity", loss="1/4", together=True))
+    assert [await count(horror, name, "Sanity") for name in ("Mira", "Bram")] == [56, 89]
+
+
 async def test_a_sanity_roll_that_a_player_types_comes_off_once(game):
     await party(game, None, "percentile", Mira=INVESTIGATOR)
     rolled = await player_rolls.roll(game.table, ANA, "sanity 1/2")

@@ -46,9 +46,7 @@ async def resolve_choices(draft: Draft, scene: Scene, *, is_overdue: bool) -> li
     if not (scene.fight or scene.decisions or any(move.for_code for move in draft.moves)):
         return []
     board, _ = await refereeing.board_with(draft)
-    passed = _passed_over(draft, board, is_impatient=is_overdue or _goes_on(draft) or board.terms.by_post)
-    if board.terms.by_post:  # the round has closed, so the GM's call waits for nobody
-        draft.idle = set(filter(board.is_player, board.sheets))
+    passed = _passed_over(draft, board, is_impatient=is_overdue or _goes_on(draft))
     lines: list[str] = []
     for call in _pressed(draft, board):
         board = await _try(draft, board, call, lines)
@@ -62,10 +60,9 @@ async def resolve_choices(draft: Draft, scene: Scene, *, is_overdue: bool) -> li
     awaited = set(scene.fight.awaited if scene.fight else ())
     is_stuck = bool(awaited or _goes_on(draft)) and awaited <= passed
     is_freed, taps = any(each not in board.scene.decisions for each in held), _tapped(draft)
+    draft.idle = set(idle)
     if board.scene.fight and (is_stuck or is_freed or taps):
         await _try(draft, board, FightCall(intents=taps, idle=idle), lines)
-    elif board.scene.fight:
-        draft.idle |= idle
     draft.acted |= bool(lines)
     return lines
 
@@ -102,12 +99,14 @@ def _goes_on(draft: Draft) -> bool:
 
 
 def _passed_over(draft: Draft, board: Board, *, is_impatient: bool) -> frozenset[str]:
-    """The absent, and if the table has had enough of waiting, those who are awaited and have said nothing."""
+    """The absent, and of those who have said nothing, any by post, or the awaited if the table has waited enough."""
     speaking = {move.player_id for move in draft.moves if move.kind is not MoveKind.GO_ON}
     awaited = [*(board.fight.awaited if board.scene.fight else ())]
     awaited += [each.who for each in board.scene.decisions if each.holds]
-    silent = (who for who in awaited if who in board.sheets and board.sheets[who].player_id not in speaking)
-    return board.terms.absent.union(silent if is_impatient else ())
+    silent = (key for key, each in board.sheets.items() if each.player_id and each.player_id not in speaking)
+    return board.terms.absent.union(
+        who for who in silent if board.terms.by_post or (is_impatient and who in awaited)
+    )
 
 
 def _pressed(draft: Draft, board: Board) -> Iterator[Call]:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from babel.dates import format_timedelta
 
-from bot.domain.phrases import ENGLISH, Count, Language
+from bot.domain.phrases import ENGLISH, Language
 from bot.domain.state import Entity, EntityKind, Entry, File, Pin, Scene, Section, Sheet, Tracker
 from bot.domain.story_time import now_in, time_label
 from bot.engine.text import one_line
@@ -54,14 +54,14 @@ def entry_line(entry: Entry) -> str:
 
 
 def condition_text(condition: Entry, scene: Scene, language: Language = ENGLISH) -> str:
-    """Word a condition with how long it has left: `prone for 1 round`."""
+    """Word a condition with how long it has left: `prone until round 3`."""
     if condition.until_round and scene.round:
-        left = Count(max(condition.until_round - scene.round, 1), "round").worded(language)
-    elif condition.until and not condition.until_round:
-        length = timedelta(minutes=max(condition.until - now_in(scene), 1))
-        left = format_timedelta(length, threshold=1.5, locale=language.locale)
-    else:
+        last = condition.until_round + (not condition.source)
+        return language.say("{condition} until round {round}", condition=condition.name, round=last)
+    if condition.until_round or not condition.until:
         return condition.name
+    length = timedelta(minutes=max(condition.until - now_in(scene), 1))
+    left = format_timedelta(length, threshold=1.5, locale=language.locale)
     return language.say("{condition} for {time}", condition=condition.name, time=left)
 
 

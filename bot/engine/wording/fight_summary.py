@@ -45,7 +45,7 @@ def brief_lines(outcome: Outcome, language: Language = ENGLISH) -> Sequence[str]
     if not is_fight_turn(outcome):  # the choices are on their buttons
         shown = (replace(each, choices=()) if isinstance(each, DecisionOpen) else each for each in results)
         return result_lines(filter(is_told, shown), language)
-    events = [each for each in results if isinstance(each, Happened)]
+    events = [each for each in results if isinstance(each, Happened) and each.deed is not Deed.USES]
     if not events and _height(whole := outcome_lines(outcome, language)) <= MOST_LINES:
         return whole
     closing = _fitted(_closing(results, language), MOST_LINES - 2)

@@ -22,6 +22,7 @@ _SENTENCES = {
     Deed.ACTS: "{who} acts",
     Deed.GAINS: "{who}: now {what}",
     Deed.LOSES: "{who}: no longer {what}",
+    Deed.USES: "{who} uses up: {what}",
     Deed.CHOOSES: "{who} chooses: {what}",
     Deed.FLEES: "{who} gets away",
     Deed.CAUGHT: "{who} cannot get away",

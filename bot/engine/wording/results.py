@@ -66,7 +66,7 @@ def prompt_notes(results: Sequence[Result]) -> list[str]:
 def without_repeats(results: Sequence[Result]) -> list[Result]:
     """Leave out of each sheet's changes the health and conditions that a fight's deeds have told."""
     events = [each for each in results if isinstance(each, Happened)]
-    told = {(each.who, each.what) for each in events if each.deed in (Deed.GAINS, Deed.LOSES)}
+    told = {(each.who, each.what) for each in events if each.deed in (Deed.GAINS, Deed.LOSES, Deed.USES)}
     left = {each.target or each.who: each.health for each in events if each.health}
 
     def is_repeat(name: str, change: ThingChange) -> bool:

@@ -69,8 +69,8 @@ class _Answer(BaseModel):
 class _Correction(BaseModel):
     who: str
     roll: str = Field(description="What it was for, or empty for their latest")
-    edge: int = Field(0, ge=-3, le=3, description="1 if it should have had advantage")
-    bonus: int = Field(0, ge=-100, le=100)
+    edge: int | None = Field(None, ge=-3, le=3, description="1 if it should have had advantage")
+    bonus: int | None = Field(None, ge=-100, le=100)
     ruling: str = Field("", description="If this sets a precedent: the rule, in one sentence")
 
 
@@ -79,7 +79,7 @@ async def _check(draft: Draft, asked: _Check) -> str:
     board, ids = await refereeing.board_with(
         draft, [*asked.who, *helpers, *(each.who for each in asked.consequences)]
     )
-    rollers = list(dict.fromkeys(ids[name] for name in asked.who if name in ids))
+    rollers = list(dict.fromkeys(ids[name] for name in asked.who))
     against = await _opponent(draft, board, asked.against)
     keys = await refereeing.dice_keys(draft, board, rollers)
     texts = (asked.label, asked.stakes, asked.bargain)
@@ -114,7 +114,7 @@ async def _check(draft: Draft, asked: _Check) -> str:
         board.terms = replace(board.terms, unseen=True)
     call = CheckCall(tuple(attempts), asked.together and len(attempts) > 1, frozenset(put_to))
     lines = await refereeing.resolve(draft, board, call, shown=not is_hidden)
-    refereeing.count_rolls(draft, board, rollers)
+    await refereeing.count_rolls(draft, board, rollers)
     draft.reminded.update(
         move.id
         for move in draft.moves
@@ -237,7 +237,7 @@ async def _correct(draft: Draft, asked: _Correction) -> str:
         )
     )
     played = corrections.recalled(texts, draft.played)
-    also = {key for each in played for key in each.before.sheets} | {
+    also = {key for each in played for key in (*each.before.sheets, *each.before.trackers)} | {
         sheet.id
         for each in played
         if isinstance(each.call, FightCall)

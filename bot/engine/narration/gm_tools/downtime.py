@@ -40,7 +40,7 @@ class _Advance(BaseModel):
 async def _trade(draft: Draft, asked: _Trade) -> str:
     board, ids = await refereeing.board_with(draft, [asked.who, *asked.to])
     before, who = board.pieces, ids.get(asked.who, "")
-    takers = list(dict.fromkeys(ids[each] for each in asked.to if each in ids))
+    takers = list(dict.fromkeys(ids[each] for each in asked.to))
     takers = takers or (_party(board) if asked.do == "split" else [])
     if not (who if asked.do in ("buy", "sell") else takers or who):
         raise LongtaleError("Say whose trade it is.")
@@ -72,7 +72,7 @@ async def _pass_time(draft: Draft, asked: _Time) -> str:
     )
     if asked.rest:
         rests.rest(board, asked.rest, resting, until, await refereeing.dice_keys(draft, board, resting))
-        refereeing.count_rolls(draft, board, resting)
+        await refereeing.count_rolls(draft, board, resting)
     elif until is not None:
         rests.pass_time(board, until)
     lines = await refereeing.keep(draft, board, before)
@@ -84,7 +84,7 @@ async def _advance(draft: Draft, asked: _Advance) -> str:
     before, growing = board.pieces, list(dict.fromkeys(ids.values())) or _party(board)
     for who, key in zip(growing, await refereeing.dice_keys(draft, board, growing), strict=True):
         advancement.advance(board, who, key)
-    refereeing.count_rolls(draft, board, growing)
+    await refereeing.count_rolls(draft, board, growing)
     return refereeing.report(board, await refereeing.keep(draft, board, before))
 
 

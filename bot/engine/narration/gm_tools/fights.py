@@ -1,33 +1,30 @@
 """The GM's one tool for a fight that code runs: it starts one, adds to it, and takes a turn's intents."""
 
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count, cycle, islice
+from itertools import count, islice
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from bot.domain.errors import LongtaleError
-from bot.domain.fights import AWAY, Act, FightOrder, Intent, Morale, Side
+from bot.domain.fights import FightOrder, Morale, Side
 from bot.domain.game_system import Mechanic
 from bot.domain.party import Presence
 from bot.domain.phrases import Listed
 from bot.domain.state import SHEETS, EntityKind, Entry, Section, Sheet, Tracker
-from bot.domain.story import MoveKind
 from bot.domain.words import fold
 from bot.engine.narration.gm_tools import refereeing
+from bot.engine.narration.gm_tools.fight_intents import MASK_NOTE, GivenIntent, Roster, keeping_secrets
 from bot.engine.narration.gm_tools.sheets import Stat
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.party.player_names import character_of
 from bot.engine.rules import dice_notation
-from bot.engine.rules.checks import read_difficulty
 from bot.engine.rules.ratings import by_name
-from bot.engine.state import namesakes, secrecy, secret_names
+from bot.engine.state import secrecy
 from bot.engine.state.editor import NAME_LIMIT, StateEditor, tidy_name
-from bot.engine.state.referee import positions, wounds
-from bot.engine.state.referee.actions import group_of
+from bot.engine.state.referee import wounds
 from bot.engine.state.referee.board import Board
 from bot.engine.state.referee.calls import FightCall
 from bot.engine.state.referee.muster import Troop
@@ -39,7 +36,6 @@ from bot.store.campaign import entities, players
 
 _ZONES = {"close": 0, "near": 1, "far": 2}
 _FIGURES = re.compile(r"[-+d0-9 ()/%]*")
-_MOST_ACTIONS = 4  # in one turn of one of the GM's characters
 
 
 class Group(BaseModel):
@@ -58,28 +54,6 @@ class Group(BaseModel):
     morale: Morale | None = Field(None, description="What they do once losing. Default: flees")
     ally: bool = False
     true_name: str = Field("", description="Who a masked one really is. It is kept hidden")
-
-
-class GivenIntent(BaseModel):
-    """One intent in a call of `fight`."""
-
-    who: str = Field(description="A fighter, or a whole group")
-    do: Act
-    targets: list[str] = []
-    using: str = Field("", description="The weapon, item or power, or in a word or two what is tried")
-    stat: str = Field("", description="To roll. Give it for a power, or for anything else that could fail")
-    dice: str = Field("", description="Damage or healing, where code does not know it: d8")
-    difficulty: str = ""
-    edge: int = Field(0, description="1 for advantage, -1 for disadvantage. Code counts conditions itself")
-    save: str = Field("", description="The stat that targets roll for half damage, in place of a roll to hit")
-    area: bool = Field(
-        False, description="It also catches all joined to a target by + in the zones, friends too"
-    )
-    ranged: bool = False
-    condition: str = Field("", description="Given on a hit or success: prone, Ward (Defence +2, 3 rounds)")
-    spend: str = Field("", description="What it uses up: 1 Grit, healing draught")
-    move: str = Field("", description="First go to this fighter, or `away`. Close attacks move by themselves")
-    knockout: bool = False
 
 
 class _Fight(BaseModel):
@@ -103,20 +77,23 @@ async def _fight(draft: Draft, asked: _Fight) -> str:
         *(each.id for each in board.scene.fighters),
         *(it.id for each in troops for it in each.sheets),
     ]
-    roster = _Roster(draft, board, {key: sheets[key] for key in fighting if key in sheets})
+    masked = [each.true_name for each in asked.enemies]
+    roster = Roster(draft, board, {key: sheets[key] for key in fighting if key in sheets})
     intents = [each for plan in asked.intents for each in await roster.intents(plan)]
-    tapped = {each.character_id for each in draft.moves if each.for_code and each.for_code.act}
-    tapped -= {each.character_id for each in draft.moves if each.kind is MoveKind.SAY and not each.for_code}
-    intents = [each for each in intents if each.who not in tapped]  # code has had theirs already
-    intents = await draft.state.do(partial(_keeping_secrets, intents, roster.fighters))
-    _require_one_turn_each(roster, intents)
+    # Code has already played what these tapped.
+    tapped = {
+        each.character_id for each in draft.moves if each.for_code and each.for_code.act
+    } & draft.had_turn
+    intents = [each for each in intents if each.who not in tapped]
+    intents = await draft.state.do(partial(keeping_secrets, intents, roster.fighters, masked))
+    roster.require_one_turn_each(intents)
     usual = board.rules.order
     call = FightCall(
         (*troops, *roster.latecomers),
         tuple(intents),
         asked.order or (FightOrder.SIDES if board.terms.by_post and usual is FightOrder.ROLLED else usual),
         asked.surprised,
-        frozenset(() if is_new else draft.idle),
+        frozenset(() if is_new else draft.idle - draft.had_turn),
         asked.end,
     )
     lines = await refereeing.resolve(draft, board, call)
@@ -125,6 +102,11 @@ async def _fight(draft: Draft, asked: _Fight) -> str:
     for group in asked.enemies:
         if group.true_name.strip() and fold(group.true_name) != fold(group.name):
             await draft.state.do(partial(_note_true_name, group))
+    awaited = board.fight.awaited if board.scene.fight and board.terms.by_post and not is_new else ()
+    if late := [board.name(who) for who in awaited if who not in draft.had_turn]:
+        lines.append(
+            f"The round still needs an intent for {', '.join(late)}: `other`, if their post does nothing."
+        )
     return refereeing.report(board, lines)
 
 
@@ -160,7 +142,8 @@ def _sheets(draft: Draft, board: Board, group: Group, known: dict[str, Sheet]) -
     """Someone who already has a sheet fights with it, and a masked one with a copy of theirs."""
     name, lines = tidy_name(group.name, limit=NAME_LIMIT - 4), _lines(board, group)
     held = known.get(fold(name))
-    if held and group.count == 1 and held.id not in board.stances and not wounds.is_down(board.system, held):
+    is_free = held and (held.player_id or held.id not in board.stances or board.stances[held.id].fled)
+    if held and is_free and group.count == 1 and not wounds.is_down(board.system, held):
         held = board.sheets.get(held.id, held)
         lacking = (
             []
@@ -197,104 +180,14 @@ def _lines(board: Board, group: Group) -> list[Entry]:
     return [Entry(Section.RESOURCE, rules.health, hp, hp), *lines]
 
 
-async def _keeping_secrets(
-    intents: list[Intent], fighters: dict[str, Sheet], editor: StateEditor
-) -> list[Intent]:
-    """What is used goes unnamed if it is a secret, since the table sees it on each roll."""
-    return [
-        replace(each, using="")
-        if each.using
-        and await secret_names.names_a_secret(editor, "", f"{fighters[each.who].name} {each.using}")
-        else each
-        for each in intents
-    ]
-
-
 async def _note_true_name(group: Group, editor: StateEditor) -> None:
     name, text = (
-        clip(f"Behind the mask: {one_line(group.name)}", NAME_LIMIT),
+        clip(f"{MASK_NOTE}{one_line(group.name)}", NAME_LIMIT),
         clip(one_line(group.true_name), 200),
     )
     await editor.save(
         None, Tracker(id=editor.new_id(), kind=EntityKind.NOTE, name=name, text=text, hidden=True)
     )
-
-
-class _Roster:
-    """Reads the names in intents. Whoever is named and is not in the fight yet comes into it."""
-
-    def __init__(self, draft: Draft, board: Board, fighters: dict[str, Sheet]) -> None:
-        self._draft, self._board = draft, board
-        self.fighters = fighters
-        self.latecomers: list[Troop] = []
-
-    async def intents(self, plan: GivenIntent) -> list[Intent]:
-        """One for each fighter that it names. A group's attacks are shared out among their targets."""
-        board = self._board
-        actors = await self._meant(plan.who)
-        named = [await self._meant(name) for name in plan.targets]
-        is_single = plan.do is Act.ATTACK and not plan.area
-        targets = [who for each in named for who in (each[:1] if is_single and len(actors) == 1 else each)]
-        for who in targets if plan.do is Act.ATTACK else ():
-            if who in board.terms.absent:
-                raise LongtaleError(
-                    "{name}'s player is absent, so keep them out of harm.", name=board.name(who)
-                )
-        move = (
-            AWAY
-            if fold(plan.move) == AWAY
-            else "".join((await self._meant(plan.move))[:1])
-            if plan.move
-            else ""
-        )
-        intent = Intent(
-            "", plan.do, tuple(targets), clip(one_line(plan.using), 40), one_line(plan.stat), one_line(plan.dice),
-            read_difficulty(board.system.check, plan.difficulty), plan.edge, one_line(plan.save), plan.area,
-            plan.ranged, one_line(plan.condition), one_line(plan.spend), move, plan.knockout,
-            finishes=bool(targets) and all(wounds.is_down(board.system, self.fighters[each]) for each in targets),
-        )  # fmt: skip
-        shares: Iterator[tuple[str, ...]] = cycle([(each,) for each in targets] or [()])
-        is_shared = is_single and len(actors) > 1
-        return [
-            replace(intent, who=who, targets=next(shares) if is_shared else intent.targets) for who in actors
-        ]
-
-    async def _meant(self, name: str) -> list[str]:
-        wanted = fold(name).removeprefix("the ")
-        forms = {wanted, wanted.removesuffix("s"), wanted.removesuffix("es")}
-        fighters = self.fighters.values()
-        found = [each.id for each in fighters if fold(each.name) == wanted]
-        found = found or [each.id for each in fighters if fold(group_of(each.name)) in forms]
-        if found:
-            board = self._board
-            return [
-                each for each in found if each not in board.stances or positions.is_standing(board, each)
-            ] or found
-        if len(found := [each.id for each in fighters if namesakes.is_part_of(wanted, each.name)]) == 1:
-            return found
-        more, ids = await refereeing.board_with(self._draft, [name])
-        sheet = more.sheets[ids[name]]
-        if sheet.id not in self.fighters:
-            if not sheet.player_id:
-                raise LongtaleError(
-                    "“{name}” is not in the fight. Add them under enemies, or name one of {names}.",
-                    name=name,
-                    names=Listed(each.name for each in fighters),
-                )
-            self._board.sheets[sheet.id] = self.fighters[sheet.id] = sheet
-            self.latecomers.append(Troop((sheet,), Side.PARTY))
-        return [sheet.id]
-
-
-def _require_one_turn_each(roster: _Roster, intents: Sequence[Intent]) -> None:
-    for who, sheet in roster.fighters.items():
-        most = 1 if sheet.player_id else _MOST_ACTIONS
-        if sum(each.who == who for each in intents) > most:
-            raise LongtaleError(
-                "{name} can have {most} intent in a turn. Put any movement in its `move`.",
-                name=sheet.name,
-                most=most,
-            )
 
 
 FIGHT = Tool(

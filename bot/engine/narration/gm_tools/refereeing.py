@@ -1,6 +1,7 @@
 """What the system's tools share: a board as the draft has left it, and a way to keep and report what came of it."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -21,12 +22,19 @@ from bot.engine.text import escape
 from bot.engine.wording.changes import changes_text
 from bot.engine.wording.display import headline
 from bot.engine.wording.results import result_lines, without_repeats
-from bot.store.campaign import turns
+from bot.store.campaign import entities, turns
 
 _NEWS = ""  # counted among the draft's rolls, since the GM could not have known what code would resolve
 
 
-async def board_in(draft: Draft, editor: StateEditor, also: Iterable[str] = ()) -> Board:
+class NamedIds(dict[str, str]):
+    """The id of each character that the GM has named. A blank name has none."""
+
+    def __missing__(self, name: str) -> str:
+        raise LongtaleError("A character's name is missing.")
+
+
+async def board_in(draft: Draft, editor: StateEditor, also: Collection[str] = ()) -> Board:
     """Lay out the board within an act, with these sheets too."""
     if draft.system is None:
         raise LongtaleError("This table plays by its own rules, so use the other tools.")
@@ -40,46 +48,49 @@ async def board_in(draft: Draft, editor: StateEditor, also: Iterable[str] = ()) 
     return board
 
 
-async def board_with(draft: Draft, names: Iterable[str] = ()) -> tuple[Board, dict[str, str]]:
+async def board_with(draft: Draft, names: Iterable[str] = ()) -> tuple[Board, NamedIds]:
     """Lay out the board with the characters that the GM has named, and give each name's id."""
     wanted = [each for each in dict.fromkeys(names) if each.strip()]
 
-    async def act(editor: StateEditor) -> tuple[Board, dict[str, str]]:
+    async def act(editor: StateEditor) -> tuple[Board, NamedIds]:
         ids = {name: (await characters.required_by_gm(editor, name)).id for name in wanted}
         board = await board_in(draft, editor, ids.values())
         if unseen := next((name for name, key in ids.items() if key not in board.sheets), None):
             raise LongtaleError("{name}'s sheet is private to one player. Use the other tools.", name=unseen)
-        return board, ids
+        return board, NamedIds(ids)
 
     return await draft.state.do(act)
 
 
 async def dice_keys(draft: Draft, board: Board, rollers: Sequence[str]) -> list[str]:
-    """Give the key of each character's next roll. However often the turn is told, it is the same.
+    """Give the key of each character's next roll. `count_rolls` moves on to the one after.
 
-    In a fight it does not depend on the turn at all. `count_rolls` moves on to the next.
+    A player's goes by how many they have made, so neither a redo nor an undo and some talk can reroll it. Any other,
+    and any in a private turn, goes by the previous turn.
     """
+    viewer, made = Viewer(draft.audience), dict(board.scene.rolled)
     previous = await draft.state.do(
-        lambda editor: turns.last_key(
-            editor.sql, Viewer(draft.audience), editor.scene, up_to=draft.state.after
-        )
+        lambda editor: turns.last_key(editor.sql, viewer, editor.scene, up_to=draft.state.after)
     )
-    turn = f"{board.scene.id}/{previous}/{draft.audience or ''}"
     return [
-        f"{board.fight_key(who)}/check {board.stances[who].checks}"
-        if who in board.stances and not draft.audience
-        else f"{turn}/{_roller(board, who)} {draft.rolled[_roller(board, who)]}"
-        for who in rollers
+        f"{board.scene.id}/{who}/check {made.get(who, 0)}"
+        if board.is_player(who) and not draft.audience
+        else f"{board.scene.id}/{previous}/{draft.audience or ''}/{name} {draft.rolled[name]}"
+        for who, name in ((each, roller_of(board.sheets[each], "")) for each in rollers)
     ]
 
 
-def count_rolls(draft: Draft, board: Board, rollers: Iterable[str]) -> None:
+async def count_rolls(draft: Draft, board: Board, rollers: Sequence[str]) -> None:
     """Note that these characters' keys are used."""
-    draft.rolled.update(_roller(board, who) for who in rollers)
+    draft.rolled.update(roller_of(board.sheets[who], "") for who in rollers)
 
+    async def act(editor: StateEditor) -> None:
+        scene = await entities.scene(editor.sql, editor.scene)
+        made = Counter(dict(scene.rolled)) + Counter(filter(board.is_player, rollers))
+        await editor.save(scene, replace(scene, rolled=tuple(sorted(made.items()))))
 
-def _roller(board: Board, who: str) -> str:
-    return roller_of(board.sheets[who], "")
+    if not draft.audience:
+        await draft.state.do(act)
 
 
 async def resolve(draft: Draft, board: Board, call: calls.Call, *, shown: bool = True) -> list[str]:
@@ -90,7 +101,7 @@ async def resolve(draft: Draft, board: Board, call: calls.Call, *, shown: bool =
     played = Played(board.pieces, board.terms, call)
     calls.run(board, call)
     draft.played += [played] * (not draft.audience)
-    draft.idle -= board.had_turn
+    draft.had_turn |= board.had_turn
     return await keep(draft, board, before, shown=shown)
 
 

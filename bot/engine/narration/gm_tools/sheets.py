@@ -20,7 +20,7 @@ from bot.engine.state.changes import changes_between
 from bot.engine.state.editor import StateEditor
 from bot.engine.state.referee import resources
 from bot.engine.state.referee.board import Board, TableTerms
-from bot.engine.state.referee.conditions import DYING, timed
+from bot.engine.state.referee.conditions import timed
 from bot.engine.state.sheets import characters, entries
 from bot.engine.state.sheets.name_lookup import PLAYER
 from bot.engine.state.sheets.parsing.stat_values import raised
@@ -87,8 +87,7 @@ async def _change_sheet(draft: Draft, asked: _Changes) -> str:
         except LongtaleError as error:
             raise LongtaleError("{error} None of this call's changes were made.", error=error) from error
         await require_unharmed(editor.sql, old, new, draft.moves)
-        if board and old.down and not new.down:
-            new = entries.remove(new, (each.key for each in entries.namesakes(new, DYING, Section.CONDITION)))
+        new = entries.revived(old, new)
         if new.done and not new.down:
             new = replace(new, done=False)
         tells = not sheet.secret and await secret_names.names_a_secret(editor, sheet.name, asked.reason)

@@ -42,6 +42,7 @@ class Draft:
     system: GameSystem | None = None  # that code resolves by
     played: list[Played] = field(default_factory=list)  # the referee's calls, in case a roll is corrected
     idle: set[str] = field(default_factory=set)  # characters whom a fight may pass over
+    had_turn: set[str] = field(default_factory=set)  # in a fight, within this take
     warned: frozenset[str] | None = None  # characters who were down or dying as the turn began
     scene_before: Scene | None = None  # as it was then, with the decisions that were open
     clocks_moved: set[str] = field(default_factory=set)  # by code, which closes those that it has filled

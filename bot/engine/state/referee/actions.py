@@ -85,12 +85,13 @@ def perform(board: Board, intent: Intent, key: str) -> None:
     if intent.act is Act.ATTACK:
         attacks.attack(board, intent, key)
         return
-    if intent.act is Act.HEAL and not intent.dice:  # before it is used up
+    if intent.act is Act.HEAL and not intent.dice:  # a draught says what it heals, and is used up
         items = (
             entries.find_loosely(board.sheets[each], intent.using or intent.spend, Section.ITEM)
             for each in (who, *intent.targets)
         )
-        intent = replace(intent, dice=next((weapons.dice_in(each.name) for each in items if each), ""))
+        if (item := next(filter(None, items), None)) and (dice := weapons.dice_in(item.name)):
+            intent = replace(intent, dice=dice, spend=intent.spend or item.name)
     resources.spend(board, intent.spend, who, *intent.targets)
     is_held = intent.act is Act.FLEE and positions.engaged_with(board, who)
     stat = intent.stat or (board.rules.speed if is_held else "")

@@ -12,7 +12,6 @@ from bot.engine.state.referee import (
     actions,
     attacks,
     attempts,
-    conditions,
     offers,
     positions,
     resources,
@@ -65,9 +64,10 @@ def answer(board: Board, decision_id: str, name: str, by: str) -> None:
                 and f"{each.key}/".startswith(f"{decision.key}/")
                 and decision.attempt
             )
-            or (each.attempt and each.shifts and decision.key.startswith(f"{each.key}/"))
+            or (each.attempt and decision.key.startswith(f"{each.key}/"))
         ),
     )
+    before = board.pieces
     match decision.kind:
         case DecisionKind.ROLL if decision.attempt:
             attempts.answer_roll(board, decision.attempt, choice, by)
@@ -76,11 +76,14 @@ def answer(board: Board, decision_id: str, name: str, by: str) -> None:
         case DecisionKind.RETRY:
             _retry(board, decision, choice)
         case DecisionKind.BLOW:
-            _meet_blow(board, decision, choice)
+            wounds.meet(
+                board, decision, next((each for each in board.rules.reactions if each.name == name), None)
+            )
         case DecisionKind.DEFEND:
             _defend(board, decision, choice)
         case DecisionKind.RESIST:
             attempts.resist(board, decision, choice.name)
+    resources.trim(board, before)
 
 
 def let_lapse(board: Board, decision: Decision, *, withdraws: bool = False) -> None:
@@ -128,19 +131,6 @@ def _retry(board: Board, decision: Decision, choice: Alternative) -> None:
         actions.conclude(board, decision.intent, verdict.grade, decision.key)
     for aimed in decision.strikes:
         attacks.conclude(board, aimed, verdict)
-
-
-def _meet_blow(board: Board, decision: Decision, choice: Alternative) -> None:
-    if decision.blow is None:
-        return
-    reaction = next((each for each in board.rules.reactions if each.name == choice.name), None)
-    resources.take_back(board, decision.shifts)
-    if reaction is None:
-        wounds.wound(board, decision.blow)
-        return
-    wounds.react(board, decision.blow, reaction)
-    if not wounds.is_down(board.system, board.sheets[decision.who]):
-        conditions.end_named(board, decision.who, conditions.DYING)
 
 
 def _defend(board: Board, decision: Decision, choice: Alternative) -> None:

@@ -16,7 +16,7 @@ from bot.engine.state.referee.throws import CheckVerdict
 from bot.engine.state.referee.weapons import ATTACK, DAMAGE, DEFENCE
 
 NO_DAMAGE = "none"  # the dice of an attack that only hinders
-_BARE_DICE = re.compile(r"[0-9]*d[0-9]+")
+_BARE_DICE = re.compile(r"([0-9]*d[0-9]+)(?: [^\W\d]+)*", re.I)  # perhaps with a kind of damage
 _ADDED = re.compile(r"[-+]?(?:[0-9]*d)?[1-9][0-9]*")
 
 
@@ -168,7 +168,9 @@ def _damage(board: Board, aimed: Strike, verdict: CheckVerdict | None) -> int:
     intent, rules, who = aimed.intent, board.rules, aimed.intent.who
     dice, sheet = intent.dice, board.sheets[who]
     bonus = conditions.bonus_to(board.system, sheet, DAMAGE)
-    if rules.adds_stat and sheet.player_id and _BARE_DICE.fullmatch(dice):
+    if bare := _BARE_DICE.fullmatch(dice):
+        dice = bare[1].lower()
+    if rules.adds_stat and sheet.player_id and bare:
         bonus += required_rating(board.system, sheet, intent.stat).value
     extra = board.line(who, rules.close_damage_stat, Section.STAT) if rules.close_damage_stat else None
     if extra and not intent.ranged and "d" in dice and _ADDED.fullmatch(extra.text.lower()):

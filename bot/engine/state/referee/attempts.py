@@ -86,6 +86,9 @@ def together(board: Board, attempts: Sequence[CheckAttempt]) -> None:
     offers.close(board, lambda each: each.who in rollers and each.attempt)
     thrown = [_prepare(board, each) for each in attempts]
     made = [(throws.make(board, *each).grade, each[0].effect) for each in thrown]
+    for attempt, (own, _) in zip(attempts, made, strict=True):
+        if attempt.loss:
+            lose(board, attempt.who, attempt.stat, attempt.loss, own, attempt.key)
     ranked = sorted(made, key=lambda each: (list(Grade).index(each[0]), each[1]), reverse=True)
     grade, steps = ranked[0 if board.system.check.mechanic is Mechanic.HIGHEST else (len(ranked) - 1) // 2]
     passes = grade.succeeds or (grade is Grade.PARTIAL and board.system.check.difficulty is None)
@@ -212,7 +215,7 @@ def _apply(board: Board, attempt: CheckAttempt, grade: Grade, steps: int, *, les
         if lessened and not is_good:
             amount = abs(amount) - 1 if each.what == "harm" else int(amount / 2)
         if amount:
-            _befall(board, who, each, amount, key)
+            _befall(board, who, each, amount, key, attempt.who)
 
 
 def _effect(board: Board, attempt: CheckAttempt, steps: int) -> tuple[str, int]:
@@ -226,14 +229,14 @@ def _effect(board: Board, attempt: CheckAttempt, steps: int) -> tuple[str, int]:
     return (names[place], effects[names[place]]) if place >= 0 else ("none", 0)
 
 
-def _befall(board: Board, who: str, change: Consequence, amount: int, key: str) -> None:
+def _befall(board: Board, who: str, change: Consequence, amount: int, key: str, source: str) -> None:
     name, sheet = change.name, board.sheets[who]
     if change.what == "clock":
         resources.tick(board, name, amount)
     elif change.what == "harm":
         wounds.harm(board, who, abs(amount), name)
     elif change.what == "condition" and amount > 0:
-        conditions.afflict(board, who, name)
+        conditions.afflict(board, who, name, source if source != who else "")
     elif change.what == "condition":
         conditions.end_named(board, who, name)
     elif change.what == "money":

@@ -15,7 +15,7 @@ from bot.engine.state.dice_seeds import keyed_random, roller_of
 from bot.engine.state.sheets import entries
 
 # Outside a fight, the line that shows a sheet's change says these already.
-_SHOWN_BY_SHEET = (Deed.HURT, Deed.HEALS, Deed.GAINS, Deed.LOSES, Deed.DIES)
+_SHOWN_BY_SHEET = (Deed.HURT, Deed.HEALS, Deed.GAINS, Deed.LOSES, Deed.USES, Deed.DIES)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from bot.domain.decisions import CheckAttempt, Throw
 from bot.domain.errors import LongtaleError
-from bot.domain.fights import FightOrder, Intent, Side
+from bot.domain.fights import Act, FightOrder, Intent, Side
 from bot.domain.results import Deed, Grade
 from bot.engine.rules.ratings import required_rating
 from bot.engine.state.referee import (
@@ -88,17 +88,22 @@ def run(board: Board, call: Call) -> None:
             reading = throws.peek(board, replace(throw, difficulty=board.system.check.difficulty)).reading
             grade = reading.grade if reading else Grade.FAILURE
             attempts.lose(board, attempt.who, attempt.stat, attempt.loss, grade, attempt.key)
-    if isinstance(call, CheckCall):
-        for who in {each.who for each in call.attempts} & board.stances.keys():
-            if not board.terms.audience:
-                board.change_stance(who, checks=board.stances[who].checks + 1)
+    if board.scene.fight and not board.terms.audience and turn_order.is_decided(board):
+        turn_order.play_on(board)
 
 
 def _fight(board: Board, call: FightCall) -> None:
-    if board.scene.fight is None and any(each.side is Side.ENEMIES for each in call.troops):
+    if board.scene.fight is None and call.troops:
+        if {each.side for each in call.troops} != set(Side):
+            raise LongtaleError(
+                "No fight is under way. To start one, it needs some of the party and their enemies."
+            )
         muster.start(board, call.troops, call.order, call.surprised)
     elif call.troops:
         muster.join(board, call.troops)
+    for each in call.intents:  # whoever had left is back, if they mean to do anything else
+        if each.who in board.stances and each.act not in (Act.FLEE, Act.SURRENDER, Act.OTHER):
+            board.change_stance(each.who, fled=False, surrendered=False)
     intents = [each for each in call.intents if each.who in board.stances]
     for intent in intents:
         _try_out(board, intent)
@@ -112,7 +117,12 @@ def _fight(board: Board, call: FightCall) -> None:
     turn_order.play_on(board, call.idle)
     waiting = {each.who for each in board.scene.decisions if each.intent and each.holds}
     for intent in board.scene.fight.kept if board.scene.fight else ():
-        if intent in intents and board.is_player(intent.who) and intent.who not in waiting:
+        if (
+            intent in intents
+            and board.is_player(intent.who)
+            and intent.who not in waiting
+            and positions.is_standing(board, intent.who)
+        ):
             board.note(Deed.KEPT, intent.who)
 
 

@@ -18,11 +18,18 @@ from bot.engine.rules.stat_names import synonyms
 from bot.engine.state.referee.board import Board
 from bot.engine.state.sheets import entries
 
-DYING = "dying"
 _BRACKETED = re.compile(r"(.*\S)\s*\(([^()]*)\)")
 _STAT_FIRST = re.compile(r"(?P<stat>[^-+0-9]+?) ?(?P<by>[-+][0-9]{1,3})")
 _NUMBER_FIRST = re.compile(r"(?P<by>[-+][0-9]{1,3})(?: (?:to )?(?P<stat>[^-+0-9]+))?")
-_EDGES = {"advantage": 1, "disadvantage": -1}
+_LONGEST_PART = 39
+# In the words that the GM is told of a system's own conditions.
+_EFFECTS = {
+    "advantage": ConditionRule(edge=1),
+    "disadvantage": ConditionRule(edge=-1),
+    "cannot act": ConditionRule(cannot_act=True),
+    "once": ConditionRule(once=True),
+}
+_NUMBERED_EFFECTS = {"edge": "edge", "attackers": "attacked_edge", "effect": "effect"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +49,13 @@ def rules_of(system: GameSystem, condition: Entry) -> Iterator[ConditionRule]:
         number = _STAT_FIRST.fullmatch(part) or _NUMBER_FIRST.fullmatch(part)
         if rule := by_name(system.conditions, part):
             yield rule
-        elif part != name and fold(part) in _EDGES:
-            yield ConditionRule(edge=_EDGES[fold(part)])
-        elif part != name and number and len(part) < 40:
+        elif part == name or len(part) > _LONGEST_PART:
+            continue
+        elif fold(part) in _EFFECTS:
+            yield _EFFECTS[fold(part)]
+        elif number and fold(number["stat"] or "") in _NUMBERED_EFFECTS:
+            yield ConditionRule.model_validate({_NUMBERED_EFFECTS[fold(number["stat"])]: number["by"]})
+        elif number:
             yield ConditionRule(bonus=int(number["by"]), stats=(number["stat"],) if number["stat"] else ())
 
 
@@ -98,6 +109,8 @@ def timed(system: GameSystem, scene: Scene, typed: str, source: str = "") -> Ent
     rounds, minutes = read_rounds(" ".join(lengths)), read_minutes(" ".join(lengths))
     if not lengths and (usual := next(rules_of(system, line), None)):
         rounds, minutes = usual.rounds, usual.minutes
+    if any(each.once for each in rules_of(system, line)):
+        source = ""  # so that it lasts the whole of its last round, whenever its bearer acts
     if rounds:  # outside a fight, rounds are over as soon as any time passes
         return replace(line, until=now_in(scene) + 1, until_round=scene.round + rounds, source=source)
     return replace(line, until=now_in(scene) + minutes) if minutes else line
@@ -115,7 +128,9 @@ def end_where(board: Board, who: str, ends: Callable[[Entry], object]) -> None:
     for line in board.sheets[who].section(Section.CONDITION):
         if ends(line):
             board.sheets[who] = entries.remove(board.sheets[who], [line.key])
-            board.note(Deed.LOSES, who, what=line.name)
+            health = board.sheets[who].health
+            if board.is_player(who) or health is None or health.count:  # nobody asks after the beaten
+                board.note(Deed.LOSES, who, what=line.name)
 
 
 def end_named(board: Board, who: str, *names: str) -> None:

@@ -16,6 +16,7 @@ from bot.domain.words import words
 from bot.engine.state.referee import calls
 from bot.engine.state.referee.board import Board, Pieces, TableTerms
 from bot.engine.state.referee.merging import merged
+from bot.engine.wording.results import result_lines
 
 TURNS_CORRECTABLE = 4
 TURNS_KEPT = 3 * TURNS_CORRECTABLE  # since whispers come between, and an undo brings earlier turns back
@@ -47,11 +48,11 @@ def recalled(texts: Sequence[str], more: Sequence[Played]) -> list[Played]:
 
 
 def correct(
-    board: Board, played: Sequence[Played], who: str, label: str, edge: int, bonus: int
+    board: Board, played: Sequence[Played], who: str, label: str, edge: int | None, bonus: int | None
 ) -> tuple[list[Played], list[Happened]]:
     """Give a character's latest check more edge or bonus, and change the board by what that changes.
 
-    Returns the calls as they now stand, and what is no longer so.
+    What is None stays as an earlier correction left it. Returns the calls as they now stand, and what is no longer so.
     """
     was = [_play(board, each) for each in played]
     rolls = [(at, each) for at, done in enumerate(was) for each in done.thrown if each.who == who]
@@ -65,13 +66,13 @@ def correct(
     wanted = set(words(label))
     first, thrown = max(reversed(rolls), key=lambda each: len(wanted & set(words(each[1].label))))
     first = min(at for at, each in rolls if each.key == thrown.key)
+    had = played[first].corrections.get(thrown.key, (0, 0))
+    terms = had[0] if edge is None else edge, had[1] if bonus is None else bonus
     again: list[Played] = list(played[:first])
     now: list[Board] = []
     for at, each in enumerate(played[first:], start=first):
         before = merged(was[at - 1].pieces, each.before, now[-1].pieces) if now else each.before
-        again.append(
-            replace(each, before=before, corrections={**each.corrections, thrown.key: (edge, bonus)})
-        )
+        again.append(replace(each, before=before, corrections={**each.corrections, thrown.key: terms}))
         now.append(_play(board, again[-1]))
     pieces = merged(was[-1].pieces, now[-1].pieces, board.pieces)
     board.sheets, board.scene, board.trackers = dict(pieces.sheets), pieces.scene, dict(pieces.trackers)
@@ -88,7 +89,12 @@ def _play(like: Board, played: Played) -> Board:
     try:
         calls.run(board, played.call)
     except LongtaleError:
-        return like.with_pieces(played.before)
+        board = like.with_pieces(played.before)
+        board.tell(
+            "One of your later calls no longer applies, such as reinforcements for a fight that is now over."
+        )
+    if played.terms.unseen:
+        board.log = [each if isinstance(each, str) else " ".join(result_lines([each])) for each in board.log]
     return board
 
 

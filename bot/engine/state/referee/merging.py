@@ -8,6 +8,7 @@ from bot.engine.rules.stat_names import is_count
 from bot.engine.state.referee.board import Pieces
 
 E = TypeVar("E", bound=Entity)
+_OF_A_FIGHT = ("fight", "fighters", "order", "acting", "up", "round", "decisions")
 _COUNTED = (Section.RESOURCE, Section.MONEY, Section.ITEM)
 
 
@@ -47,6 +48,11 @@ def merged_thing(was: E, now: E, onto: E) -> E:
         and "value" in changed
     ):
         changed["value"] = min(max(onto.value + now.value - was.value, 0), onto.maximum)
+        changed["done"] = changed.get("done", onto.done and not onto.value == onto.maximum > changed["value"])
+    if isinstance(was, Scene) and isinstance(onto, Scene) and was.fighters and not onto.fighters:
+        changed = {
+            name: value for name, value in changed.items() if name not in _OF_A_FIGHT
+        }  # it was ended by hand
     if isinstance(now, Scene) and changed.keys() & {"fighters", "acting"}:
         changed |= {"fighters": now.fighters, "order": now.order, "acting": now.acting, "up": now.up}
     return replace(onto, **changed) if changed else onto

@@ -12,6 +12,7 @@ from bot.engine.state.referee import conditions, offers, positions, resources, w
 from bot.engine.state.referee.actions import group_of
 from bot.engine.state.referee.board import Board
 from bot.engine.state.scenes import CAST_LIMIT, require_small_cast
+from bot.engine.state.sheets import entries
 
 SURRENDERED = "surrendered (1 hour)"
 
@@ -102,7 +103,7 @@ def end(board: Board) -> None:
         conditions.end_where(board, who, lambda each: each.until_round)
         sheet = board.sheets[who]
         if sheet.player_id:
-            if conditions.has(sheet, conditions.DYING) and not sheet.dead:
+            if conditions.has(sheet, entries.DYING) and not sheet.dead:
                 board.tell(f"{sheet.name} is still dying, and needs aid.")
             continue
         is_captive = stance.surrendered or conditions.has(sheet, wounds.KNOCKED_OUT)

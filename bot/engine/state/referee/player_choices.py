@@ -20,7 +20,7 @@ from bot.engine.party import moves
 from bot.engine.party.player_names import character_of
 from bot.engine.party.table_system import system_of
 from bot.engine.permissions import require
-from bot.engine.state.referee import answers, positions, weapons
+from bot.engine.state.referee import answers, positions, turn_order, weapons
 from bot.engine.state.referee.board import Board
 from bot.engine.state.referee.stored_board import made_whole, read_board
 from bot.engine.table.table import Table
@@ -160,6 +160,7 @@ async def _answer(
     # The GM answers once play is free to go on, or outside a fight to tell how a second chance came out.
     is_held = any(each.holds and (each.attempt or not each.intent) for each in board.scene.decisions)
     is_news = decision.holds or (decision.attempt is not None and board.scene.fight is None)
+    is_news |= board.scene.fight is not None and turn_order.is_decided(board)
     move = await moves.add(
         table, sql, person, "; ".join([f"Chose {choice.name}", *result_lines(results)]), MoveKind.ROLL, None,
         urgent=is_news and not is_held, character=sheet, scene=board.scene.id,

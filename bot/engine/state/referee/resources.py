@@ -10,6 +10,7 @@ from bot.domain.results import RollMade
 from bot.domain.state import Entry, Section
 from bot.domain.words import fold
 from bot.engine.rules import dice, dice_notation
+from bot.engine.rules.stat_names import is_count
 from bot.engine.state.referee import conditions
 from bot.engine.state.referee.board import Board, Pieces
 from bot.engine.state.sheets import entries
@@ -142,7 +143,10 @@ def shifts_since(board: Board, before: Pieces) -> tuple[Shift, ...]:
 
 
 def take_back(board: Board, shifts: tuple[Shift, ...]) -> None:
-    """Move counts, conditions and clocks back by as much as they moved, from wherever they are now."""
+    """Move counts, conditions and clocks back by as much as they moved, from wherever they are now.
+
+    That can pass a maximum, since what is done next may take it off again. `trim` then mends that.
+    """
     for shift in shifts:
         if shift.section == _CLOCK:
             tick(board, shift.owner, -shift.by)
@@ -154,13 +158,20 @@ def take_back(board: Board, shifts: tuple[Shift, ...]) -> None:
             blank = Entry(Section(shift.section), shift.name)
             line = board.sheets[shift.owner].entries.get(blank.key, blank)
             if line.section is not Section.CONDITION:
-                board.sheets[shift.owner] = entries.add_to(
-                    board.sheets[shift.owner], line, max(-shift.by, -line.count)
-                )
+                board.put(shift.owner, replace(line, count=max(line.count - shift.by, 0)))
             elif shift.by > 0:
                 board.sheets[shift.owner] = entries.remove(board.sheets[shift.owner], [line.key])
             else:
                 board.put(shift.owner, line)
+
+
+def trim(board: Board, before: Pieces) -> None:
+    """Bring back to its maximum any resource that taking back has left above where it could be."""
+    for who, sheet in before.sheets.items():
+        for old in sheet.section(Section.RESOURCE):
+            line, most = board.sheets[who].entries.get(old.key), max(old.maximum, old.count)
+            if line and line.count > max(most, line.maximum) and not is_count(line.name):
+                board.put(who, replace(line, count=most))
 
 
 def tick(board: Board, clock_id: str, by: int) -> None:

@@ -127,11 +127,12 @@ def _fighter(board: Board, who: str) -> str:
 def _places(board: Board) -> list[str]:
     spots: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
     for who, stance in board.stances.items():
-        if positions.is_standing(board, who):
+        if positions.is_standing(board, who) or (board.is_player(who) and positions.is_there(board, who)):
             spots[stance.zone, stance.spot].append(who)
     zones: defaultdict[int, list[str]] = defaultdict(list)
     for (zone, _), there in sorted(spots.items()):
         names = " + ".join(map(board.name, there))
-        zones[zone].append(f"{names} (engaged)" if positions.engaged_with(board, there[0]) else names)
+        sides = {board.stances[who].side for who in there if positions.is_standing(board, who)}
+        zones[zone].append(f"{names} (engaged)" if len(sides) > 1 else names)
     first = min(zones, default=0)
     return [f"Zone {zone - first + 1}: {'; '.join(groups)}." for zone, groups in zones.items()]

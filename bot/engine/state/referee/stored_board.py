@@ -1,6 +1,6 @@
 """Reads a board from the store, and saves what the referee changed on it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bot.domain.campaign import Pace
@@ -18,6 +18,7 @@ from bot.engine.state.referee import conditions, muster, offers, wounds
 from bot.engine.state.referee.board import Board, Pieces, TableTerms
 from bot.engine.state.referee.merging import merged_thing
 from bot.engine.state.referee.standing import as_shown
+from bot.engine.state.sheets import entries
 from bot.engine.table.table import Table
 from bot.store.campaign import entities, meta
 from bot.store.sqlite.database import Sql
@@ -27,9 +28,9 @@ _COUNTED = (Section.RESOURCE, Section.MONEY, Section.ITEM)
 
 async def read_board(
     table: Table, sql: Sql, system: GameSystem, scene_id: str, moves: Sequence[Move], *,
-    audience: str | None = None, also: Iterable[str] = (),
+    audience: str | None = None, also: Collection[str] = (),
 ) -> Board:  # fmt: skip
-    """Lay out the party, the fighters, whoever has a condition that will end, and `also` those sheets.
+    """Lay out the party, the fighters, whoever has a condition that will end, and `also` those sheets or clocks.
 
     Lines that are private to anyone but the turn's reader are left out, so no result can give one away.
     """
@@ -45,6 +46,7 @@ async def read_board(
     ]
     sheets = {each.id: replace(each, text="") for each in found}
     open_trackers = await entities.current(sql, viewer, Tracker, *TRACKERS)
+    open_trackers += await entities.several(sql, viewer, also, Tracker) if also else []
     trackers = {each.id: replace(each, text="") for each in open_trackers if each.due or each.maximum}
     retired = {key for key, each in sheets.items() if each.done and each.player_id}
     terms = TableTerms(
@@ -78,7 +80,7 @@ def made_whole(board: Board) -> Board:
 
 def is_warned(system: GameSystem, sheet: Sheet) -> bool:
     """Whether a character is down or dying, so that a fair table may lose them in the next turn."""
-    return wounds.is_down(system, sheet) or conditions.has(sheet, conditions.DYING)
+    return wounds.is_down(system, sheet) or conditions.has(sheet, entries.DYING)
 
 
 async def save_changes(editor: StateEditor, was: Pieces, now: Pieces) -> None:
@@ -99,9 +101,7 @@ async def save_changes(editor: StateEditor, was: Pieces, now: Pieces) -> None:
             )
     if now.scene != was.scene:
         scene = await entities.scene(editor.sql, editor.scene)
-        is_over = was.scene.fighters and not scene.fighters  # ended by hand while the GM wrote
-        if not is_over:
-            await editor.save(scene, merged_thing(was.scene, now.scene, scene))
+        await editor.save(scene, merged_thing(was.scene, now.scene, scene))
 
 
 def _amounts(old: Sheet, new: Sheet) -> dict[str, Amount]:

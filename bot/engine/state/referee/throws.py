@@ -38,6 +38,8 @@ def prepare(
     theirs = conditions.attacked_edge(system, board.sheets[target]) if target else conditions.Modifiers()
     used = [each for each in own.because if any(rule.once for rule in conditions.rules_of(system, each))]
     board.sheets[who] = entries.remove(sheet, (each.key for each in used))
+    for each in used:
+        board.note(Deed.USES, who, what=each.name)
     label = label or (rating.move.name if rating.move else rating.name)
     why = [plain_name(each.name) for each in own.because]
     why += [f"{board.name(target)} {plain_name(each.name)}" for each in theirs.because]

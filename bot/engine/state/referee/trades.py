@@ -30,9 +30,10 @@ def read_money(board: Board, typed: str, *holders: str) -> Purse:
     at = 0
     while at < len(typed.rstrip()):
         found = _AMOUNT.match(typed, at)
-        if found is None:
+        if found is None or "each" in found[4].lower().split():
             raise LongtaleError(
-                "I cannot read “{text}” as money. Write it as in `12 coins`.", text=clip(typed, 40)
+                "I cannot read “{text}” as money. Write the whole sum, as in `12 coins`.",
+                text=clip(typed, 40),
             )
         coin = _coin(board, _SYMBOLS.get(found[1]) or found[4], holders)
         count = Fraction(found[2].replace(",", "") + (found[3] or ""))

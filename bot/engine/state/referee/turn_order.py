@@ -24,7 +24,7 @@ def keep(board: Board, intents: Sequence[Intent]) -> None:
 def play_on(board: Board, idle: Collection[str] = ()) -> None:
     """Take every turn that can be taken. Players who are `idle` are passed over, once each."""
     rounds = 0
-    while not _is_decided(board):
+    while not is_decided(board):
         holds = {each.kind for each in board.scene.decisions if each.holds}
         phase = _phase(board)
         for who in phase:
@@ -43,7 +43,7 @@ def play_on(board: Board, idle: Collection[str] = ()) -> None:
             can_act = any(map(board.is_player, positions.standing(board, Side.PARTY)))
             if board.fight.order is FightOrder.NONE or rounds > _MOST_ROUNDS * can_act:
                 break
-    if _is_decided(board):
+    if is_decided(board):
         _finish(board)
     else:
         _note_who_is_awaited(board)
@@ -147,6 +147,8 @@ def _sit_out(board: Board, who: str) -> None:
     is_up = positions.is_standing(board, who)
     stopped = conditions.stopped_by(board.system, board.sheets[who]) if is_up else None
     if stopped or not is_up or board.fight.order is FightOrder.NONE:
+        if board.is_player(who) and any(each.who == who for each in board.fight.kept):
+            board.tell(f"{board.name(who)} is in no state to do what they meant to.")
         board.change_fight(kept=tuple(each for each in board.fight.kept if each.who != who))
         offers.close(board, lambda each: each.who == who and each.kind is DecisionKind.ROLL)
     if stopped:
@@ -172,9 +174,7 @@ def _end_conditions_of(board: Board, source: str) -> None:
 
 def _next_round(board: Board) -> None:
     board.scene = replace(board.scene, round=board.scene.round + 1)
-    board.change_fight(
-        acted=(), stances=tuple(replace(each, defence="", checks=0) for each in board.fight.stances)
-    )
+    board.change_fight(acted=(), stances=tuple(replace(each, defence="") for each in board.fight.stances))
     for who in board.stances:
         conditions.end_where(board, who, lambda each: 0 < each.until_round < board.scene.round)
 
@@ -191,8 +191,8 @@ def _sides_left(board: Board) -> set[Side]:
     return {each.side for who, each in board.stances.items() if _is_in_it(board, who)}
 
 
-def _is_decided(board: Board) -> bool:
-    """An absent party has not lost."""
+def is_decided(board: Board) -> bool:
+    """Whether one side is beaten. An absent party has not lost."""
     left = _sides_left(board)
     is_away = all(who in board.terms.absent for who in board.stances if board.is_player(who))
     return Side.ENEMIES not in left or (Side.PARTY not in left and not is_away)

@@ -1,10 +1,12 @@
 """Blows, harm and healing, and what being down leads to within the table's lethality."""
 
 from dataclasses import replace
+from functools import reduce
 from itertools import count
 
 from bot.domain.campaign import Lethality
 from bot.domain.decisions import ACCEPT, Alternative, Blow, Decision, DecisionKind
+from bot.domain.errors import LongtaleError
 from bot.domain.game_system import DownRule, GameSystem, Reaction
 from bot.domain.results import Deed, Grade, Health, Wounds
 from bot.domain.state import NO_REACTION, Entry, Section, Sheet
@@ -13,8 +15,8 @@ from bot.engine.rules.ratings import plain_name
 from bot.engine.state.enemy_health import wounds_of
 from bot.engine.state.referee import conditions, offers, resources, throws
 from bot.engine.state.referee.board import Board
-from bot.engine.state.referee.conditions import DYING
 from bot.engine.state.sheets import entries
+from bot.engine.state.sheets.entries import DYING
 
 KNOCKED_OUT = "knocked out"
 
@@ -47,29 +49,57 @@ def has_a_check_to_make(system: GameSystem, sheet: Sheet) -> bool:
 
 def land(board: Board, blow: Blow) -> None:
     """Have a blow land. Play stops for a player who could keep from being dropped, and any other gets an offer."""
-    who = blow.target
-    answers = _reactions(board, blow)
-    if answers and _drops(board, who, blow.amount):
+    who, drops = blow.target, _drops(board, blow.target, blow.amount)
+    answers, offer = _reactions(board, blow), offers.open_for(board, who, DecisionKind.BLOW)
+    earlier = offer.blow if offer and not offer.holds else None
+    decision = Decision(blow.key, DecisionKind.BLOW, who, (), holds=True, blow=blow)
+    saving = answers
+    if drops and not answers and offer and earlier:  # lessening the one before might leave them enough
+        spared = {
+            each: earlier.amount - _lessened(earlier.amount, each) for each in _affordable(board, earlier)
+        }
+        saving = [each for each, points in spared.items() if not _drops(board, who, blow.amount - points)]
+        decision = replace(decision, earlier=earlier, shifts=offer.shifts)
+    if drops and saving:
         order = fold(board.sheets[who].standing_order)
-        if ordered := next((each for each in answers if fold(each.name) == order), None):
-            react(board, blow, ordered)
+        ordered = next((each for each in saving if fold(each.name) == order), None)
+        if ordered or board.may_wait_for(who):
+            offers.close(board, lambda each: each is offer and decision.earlier)
+        if ordered:
+            meet(board, decision, ordered)
             return
         if board.may_wait_for(who):
             board.note(Deed.THREATENS, blow.by, who, blow.using, blow.amount)
-            choices = (*_choices(answers), Alternative(ACCEPT))
-            offers.ask(board, Decision(blow.key, DecisionKind.BLOW, who, choices, holds=True, blow=blow))
+            offers.ask(board, replace(decision, choices=(*_choices(saving), Alternative(ACCEPT))))
             return
-    before, earlier = board.pieces, offers.open_for(board, who, DecisionKind.BLOW)
+    before = board.pieces
     wound(board, blow)
-    is_lighter = earlier and earlier.blow and earlier.blow.amount >= blow.amount
-    if answers and (not is_lighter or is_down(board.system, board.sheets[who])):
-        shifts = resources.shifts_since(board, before)
+    if answers and (drops or earlier is None or earlier.amount < blow.amount):
+        landed, shifts = replace(blow, has_dropped=drops), resources.shifts_since(board, before)
         offers.ask(
-            board, Decision(blow.key, DecisionKind.BLOW, who, _choices(answers), blow=blow, shifts=shifts)
+            board, Decision(blow.key, DecisionKind.BLOW, who, _choices(answers), blow=landed, shifts=shifts)
         )
 
 
-def react(board: Board, blow: Blow, reaction: Reaction) -> None:
+def meet(board: Board, decision: Decision, reaction: Reaction | None) -> None:
+    """Answer a blow with a reaction, whether or not it has landed yet, or with none take it as it comes."""
+    blow, who = decision.blow, decision.who
+    assert blow is not None
+    is_too_late = is_down(board.system, board.sheets[who]) and not blow.has_dropped
+    if reaction is None or (is_too_late and decision.holds):
+        wound(board, blow)
+        return
+    if is_too_late:
+        raise LongtaleError("It is too late for that: things have moved on.")
+    resources.take_back(board, decision.shifts)
+    _react(board, decision.earlier or blow, reaction)
+    if decision.earlier:
+        land(board, blow)
+    elif not is_down(board.system, board.sheets[who]):
+        conditions.end_named(board, who, DYING)
+
+
+def _react(board: Board, blow: Blow, reaction: Reaction) -> None:
     """Pay for a reaction, and have what is left of the blow land."""
     resources.pay(board, blow.target, reaction.cost)
     board.note(Deed.CHOOSES, blow.target, what=reaction.name)
@@ -89,6 +119,8 @@ def wound(board: Board, blow: Blow) -> None:
         board.tell(f"{board.name(who)} has no health to lose, so rule on what {amount} damage does.")
         return
     was_down, drops = is_down(system, board.sheets[who]), _drops(board, who, amount)
+    if drops:
+        offers.close(board, lambda each: each.who == who and not each.holds and not each.attempt)
     if temporary := _temporary(board, who):
         resources.add(board, who, temporary, -amount)
     resources.add(board, who, health, -max(amount - (temporary.count if temporary else 0), 0))
@@ -134,6 +166,7 @@ def heal(board: Board, who: str, amount: int, by: str = "") -> None:
 def come_round(board: Board, who: str) -> None:
     """End what goes with being down, for someone who has health again, and leave them any injury."""
     rule = _down_rule(board.system)
+    offers.close(board, lambda each: each.who == who and each.blow and not each.holds)
     conditions.end_named(board, who, DYING, KNOCKED_OUT)
     if rule.injury and rule.at_zero and board.is_player(who):
         conditions.afflict(board, who, rule.injury)
@@ -199,7 +232,7 @@ def shown_health(board: Board, who: str) -> Health | None:
         Wounds.DOWN if is_down(board.system, sheet) else wounds_of(replace(health, count=health.count or 1))
     )
     is_veiled = sheet.enemy and not board.terms.enemy_numbers
-    return Health(wounds) if is_veiled else Health(wounds, health.count, health.maximum)
+    return Health(wounds) if is_veiled else Health(wounds, min(health.count, health.maximum), health.maximum)
 
 
 def _aftermath(board: Board, blow: Blow, maximum: int, *, was_down: bool) -> None:
@@ -239,22 +272,26 @@ def _drops(board: Board, who: str, amount: int) -> bool:
     health, temporary = health_of(board.system, board.sheets[who]), _temporary(board, who)
     left = (health.count if health else 0) + (temporary.count if temporary else 0)
     can_stand_at_zero = board.is_player(who) and not _down_rule(board.system).at_zero
-    return bool(health and amount) and amount >= left + can_stand_at_zero
+    return health is not None and amount > 0 and amount >= left + can_stand_at_zero
 
 
 def _reactions(board: Board, blow: Blow) -> list[Reaction]:
-    """Those that the target can pay for. None if all of them together would still leave them down."""
+    """List the reactions that a blow's target can pay for. None if all of them together would leave them down."""
+    found = _affordable(board, blow)
+    return [] if _drops(board, blow.target, reduce(_lessened, found, blow.amount)) else found
+
+
+def _affordable(board: Board, blow: Blow) -> list[Reaction]:
     who, rules = blow.target, board.system.fight
     sheet = board.sheets[who]
     if not (rules and blow.amount and board.may_ask(who)) or sheet.standing_order == NO_REACTION:
         return []
-    found, least = [], blow.amount
-    for each in rules.reactions:
-        is_spent = each.name in blow.answered or (each.condition and conditions.has(sheet, each.condition))
-        if not is_spent and resources.can_pay(board, who, each.cost):
-            found.append(each)
-            least = _lessened(least, each)
-    return [] if is_down(board.system, sheet) or _drops(board, who, least) else found
+    return [
+        each
+        for each in rules.reactions
+        if each.name not in blow.answered and resources.can_pay(board, who, each.cost)
+        if not (is_down(board.system, sheet) or (each.condition and conditions.has(sheet, each.condition)))
+    ]
 
 
 def _lessened(amount: int, reaction: Reaction) -> int:

@@ -16,6 +16,7 @@ from bot.engine.state.editor import bounded, tidy_name
 from bot.engine.text import within
 from bot.engine.wording.display import SECTION_TITLES, entry_line
 
+DYING = "dying"
 NOTES_LIMIT = 4000
 VALUE_LIMIT = 200
 NOTE_SUFFIX = " note"  # ends the stored name of a line that is a note on another, in any language
@@ -118,6 +119,12 @@ def add_to(sheet: Sheet, entry: Entry, amount: int) -> Sheet:
     if entry.section is Section.RESOURCE and not is_count(entry.name):  # experience can pass its mark
         count = min(max(count, 0), max(entry.maximum, entry.count))
     return put(sheet, replace(entry, count=count))
+
+
+def revived(old: Sheet, new: Sheet) -> Sheet:
+    """End `dying` on a sheet that a change has brought up from 0."""
+    dying = namesakes(new, DYING, Section.CONDITION) if old.down and not new.down else []
+    return remove(new, (each.key for each in dying))
 
 
 def with_notes(sheet: Sheet, notes: str) -> Sheet:

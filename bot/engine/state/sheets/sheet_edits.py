@@ -121,7 +121,7 @@ async def _change(
     async with by_hand(table, person, reason) as editor:
         old = await find_in(editor.sql, person, name)
         require_own(table, person, old)
-        await editor.save(old, new := change(old))
+        await editor.save(old, new := entries.revived(old, change(old)))
     added = [each.section for key, each in new.entries.items() if key not in old.entries]
     return _report(old, new) + (f" (a new {added[0]})" if len(added) == 1 else "")
 
@@ -152,7 +152,7 @@ async def edit(
         new = sheet_parser.apply_boxes(old, sheet_parser.boxes(shown, first_item), texts)
         if tidy(texts.get("notes", shown.text)) != tidy(shown.text):
             new = entries.with_notes(new, texts["notes"])
-        await editor.save(old, new)
+        await editor.save(old, new := entries.revived(old, new))
     return new
 
 
