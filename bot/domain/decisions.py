@@ -40,6 +40,7 @@ class CheckAttempt:
     label: str = ""
     difficulty: int | None = None
     edge: int = 0
+    bonus: int = 0
     position: str = ""
     effect: str = ""
     stakes: str = ""

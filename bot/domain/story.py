@@ -43,6 +43,8 @@ class MoveForCode:
     stat: str = ""
     dice_key: str = ""  # the GM's check of that stat, in this turn, gets these dice
     edge: int = 0
+    bonus: int = 0
+    difficulty: int | None = None
     loss: str = ""  # as in `1/1d6`, which code then takes off
     act: Act | None = None
     using: str = ""

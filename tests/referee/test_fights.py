@@ -511,6 +511,21 @@ async def test_no_intent_tells_who_is_behind_a_mask(two):
     )
 
 
+async def test_the_gm_can_take_a_mask_off(two):
+    await told(two, fight(enemies=[group("Rider", true_name="Hesper Voss")]))
+    await told(two, fight(unmask=["rider"]))
+    assert (await scene(two)).order == ("Mira", "Bram", "Hesper Voss")
+
+
+async def test_help_is_not_spent_on_a_save_and_an_area_rolls_its_damage_once(two):
+    blast = attack("Guard", "Mira", dice="d6", save="DEX", area=True)
+    said = await told(
+        two, fight(does("Mira", "other"), does("Bram", "help", "Mira"), blast, enemies=[VETERAN])
+    )
+    assert (said.count("Damage: d6"), await conditions(two, "Mira")) == (1, ["helped"])
+    assert (await count(two, "Mira"), await count(two, "Bram")) == (11, 11)
+
+
 async def test_a_correction_does_not_restart_a_fight_without_the_party_or_one_that_the_host_ended(two, dice):
     dice.load("mira/0/0$", 2, 15)
     correction = "correct_roll", {"who": "Mira", "roll": "knife", "edge": 1}

@@ -7,7 +7,7 @@ import pytest
 
 from bot.engine.narration.gm_tools.toolbox import tools_for
 from bot.engine.rules.systems import SHIPPED, shipped_system
-from bot.engine.state import fight_controls, player_rolls
+from bot.engine.state import fight_controls, player_rolls, skill_rolls
 from tests.referee.helpers import (
     attack,
     check,
@@ -75,6 +75,14 @@ async def test_in_a_groups_check_each_takes_their_own_loss(horror, dice):
     await party(horror, dice, Bram="Sanity 90/99")
     await told(horror, check(["Mira", "Bram"], "Sanity", loss="1/4", together=True))
     assert [await count(horror, name, "Sanity") for name in ("Mira", "Bram")] == [56, 89]
+
+
+async def test_a_failure_that_a_player_rolled_unasked_can_be_pushed_or_bought(horror, dice, monkeypatch):
+    monkeypatch.setattr(skill_rolls, "keyed_random", dice)
+    dice.load("", *percentile(40))
+    await player_rolls.roll(horror.table, ANA, "spot hidden hard")
+    await horror.play("Anything?", "Nothing.")
+    assert await choices(horror) == [("Push", 0), ("Spend Luck", 10)]
 
 
 async def test_a_sanity_roll_that_a_player_types_comes_off_once(game):

@@ -17,7 +17,7 @@ from bot.engine.narration.gm_tools import refereeing
 from bot.engine.narration.gm_tools.tool import Draft
 from bot.engine.state.referee import offers
 from bot.engine.state.referee.board import Board
-from bot.engine.state.referee.calls import AnswerCall, Call, FightCall, LossCall
+from bot.engine.state.referee.calls import AnswerCall, Call, FightCall, OwnRollCall
 from bot.store.campaign import turns
 from bot.store.sqlite.database import Sql
 
@@ -114,8 +114,12 @@ def _pressed(draft: Draft, board: Board) -> Iterator[Call]:
         asked, who = move.for_code, move.character_id or ""
         if asked and who in board.sheets and asked.decision:
             yield AnswerCall(asked.decision, asked.choice, who)
-        elif asked and who in board.sheets and asked.loss:
-            yield LossCall(CheckAttempt(who, asked.stat, asked.dice_key, edge=asked.edge, loss=asked.loss))
+        elif asked and who in board.sheets and asked.dice_key:
+            attempt = CheckAttempt(
+                who, asked.stat, asked.dice_key, difficulty=asked.difficulty, edge=asked.edge, bonus=asked.bonus,
+                loss=asked.loss,
+            )  # fmt: skip
+            yield OwnRollCall(attempt)
 
 
 def _tapped(draft: Draft) -> tuple[Intent, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.domain.game_system import ConditionRule, GameSystem
-from bot.engine.prompts import prompt
+from bot.engine.prompts import directions, prompt
 from bot.engine.text import quote
 
 
@@ -31,8 +31,10 @@ def system_instructions(system: GameSystem) -> str:
         "Money, by worth": _listed(f"{each.name} {each.worth}" for each in system.money),
     }
     listed = "\n".join(f"{title}: {said}." for title, said in names.items() if said)
-    fights = prompt("tools_fights" if fight else "tools_no_fights")
-    return f"{prompt('tools_system')}\n\n{fights}\n\n{quote('system', listed)}"
+    has = {"positions": check.positions, "asks_first": check.asks_first, "resistance": system.resistance}
+    more = [directions()[name] for name, applies in has.items() if applies]
+    particular = " ".join([prompt("tools_fights" if fight else "tools_no_fights"), *more])
+    return f"{prompt('tools_system')}\n\n{particular}\n\n{quote('system', listed)}"
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -44,7 +44,14 @@ async def throw_skill(
         if skill.loss:
             lost = throw_loss(skill.loss, result.reading.grade, keyed_random(secret, f"{key}/loss"))
             follows.append(loss_line(skill.rating.name, lost.amount, lost.roll))
-    for_code = MoveForCode(stat=skill.rating.name, dice_key=key, edge=skill.edge, loss=skill.loss)
+    for_code = MoveForCode(
+        stat=skill.rating.name,
+        dice_key=key,
+        edge=skill.edge,
+        bonus=skill.bonus,
+        difficulty=skill.difficulty,
+        loss=skill.loss,
+    )
     return SkillThrown(result, " ".join(filter(None, follows)), for_code)
 
 

@@ -88,11 +88,11 @@ async def _check(draft: Draft, asked: _Check) -> str:
     )
     is_hidden = asked.hidden or any(board.sheets[who].hidden for who in (*rollers, against) if who)
     rule = board.system.check
+    label, stakes, bargain = ("", "", "") if tells else map(one_line, texts)
     template = CheckAttempt(
-        "", "", "", "" if tells else clip(one_line(asked.label), dice_notation.LABEL_LIMIT),
-        read_difficulty(rule, asked.difficulty), asked.edge, _one_of(rule.positions, asked.position),
-        _one_of(rule.effects, asked.effect), "" if tells else clip(one_line(asked.stakes), 300),
-        "" if tells else clip(one_line(asked.bargain), 200), against=against, against_stat=asked.against_stat,
+        "", "", "", clip(label, dice_notation.LABEL_LIMIT), read_difficulty(rule, asked.difficulty), asked.edge,
+        position=_one_of(rule.positions, asked.position), effect=_one_of(rule.effects, asked.effect),
+        stakes=clip(stakes, 300), bargain=clip(bargain, 200), against=against, against_stat=asked.against_stat,
         loss=_loss(asked.loss),
     )  # fmt: skip
     attempts, put_to = [], set()
@@ -102,11 +102,16 @@ async def _check(draft: Draft, asked: _Check) -> str:
         rating = required_rating(board.system, board.sheets[who], asked.stat)
         own = _own_roll(draft, who, rating.name)
         attempt = replace(
-            template, who=who, stat=asked.stat if rating.move else rating.name, key=own.dice_key if own else key,
-            edge=asked.edge or (own.edge if own else 0), boosts=_boosts(board, who, asked.boosts, ids),
+            template, who=who, stat=asked.stat if rating.move else rating.name, key=key,
+            boosts=_boosts(board, who, asked.boosts, ids),
             consequences=tuple(_consequence(board, who, each, ids) for each in asked.consequences),
-            loss="" if own and own.loss else template.loss,
         )  # fmt: skip
+        if own:  # it is the roll that they made, on whatever terms the GM has not set otherwise
+            attempt = replace(
+                attempt, key=own.dice_key, edge=asked.edge or own.edge, bonus=own.bonus,
+                difficulty=attempt.difficulty if asked.difficulty or own.difficulty is None else own.difficulty,
+                loss="" if own.loss else attempt.loss,
+            )  # fmt: skip
         attempts.append(attempt)
         wants_to = board.sheets[who].rolls_own or asked.stakes.strip() or rule.asks_first
         put_to |= {who} if wants_to and not (own or is_hidden) else set()

@@ -61,12 +61,12 @@ class Roster:
     async def intents(self, plan: GivenIntent) -> list[Intent]:
         """One for each fighter that it names. A group's attacks are shared out among their targets."""
         board = self._board
-        actors = await self._meant(plan.who)
+        actors = await self.meant(plan.who)
         if len(actors) > 1:  # a group's intent does not bring back those who have left
             actors = [
                 each for each in actors if each not in board.stances or positions.is_standing(board, each)
             ]
-        named = [await self._meant(name) for name in plan.targets if name.strip()]
+        named = [await self.meant(name) for name in plan.targets if name.strip()]
         is_single = plan.do is Act.ATTACK and not plan.area
         targets = [who for each in named for who in (each[:1] if is_single and len(actors) == 1 else each)]
         for who in targets if plan.do is Act.ATTACK else ():
@@ -75,7 +75,7 @@ class Roster:
                     "{name}'s player is absent, so keep them out of harm.", name=board.name(who)
                 )
         is_to_someone = fold(plan.move) not in ("", AWAY)
-        move = (await self._meant(plan.move))[0] if is_to_someone else fold(plan.move)
+        move = (await self.meant(plan.move))[0] if is_to_someone else fold(plan.move)
         intent = Intent(
             "", plan.do, tuple(targets), clip(one_line(plan.using), 40), one_line(plan.stat), one_line(plan.dice),
             read_difficulty(board.system.check, plan.difficulty), plan.edge, one_line(plan.save), plan.area,
@@ -88,7 +88,8 @@ class Roster:
             replace(intent, who=who, targets=next(shares) if is_shared else intent.targets) for who in actors
         ]
 
-    async def _meant(self, name: str) -> list[str]:
+    async def meant(self, name: str) -> list[str]:
+        """Find the fighter that a name means, or those of a group who are standing."""
         wanted = fold(name).removeprefix("the ")
         forms = {wanted, wanted.removesuffix("s"), wanted.removesuffix("es")}
         fighters = self.fighters.values()
@@ -131,7 +132,10 @@ async def keeping_secrets(
 ) -> list[Intent]:
     """Leave unnamed what is used, if it is a secret or tells who is behind a mask. A condition that does is refused."""
     notes = await entities.secret(editor.sql, editor.viewer, Tracker, [EntityKind.NOTE])
-    true_names = [*masked, *(each.text for each in notes if each.name.startswith(MASK_NOTE))]
+    true_names = [
+        *masked,
+        *(each.text for each in notes if each.name.startswith(MASK_NOTE) and not each.done),
+    ]
     telling = {word for name in true_names for word in words(name) if len(word) >= _SHORTEST_TELLING_WORD}
     telling -= {word for each in fighters.values() for word in words(each.name)}
     kept = []

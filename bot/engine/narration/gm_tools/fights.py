@@ -34,6 +34,7 @@ from bot.engine.state.sheets import characters, entries
 from bot.engine.text import clip, one_line
 from bot.store.campaign import entities, players
 
+_UNMASKED = ", unmasked"
 _ZONES = {"close": 0, "near": 1, "far": 2}
 _FIGURES = re.compile(r"[-+d0-9 ()/%]*")
 
@@ -62,6 +63,7 @@ class _Fight(BaseModel):
     order: FightOrder | None = Field(None, description="Leave it out for the table's usual one")
     left_out: list[str] = Field([], description="Players' characters who are elsewhere as it starts")
     intents: list[GivenIntent] = []
+    unmask: list[str] = Field([], description="Masked fighters who are now seen for who they are")
     end: bool = Field(False, description="Only for a truce or the like. Code ends it when one side is out")
 
 
@@ -96,7 +98,9 @@ async def _fight(draft: Draft, asked: _Fight) -> str:
         frozenset(() if is_new else draft.idle - draft.had_turn),
         asked.end,
     )
+    unmasked = [who for name in asked.unmask for who in await roster.meant(name)]
     lines = await refereeing.resolve(draft, board, call)
+    lines += [await draft.state.do(partial(_unmask, who)) for who in unmasked]
     if is_new:
         draft.idle = set()
     for group in asked.enemies:
@@ -188,6 +192,22 @@ async def _note_true_name(group: Group, editor: StateEditor) -> None:
     await editor.save(
         None, Tracker(id=editor.new_id(), kind=EntityKind.NOTE, name=name, text=text, hidden=True)
     )
+
+
+async def _unmask(who: str, editor: StateEditor) -> str:
+    """Give a fighter their true name. If their own sheet has that already, the mask's is named after it."""
+    sheet = await editor.get(who, Sheet)
+    note = await editor.named(clip(MASK_NOTE + sheet.name, NAME_LIMIT), Tracker, EntityKind.NOTE)
+    if note is None or note.done:
+        return f"{sheet.name} wears no mask that code knows of."
+    name = clip(note.text, NAME_LIMIT - len(_UNMASKED))
+    try:
+        name = await characters.free_name(editor, sheet, name)
+    except LongtaleError:
+        name += _UNMASKED
+    await characters.rename(editor, sheet, name)
+    await editor.save(note, replace(note, done=True))
+    return f"{sheet.name} is now {name}."
 
 
 FIGHT = Tool(

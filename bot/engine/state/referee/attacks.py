@@ -89,7 +89,9 @@ def strike(board: Board, aimed: Strike) -> None:
     )  # fmt: skip
     if defence:
         stat = _stat_for(board, target, defence)
-        theirs = throws.prepare(board, target, stat, f"{aimed.key}/defence", label=defence.name)
+        theirs = throws.prepare(
+            board, target, stat, f"{aimed.key}/defence", label=defence.name, is_forced=True
+        )
         thrown += (theirs,)
     verdict = throws.make(board, *thrown, wins_ties=not defence.wins_ties if defence else None)
     conclude(board, aimed, verdict)
@@ -139,6 +141,7 @@ def _save(
             label=label,
             difficulty=intent.difficulty,
             edge=-intent.edge,
+            is_forced=True,
         )
         grade = throws.make(board, throw).grade
     if grade in none_on:
@@ -180,8 +183,12 @@ def _damage(board: Board, aimed: Strike, verdict: CheckVerdict | None) -> int:
     critical = rules.critical if verdict and verdict.grade is Grade.CRITICAL else "none"
     if "d" in dice.lower():
         dice, bonus = f"{dice}{bonus:+}" if bonus else dice, 0
-    label = f"{DAMAGE} to {board.name(aimed.target)}"
+    label = DAMAGE if intent.area else f"{DAMAGE} to {board.name(aimed.target)}"
     amount = resources.throw_amount(board, who, dice, aimed.damage_key, label, at_most=critical == "maximum")
+    if (
+        intent.area and "d" in dice.lower() and board.log[-1] in board.log[:-1]
+    ):  # one roll serves all its targets
+        board.log.pop()
     if critical != "none":
         board.tell(f"A critical hit: code makes the damage {critical}, and that is all its windfall.")
     return max(amount + bonus, 1) * (2 if critical == "double" else 1)

@@ -80,6 +80,25 @@ def resolve(board: Board, attempt: CheckAttempt) -> None:
     conclude(board, attempt, thrown, throws.make(board, *thrown), may_retry=not attempt.loss)
 
 
+def follow_own_roll(board: Board, attempt: CheckAttempt) -> None:
+    """Take off the loss that a player named for a roll of their own, or outside a fight offer any second chance.
+
+    It earns and uses up nothing, since anyone can roll as often as they like.
+    """
+    (throw,) = _prepare(board.with_pieces(board.pieces), attempt)
+    roll = throws.peek(board, throw)
+    if roll.reading is None or not roll.reading.name:  # with no difficulty, it is only a number
+        return
+    verdict = CheckVerdict(roll, roll.reading.grade, roll.reading.margin)
+    if attempt.loss:
+        lose(board, attempt.who, attempt.stat, attempt.loss, verdict.grade, attempt.key)
+    elif not board.scene.fight and (choices := offers.retries(board, throw, verdict)):
+        offers.ask(
+            board,
+            Decision(attempt.key, DecisionKind.RETRY, attempt.who, choices, attempt=attempt, throws=(throw,)),
+        )
+
+
 def together(board: Board, attempts: Sequence[CheckAttempt]) -> None:
     """Roll a group's check. Half must succeed, or where only the highest die counts, the best roll stands for all."""
     rollers = {each.who for each in attempts}
@@ -193,6 +212,7 @@ def _prepare(board: Board, attempt: CheckAttempt) -> tuple[Throw, ...]:
         difficulty=attempt.difficulty,
         edge=edge,
     )
+    mine = replace(mine, bonus=mine.bonus + attempt.bonus)
     if attempt.against not in board.sheets:
         return (mine,)
     return mine, throws.prepare(

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.domain.decisions import CheckAttempt, Throw
+from bot.domain.decisions import CheckAttempt
 from bot.domain.errors import LongtaleError
 from bot.domain.fights import Act, FightOrder, Intent, Side
-from bot.domain.results import Deed, Grade
+from bot.domain.results import Deed
 from bot.engine.rules.ratings import required_rating
 from bot.engine.state.referee import (
     actions,
@@ -16,7 +16,6 @@ from bot.engine.state.referee import (
     muster,
     positions,
     resources,
-    throws,
     turn_order,
 )
 from bot.engine.state.referee.board import Board
@@ -58,14 +57,14 @@ class AnswerCall:
 
 
 @dataclass(frozen=True, slots=True)
-class LossCall:
-    """Take off the loss that a player rolled for themself, as in `/roll sanity 1/1d6`."""
+class OwnRollCall:
+    """Follow up a check that a player rolled unasked."""
 
     attempt: CheckAttempt
-    type: Literal["loss"] = "loss"
+    type: Literal["own_roll"] = "own_roll"
 
 
-Call = FightCall | CheckCall | AnswerCall | LossCall
+Call = FightCall | CheckCall | AnswerCall | OwnRollCall
 
 
 def run(board: Board, call: Call) -> None:
@@ -83,11 +82,8 @@ def run(board: Board, call: Call) -> None:
                 answers.let_lapse(board, decision, withdraws=call.withdraws)
         case AnswerCall():
             answers.answer(board, call.decision, call.choice, call.by)
-        case LossCall(attempt):
-            throw: Throw = throws.prepare(board, attempt.who, attempt.stat, attempt.key, edge=attempt.edge)
-            reading = throws.peek(board, replace(throw, difficulty=board.system.check.difficulty)).reading
-            grade = reading.grade if reading else Grade.FAILURE
-            attempts.lose(board, attempt.who, attempt.stat, attempt.loss, grade, attempt.key)
+        case OwnRollCall():
+            attempts.follow_own_roll(board, call.attempt)
     if board.scene.fight and not board.terms.audience and turn_order.is_decided(board):
         turn_order.play_on(board)
 

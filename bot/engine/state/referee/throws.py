@@ -26,17 +26,23 @@ class CheckVerdict:
 
 def prepare(
     board: Board, who: str, stat: str, key: str, *, label: str = "", difficulty: int | None = None,
-    edge: int = 0, target: str = "",
+    edge: int = 0, target: str = "", is_forced: bool = False,
 ) -> Throw:  # fmt: skip
     """Work out a check's dice from the sheet, its conditions and those of an attack's `target`.
 
-    Conditions that help only once are used up.
+    Conditions that help only once are used up, but are saved for later if the check `is_forced` on them.
     """
     system, sheet = board.system, board.sheets[who]
     rating = required_rating(system, sheet, stat)
-    own = conditions.modifiers(system, sheet, rating.name)
+    once = [
+        each
+        for each in sheet.section(Section.CONDITION)
+        if any(rule.once for rule in conditions.rules_of(system, each))
+    ]
+    counted = entries.remove(sheet, (each.key for each in once)) if is_forced else sheet
+    own = conditions.modifiers(system, counted, rating.name)
     theirs = conditions.attacked_edge(system, board.sheets[target]) if target else conditions.Modifiers()
-    used = [each for each in own.because if any(rule.once for rule in conditions.rules_of(system, each))]
+    used = [each for each in own.because if each in once]
     board.sheets[who] = entries.remove(sheet, (each.key for each in used))
     for each in used:
         board.note(Deed.USES, who, what=each.name)

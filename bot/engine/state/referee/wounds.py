@@ -177,7 +177,7 @@ def cling_on(board: Board, who: str, key: str) -> None:
     rule, is_dying = _down_rule(board.system), conditions.has(board.sheets[who], DYING)
     if is_dying and not _may_be_lost(board, who):
         return
-    throw = throws.prepare(board, who, rule.stat, key, difficulty=rule.difficulty)
+    throw = throws.prepare(board, who, rule.stat, key, difficulty=rule.difficulty, is_forced=True)
     grade = throws.make(board, throw).grade
     health = health_of(board.system, board.sheets[who])
     if grade.succeeds and rule.comes_round and health:
@@ -251,7 +251,7 @@ def _aftermath(board: Board, blow: Blow, maximum: int, *, was_down: bool) -> Non
         if rule.stat and (conditions.has(sheet, rule.dying_with) if rule.dying_with else was_down):
             conditions.afflict(board, who, DYING)
     elif major and is_major:
-        throw = throws.prepare(board, who, major.stat, f"{blow.key}/wound")
+        throw = throws.prepare(board, who, major.stat, f"{blow.key}/wound", is_forced=True)
         if throws.make(board, throw).grade.fails:
             conditions.afflict(board, who, major.on_failure)
 
