@@ -4,6 +4,7 @@ import pytest
 
 from bot.domain.fights import Act
 from bot.domain.party import Presence
+from bot.engine.narration import inspection
 from bot.engine.party import membership, moves
 from bot.engine.state import fight_controls
 from bot.engine.state.referee import player_choices
@@ -11,6 +12,7 @@ from bot.engine.state.referee.player_choices import short_id
 from bot.store.campaign import players
 from tests.referee.helpers import (
     attack,
+    check,
     conditions,
     count,
     decisions,
@@ -24,7 +26,7 @@ from tests.referee.helpers import (
     set_options,
     told,
 )
-from tests.state.helpers import change, gm_calls, notes, thing
+from tests.state.helpers import change, gm_calls, notes, thing, track
 from tests.state.helpers import fight as set_fight
 from tests.support.engine import ANA, BEN
 from tests.support.model_server import Answer
@@ -509,6 +511,17 @@ async def test_no_intent_tells_who_is_behind_a_mask(two):
         "behind a mask"
         in (await gm_calls(two, fight(attack("Rider", "Mira", condition="marked by Voss"))))[0]
     )
+
+
+async def test_what_the_gm_read_shows_players_no_enemys_numbers_and_no_hidden_clock(two, dice):
+    await told(two, fight(attack("Mira", "Ogre"), enemies=[group("Ogre", hp=47)]))
+    doom = check("Bram", "STR", ("partial or better", "clock", "Doomsday"), stakes="A fall.")
+    await told(two, track("clock", "Doomsday", size=4, hidden=True), doom)
+    await press(two, "Bram", "Roll", "So.")
+    key = (await two.turns())[-1].key
+    for person, spoil in ((BEN, False), (ANA, True)):
+        read = repr(await inspection.inspect(two.table, person, key, spoil=spoil))
+        assert ("42/47" in read, "Doomsday" in read) == (spoil, spoil)
 
 
 async def test_the_gm_can_take_a_mask_off(two):

@@ -23,6 +23,7 @@ from bot.domain.state import (
 )
 from bot.domain.story import Move, MoveKind
 from bot.engine.prompts import directions
+from bot.engine.state.enemy_health import is_veiled
 from bot.engine.state.fights import fight_line
 from bot.engine.state.scenes import cast_sheets
 from bot.engine.state.secrecy import as_known_to
@@ -94,6 +95,8 @@ async def state_parts(
         if thing.secret:
             kept[thing.audience].append(in_full(thing))
     secrets = kept.pop(None, [])
+    enemies = [each for each in others if is_veiled(each, table.options)]
+    others = [each for each in others if not is_veiled(each, table.options)]
     present = [
         *scene_lines(setting),
         await fight_line(sql, scene_id),
@@ -104,6 +107,7 @@ async def state_parts(
         (PartKind.STATS, "sheets", stats),
         (PartKind.INVENTORY, "inventory", packs),
         (PartKind.CHARACTERS, "scene", present),
+        (PartKind.CHARACTERS, "enemies", _others(enemies, words, ceiling["others"])),
         (PartKind.TRACKERS, "trackers", _within(public, ceiling["trackers"])),
         (PartKind.TRACKERS, "hidden_notes", _within(secrets, ceiling["secrets"])),
         (PartKind.PINS, "pins", [f"- {in_full(each)}" for each in pins if not each.secret]),
@@ -111,7 +115,7 @@ async def state_parts(
     return [
         *_file_parts(table, [each for each in named if isinstance(each, File)], ceiling["files"]),
         *(
-            table.house.part(kind, quote(name, text), hidden=name == "hidden_notes")
+            table.house.part(kind, quote(name, text), hidden=name in ("hidden_notes", "enemies"))
             for kind, name, lines in blocks
             if (text := "\n".join(filter(None, lines)))
         ),

@@ -49,6 +49,9 @@ class PromptRequest:
     direction: str = ""  # markup that comes after the moves
     about: str = ""  # what to look for in memory and cards when there are no moves
     scene: str = SCENE_ID
+    refereeing: str = (
+        ""  # markup that comes last and is for the GM alone, as it has enemies' numbers and hidden clocks
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +117,7 @@ def _asked_parts(table: Table, ask: PromptRequest) -> list[Part]:
             _instruction_tokens(count, ask.instructions, tuple(ask.tools)),
         ),
         Part(PartKind.MOVES, moves, count(moves) + prompt_markup.MESSAGE_TOKENS),
+        *[table.house.part(PartKind.MOVES, ask.refereeing, hidden=True)] * bool(ask.refereeing),
     ]
 
 

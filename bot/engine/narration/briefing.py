@@ -117,17 +117,7 @@ async def brief(
         opens = not (last or audience)
         lines = _directions(draft, texts, cues, opens=opens, has_tools=bool(tools)) if in_story else []
         lines += [await table_directions(table, sql, moves, audience)] if in_story else []
-        if system and is_refereed:
-            board = made_whole(await read_board(table, sql, system, scene, moves, audience=audience))
-            stands = "\n".join(
-                [*standing.attack_lines(board), *standing.unlisted_lines(board), *standing.for_gm(board)]
-            )
-            lines.insert(0, quote("referee", stands) if stands else "")
-        if resolved:
-            lines.insert(
-                0,
-                f"{quote('resolved', chr(10).join(resolved))}\n{tag('direction', directions()['resolved'])}",
-            )
+        stands = await _how_things_stand(draft, sql) if is_refereed else ""
         ask = PromptRequest(
             model,
             viewer,
@@ -138,6 +128,7 @@ async def brief(
             "\n".join(filter(None, [*lines, direction])),
             about,
             scene,
+            "\n".join(filter(None, [_resolved_markup(resolved), stands])),
         )
         # An answer out of character is public and needs no whisper, so it is not trusted with any.
         state = partial(
@@ -167,6 +158,24 @@ async def _as_drafted(draft: Draft) -> AsyncIterator[Sql]:
     else:
         async with draft.table.db.read() as sql:
             yield sql
+
+
+async def _how_things_stand(draft: Draft, sql: Sql) -> str:
+    assert draft.system is not None
+    board = await read_board(
+        draft.table, sql, draft.system, draft.state.scene, draft.moves, audience=draft.audience
+    )
+    lines = [
+        *standing.attack_lines(board),
+        *standing.unlisted_lines(board),
+        *standing.for_gm(made_whole(board)),
+    ]
+    return quote("referee", "\n".join(lines)) if lines else ""
+
+
+def _resolved_markup(lines: Sequence[str]) -> str:
+    said = quote("resolved", "\n".join(lines))
+    return f"{said}\n{tag('direction', directions()['resolved'])}" if lines else ""
 
 
 def _instructions(
