@@ -217,6 +217,7 @@ class FightRule(_Rule):
     defence: Small | None = None  # the Defence of a sheet that has none
     defences: Annotated[tuple[Defence, ...], Field(max_length=4)] = ()  # rolled, in place of that
     enemies_roll: bool = True  # or else their target rolls the first of `defences`
+    always_hits: bool = False  # an attack is only its damage roll
     partial_hits: bool = False
     struck_back_on: tuple[Grade, ...] = ()  # a close attack that comes out so exposes the attacker
     adds_stat: bool = False  # to a player's damage

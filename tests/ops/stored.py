@@ -53,7 +53,6 @@ async def story_of(game):
             for turn in told
         ],
         "takes": takes,
-        "choices": [each.id for each in (await scene(game)).decisions],
         "waiting": await game.waiting(),
         "things": sorted(
             [
@@ -75,6 +74,8 @@ async def story_of(game):
         "branches": [[each.branch.name, each.turns] for each in await branches.list_branches(table)],
         "found": [hit.turn for hit in await search(table, "amber compass", viewer=GM)],
     }
+    if decisions := (await scene(game)).decisions:
+        found["choices"] = [each.id for each in decisions]
     return json.loads(json.dumps(found))
 
 

@@ -304,6 +304,18 @@ async def test_an_invoke_adds_two_to_the_same_dice(game, dice):
     assert (await count(game, "Mira", "Fate points"), await count(game, "Mira", "answer")) == (2, 1)
 
 
+async def test_in_a_system_of_ones_own_an_attack_can_always_hit(game, dice):
+    base = shipped_system("longtale")
+    own = base.model_copy(
+        update={"fight": base.fight.model_copy(update={"always_hits": True, "adds_stat": False})}
+    )
+    await party(game, dice, Mira="item: knife")
+    await set_options(game, system="own", own_system=own)
+    dice.load("/0$", 1)
+    await told(game, fight(attack("Mira", "Ogre"), enemies=[group("Ogre", hp=20, damage="3")]))
+    assert (await count(game, "Ogre"), await count(game, "Mira")) == (14, 9)
+
+
 async def test_a_compel_takes_fate_points_past_their_refresh(game):
     await party(game, None, "fate", Mira="")
     await told(game, change("Mira", ("resource", "Fate points", 1)), ("pass_time", {"rest": "night"}))

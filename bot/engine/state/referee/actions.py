@@ -36,7 +36,9 @@ def needs_roll(board: Board, intent: Intent) -> bool:
             positions.distance(board, intent.who, each) <= positions.NEAR for each in intent.targets
         )
         trial = board.with_pieces(board.pieces)
-        return not intent.save and (is_in_reach or attacks.armed(trial, intent).ranged)
+        return not (intent.save or board.rules.always_hits) and (
+            is_in_reach or attacks.armed(trial, intent).ranged
+        )
     return bool(positions.engaged_with(board, intent.who)) if intent.act is Act.FLEE else bool(intent.stat)
 
 

@@ -67,6 +67,9 @@ def strike(board: Board, aimed: Strike) -> None:
     if intent.save:
         _save(board, aimed, intent.save, half_on=(Grade.SUCCESS, Grade.CRITICAL), none_on=())
         return
+    if rules.always_hits and intent.dice != NO_DAMAGE:
+        wounds.land(board, _blow(board, aimed, _damage(board, aimed, None), intent.condition))
+        return
     if not rules.enemies_roll and not board.is_player(intent.who):
         good = (Grade.SUCCESS, Grade.CRITICAL)
         _save(board, aimed, rules.defences[0].stat, half_on=(Grade.PARTIAL,), none_on=good)

@@ -116,7 +116,9 @@ def _fights(fight: FightRule | None) -> Iterator[Phrase]:
     yield _ORDERS[fight.order]
     if not fight.enemies_roll:
         yield Phrase("Only players roll.")
-    if fight.defences:
+    if fight.always_hits:
+        yield Phrase("An attack always hits.")
+    elif fight.defences:
         yield Phrase("A target rolls {ways}.", ways=Listed((each.name for each in fight.defences), "or"))
     else:
         yield Phrase("An attack is a check against the target's Defence.")
