@@ -106,6 +106,9 @@ async def _play(game):
     await game.play("We rest.", "Night falls.")
     await undo_redo.redo(table, ANA)
     await table.idle()
+    await server_settings.give_plan(
+        table.house, table.server, ANA.id, "patron"
+    )  # room for the system's tools
     await fight_controls.set_preferences(table, BEN, rolls_own=True)
     ward = does("Eel", "effect", "Eel", condition="slippery (Defence +1, 3 rounds)")
     calls = [

@@ -121,8 +121,10 @@ def _titles(ratings: Iterable[Rating]) -> list[str]:
 def _exactly(known: Mapping[str, Rating], name: str) -> Rating | None:
     """By its whole name, or failing that without a speciality: `Fighting` finds `Fighting (Brawl)`."""
     found = next((known[each] for each in (fold(name), *synonyms(name)) if each in known), None)
+    if found:
+        return found
     alike = [each for each in known.values() if not each.move and plain_name(each.name) == fold(name)]
-    return found or max(alike, key=lambda each: each.value, default=None)
+    return max(alike, key=lambda each: each.value, default=None)
 
 
 def _one(known: Mapping[str, Rating], name: str) -> Rating | None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from bot.domain.game_system import FightRule, GameSystem, Weapon
 from bot.domain.state import Section, Sheet
@@ -56,13 +57,8 @@ def own_attack(sheet: Sheet, *, ranged: bool) -> Arms | None:
 
 
 def _armed(system: GameSystem, rules: FightRule, sheet: Sheet, name: str) -> Arms | None:
-    text = f" {plain_name(name)} "
-    known = [
-        (len(word), weapon)
-        for weapon in rules.weapons
-        for word in weapon.words
-        if f" {fold(word)} " in text or f" {fold(word)}s " in text
-    ]
+    text = plain_name(name)
+    known = [(len(found[0]), each) for each in rules.weapons if (found := _pattern(each.words).search(text))]
     dice = "" if _HEALS.search(name) else dice_in(name)
     if not (known or dice):
         return None
@@ -70,9 +66,17 @@ def _armed(system: GameSystem, rules: FightRule, sheet: Sheet, name: str) -> Arm
     return replace(arms, dice=dice or arms.dice, name=name.partition(" (")[0])
 
 
+@lru_cache(maxsize=512)
+def _pattern(words: tuple[str, ...]) -> re.Pattern[str]:
+    """Finds any of a weapon's words in a folded name, the longest first. Every item is tried on every turn."""
+    forms = sorted((re.escape(fold(each)) for each in words), key=len, reverse=True)
+    return re.compile(rf"(?<!\S)(?:{'|'.join(forms) or '(?!)'})s?(?!\S)")
+
+
 def _arms(system: GameSystem, sheet: Sheet, name: str, weapon: Weapon) -> Arms:
     def value(stat: str) -> int:
         rating = find_rating(system, sheet, stat)
         return rating.value if rating else 0
 
-    return Arms(name, max(weapon.stats, key=value), weapon.dice, weapon.ranged)
+    stat = max(weapon.stats, key=value) if len(weapon.stats) > 1 else weapon.stats[0]
+    return Arms(name, stat, weapon.dice, weapon.ranged)
