@@ -232,6 +232,10 @@ class FightRule(_Rule):
     major_wound: MajorWound | None = None
     down: DownRule = DownRule()
 
+    def works(self, grade: Grade) -> bool:
+        """Say whether an attack or another roll in a fight comes off at that grade."""
+        return grade.succeeds or (grade is Grade.PARTIAL and self.partial_hits)
+
     @model_validator(mode="after")
     def _can_be_defended(self) -> Self:
         if not (self.enemies_roll or self.defences):
@@ -279,6 +283,10 @@ class NamedMove(_Rule):
     success: Sentence
     partial: Sentence = ""
     failure: Sentence = ""
+
+    def outcome(self, grade: Grade) -> str:
+        """Give what the move's own text says of a roll of that grade."""
+        return self.success if grade.succeeds else self.failure if grade.fails else self.partial
 
 
 class Recovery(_Rule):

@@ -74,6 +74,9 @@ class Section(StrEnum):
     CONDITION = "condition"
 
 
+COUNTED_SECTIONS = (Section.RESOURCE, Section.MONEY, Section.ITEM)  # whose lines are added to, never assigned
+
+
 @dataclass(frozen=True, slots=True)
 class Entry:
     """One line of a sheet."""

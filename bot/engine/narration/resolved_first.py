@@ -15,7 +15,7 @@ from bot.domain.state import Scene
 from bot.domain.story import MoveKind
 from bot.engine.narration.gm_tools import refereeing
 from bot.engine.narration.gm_tools.tool import Draft
-from bot.engine.state.referee import offers
+from bot.engine.state.referee import offers, resources
 from bot.engine.state.referee.board import Board
 from bot.engine.state.referee.calls import AnswerCall, Call, FightCall, OwnRollCall
 from bot.store.campaign import turns
@@ -82,7 +82,9 @@ async def tidy_up(draft: Draft) -> None:
         is_passed = has_moved or (
             (_goes_on(draft) or each.who in movers) and each.kind is not DecisionKind.ROLL
         )
-        is_late = any(it.section == "clock" and it.owner not in board.trackers for it in each.shifts)
+        is_late = any(
+            it.section == resources.CLOCK_SHIFT and it.owner not in board.trackers for it in each.shifts
+        )
         if (each in before.decisions and is_passed) or is_late:
             board = await _try(draft, board, AnswerCall(each.id, withdraws=True), [])
     board, pieces = board.with_pieces(board.pieces), board.pieces

@@ -10,7 +10,7 @@ from types import MappingProxyType
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Person, Viewer
 from bot.domain.phrases import Phrase, as_phrase
-from bot.domain.state import SCENE_ID, Amount, Entity, EntityKind, Event, Reason, Section, Sheet
+from bot.domain.state import COUNTED_SECTIONS, SCENE_ID, Amount, Entity, EntityKind, Event, Reason, Sheet
 from bot.domain.state_fields import ENTRY, entity_of, entry_of, fields_of
 from bot.domain.words import fold
 from bot.engine.party.membership import admit_to_edit
@@ -26,7 +26,7 @@ NAME_LIMIT = 80
 NUMBER_LIMIT = 10**12
 _REASON_LENGTH = 200
 # The GM adds to these and never assigns them, so its change can go on top of a person's.
-_COUNTED = ("value", *(f"{ENTRY}{each}:" for each in (Section.RESOURCE, Section.MONEY, Section.ITEM)))
+_COUNTED = ("value", *(f"{ENTRY}{each}:" for each in COUNTED_SECTIONS))
 # What a private turn may change of something that everyone can read: none of it can carry its words.
 _WORDLESS = ("value", "done", "dead")
 _NO_AMOUNTS: Mapping[str, Amount] = MappingProxyType({})

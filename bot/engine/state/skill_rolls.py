@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.domain.game_system import GameSystem, NamedMove
-from bot.domain.results import Grade, RollResult
+from bot.domain.game_system import GameSystem
+from bot.domain.results import RollResult
 from bot.domain.state import Sheet
 from bot.domain.story import MoveForCode
 from bot.engine.rules import checks
@@ -40,7 +40,7 @@ async def throw_skill(
     follows = []
     if result.reading and result.reading.name:
         if skill.rating.move:
-            follows.append(_outcome(skill.rating.move, result.reading.grade))
+            follows.append(skill.rating.move.outcome(result.reading.grade))
         if skill.loss:
             lost = throw_loss(skill.loss, result.reading.grade, keyed_random(secret, f"{key}/loss"))
             follows.append(loss_line(skill.rating.name, lost.amount, lost.roll))
@@ -53,7 +53,3 @@ async def throw_skill(
         loss=skill.loss,
     )
     return SkillThrown(result, " ".join(filter(None, follows)), for_code)
-
-
-def _outcome(move: NamedMove, grade: Grade) -> str:
-    return move.success if grade.succeeds else move.failure if grade.fails else move.partial

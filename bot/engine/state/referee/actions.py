@@ -105,7 +105,7 @@ def perform(board: Board, intent: Intent, key: str) -> None:
     )
     verdict = throws.make(board, throw)
     conclude(board, intent, verdict.grade, key)
-    if not _works(board, verdict.grade) and (choices := offers.retries(board, throw, verdict)):
+    if not board.rules.works(verdict.grade) and (choices := offers.retries(board, throw, verdict)):
         offers.ask(board, Decision(key, DecisionKind.RETRY, who, choices, intent=intent, throws=(throw,)))
 
 
@@ -114,7 +114,7 @@ def conclude(board: Board, intent: Intent, grade: Grade | None, key: str) -> Non
     who, targets = intent.who, [each for each in intent.targets or (intent.who,) if each in board.sheets]
     if grade and intent.stat:
         throws.note_outcome(board, who, intent.stat, grade)
-    if grade and not _works(board, grade):
+    if grade and not board.rules.works(grade):
         deed = Deed.CAUGHT if intent.act is Act.FLEE else Deed.FAILS if grade.fails else Deed.FALLS_SHORT
         board.note(deed, who, what=intent.using or intent.stat)
         return
@@ -143,10 +143,6 @@ def conclude(board: Board, intent: Intent, grade: Grade | None, key: str) -> Non
             board.note(Deed.SUCCEEDS if grade else Deed.ACTS, who, what=intent.using or intent.stat)
     for each in targets if intent.condition else ():
         conditions.afflict(board, each, intent.condition, who)
-
-
-def _works(board: Board, grade: Grade) -> bool:
-    return grade.succeeds or (grade is Grade.PARTIAL and board.rules.partial_hits)
 
 
 def _by_reach(board: Board, who: str, foes: list[str]) -> list[str]:

@@ -103,7 +103,7 @@ def strike(board: Board, aimed: Strike) -> None:
     )
     if is_answered and not intent.ranged:
         _strike_back(board, aimed)
-    elif not _hits(board, verdict) and (
+    elif not board.rules.works(verdict.grade) and (
         choices := offers.retries(board, thrown[0], verdict, is_opposed=True)
     ):
         offers.ask(
@@ -115,7 +115,7 @@ def strike(board: Board, aimed: Strike) -> None:
 def conclude(board: Board, aimed: Strike, verdict: CheckVerdict) -> None:
     """Deal an attack's damage, or note its miss."""
     intent = aimed.intent
-    if not _hits(board, verdict):
+    if not board.rules.works(verdict.grade):
         board.note(Deed.MISSES, intent.who, aimed.target, intent.using)
     elif intent.dice == NO_DAMAGE:
         conditions.afflict(board, aimed.target, intent.condition, intent.who)
@@ -123,10 +123,6 @@ def conclude(board: Board, aimed: Strike, verdict: CheckVerdict) -> None:
         blow = _blow(board, aimed, _damage(board, aimed, verdict), intent.condition)
         is_critical = verdict.grade is Grade.CRITICAL and board.rules.critical != "none"
         wounds.land(board, replace(blow, is_critical=is_critical))
-
-
-def _hits(board: Board, verdict: CheckVerdict) -> bool:
-    return verdict.grade.succeeds or (verdict.grade is Grade.PARTIAL and board.rules.partial_hits)
 
 
 def _save(

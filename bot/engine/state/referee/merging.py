@@ -3,13 +3,12 @@
 from dataclasses import fields, replace
 from typing import TypeVar
 
-from bot.domain.state import Entity, Entry, Scene, Section, Sheet, Tracker
+from bot.domain.state import COUNTED_SECTIONS, Entity, Entry, Scene, Section, Sheet, Tracker
 from bot.engine.rules.stat_names import is_count
 from bot.engine.state.referee.board import Pieces
 
 E = TypeVar("E", bound=Entity)
 _OF_A_FIGHT = ("fight", "fighters", "order", "acting", "up", "round", "decisions")
-_COUNTED = (Section.RESOURCE, Section.MONEY, Section.ITEM)
 
 
 def merged(was: Pieces, now: Pieces, onto: Pieces) -> Pieces:
@@ -60,7 +59,7 @@ def merged_thing(was: E, now: E, onto: E) -> E:
 
 def _merged_line(old: Entry | None, new: Entry | None, held: Entry | None) -> Entry | None:
     line = new or old
-    if line is None or line.section not in _COUNTED or held == old:
+    if line is None or line.section not in COUNTED_SECTIONS or held == old:
         return new
     was, now, base = (each or replace(line, count=0, maximum=0) for each in (old, new, held))
     count, maximum = (

@@ -17,7 +17,7 @@ from bot.engine.state.sheets import entries
 
 _WHOLE = re.compile(r"[-+]?[0-9]{1,7}")
 _COUNTED = re.compile(r"(?:([0-9]{1,6}) ?x? +)?(.+?)(?: +x? ?([0-9]{1,6}))?", re.S)
-_CLOCK, _DEAD = "clock", "dead"
+CLOCK_SHIFT, _DEAD = "clock", "dead"
 
 
 def track_of(system: GameSystem, name: str) -> Track | None:
@@ -138,7 +138,7 @@ def shifts_since(board: Board, before: Pieces) -> tuple[Shift, ...]:
         shifts += [Shift(who, _DEAD, "", 1)] * (new.dead > old.dead)
     for key, clock in before.trackers.items():
         if by := board.trackers[key].value - clock.value:
-            shifts.append(Shift(key, _CLOCK, "", by))
+            shifts.append(Shift(key, CLOCK_SHIFT, "", by))
     return tuple(shifts)
 
 
@@ -148,7 +148,7 @@ def take_back(board: Board, shifts: tuple[Shift, ...]) -> None:
     That can pass a maximum, since what is done next may take it off again. `trim` then mends that.
     """
     for shift in shifts:
-        if shift.section == _CLOCK:
+        if shift.section == CLOCK_SHIFT:
             tick(board, shift.owner, -shift.by)
         elif shift.owner not in board.sheets:
             continue

@@ -7,7 +7,7 @@ from bot.domain.campaign import Pace
 from bot.domain.game_system import GameSystem
 from bot.domain.people import EVERYONE, GM, Viewer
 from bot.domain.results import DecisionOpen
-from bot.domain.state import SHEETS, TRACKERS, Amount, EntityKind, Entry, Section, Sheet, Tracker
+from bot.domain.state import COUNTED_SECTIONS, SHEETS, TRACKERS, Amount, EntityKind, Entry, Sheet, Tracker
 from bot.domain.state_fields import ENTRY
 from bot.domain.story import Move
 from bot.engine.party.gm_directions import is_absent
@@ -22,8 +22,6 @@ from bot.engine.state.sheets import entries
 from bot.engine.table.table import Table
 from bot.store.campaign import entities, meta
 from bot.store.sqlite.database import Sql
-
-_COUNTED = (Section.RESOURCE, Section.MONEY, Section.ITEM)
 
 
 async def read_board(
@@ -108,6 +106,6 @@ def _amounts(old: Sheet, new: Sheet) -> dict[str, Amount]:
     amounts = {}
     for key, line in {**old.entries, **new.entries}.items():
         was, now = (each.entries.get(key) or Entry(line.section, "") for each in (old, new))
-        if line.section in _COUNTED and (was.count, was.maximum) != (now.count, now.maximum):
+        if line.section in COUNTED_SECTIONS and (was.count, was.maximum) != (now.count, now.maximum):
             amounts[ENTRY + key] = Amount(now.count - was.count, now.maximum - was.maximum)
     return amounts

@@ -93,7 +93,7 @@ def make(
 def note_outcome(board: Board, who: str, stat: str, grade: Grade) -> None:
     """Log what a move's own text says of how it came out, if the check was of one."""
     move = required_rating(board.system, board.sheets[who], stat).move
-    if move and (text := move.success if grade.succeeds else move.failure if grade.fails else move.partial):
+    if move and (text := move.outcome(grade)):
         board.note(Deed.OUTCOME, who, what=text)
 
 

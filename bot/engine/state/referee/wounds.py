@@ -8,7 +8,7 @@ from bot.domain.campaign import Lethality
 from bot.domain.decisions import ACCEPT, Alternative, Blow, Decision, DecisionKind
 from bot.domain.errors import LongtaleError
 from bot.domain.game_system import DownRule, GameSystem, Reaction
-from bot.domain.results import Deed, Grade, Health, Wounds
+from bot.domain.results import Deed, Health, Wounds
 from bot.domain.state import NO_REACTION, Entry, Section, Sheet
 from bot.domain.words import fold
 from bot.engine.rules.ratings import plain_name
@@ -184,7 +184,7 @@ def cling_on(board: Board, who: str, key: str) -> None:
         resources.add(board, who, health, rule.comes_round)
         board.note(Deed.COMES_ROUND, who, health=shown_health(board, who))
         come_round(board, who)
-    elif grade.succeeds or (grade is Grade.PARTIAL and board.rules.partial_hits):
+    elif board.rules.works(grade):
         board.note(Deed.HOLDS_ON, who)
     elif is_dying:
         perish(board, who)
