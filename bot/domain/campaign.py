@@ -79,6 +79,7 @@ class Options(BaseModel):
     system: str | None = None
     own_system: GameSystem | None = None  # kept while another is played
     enemy_numbers: bool = False  # players see enemies' health in numbers, not words
+    secret_monsters: bool = False  # only the host can look a monster up
 
 
 class ScenarioField(StrEnum):

@@ -353,6 +353,9 @@ class GameSystem(_Rule):
     pitch: Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)] = ""
     rules: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
     check: CheckRule
+    ruleset: Literal["", "dnd5e"] = (
+        ""  # code of its own, for a game with more rules than these fields can say
+    )
     starter: WrittenSheet = WrittenSheet()
     layout: Annotated[dict[Name, Names], Field(max_length=12)] = {}  # a sheet's headings, and their stats
     characters: Annotated[dict[Name, WrittenSheet], Field(max_length=24)] = {}

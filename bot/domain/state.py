@@ -6,6 +6,9 @@ from enum import StrEnum
 from typing import Any
 
 from bot.domain.decisions import Decision
+from bot.domain.dnd5e.characters import Build
+from bot.domain.dnd5e.monsters import Monster
+from bot.domain.dnd5e.powers import Lingering
 from bot.domain.fights import Fight
 from bot.domain.words import fold
 
@@ -35,6 +38,7 @@ NO_REACTION = "-"  # the standing order to take every blow as it comes
 # Fields that only code reads, and that no line or history tells of.
 BOOKKEEPING = frozenset(
     {"fight", "fights_begun", "rolled", "decisions", "minutes", "rests", "enemy", "marked", "shared"}
+    | {"build", "derived", "monster"}
 )
 TWIN = "*"  # in the key of a line, before its `twin`; a folded name has none
 _HEALTH = {"hp", "hit points", "health", "life", "vitality", "hit protection", "pv", "lp"}
@@ -92,6 +96,7 @@ class Entry:
     until: int = 0  # of a condition: the minute of story time at which it ends
     until_round: int = 0  # or the round in which it ends, on the turn of its `source`
     source: str = ""
+    effect: Lingering | None = None  # of a 5e condition: what it does, if its name does not say
 
     @property
     def key(self) -> str:
@@ -137,6 +142,11 @@ class Sheet(Entity):
     marked: tuple[str, ...] = ()  # skills that have succeeded since they last could improve
     rolls_own: bool = False  # its player presses Roll, where code would roll for them
     standing_order: str = ""  # the reaction or defence to use without asking, or NO_REACTION
+    build: Build | None = None  # of a 5e character
+    # What the rules last made of each line that they derive. A line moves by as much as that does, so one that was
+    # imported or set by hand keeps its difference.
+    derived: Mapping[str, int] = field(default_factory=dict)
+    monster: Monster | None = None
 
     def section(self, *sections: Section) -> list[Entry]:
         """List the lines under these headings, in the sheet's order."""
@@ -258,6 +268,9 @@ class Reason(StrEnum):
     DRAWN_UP = "drawn up by the GM"
     IMPORTED = "imported"
     JOINED_PLAY = "joined play"
+    BUILT = "built a character"
+    LEVELLED_UP = "levelled up"
+    SHEET_IMPORTED = "imported a sheet"
     PICKED = "picked a ready-made character"
     SHEET_EDITED = "edited the sheet"
     STARTER_SHEET = "a starter sheet"

@@ -17,7 +17,6 @@ from bot.domain.state import (
     File,
     Pin,
     Scene,
-    Section,
     Sheet,
     Tracker,
     is_scene,
@@ -26,7 +25,7 @@ from bot.domain.state import (
 __all__ = ["ENTRY", "entity_of", "entry_of", "fields_of", "kind_of"]
 
 ENTRY = "entry:"  # begins the name of a field that is one line of a sheet
-_FIGHTER = TypeAdapter(Fighter)
+_ENTRY, _FIGHTER = TypeAdapter(Entry), TypeAdapter(Fighter)
 _SHAPES: dict[EntityKind, TypeAdapter[Any]] = {
     **dict.fromkeys(SHEETS, TypeAdapter(Sheet)),
     **dict.fromkeys(TRACKERS, TypeAdapter(Tracker)),
@@ -74,7 +73,7 @@ def _fighter(stored: str | Mapping[str, str]) -> Fighter:
 
 def entry_of(value: Mapping[str, Any] | None) -> Entry | None:
     """Read a sheet's line from its stored value."""
-    return Entry(**{**value, "section": Section(value["section"])}) if value else None
+    return _ENTRY.validate_python(value) if value else None
 
 
 def kind_of(entity_id: str, fields: Mapping[str, Any]) -> EntityKind | None:

@@ -60,7 +60,9 @@ def _value(stored: Any) -> FieldValue:
 
 def _bare(entry: Entry | None) -> Entry | None:
     """Without what would tell of other lines, or of whose secret it is."""
-    return entry and replace(entry, position=0, audience=None, twin=0, until=0, until_round=0, source="")
+    return entry and replace(
+        entry, position=0, audience=None, twin=0, until=0, until_round=0, source="", effect=None
+    )
 
 
 def _veiled(old: Entity | None, new: Entity | None, options: Options) -> tuple[Entity | None, Entity | None]:

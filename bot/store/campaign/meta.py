@@ -26,6 +26,7 @@ KEYS = {
     "paused for safety": Scope.STORY,
     "welcomed": Scope.STORY,
     "unscrubbed": Scope.STORY,
+    "own monsters": Scope.STORY,
     "restored_from": Scope.PLACE,
     "board": Scope.PLACE,  # the pinned tracker, which the branches of one channel share
     "round clock from": Scope.PLACE,
@@ -42,6 +43,8 @@ KEYS = {
     "untold failure": Scope.DELIVERY,
     "untold failure *": Scope.DELIVERY | Scope.PLAYER,
     "sheet draft *": Scope.PLAYER,
+    "sheet import *": Scope.PLAYER,
+    "character builder *": Scope.PLAYER,
     "system draft *": Scope.PLAYER,
     "caught up *": Scope.PLAYER,
     "proposal": Scope.REQUEST,

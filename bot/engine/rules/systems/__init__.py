@@ -15,7 +15,7 @@ from bot.domain.phrases import Listed
 from bot.engine.prompts import prompt
 from bot.engine.text import clip, one_line
 
-SHIPPED = ("longtale", "percentile", "action-pool", "moves", "success-pool", "fate")
+SHIPPED = ("longtale", "dnd5e", "percentile", "action-pool", "moves", "success-pool", "fate")
 DEFAULT = SHIPPED[0]
 OWN = "own"  # stands for a campaign's own system
 

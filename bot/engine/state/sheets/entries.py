@@ -22,7 +22,7 @@ VALUE_LIMIT = 200
 NOTE_SUFFIX = " note"  # ends the stored name of a line that is a note on another, in any language
 _PLAINLY_NAMED = (Section.ITEM, Section.CONDITION)
 SECTION_LIMITS = {
-    Section.RESOURCE: 30,
+    Section.RESOURCE: 60,
     Section.STAT: 100,
     Section.CONDITION: 20,
     Section.MONEY: 20,
