@@ -19,6 +19,13 @@ class ClassLevels:
     hit_die: int = 0
     spell_ability: str = ""
     casting: Literal["", "none", "full", "half", "half up", "third", "pact"] = ""
+    # The level up to which its choices are made. Unless given it is `level`, and it stays behind when `replace`
+    # raises that, so the levels between the two are those that levelling up asks about.
+    settled: int = -1
+
+    def __post_init__(self) -> None:
+        if self.settled < 0:
+            object.__setattr__(self, "settled", self.level)
 
 
 class Refill(StrEnum):
