@@ -1,0 +1,1 @@
+"""The parts of `stat_blocks.py`: reading a monster's numbers, powers, multiattack and spells from text."""

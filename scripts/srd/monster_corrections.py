@@ -1,0 +1,4 @@
+CORRECTIONS = {}
+LEFT_OUT = {}
+MISPRINTS = {("Black Pudding", "Parry"): "Split"}
+MODIFIERS = {}
