@@ -13,14 +13,14 @@ from pathlib import Path
 
 from bot.domain.dnd5e.monsters import Monster
 from bot.domain.dnd5e.names import ABILITIES, SIZES, SKILLS, modifier
-from bot.domain.dnd5e.powers import Boons, Modifier, Timing
+from bot.domain.dnd5e.powers import Boons, Timing
 from bot.engine.rules.dnd5e.power_text import power_line
 from bot.engine.rules.dnd5e.stat_blocks import completed, read_entries
 from bot.engine.rules.dnd5e.stat_reading.layout import Entry, entries_of
 from bot.engine.rules.dnd5e.stat_reading.powers import power_name
 from bot.engine.rules.dnd5e.stat_reading.vocabulary import evened
 from scripts.srd.character_data import Row, read_rows, write_records
-from scripts.srd.monster_corrections import CORRECTIONS, LEFT_OUT, MISPRINTS, MODIFIERS
+from scripts.srd.monster_corrections import CORRECTIONS, LEFT_OUT, MISPRINTS
 
 _ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _TIMINGS = {
@@ -144,19 +144,12 @@ def _corrected(monster: Monster) -> Monster:
         monster = read_entries(entries_of(changes.get(monster.name, "")), monster)
     if unread := [power for power in monster.powers if power.text]:
         raise ValueError(f"A correction to {monster.name} was not understood: {unread}")
-    modifiers: list[Modifier] = [
-        each
-        for power in monster.powers
-        for each in MODIFIERS.get(power.name, ())
-        if power.timing is Timing.PASSIVE
-    ]
     scores = dict(zip(ABILITIES, monster.scores, strict=True))
     saves = [(name, save) for name in ABILITIES if (save := dict(monster.saves).get(name)) is not None]
     return completed(
         replace(
             monster,
             powers=tuple(power for power in monster.powers if not power.name.endswith(" Notes")),
-            boons=replace(monster.boons, modifiers=tuple(modifiers)),
             saves=tuple((name, save) for name, save in saves if save != modifier(scores[name])),
             initiative=None if monster.initiative == modifier(scores["DEX"]) else monster.initiative,
         )

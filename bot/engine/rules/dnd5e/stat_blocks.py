@@ -6,7 +6,7 @@ from statistics import median_low
 
 from bot.domain.dnd5e.monsters import Monster
 from bot.domain.dnd5e.names import ABILITIES, modifier
-from bot.domain.dnd5e.powers import Modifier, Power, Timing
+from bot.domain.dnd5e.powers import Power, Timing
 from bot.domain.errors import LongtaleError
 from bot.domain.words import fold
 from bot.engine.rules.dnd5e.compiled import key_of
@@ -14,6 +14,7 @@ from bot.engine.rules.dnd5e.encounters import proficiency_of
 from bot.engine.rules.dnd5e.monsters import monsters
 from bot.engine.rules.dnd5e.stat_block_text import stat_block_lines
 from bot.engine.rules.dnd5e.stat_reading.header_lines import read_fields, starts_with_a_field
+from bot.engine.rules.dnd5e.stat_reading.known_traits import KNOWN_TRAITS, trait_modifiers
 from bot.engine.rules.dnd5e.stat_reading.layout import Entry, entries_of
 from bot.engine.rules.dnd5e.stat_reading.multiattack import SPELLCASTING, read_multiattack
 from bot.engine.rules.dnd5e.stat_reading.numbers import number
@@ -33,13 +34,7 @@ BLOCK_LIMIT = 12_000  # characters
 POWERS_LIMIT = 40
 USUAL_LEGENDARY_ACTIONS = 3
 UNNAMED = "Monster"
-# Traits that code resolves by their names alone.
-KNOWN_TRAITS = (
-    "Blood Frenzy", "Bloodied Frenzy", "Bloodied Fury", "Evasion", "Flyby", "Magic Resistance", "Magic Weapons",
-    "Nimble Escape", "Pack Tactics", "Undead Fortitude",
-)  # fmt: skip
 
-_MAGIC_RESISTANCE = Modifier("save", edge=1, only=("magic",))
 _SPELL_LISTS = ("spells", "spellcasting", "innate spellcasting")
 _UNKNOWN = -1  # of HP and CR, until a line gives them
 _ALIKE = 9  # monsters, by whose CR that of another is guessed
@@ -98,9 +93,7 @@ def completed(monster: Monster) -> Monster:
     if "Magic Weapons" in names:
         powers = tuple(replace(p, properties=("magical",)) if p.to_hit is not None else p for p in powers)
     monster = replace(monster, powers=powers, multiattack=tuple(dict.fromkeys(filter(None, ways))))
-    if "Magic Resistance" in names and _MAGIC_RESISTANCE not in monster.boons.modifiers:
-        boons = replace(monster.boons, modifiers=(*monster.boons.modifiers, _MAGIC_RESISTANCE))
-        monster = replace(monster, boons=boons)
+    monster = replace(monster, boons=replace(monster.boons, modifiers=trait_modifiers(powers)))
     if not monster.legendary_actions and any(power.timing is Timing.LEGENDARY for power in powers):
         monster = replace(monster, legendary_actions=USUAL_LEGENDARY_ACTIONS)
     if monster.spells or any(power.casts for power in powers):
@@ -227,9 +220,6 @@ def _without(monster: Monster, typed: str) -> Monster:
         spells=tuple(spell for spell in monster.spells if key_of(spell.name) != key_of(typed)),
         boons=replace(
             boons,
-            modifiers=tuple(
-                m for m in boons.modifiers if (name, m) != ("Magic Resistance", _MAGIC_RESISTANCE)
-            ),
             resistances=tuple(kind for kind in boons.resistances if kind != label),
             immunities=tuple(kind for kind in boons.immunities if kind != label),
             vulnerabilities=tuple(kind for kind in boons.vulnerabilities if kind != label),

@@ -5,13 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from bot.domain.dnd5e.names import CONDITIONS
 from bot.domain.dnd5e.powers import Boons, Effect, Lingering, Power
+from bot.engine.rules.dnd5e.stat_reading.vocabulary import STATES
 
 Fields = dict[str, Any]  # of a record that is not yet made
 
 UNSTATED_REACH = 5
 UNSTATED_RANGE = 30
 
+_HARMFUL = {*CONDITIONS, *STATES} - {"invisible"}
 _AIM = ("reach", "range", "area", "around_user", "chooses", "targets", "trigger")
 # These end in ways of their own, whatever duration the sentence goes on to give.
 _UNTIMED = ("prone", "grappled", "exhaustion")
@@ -91,7 +94,9 @@ class Draft:
         power = {**self.power, **fields}
         if self.is_trait and not effects:  # such as how far it sheds light
             power = {key: value for key, value in power.items() if key not in _AIM}
-        harms = any(e.attack or e.save or e.damage or any(not g.on_user for g in e.gives) for e in effects)
+        if not power.get("area"):
+            power.pop("chooses", None)
+        harms = any(map(_is_harmful, effects))
         if harms and not self.is_trait and not any(map(power.get, ("reach", "range", "area", "trigger"))):
             first = effects[0]
             is_close = first.needs or not (first.save or self.power.get("range") == 0)
@@ -102,6 +107,11 @@ class Draft:
 def add_to(fields: Fields, key: str, *values: object) -> None:
     """Add to a tuple among the fields, without repeats."""
     fields[key] = tuple(dict.fromkeys((*fields.get(key, ()), *values)))
+
+
+def _is_harmful(effect: Effect) -> bool:
+    given = {each.name for each in effect.gives if not each.on_user}
+    return bool(effect.attack or effect.save or effect.damage or given & _HARMFUL)
 
 
 def _effect(step: Fields) -> Effect:

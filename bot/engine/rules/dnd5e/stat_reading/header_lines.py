@@ -62,7 +62,8 @@ def read_fields(monster: Monster, line: str) -> tuple[Monster, str]:
 
 
 @_field(
-    rf"(?:size:? )?(?P<size>{SIZE})(?: or {SIZE})?(?: swarm of {SIZE})?(?: (?P<type>{CREATURE_TYPE})s?{_ASIDE}|(?=$|[,;]))"
+    rf"(?:size:? )?(?P<size>{SIZE})(?: or {SIZE})?(?: swarm of {SIZE})?"
+    rf"(?: (?P<type>{CREATURE_TYPE})s?{_ASIDE}|(?=$|[,;]))"
     r"(?:, (?:typically |any |lawful |neutral\b ?|chaotic |unaligned)[a-z -]{0,30}(?=$|[,;.]))?"
 )
 def _size(monster: Monster, found: re.Match[str]) -> Monster:

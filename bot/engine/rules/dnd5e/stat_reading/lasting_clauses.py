@@ -75,7 +75,7 @@ def _condition(draft: Draft, found: re.Match[str]) -> bool:
         given["on_user"] = draft.sentence.pop("on_user", False)
         if name == "burning":
             given["each_turn"] = (BURNING,)
-            draft.has_more = True
+            draft.has_more |= "starts burning" in found.string or "start burning" in found.string
     return True
 
 

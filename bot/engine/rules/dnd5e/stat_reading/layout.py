@@ -1,4 +1,4 @@
-"""Cuts a stat block into entries, whether it was typed, written in Markdown, or copied from a page with its wrapping."""
+"""Cuts a stat block into entries, whether it was typed, is Markdown, or was copied from a page with its wrapping."""
 
 import re
 from dataclasses import dataclass

@@ -59,6 +59,8 @@ def _damage(draft: Draft, found: re.Match[str]) -> None:
         _other_damage(draft, amount)
     elif _ON_CONDITION.match(found.string, found.end()) and not draft.is_trait:
         draft.has_more = True
+    elif draft.has_more and found["type"] == "":
+        return  # bare dice among unknown words may count anything
     else:
         draft.step["damage"] += (
             replace(amount, only_if="charge") if draft.sentence.get("charge") else amount,

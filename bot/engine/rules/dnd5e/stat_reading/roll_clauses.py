@@ -48,7 +48,8 @@ def _once_a_round(draft: Draft, found: re.Match[str]) -> None:
 
 @ROLLS.reads(
     rf"(?P<death>on (?:dying|death)|(?:{USER} explodes )?when (?:it|{USER}) dies(?:, it explodes)?)",
-    rf"(?P<hit>when hit in melee|a creature that (?:touches {USER} or )?hits (?:it|{USER}) with a melee attack(?: roll)?)",
+    rf"(?P<hit>when hit in melee|a creature that (?:touches {USER} or )?hits (?:it|{USER}) "
+    r"with a melee attack(?: roll)?)",
     r"(?P<damaged>when damaged)",
 )
 def _trigger(draft: Draft, found: re.Match[str]) -> bool:
@@ -125,7 +126,8 @@ def _ranged(draft: Draft, found: re.Match[str]) -> None:
 
 
 @ROLLS.reads(
-    r"(?P<feet>\d+) ft(?:[ -]long)?(?:,? (?:by )?\d+ ft[ -]wide)? (?:cone|line|cube|area|sphere)(?: that is \d+ ft wide)?",
+    r"(?P<feet>\d+) ft(?:[ -]long)?(?:,? (?:by )?\d+ ft[ -]wide)? (?:cone|line|cube|area|sphere)"
+    r"(?: that is \d+ ft wide)?",
     r"(?P<feet>\d+) ft[ -]radius(?:, \d+ ft[ -](?:high|tall))?(?: sphere| cylinder)?",
     r"(?:line|cone)(?: that is| of)? (?P<feet>\d+) ft(?: long)?(?: and \d+ ft wide)?",
     r"(?P<feet>\d+) ft (?P<around>emanation|aura|around the user|around it)",
