@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
+from bot.domain.dnd5e.names import DAMAGE_TYPES
 from bot.domain.dnd5e.powers import Boons, Effect, Ends, Lingering, Modifier, Points, Power
+
+ALL_HP = "9999"  # the dice of healing that restores every hit point
 
 _TRIGGERS = {
     "turn": "each round",
@@ -50,7 +53,7 @@ _MODIFIED = {
 def power_line(power: Power) -> str:
     """Say all of a power's numbers, without its name or timing. It is empty if the power has none."""
     effects = power.effects
-    aim = _distance(power)
+    aim = "" if power.trigger == "on hit" else _distance(power)
     opens_with_attack = bool(effects) and effects[0].attack
     steps = [_step(effect, power, aim if index == 0 else "") for index, effect in enumerate(effects)]
     doing = _joined("; ", steps)
@@ -67,7 +70,7 @@ def power_line(power: Power) -> str:
             "one more action" if power.grants_action else "",
             f"mastery: {power.mastery}" if power.mastery else "",
             f"crits on {power.crits_on}–20" if power.crits_on < 20 else "",
-            f"again while it lasts ({power.again})" if power.again else "",
+            _again(power),
             _upcasting(power),
         ],
     )
@@ -90,6 +93,10 @@ def _joined(between: str, parts: Iterable[str]) -> str:
     return between.join(filter(None, parts))
 
 
+def _listed(things: list[str]) -> str:
+    return _joined(" and ", [", ".join(things[:-1]), things[-1]])
+
+
 def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
@@ -99,9 +106,15 @@ def _costs(power: Power) -> list[str]:
     return [
         f"Recharge {power.recharge}{'–6' if power.recharge < 6 else ''}" if power.recharge else "",
         f"{power.per_day}/day" if power.per_day else "",
-        "once a round" if power.once_a_round else "",
+        "once a round" if power.once_a_round and not power.again else "",
         spent if power.spends else f"costs {power.cost}" if power.cost > 1 else "",
     ]
+
+
+def _again(power: Power) -> str:
+    if not power.again:
+        return ""
+    return f"again while it lasts ({power.again}{', once a round' if power.once_a_round else ''})"
 
 
 def _distance(power: Power) -> str:
@@ -148,6 +161,8 @@ def _harm(effect: Effect, power: Power) -> list[str]:
         damage = _joined(", or else ", [f"dies at {effect.kills_up_to} HP or less", damage])
     failing = "miss" if effect.attack and not effect.save else "save"
     on_success = _joined(", ", (_lingering(given, power) for given in effect.gives_on_success))
+    if on_success and effect.gives_on_success == effect.gives:
+        on_success = "too"
     return [
         damage,
         f"half on a {failing}" if effect.half and effect.damage else "",
@@ -165,7 +180,7 @@ def _help(effect: Effect, power: Power) -> list[str]:
     elif power.from_pool and not effect.cures:
         healing = "heals as much"
     elif healing:
-        healing = f"heals {healing}"
+        healing = "heals fully" if healing == "all" else f"heals {healing}"
     return [
         healing,
         f"{_points(effect.temp_hp, power)} temp HP" if effect.temp_hp else "",
@@ -187,7 +202,9 @@ def _damage(amounts: tuple[Points, ...], power: Power) -> str:
 
 
 def _points(points: Points, power: Power) -> str:
-    dice = points.dice + (f"+{power.ability or 'mod'}" if points.adds_ability else "")
+    dice = "all" if points.dice == ALL_HP else points.dice
+    if points.adds_ability:
+        dice = f"{dice}+{power.ability or 'mod'}".removeprefix("0+")
     against = f"against {'/'.join(points.only_types)}" if points.only_types else ""
     kind = "weapon damage" if points.type == "weapon" else points.type
     return _joined(" ", [dice, kind, _ONLY_IF.get(points.only_if, ""), against])
@@ -195,6 +212,8 @@ def _points(points: Points, power: Power) -> str:
 
 def _lingering(given: Lingering, power: Power) -> str:
     """Say a condition or another lasting effect: what it is, how long it lasts, and its details in brackets."""
+    if given.each_turn and given.ends is Ends.TARGET_END and given.name == power.name:
+        return f"{_damage(given.each_turn, power)} on its next turn"
     does = [
         *given.counts_as,
         *_boons(given.boons),
@@ -232,12 +251,13 @@ def _lasting(given: Lingering, power: Power) -> str:
 
 
 def _boons(boons: Boons) -> list[str]:
+    immunities = "/".join(boons.immunities).replace("/".join(DAMAGE_TYPES), "all damage")
     return [
         f"AC {boons.base_ac}+DEX without armour" if boons.base_ac else "",
         f"AC at least {boons.least_ac}" if boons.least_ac else "",
         *_modifiers(boons.modifiers),
         f"resists {'/'.join(boons.resistances)}" if boons.resistances else "",
-        f"immune to {'/'.join(boons.immunities)}" if boons.immunities else "",
+        f"immune to {immunities}" if immunities else "",
         f"vulnerable to {'/'.join(boons.vulnerabilities)}" if boons.vulnerabilities else "",
         *(f"{ability} at least {least}" for ability, least in boons.scores),
     ]
@@ -251,7 +271,7 @@ def _modifiers(modifiers: tuple[Modifier, ...]) -> list[str]:
         edge = "advantage on" if modifier.edge > 0 else "disadvantage on"
         change = _joined(" and ", [f"{amount} to" if modifier.by else "", edge if modifier.edge else ""])
         changed.setdefault(change, []).append(_modified(modifier))
-    return [_joined(" ", [change, " and ".join(things)]) for change, things in changed.items()]
+    return [_joined(" ", [change, _listed(things)]) for change, things in changed.items()]
 
 
 def _modified(modifier: Modifier) -> str:
@@ -281,7 +301,7 @@ def _upcasting(power: Power) -> str:
     for effect in power.effects:
         amounts += [(amount, amount.type if "/" not in amount.type else "") for amount in effect.damage]
         amounts += [(effect.healing, "healing"), (effect.temp_hp, "temp HP"), (effect.raises_maximum, "HP")]
-        amounts += [(amount, "each turn") for given in effect.gives for amount in given.each_turn]
+        amounts += [(amount, "later") for given in effect.gives for amount in given.each_turn]
     gains = [f"+{amount.per_slot} {what}".strip() for amount, what in amounts if amount and amount.per_slot]
     if power.targets_per_slot:
         gains.append(f"+{_counted(power.targets_per_slot, 'target')}")
