@@ -8,7 +8,7 @@ from bot.engine.text import clip, one_line
 
 ENTRIES_LIMIT = 2_000  # read from any one list
 NAME_LIMIT = 80
-NUMBER_LIMIT = 10_000_000
+NUMBER_LIMIT = 10**12  # ids are numbers too
 
 
 class Loose:
@@ -41,7 +41,7 @@ class Loose:
         """It as it was written, if it is text or a number."""
         if isinstance(self.raw, str):
             return self.raw.strip()
-        return "" if self.real is None else f"{self.real:.10g}"
+        return "" if self.real is None else f"{self.real:.13g}"
 
     @property
     def name(self) -> str:
