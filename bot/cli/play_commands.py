@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from bot.cli import chapters, state_commands
+from bot.cli import chapters, lookup_commands, state_commands
 from bot.cli.memory_commands import show_context, show_recap
 from bot.cli.rewind_commands import drop, redo, undo
 from bot.cli.terminal import say
@@ -72,7 +72,15 @@ COMMANDS = {
         "/choose CHOICE", "take a choice that a reply offers, such as Push", state_commands.choose
     ),
     "sheet": Command(
-        "/sheet [NAME]", "see a sheet; also create NAME, set LINE VALUE, history", state_commands.sheet
+        "/sheet [NAME]",
+        "see a sheet; also create NAME, set LINE VALUE, history, spells, features",
+        state_commands.sheet,
+    ),
+    "lookup": Command(
+        "/lookup NAME", "look up a D&D 5e monster, spell, item or condition", lookup_commands.lookup
+    ),
+    "monsters": Command(
+        "/monsters", "list, write or change your own D&D 5e monsters", lookup_commands.monsters
     ),
     "world": Command(
         "/world [NAME]", "see trackers, files and pins; also unpin N, secrets", state_commands.show_world

@@ -3,7 +3,11 @@
 from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person, Viewer
-from bot.domain.state import FILES, TRACKERS, Entity, EntityKind
+from bot.domain.state import FILES, TRACKERS, Entity, EntityKind, Sheet
+from bot.engine.rules.dnd5e.articles import as_text
+from bot.engine.rules.dnd5e.monster_reference import monster_article
+from bot.engine.rules.dnd5e.sheet_text import Tab, sheet_tab, whole_sheet
+from bot.engine.rules.systems import chosen_system
 from bot.engine.state import player_rolls
 from bot.engine.state.editor import viewer_for
 from bot.engine.state.referee import player_choices
@@ -15,6 +19,7 @@ from bot.engine.wording.display import headline, in_full, scene_lines
 from bot.engine.wording.results import result_lines
 
 _LISTED = 100
+_TABS = set(Tab) - {Tab.TURN}
 
 
 async def sheet(table: Table, person: Person, rest: str) -> None:
@@ -22,7 +27,7 @@ async def sheet(table: Table, person: Person, rest: str) -> None:
     verb, _, words = rest.partition(" ")
     match verb.lower():
         case "create":
-            say(in_full(await sheet_edits.create(table, person, words)))
+            say(_sheet_text(table, person, await sheet_edits.create(table, person, words)))
         case "set":
             say(await sheet_edits.set_line(table, person, words))
         case "history":
@@ -35,8 +40,20 @@ async def sheet(table: Table, person: Person, rest: str) -> None:
                     for each in reversed(log)
                 )
             )
+        case tab if tab in _TABS and chosen_system(table.options).ruleset == "dnd5e":
+            found = await sheet_edits.find(table, person, words)
+            say(as_text(sheet_tab(found, Tab(tab), in_full=True)) if found.build else in_full(found))
         case _:
-            say(in_full(await sheet_edits.find(table, person, words if verb.lower() == "view" else rest)))
+            found = await sheet_edits.find(table, person, words if verb.lower() == "view" else rest)
+            say(_sheet_text(table, person, found))
+
+
+def _sheet_text(table: Table, person: Person, shown: Sheet) -> str:
+    if shown.build:
+        return as_text(whole_sheet(shown))
+    if shown.monster and person.id == table.campaign.host_id:
+        return f"{in_full(shown)}\n\n{as_text(monster_article(shown.monster))}"
+    return in_full(shown)
 
 
 async def show_world(table: Table, person: Person, rest: str) -> None:

@@ -12,6 +12,7 @@ from bot.engine.billing.plans import models_offered
 from bot.engine.game import campaign_name
 from bot.engine.narration.inspection import valid_context_length, valid_reply_length
 from bot.engine.party.option_labels import DOORS, PACES, ROUND_HOURS, deadline_words
+from bot.engine.rules.systems import chosen_system
 from bot.engine.table.house import House
 from bot.engine.text import plural
 from bot.engine.typed_numbers import dollars, read_count, read_dollars
@@ -87,6 +88,10 @@ def settings_of(house: House, options: Options | None = None) -> dict[str, Setti
             False: ("In words", "Players are told roughly how hurt an enemy is"),
             True: ("In numbers", "Players see an enemy's exact health"),
         }),
+        Setting("secret_monsters", TABLE, "Monsters in /lookup", {
+            False: ("For everyone", "Players can look up the monsters of D&D 5e"),
+            True: ("Host only", "Players can look up spells, items and conditions, but no monster"),
+        }),
         Setting("style", MEMORY, "Memory style", {
             None: ("Automatic", "Chapters, or recent on a small model"),
             MemoryStyle.CHAPTERS: ("Chapters", "The latest chapter and every turn since"),
@@ -118,7 +123,8 @@ def settings_of(house: House, options: Options | None = None) -> dict[str, Setti
             show=lambda usd: "the server's" if usd is None else dollars(usd),
         ),
     ]  # fmt: skip
-    return {each.key: each for each in listed}
+    has_monsters = options is None or options.secret_monsters or chosen_system(options).ruleset == "dnd5e"
+    return {each.key: each for each in listed if has_monsters or each.key != "secret_monsters"}
 
 
 def overview(

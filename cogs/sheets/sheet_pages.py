@@ -5,10 +5,15 @@ from dataclasses import dataclass
 
 import discord
 
+from bot.domain.dnd5e.monsters import Monster
 from bot.domain.state import Entry, Section, Sheet
+from bot.engine.rules.dnd5e.monster_reference import monster_article
+from bot.engine.rules.dnd5e.sheet_text import Tab
 from bot.engine.rules.ratings import plain_name
 from bot.engine.rules.stat_names import synonyms
 from bot.engine.wording.display import entry_line, marks
+from cogs.sheets.article_pages import article_pages
+from cogs.sheets.dnd5e_pages import items_before, reading_options, tab_pages
 from cogs.ui.answers import COLOUR, plain
 from cogs.ui.embed_parts import FIELD_LIMIT, chunks, fitted, resource_line
 from cogs.ui.paging import Page
@@ -25,25 +30,50 @@ class SheetPage:
 
     embed: discord.Embed
     first_item: int  # how many items the earlier pages list
+    tab: Tab | None = None  # the part of a 5e character's sheet that it is in
+    topics: Sequence[discord.SelectOption] = ()  # what it sums up that can be read in full
 
 
 def sheet_pages(sheet: Sheet, player: str | None, layout: Layout | None = None) -> list[SheetPage]:
-    """Lay a sheet out on pages, with its stats under a system's headings. `player` is who plays it."""
+    """Lay a sheet out on pages, with its stats under a system's headings. `player` is who plays it.
+
+    A 5e character's has a layout of its own, in parts, of which the first is what a turn needs.
+    """
+    whose = f"Played by {player}" if player else "" if not sheet.id else "One of the GM's characters"
+    whose = "Shared by the party" if sheet.shared else whose
+    parts = [_tab_pages(sheet, tab) for tab in Tab] if sheet.build else [_plain_pages(sheet, layout or {})]
+    for pages in parts:
+        for number, page in enumerate(pages):
+            page.embed.set_footer(text=" · ".join(filter(None, [whose, Page(number, len(pages)).note])))
+    return [page for pages in parts for page in pages]
+
+
+def stat_block_pages(monster: Monster) -> list[SheetPage]:
+    """Lay out the stat block behind a monster's sheet, which is for the host."""
+    return [
+        SheetPage(each.embed.set_footer(text="Its stat block, which only the host is shown"), 0)
+        for each in article_pages(monster_article(monster))
+    ]
+
+
+def _tab_pages(sheet: Sheet, tab: Tab) -> list[SheetPage]:
+    return [
+        SheetPage(page.embed, items_before(sheet, page) if number else 0, tab, reading_options(page))
+        for number, page in enumerate(tab_pages(sheet, tab))
+    ]
+
+
+def _plain_pages(sheet: Sheet, layout: Layout) -> list[SheetPage]:
     pages: list[SheetPage] = []
     listed = room = 0
-    for name, text, items in _fields(sheet, layout or {}):
+    for name, text, items in _fields(sheet, layout):
         if length(text) > room:
             pages.append(SheetPage(_blank(sheet), listed))
             room = _PAGE_LENGTH
         pages[-1].embed.add_field(name=name, value=text, inline=False)
         room -= length(name + text)
         listed += items
-    pages = pages or [SheetPage(_blank(sheet), 0)]
-    whose = f"Played by {player}" if player else "" if not sheet.id else "One of the GM's characters"
-    whose = "Shared by the party" if sheet.shared else whose
-    for number, page in enumerate(pages):
-        page.embed.set_footer(text=" · ".join(filter(None, [whose, Page(number, len(pages)).note])))
-    return pages
+    return pages or [SheetPage(_blank(sheet), 0)]
 
 
 def _blank(sheet: Sheet) -> discord.Embed:

@@ -1,11 +1,16 @@
 """A sheet with its buttons, and the ways to get one. Only the person who asked sees any of it."""
 
+from collections.abc import Collection
+
 import discord
 
 from bot.domain.people import Person, Viewer
 from bot.domain.state import Sheet
 from bot.engine.permissions import may
+from bot.engine.rules.dnd5e.sheet_text import Tab
 from bot.engine.rules.systems import chosen_system
+from bot.engine.state.dnd5e import wearing
+from bot.engine.state.dnd5e.lookup import shelf_of
 from bot.engine.state.editor import NAME_LIMIT
 from bot.engine.state.sheets import creation, sheet_edits
 from bot.engine.state.world import world_reads
@@ -13,7 +18,9 @@ from bot.engine.table.table import Table
 from cogs.core.admission import READING, REQUEST
 from cogs.core.client import Interaction
 from cogs.party.newcomer import greeted_if_late
-from cogs.sheets.sheet_pages import sheet_pages
+from cogs.sheets.dnd5e_pages import wearing_options
+from cogs.sheets.lookup import show_in_full
+from cogs.sheets.sheet_pages import sheet_pages, stat_block_pages
 from cogs.ui.answers import answer, update
 from cogs.ui.controls import Control, Item, Press, control, option, text_field, view_of
 from cogs.ui.embed_parts import history_embed
@@ -69,24 +76,50 @@ async def _to_shared(table: Table, person: Person) -> list[Item]:
 
 
 async def _panel(
-    table: Table, person: Person, sheet_id: str, number: int = 0
+    table: Table, person: Person, sheet_id: str, number: int = 0, tab: Tab = Tab.TURN
 ) -> tuple[discord.Embed, discord.ui.View]:
     sheet = await world_reads.get(table, Viewer(person.id), sheet_id, Sheet)
     sheet = sheet_edits.as_shown(table, person, sheet)
     layout = chosen_system(table.options).layout
     pages = sheet_pages(sheet, await world_reads.player_name(table, sheet), layout)
+    if sheet.monster and person.id == table.campaign.host_id:
+        pages += stat_block_pages(sheet.monster)
+    filled = {each.tab for each in pages}
+    tab = tab if tab in filled else Tab.TURN
+    pages = [each for each in pages if each.tab in (None, tab)]
     page = Page.nearest(number, len(pages))
-    items = ARROWS.buttons(PAGE, table, page, lambda to, way: f"{sheet.id}:{to}:{way}")
-    if sheet_edits.may_edit(table, person, sheet):
-        items.append(
-            EDIT.button(
-                table,
-                "Edit",
-                f"{sheet.id}:{pages[page.number].first_item}",
-                style=discord.ButtonStyle.primary,
-            )
-        )
-    items.append(HISTORY.button(table, "History", f"{sheet.id}:0"))
+    shown, may_edit = pages[page.number], sheet_edits.may_edit(table, person, sheet)
+    if sheet.build:
+        items = _tab_buttons(table, sheet, tab, filled)
+        items += ARROWS.buttons(TAB, table, page, lambda to, way: f"{sheet.id}:{tab}:{to}:{way}")
+    else:
+        items = ARROWS.buttons(PAGE, table, page, lambda to, way: f"{sheet.id}:{to}:{way}")
+    if may_edit and tab not in (Tab.SPELLS, Tab.FEATURES):  # which are not in its form
+        primary = discord.ButtonStyle.primary
+        items.append(EDIT.button(table, "Edit", f"{sheet.id}:{shown.first_item}", style=primary))
+    if tab is Tab.TURN:
+        items += await _about_the_sheet(table, person, sheet)
+    if shown.topics:
+        items.append(READ.select(table, "Read one in full", shown.topics, sheet.id))
+    if may_edit and tab is Tab.GEAR and (options := wearing_options(sheet, page.number)):
+        items.append(WEAR.select(table, "Wear or stow", options, f"{sheet.id}:{page.number}"))
+    return shown.embed, view_of(*items)
+
+
+def _tab_buttons(table: Table, sheet: Sheet, shown: Tab, filled: Collection[Tab | None]) -> list[Item]:
+    """One row, in which the part that is shown gives its place to the way back."""
+    return [
+        TAB.button(table, "◀ Back", f"{sheet.id}:{Tab.TURN}:0")
+        if tab is shown
+        else TAB.button(table, tab.title(), f"{sheet.id}:{tab}:0", disabled=tab not in filled)
+        for tab in Tab
+        if tab is not Tab.TURN
+    ]
+
+
+async def _about_the_sheet(table: Table, person: Person, sheet: Sheet) -> list[Item]:
+    """The controls that are about the character as a whole, which a 5e sheet has on its first page alone."""
+    items = [HISTORY.button(table, "History", f"{sheet.id}:0")]
     if may(person, table.campaign, owners=sheet_edits.owners_of(sheet)):
         items.append(
             RETIRE.button(
@@ -108,11 +141,11 @@ async def _panel(
             for each in theirs
         ]
         items.append(PLAY_AS.select(table, "Play as", choices))
-    return pages[page.number].embed, view_of(*items)
+    return items
 
 
-async def _redraw(press: Press, sheet_id: str, number: int = 0) -> None:
-    embed, view = await _panel(press.table, press.person, sheet_id, number)
+async def _redraw(press: Press, sheet_id: str, number: int = 0, tab: Tab = Tab.TURN) -> None:
+    embed, view = await _panel(press.table, press.person, sheet_id, number, tab)
     await update(press.interaction, embed=embed, view=view)
 
 
@@ -127,6 +160,28 @@ async def PAGE(press: Press) -> None:
     """Turn to a page of a sheet."""
     sheet_id, number, *_ = press.argument.split(":")
     await _redraw(press, sheet_id, int(number))
+
+
+@control("sheet_tab", admits=READING)
+async def TAB(press: Press) -> None:
+    """Turn to a page in one part of a 5e sheet."""
+    sheet_id, tab, number, *_ = press.argument.split(":")
+    await _redraw(press, sheet_id, int(number), Tab(tab))
+
+
+@control("sheet_read", admits=READING)
+async def READ(press: Press) -> None:
+    """Show a spell or a feature of a 5e sheet in full, under the sheet."""
+    sheet = await world_reads.get(press.table, Viewer(press.person.id), press.argument, Sheet)
+    await show_in_full(press.interaction, shelf_of(sheet), press.chosen[0])
+
+
+@control("sheet_wear")
+async def WEAR(press: Press) -> None:
+    """Put on or stow armour, a shield or a magic item, and say what AC that leaves."""
+    sheet_id, number = press.argument.split(":")
+    await wearing.change_over(press.table, press.person, sheet_id, press.chosen[0])
+    await _redraw(press, sheet_id, int(number), Tab.GEAR)
 
 
 @control("sheet_history", admits=READING)

@@ -1,6 +1,5 @@
 """The monsters that a host has made or changed for one campaign. Only the host and the narrator ever read them."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -10,22 +9,20 @@ from bot.domain.dnd5e.monsters import Monster
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.engine.permissions import require
-from bot.engine.rules.dnd5e.compiled import closest, key_of
-from bot.engine.rules.dnd5e.monsters import find_monster
-from bot.engine.rules.dnd5e.stat_blocks import read_stat_block
+from bot.engine.rules.dnd5e.compiled import closest, likeliest
+from bot.engine.rules.dnd5e.monsters import find_monster, monsters
+from bot.engine.rules.dnd5e.stat_blocks import UNNAMED, read_stat_block
+from bot.engine.rules.dnd5e.topics import not_found, whole_key
 from bot.engine.state.editor import tidy_name
 from bot.engine.table.table import Table
-from bot.engine.text import within
 from bot.store.campaign import meta
 from bot.store.sqlite.database import Sql
 
 MOST_MONSTERS = 100
-STAT_BLOCK_LIMIT = 12_000
 NAME_LIMIT = 60  # which leaves room for the number that tells one of several apart
 _STORED_AS = "own monsters"
 _STORED = TypeAdapter(list[Monster])
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"), ("i", "us"))
-_KEEP = "keep the campaign's own monsters"
 
 
 async def own_monsters(sql: Sql) -> list[Monster]:
@@ -35,19 +32,34 @@ async def own_monsters(sql: Sql) -> list[Monster]:
 
 async def monster_named(sql: Sql, name: str) -> Monster | None:
     """Find the monster that a name means in this campaign: the host's own or their change of one, or else the rules'."""
-    own = {own_key(each.name): each for each in await own_monsters(sql)}
-    if found := next((own[key] for key in map(own_key, _singulars(name)) if key in own), None):
+    own = {whole_key(each.name): each for each in await own_monsters(sql)}
+    if found := next((own[key] for key in map(whole_key, _singulars(name)) if key in own), None):
         return found
     if found := find_monster(name):
-        return own.get(own_key(found.name), found)
+        return own.get(whole_key(found.name), found)
     return closest(own, name)
+
+
+def require_host(table: Table, person: Person) -> None:
+    """Refuse anyone who may not read or change the host's monsters."""
+    require(person, table.campaign, "see or change the campaign's own monsters")
 
 
 async def listed(table: Table, person: Person) -> list[Monster]:
     """Give the host their monsters, and refuse anyone else."""
-    require(person, table.campaign, _KEEP)
+    require_host(table, person)
     async with table.db.read() as sql:
         return await own_monsters(sql)
+
+
+async def to_start_from(table: Table, person: Person, name: str) -> Monster:
+    """Give the host a monster to change or copy, or refuse with names that are near."""
+    require_host(table, person)
+    async with table.db.read() as sql:
+        if found := await monster_named(sql, name):
+            return found
+        known = [each.name for each in (*await own_monsters(sql), *monsters().values())]
+    raise not_found(name, likeliest(known, name[:NAME_LIMIT]))
 
 
 async def save(table: Table, person: Person, text: str, *, name: str = "", base: str = "") -> Monster:
@@ -55,15 +67,13 @@ async def save(table: Table, person: Person, text: str, *, name: str = "", base:
 
     With `base`, the text need only say what differs from the monster of that name. `name` overrides the text's.
     """
-    require(person, table.campaign, _KEEP)
-    text = within(text, STAT_BLOCK_LIMIT, "A stat block")
+    require_host(table, person)
+    made = read_stat_block(text, await to_start_from(table, person, base) if base else None)
+    if made.name == UNNAMED and not name:
+        raise LongtaleError("A new monster needs a name, on a first line such as `Name: Bog Hag`.")
+    made = replace(made, name=tidy_name(name or made.name, "A monster's name", NAME_LIMIT))
     async with table.change() as sql:
-        start = await monster_named(sql, base) if base else None
-        if base and start is None:
-            raise LongtaleError("There is no monster called “{name}” to start from.", name=base)
-        made = read_stat_block(text, start)
-        made = replace(made, name=tidy_name(name or made.name, "A monster's name", NAME_LIMIT))
-        others = [each for each in await own_monsters(sql) if own_key(each.name) != own_key(made.name)]
+        others = [each for each in await own_monsters(sql) if whole_key(each.name) != whole_key(made.name)]
         if len(others) >= MOST_MONSTERS:
             raise LongtaleError(
                 "A campaign has room for {limit:,} monsters of its own. Delete one first.",
@@ -75,19 +85,14 @@ async def save(table: Table, person: Person, text: str, *, name: str = "", base:
 
 async def delete(table: Table, person: Person, name: str) -> Monster:
     """Delete one of the host's monsters. If it was a change of the rules' monster, that one holds again."""
-    require(person, table.campaign, _KEEP)
+    require_host(table, person)
     async with table.change() as sql:
-        own = {own_key(each.name): each for each in await own_monsters(sql)}
-        gone = own.pop(own_key(name), None)
+        own = {whole_key(each.name): each for each in await own_monsters(sql)}
+        gone = own.pop(whole_key(name), None)
         if gone is None:
             raise LongtaleError("This campaign has no monster of its own called “{name}”.", name=name)
         await _store(sql, own.values())
     return gone
-
-
-def own_key(name: str) -> str:
-    """Give what tells monsters apart. What is in brackets counts, so `Ogre (elite)` leaves the Ogre as it is."""
-    return key_of(re.sub(r"[][()]", " ", name))
 
 
 def _singulars(name: str) -> list[str]:
@@ -101,6 +106,6 @@ def _singulars(name: str) -> list[str]:
     ]
 
 
-async def _store(sql: Sql, monsters: Iterable[Monster]) -> None:
-    in_order = sorted(monsters, key=lambda each: own_key(each.name))
+async def _store(sql: Sql, kept: Iterable[Monster]) -> None:
+    in_order = sorted(kept, key=lambda each: whole_key(each.name))
     await meta.put(sql, _STORED_AS, _STORED.dump_python(in_order, mode="json", exclude_defaults=True))

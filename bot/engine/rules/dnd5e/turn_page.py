@@ -1,0 +1,154 @@
+"""The first page of a 5e sheet: what a turn needs, in no more than a phone's screen."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bot.domain.dnd5e import names
+from bot.domain.dnd5e.powers import Power
+from bot.domain.state import Entry, Section, Sheet
+from bot.domain.words import fold
+from bot.engine.rules.dnd5e.articles import Block, Line, article, joined, listing, run_of
+from bot.engine.rules.dnd5e.attack_text import attack_text
+from bot.engine.rules.dnd5e.attacks import attacks_of
+from bot.engine.rules.dnd5e.defences import armour_class
+from bot.engine.rules.dnd5e.features import attacks_per_action, sneak_attack_dice
+from bot.engine.rules.dnd5e.profiles import build_of
+from bot.engine.rules.dnd5e.repertoire import as_cast_by, as_used_by
+from bot.engine.rules.dnd5e.sheet_lines import NUMBER, line_of, number_in
+from bot.engine.rules.dnd5e.spellcasting import pact_level, spells_of
+from bot.engine.wording.display import entry_line, marks
+
+# What does not fit is on another page.
+MOST_WEAPONS, MOST_CANTRIPS = 4, 3
+_ROOM_FOR_A_LIST = 220  # characters, of conditions or of counters
+_WHILE_ANY = (names.TEMP_HP, "Death successes", "Death failures")
+_ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th", "9th")
+
+
+def shown(line: Entry) -> Line:
+    """Give a line of the sheet as its name and its value: `Stealth +7`, `Rage 2/3`."""
+    text = f"{line.name} {line.text}" if line.section is Section.STAT else entry_line(line)
+    return Line(text=text, is_private=bool(line.audience), about=line.key)
+
+
+def shown_stats(sheet: Sheet, *stats: str) -> list[Line]:
+    """Give those of these stats that the sheet has."""
+    return [shown(line) for name in stats if (line := line_of(sheet, Section.STAT, name))]
+
+
+class TurnPage:
+    """Lays the page out, and keeps count of the sheet's lines that it has shown and those that it has no room for."""
+
+    def __init__(self, sheet: Sheet, *, has_limits: bool = True) -> None:
+        self._sheet, self._has_limits = sheet, has_limits
+        self.keys: set[str] = set()
+        self.overflow: list[Line] = []
+        subtitle, vitals, casting = self._subtitle(), self._vitals(), self.casting()
+        resting = [each for each in self._resources_left() if fold(each.name).startswith("hit dice")]
+        between_fights = self._taken([*resting[:4], self._line(Section.RESOURCE, names.XP)])
+        self.article = article(
+            sheet.name,
+            subtitle,
+            *vitals,
+            run_of("Conditions", self._fitting(self._taken(sheet.section(Section.CONDITION)))),
+            self._attacks(),
+            *casting,
+            run_of("Counters", [*self._fitting(self._taken(self._resources_left())), *between_fights]),
+        )
+
+    def casting(self) -> list[Block]:
+        """Give the spell attack, the DC and the slots."""
+        numbers = self._taken(self._line(Section.STAT, each) for each in (names.SPELL_ATTACK, names.SPELL_DC))
+        labels = {names.slots_line(level): said for level, said in enumerate(_ORDINALS, start=1)}
+        level = pact_level(self._sheet)
+        labels[names.PACT_SLOTS] = f"Pact ({_ORDINALS[level - 1]})" if level else "Pact"
+        slots = [(self._line(Section.RESOURCE, name), label) for name, label in labels.items()]
+        left = [
+            replace(self._taken([line])[0], text=f"{label} {line.count}/{line.maximum}")
+            for line, label in slots
+            if line
+        ]
+        return [run_of("Spell slots", left), run_of("" if left else "Spells", numbers)]
+
+    def _line(self, section: Section, name: str) -> Entry | None:
+        return line_of(self._sheet, section, name)
+
+    def _taken(self, lines: Iterable[Entry | None]) -> list[Line]:
+        found = [shown(each) for each in lines if each]
+        self.keys |= {each.about for each in found}
+        return found
+
+    def _resources_left(self) -> list[Entry]:
+        return [each for each in self._sheet.section(Section.RESOURCE) if each.key not in self.keys]
+
+    def _fitting(self, lines: list[Line]) -> list[Line]:
+        room, fitting = _ROOM_FOR_A_LIST, []
+        for line in lines:
+            room -= len(line.text)
+            if room >= 0 or not self._has_limits:
+                fitting.append(line)
+        self.overflow += (rest := lines[len(fitting) :])
+        return [*fitting, Line(text=f"{len(rest)} more under Features")] if rest else fitting
+
+    def _subtitle(self) -> str:
+        """Who they are. A Class that is private or long, or a Level that it does not give, is left for the notes."""
+        build, line = build_of(self._sheet), self._line(Section.STAT, names.CLASS)
+        classes = line.text if line and not line.audience else ""
+        if line and classes and len(classes) < 100:
+            self.keys.add(line.key)
+            level = self._line(Section.STAT, names.LEVEL)
+            self.keys |= {level.key} if level and f" {level.text} " in f"{classes} " else set()
+        return joined(joined(build.species, classes, gap=" "), *marks(self._sheet), gap=", ")
+
+    def _vitals(self) -> list[Block]:
+        health = self._sheet.health
+        pools = [self._line(Section.RESOURCE, each) for each in _WHILE_ANY]
+        self._taken([health, *(each for each in pools if each and not each.count)])
+        first = [
+            replace(shown(each), label=entry_line(each), text="", gauge=(each.count, each.maximum))
+            for each in filter(None, [health])
+        ]
+        temp, *deaths = (each if each and each.count else None for each in pools)
+        first += [replace(each, text=f"{names.TEMP_HP} {temp.count}") for each in self._taken([temp]) if temp]
+        moving = self._taken(self._line(Section.STAT, each) for each in (names.SPEED, names.INITIATIVE))
+        return [
+            run_of("", first),
+            run_of("", [self._armour_class(), *moving]),
+            run_of("", self._taken(deaths)),
+        ]
+
+    def _armour_class(self) -> Line:
+        """The AC that holds now, with whatever else its line says."""
+        now, line = armour_class(self._sheet), self._line(Section.STAT, names.AC)
+        if line is None:
+            return Line(f"AC {now}")
+        self.keys.add(line.key)
+        usual = number_in(line.text)
+        aside = (
+            NUMBER.sub("", line.text, count=1).strip() if usual in (None, now) else f"(usually {line.text})"
+        )
+        return Line(f"AC {now}", aside, bool(line.audience))
+
+    def _attacks(self) -> Block:
+        sheet = self._sheet
+        weapons = [Line(each.name, self._weapon_text(each)) for each in attacks_of(sheet)]
+        named = {fold(each.label) for each in weapons}
+        cantrips = [
+            Line(spell.name, attack_text(as_cast_by(sheet, spell, known.ability)))
+            for known, spell in spells_of(sheet)
+            if not (spell.level or spell.uses_weapon or fold(spell.name) in named)
+            if any(each.damage for each in spell.power.effects)
+        ]
+        more = ""
+        if self._has_limits:
+            # Of what is cut, Unarmed Strike is the last, and goes without saying.
+            more = f"{len(weapons) - MOST_WEAPONS} more under Gear" if len(weapons) > MOST_WEAPONS + 1 else ""
+            weapons, cantrips = weapons[: MOST_WEAPONS + (not (more or cantrips))], cantrips[:MOST_CANTRIPS]
+        count, sneak = attacks_per_action(sheet), sneak_attack_dice(sheet)
+        return listing(
+            f"Attacks ({count} an action)" if count > 1 else "Attacks",
+            [*weapons, *cantrips, Line("Sneak Attack", f"+{sneak}") if sneak else None, more],
+        )
+
+    def _weapon_text(self, attack: Power) -> str:
+        return joined(attack_text(as_used_by(self._sheet, attack)), attack.mastery, gap=", ")
