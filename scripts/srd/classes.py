@@ -27,7 +27,7 @@ MISSPELT = {
     "Studdied": "Studied", "Unarmoed": "Unarmored", "Magic Cunning": "Magical Cunning", "Lay On": "Lay on",
     "Cleric Subclasses": "Cleric Subclass", "Strike (Enhanced)": "Strike",
 }  # fmt: skip
-# Levels that the source omits or has wrong. check_characters.py holds each to the second source.
+# Levels that the source omits or has wrong. The second source, or the feature's own text, bears each out.
 LEVELS = {
     ("Bard", "Bard Subclass"): [3],
     ("Bard", "Expertise"): [2, 9],
@@ -149,7 +149,7 @@ def subclass(row: Row, features: list[Row]) -> Subclass:
 def character_class(row: Row, features: list[Row], its_subclass: Subclass) -> CharacterClass:
     """Compile a class. Its saves are from its table of traits, as the source's own field is wrong for two."""
     core = next(each["desc"] for each in features if "|Hit Point Die|" in each["desc"])
-    traits = {name: value for name, value in table_rows(mended(core))}
+    traits = {row[0]: row[1] for row in table_rows(mended(core))}
     table = columns(features)
     by_slot = [table.pop(name) for name in sorted(table) if name[0].isdigit()]
     if row["name"] in TWO_MASTERIES:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,6 @@ BOONS = {
     "Bracers of Defense": Boons((Modifier("ac", "+2", only=("unarmoured",)),)),
     "Brooch of Shielding": Boons(resistances=("force",)),
     "Cloak of Arachnida": Boons(resistances=("poison",)),
-    "Cloak of Displacement": Boons((Modifier("attacked", edge=-1),)),
     "Cloak of Elvenkind": Boons((_edge("check", "Stealth"),)),
     "Cloak of Protection": Boons(_plus(1, "ac", "save")),
     "Cloak of the Bat": Boons((_edge("check", "Stealth"),)),
@@ -103,7 +103,13 @@ WAND_SPELLS = {
     "Medallion of Thoughts": "Detect Thoughts",
 }  # fmt: skip
 # Where the source is wrong. check_characters.py holds each to the second source.
-CORRECTIONS: dict[str, dict[str, Any]] = {}
+CORRECTIONS: dict[str, dict[str, Any]] = {
+    "Armor of Resistance": {"attunement": True},
+    "Armor of Vulnerability": {"attunement": True},
+    "Horn of Valhalla": {"rarity": "varies"},
+    "Wand of Web": {"charges": 7, "dc": 13},
+    "Weapon of Warning": {"attunement": True},
+}
 
 
 def names_of(row: Row) -> list[str]:
@@ -132,10 +138,9 @@ def spells_cast(name: str, text: str) -> tuple[tuple[str, int], ...]:
     if not name.startswith(("Staff", "Wand")) or "Charge Cost" not in text:
         return ()
     cells = [cell.strip("*") for row in table_rows(text) for cell in row]
-    pairs = zip(cells, cells[1:], strict=False)
     return tuple(
         (re.sub(r"\*? \(.*", "", spell), int(cost[0]))
-        for spell, cost in pairs
+        for spell, cost in pairwise(cells)
         if spell[:1].isalpha() and "Charge" not in spell and re.match(r"\d($| charge)", cost)
     )
 

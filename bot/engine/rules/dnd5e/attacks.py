@@ -15,6 +15,7 @@ from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.dnd5e.equipment import Item, Weapon, find_item, item_like, plus_of
 from bot.engine.rules.dnd5e.features import all_boons, has
 from bot.engine.rules.dnd5e.martial_features import UNARMED_STRIKE, martial_arts_die
+from bot.engine.rules.dnd5e.older_rules import older_weapon
 from bot.engine.rules.dnd5e.profiles import Profile, profile_of
 from bot.engine.rules.dnd5e.sheet_lines import unmarked
 
@@ -67,7 +68,7 @@ def _weapon_attack(who: Profile, line: str) -> Power | None:
         item = Item(name=line, weapon=_unknown_weapon(line), bonus=plus_of(line))
     if not item or not item.weapon:
         return None
-    weapon, name = item.weapon, unmarked(line)
+    weapon, name = older_weapon(item.weapon) if who.is_older else item.weapon, unmarked(line)
     monk_die = martial_arts_die(who) if _is_monk_weapon(who, weapon) else 0
     is_bonded = not weapon.ranged and not who.is_older and has(who, "Pact of the Blade")
     abilities = ["DEX" if weapon.ranged else "STR"]

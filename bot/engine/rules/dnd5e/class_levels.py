@@ -10,11 +10,11 @@ from bot.domain.words import words
 from bot.engine.rules.dnd5e.classes import TOP_LEVEL, CharacterClass, Subclass, classes
 from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.dnd5e.older_rules import OLDER_TRAINING
+from bot.engine.rules.dnd5e.sheet_limits import VALUE_LIMIT
 from bot.engine.text import clip
 
 ALL_TRAINING = ("light", "medium", "heavy", "shield", "simple", "martial")
 _USUAL_HIT_DIE = 8
-_LINE_LIMIT = 200
 _THIRD_CASTERS = ("eldritchknight", "arcanetrickster")
 _ARTIFICER = CharacterClass(
     name="Artificer", hit_die=8, primary=("INT",), saves=("CON", "INT"), skill_count=2, skills=(),
@@ -47,14 +47,14 @@ def class_line(levels: Sequence[ClassLevels]) -> str:
     parts = (
         f"{each.name} {each.level}" + (f" ({each.subclass})" if each.subclass else "") for each in levels
     )
-    return clip(" ".join(" / ".join(parts).split()), _LINE_LIMIT)
+    return clip(" ".join(" / ".join(parts).split()), VALUE_LIMIT)
 
 
 @lru_cache(maxsize=256)
 def read_class_line(text: str, before: tuple[ClassLevels, ...] = ()) -> tuple[ClassLevels, ...]:
     """Read a Class line, keeping what it leaves unsaid of the classes held `before`. An unreadable one gives none."""
     held = {key_of(each.name): each for each in before}
-    parts = [part for part in re.split(r"[/,;&+](?![^()]*\))", text[:_LINE_LIMIT]) if part.strip()]
+    parts = [part for part in re.split(r"[/,;&+](?![^()]*\))", text[:VALUE_LIMIT]) if part.strip()]
     found: dict[str, ClassLevels] = {}
     for part in parts:
         outside, _, inside = part.partition("(")
@@ -64,6 +64,10 @@ def read_class_line(text: str, before: tuple[ClassLevels, ...] = ()) -> tuple[Cl
         known = next((word for word in said if class_named(word)), None)
         name = known.title() if known else " ".join(said)
         old = held.get(key_of(name))
+        if found and name and not (known or number or old):  # as in `Fighter 5, Champion`
+            last = next(reversed(found))
+            found[last] = replace(found[last], subclass=name)
+            continue
         if not name or not (known or number or old):
             return ()
         if not any(map(str.isalpha, subclass)):

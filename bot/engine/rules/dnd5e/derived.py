@@ -1,50 +1,40 @@
-"""What the rules make of a character's lines: AC, HP, saves, skills, slots and counters.
+"""Keeps the lines that the rules derive in step with the rest of a sheet.
 
 A line moves by as much as its derived number does, so one that was imported or set by hand keeps its difference.
 """
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
 
 from bot.domain.dnd5e.characters import Refill
 from bot.domain.dnd5e.names import (
     ABILITIES,
-    AC,
     CLASS,
-    HP,
-    INITIATIVE,
     LEVEL,
     PACT_SLOTS,
     PASSIVE_PERCEPTION,
     PROFICIENCY,
-    SKILLS,
     SPEED,
-    SPELL_ATTACK,
-    SPELL_DC,
-    TEMP_HP,
     XP,
-    hit_dice_line,
-    save_line,
-    slots_line,
 )
 from bot.domain.state import Entry, Section, Sheet
 from bot.domain.words import fold
-from bot.engine.rules.dnd5e.ancestry import ancestry
-from bot.engine.rules.dnd5e.armour import outfit
-from bot.engine.rules.dnd5e.baked_boons import baked_total
 from bot.engine.rules.dnd5e.class_levels import (
     class_line,
-    class_named,
-    hit_die,
-    pact_slots,
     read_class_line,
-    spell_slots,
 )
 from bot.engine.rules.dnd5e.classes import xp_for_level
-from bot.engine.rules.dnd5e.features import all_boons, features, has
-from bot.engine.rules.dnd5e.profiles import Profile, checksum, natural_score, proficiency_at, profile_of
+from bot.engine.rules.dnd5e.formulas import (
+    INSPIRATION,
+    SIGNED,
+    SLOT_LINES,
+    STATS,
+    derived_counters,
+    derived_resources,
+    derived_stats,
+)
+from bot.engine.rules.dnd5e.profiles import Profile, checksum, natural_score, profile_of
+from bot.engine.rules.dnd5e.sheet_limits import MOST_RESOURCES, MOST_STATS
 from bot.engine.rules.dnd5e.sheet_lines import (
     NUMBER,
     line_of,
@@ -52,21 +42,6 @@ from bot.engine.rules.dnd5e.sheet_lines import (
     score_in,
     score_text,
     text_of,
-    unmarked,
-)
-from bot.engine.rules.dnd5e.spellcasting import known_spells
-from bot.engine.rules.stat_names import synonyms
-
-INSPIRATION = "Inspiration"
-# The limits of bot/engine/state, which is above the rules.
-NAME_LIMIT, MOST_RESOURCES, MOST_STATS = 80, 60, 100
-_SIGNED = frozenset({INITIATIVE, PROFICIENCY, SPELL_ATTACK, *map(save_line, ABILITIES), *SKILLS})
-STATS = _SIGNED | {AC, LEVEL, SPEED, PASSIVE_PERCEPTION, SPELL_DC}
-_SLOTS = tuple(map(slots_line, range(1, 10)))
-_RESERVED = frozenset(
-    each
-    for name in (*STATS, *ABILITIES, *_SLOTS, CLASS, HP, TEMP_HP, XP, PACT_SLOTS, INSPIRATION)
-    for each in synonyms(name)
 )
 
 
@@ -77,8 +52,8 @@ def derive(sheet: Sheet) -> dict[str, int]:
 
 def refills(sheet: Sheet) -> dict[str, Refill]:
     """Say when each of a sheet's resources comes back. One that no rest restores, such as XP, is left out."""
-    counters = {fold(name): refill for name, (_, refill) in _counters(profile_of(sheet)).items()}
-    counters |= {fold(name): Refill.LONG_REST for name in _SLOTS} | {fold(PACT_SLOTS): Refill.SHORT_REST}
+    counters = {fold(name): refill for name, (_, refill) in derived_counters(profile_of(sheet)).items()}
+    counters |= {fold(name): Refill.LONG_REST for name in SLOT_LINES} | {fold(PACT_SLOTS): Refill.SHORT_REST}
     found = {}
     for line in sheet.section(Section.RESOURCE):
         name = fold(line.name)
@@ -110,7 +85,7 @@ def refreshed(sheet: Sheet) -> Sheet:
 
 def stat_text(name: str, value: int, old: str = "") -> str:
     """Write a derived stat's value. Whatever else its `old` text said stays: `30 ft, fly 50 ft`."""
-    number = f"{value:+}" if name in _SIGNED else str(max(value, 0))
+    number = f"{value:+}" if name in SIGNED else str(max(value, 0))
     if NUMBER.search(old):
         return NUMBER.sub(number, old, count=1)
     return f"{number} ft" if name == SPEED else number
@@ -139,7 +114,7 @@ class _Lines:
         elif (written := number_in(line.text)) is not None:
             moved = value if name == LEVEL else written if was is None else written + value - was
             if moved != written:
-                self._put(line, replace(line, text=stat_text(name, moved, line.text)))
+                self._put(replace(line, text=stat_text(name, moved, line.text)))
 
     def retire(self, name: str) -> None:
         """Take from a line all that the rules once gave it."""
@@ -164,7 +139,7 @@ class _Lines:
         elif line.text != text and (
             checksum(line.text) == was or read_class_line(line.text, who.build.classes)
         ):
-            self._put(line, replace(line, text=text))
+            self._put(replace(line, text=text))
 
     def write_scores(self, who: Profile) -> None:
         """Write each score as `16 (+3)`. What is derived of a score is how much an item adds to it."""
@@ -175,7 +150,7 @@ class _Lines:
             elif line is None or score_in(line.text) is None:
                 continue
             elif line.text != text:
-                self._put(line, replace(line, text=text))
+                self._put(replace(line, text=text))
             if raised := score - natural_score(self.sheet, ability):
                 self.derived[ability] = raised
 
@@ -188,10 +163,10 @@ class _Lines:
             return
         stays = counts_up or (line.is_health and line.count == 0)
         count = line.count if stays else max(line.count + more, int(line.is_health))
-        self._put(line, replace(line, count=count, maximum=maximum))
+        self._put(replace(line, count=count, maximum=maximum))
 
-    def _put(self, old: Entry, new: Entry) -> None:
-        self.entries[old.key] = new
+    def _put(self, line: Entry) -> None:
+        self.entries[line.key] = line
 
     def _add(self, line: Entry) -> None:
         most = MOST_RESOURCES if line.section is Section.RESOURCE else MOST_STATS
@@ -208,103 +183,9 @@ def _new_line(name: str, value: int, derived: Mapping[str, int]) -> Entry:
 
 
 def _derive(sheet: Sheet, who: Profile) -> dict[str, int]:
-    found = {**_stats(who), **_resources(who)}
+    found = {**derived_stats(who), **derived_resources(who)}
     # Passive Perception follows a Perception that was set by hand.
     written = number_in(text_of(sheet, "Perception"))
     if written is not None:
         found[PASSIVE_PERCEPTION] += written - sheet.derived.get("Perception", found["Perception"])
-    return found
-
-
-@lru_cache(maxsize=256)
-def _stats(who: Profile) -> Mapping[str, int]:
-    boons, dressed, build = all_boons(who), outfit(who), who.build
-    dress = "armoured" if dressed.armour else "unarmoured"
-
-    def bonus(to: str, *circumstances: str) -> int:
-        return baked_total(boons.modifiers, to, dress, *circumstances)
-
-    # What is only for the unarmoured, as Bracers of Defense are, is not for those with a shield either.
-    ac = baked_total(boons.modifiers, "ac", *(() if dressed.shield_line and not dressed.armour else (dress,)))
-    found = {
-        AC: max(dressed.ac + ac, boons.least_ac),
-        LEVEL: who.level,
-        SPEED: max(build.speed + bonus("speed") - 10 * _is_weighed_down(who), 0),
-        INITIATIVE: who.modifier("DEX")
-        + bonus("initiative")
-        + bonus("check")
-        + _untrained(who, "DEX", is_skill=False),
-        PROFICIENCY: proficiency_at(who.level),
-    }
-    saves = _proficient_saves(who)
-    for ability in ABILITIES:
-        found[save_line(ability)] = (
-            who.modifier(ability) + who.proficiency * (ability in saves) + bonus("save", ability)
-        )
-    for skill, ability in SKILLS.items():
-        times = 2 if skill in build.expertise else int(skill in build.skills)
-        trained = times * who.proficiency or _untrained(who, ability, is_skill=True)
-        found[skill] = who.modifier(ability) + trained + bonus("check", skill)
-    found[PASSIVE_PERCEPTION] = 10 + found["Perception"] + 5 * (who.is_older and has(who, "Observant"))
-    if (
-        known_spells(who)
-        or spell_slots(build.classes, build.edition)
-        or pact_slots(build.classes, build.edition)[0]
-    ):
-        casting = who.modifier(who.spell_ability) + who.proficiency
-        found |= {SPELL_ATTACK: casting + bonus("attack", "spell"), SPELL_DC: 8 + casting + bonus("spell dc")}
-    return found
-
-
-def _is_weighed_down(who: Profile) -> bool:
-    armour, species = outfit(who).armour, who.build.species
-    is_spared = "dwarf" in species.lower() and ancestry(species, who.build.edition).is_older
-    return armour is not None and who.scores[0] < armour.strength and not is_spared
-
-
-def _untrained(who: Profile, ability: str, *, is_skill: bool) -> int:
-    """Give what is added to a check without proficiency."""
-    if who.is_older and ability in ("STR", "DEX", "CON") and has(who, "Remarkable Athlete"):
-        return (who.proficiency + 1) // 2
-    return who.proficiency // 2 if (is_skill or who.is_older) and has(who, "Jack of All Trades") else 0
-
-
-def _proficient_saves(who: Profile) -> set[str]:
-    first = class_named(who.build.classes[0].name) if who.build.classes else None
-    saves = set(who.build.saves or (first.saves if first else ()))
-    if has(who, "Slippery Mind"):
-        saves |= {"WIS"} if who.is_older else {"WIS", "CHA"}
-    return set(ABILITIES) if has(who, "Disciplined Survivor") else saves
-
-
-@lru_cache(maxsize=256)
-def _resources(who: Profile) -> Mapping[str, int]:
-    build = who.build
-    dice = [hit_die(each) for each in build.classes for _ in range(each.level)] or [8] * who.level
-    gained = (sides // 2 + 1 if at else sides for at, sides in enumerate(dice))
-    hp = sum(max(each + who.modifier("CON"), 1) for each in gained)
-    hp += who.level * baked_total(all_boons(who).modifiers, "hp per level")
-    if has(who, "Draconic Resilience") and (sorcerer := who.class_level("Sorcerer")):
-        hp -= who.level - sorcerer
-    found = {HP: max(hp, 1), **dict(zip(_SLOTS, spell_slots(build.classes, build.edition), strict=False))}
-    if pact := pact_slots(build.classes, build.edition)[0]:
-        found[PACT_SLOTS] = pact
-    found |= {name: uses for name, (uses, _) in _counters(who).items()}
-    found |= {hit_dice_line(sides): count for sides, count in Counter(dice).items()}
-    return found | {XP: xp_for_level(who.level + 1), INSPIRATION: 1}
-
-
-@lru_cache(maxsize=256)
-def _counters(who: Profile) -> Mapping[str, tuple[int, Refill]]:
-    """List the counters of features and of spells' free uses. An item keeps its charges while it is stowed."""
-    unpacked = replace(who, items=(*who.items, *map(unmarked, who.stowed)), stowed=())
-    counted = [(each.name, each.uses, each.refill) for each in features(who) if each.kind != "item"]
-    counted += [(each.name, each.free_uses, Refill.LONG_REST) for each in known_spells(who)]
-    counted += [(each.name, each.uses, each.refill) for each in features(unpacked) if each.kind == "item"]
-    found: dict[str, tuple[int, Refill]] = {}
-    taken = {"", *_RESERVED}
-    for name, uses, refill in counted:
-        if uses > 0 and len(name) <= NAME_LIMIT and fold(name) not in taken:
-            taken.add(fold(name))
-            found[name] = (uses, refill)
     return found

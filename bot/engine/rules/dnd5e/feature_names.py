@@ -5,10 +5,13 @@ from functools import lru_cache
 
 from bot.engine.rules.dnd5e.compiled import key_of
 
+_CHOICES = (
+    r"(?:additional )?fighting style|(?:eldritch )?invocations?|metamagic(?: options?)?|hunter.s prey|pact boon"
+    r"|blessed strikes|elemental fury|divine order|primal order|giant ancestry"
+)
+# What is chosen may be in brackets after its heading, but so may a class or a number of uses.
 _HEADING = re.compile(
-    r"(?:(?:additional )?fighting style|channel divinity|(?:eldritch )?invocations?|metamagic(?: options?)?|feat"
-    r"|hunter.s prey|blessed strikes|elemental fury|divine order|primal order|pact boon|giant ancestry|ki)"
-    r" ?(?::| [-–—] |\((?=[a-z' -]+\)$))(?! ?(?:cleric|paladin|monk|fighter|ranger|legacy)\))(.+)",
+    rf"(?:(?:{_CHOICES}|channel divinity|feat|ki)(?: ?:| [-–—] )|(?:{_CHOICES}) ?\((?=[a-z' -]+\)$))(.+)",
     re.IGNORECASE,
 )
 _SAME = {

@@ -11,11 +11,11 @@ from bot.domain.words import fold
 from bot.engine.rules.dnd5e import caster_features, martial_features
 from bot.engine.rules.dnd5e.ancestry import ancestry
 from bot.engine.rules.dnd5e.armour import outfit
-from bot.engine.rules.dnd5e.baked_boons import is_baked, joined, unbaked
+from bot.engine.rules.dnd5e.baked_boons import baked_total, is_baked, joined, unbaked
 from bot.engine.rules.dnd5e.class_levels import class_named, open_subclass
 from bot.engine.rules.dnd5e.equipment import item_like
 from bot.engine.rules.dnd5e.feature_names import feature_key
-from bot.engine.rules.dnd5e.feature_parts import WHILE, column, steps
+from bot.engine.rules.dnd5e.feature_parts import WHILE, bonus, column, steps
 from bot.engine.rules.dnd5e.item_features import item_features
 from bot.engine.rules.dnd5e.older_rules import older_features
 from bot.engine.rules.dnd5e.origin_features import feats_and_styles, traits
@@ -77,7 +77,11 @@ def unbaked_boons(sheet: Sheet) -> Boons:
     armour = outfit(who).armour
     is_noisy = armour and armour.noisy and not (armour.kind == "medium" and has(who, "Medium Armor Master"))
     noise = Boons((Modifier("check", edge=-1, only=("Stealth",)),)) if is_noisy else NO_BOONS
-    return unbaked(joined([all_boons(who), noise]))
+    # No line holds a death save. A paladin's aura is out by then.
+    saves = (it for each in features(who) if each.name != "Aura of Protection" for it in each.boons.modifiers)
+    more = baked_total(saves, "save")
+    dying = Boons((bonus("save", more, "death"),)) if more else NO_BOONS
+    return unbaked(joined([all_boons(who), noise, dying]))
 
 
 def rides_on(rider: Power, attack: Power, sheet: Sheet) -> bool:
@@ -118,6 +122,8 @@ def features(who: Profile) -> tuple[Feature, ...]:
             key, own = _item_key(line), _without_plus(own, line)
         elif key == "lucky" and own.kind != "feat" and (own.kind == "species" or "luck" in found):
             key, own = "luck", replace(own, name="Luck")
+        elif key == "divinesmite" and "paladinssmite" in found and not own.power:
+            key, own = "paladinssmite", replace(own, name="Paladin's Smite")  # the spell has the other name
         rules = found.get(key) or known.get(key)
         if key in claimed and not (known.get(key) or own.kind == "item"):
             key, rules = f"{key}:{fold(own.name)}", None  # a feat taken twice, such as Magic Initiate
@@ -167,8 +173,9 @@ def _merged(rules: Feature, own: Feature) -> Feature:
     more = tuple(each for each in own.boons.modifiers if (each.to, bool(each.edge)) not in covered)
     name = rules.name if rules.uses or rules.power else own.name
     power = own.power or rules.power
-    if power and own.uses and not power.spends and power is rules.power and not rules.uses:
-        power = replace(power, spends=name)
+    if power and own.uses and not own.power and not rules.uses:
+        # What draws on a pool, as Turn Undead does, has no counter of its own.
+        own, power = (replace(own, uses=0), power) if power.spends else (own, replace(power, spends=name))
     return Feature(
         name,
         rules.kind if own.kind == "other" else own.kind,

@@ -15,9 +15,7 @@ from bot.engine.rules.dnd5e.feature_parts import advantage, bonus
 from bot.engine.rules.dnd5e.sheet_lines import unmarked
 from bot.engine.rules.dnd5e.spells import find_spell
 
-_SCROLL = re.compile(
-    r"(?:spell )?scrolls?(?: of |: ?|, | - | \()(.+?)\)?|(.+?) (?:spell )?scroll", re.IGNORECASE
-)
+_SCROLL = re.compile(r"(?:spell )?scrolls?(?: of)?|[():,]| - ", re.IGNORECASE)
 _SCROLL_NUMBERS = (
     ((13, 5),) * 3 + ((15, 7),) * 2 + ((17, 9),) * 2 + ((18, 10),) * 2 + ((19, 11),)
 )  # DC, attack
@@ -45,8 +43,8 @@ _POTIONS = {
 def item_features(line: str, is_older: bool) -> tuple[Feature, ...]:
     """Give the features of one line of an inventory. An ordinary item has none."""
     name, item = unmarked(line), find_item(line)
-    scroll = _SCROLL.fullmatch(name)
-    if scroll and (spell := find_spell(scroll[1] or scroll[2])):
+    parts = _SCROLL.split(name) if "scroll" in name.lower() else []
+    if spell := next(filter(None, (find_spell(each.strip()) for each in parts if each.strip())), None):
         return (Feature(name, "item", power=_casting(name, spell, line, 1, *_SCROLL_NUMBERS[spell.level])),)
     item = item or _of_resistance(name)
     if not item or not item.rarity:
@@ -98,9 +96,14 @@ def _charged(name: str, item: Item) -> Iterator[Power]:
 
 
 def _casting(name: str, spell: Spell, spends: str, cost: int, dc: int, to_hit: int) -> Power:
-    """Make the power that casts a spell. With a DC of the item's own, it is a copy of the spell's."""
-    power = spell.power
-    if not dc or not any(each.save or each.attack for each in power.effects):
-        return Power(name=name, timing=power.timing, casts=(spell.name,), spends=spends, cost=cost)
-    effects = tuple(replace(each, dc=dc) if each.save else each for each in power.effects)
-    return replace(power, name=name, effects=effects, to_hit=to_hit, spends=spends, cost=cost)
+    """Make the power that casts a spell. Any DC of the item's own is on an effect that does nothing else."""
+    effects = spell.power.effects if dc else ()
+    return Power(
+        name=name,
+        timing=spell.power.timing,
+        casts=(spell.name,),
+        effects=tuple(Effect(save=each.save, dc=dc) for each in effects if each.save)[:1],
+        to_hit=to_hit if any(each.attack for each in effects) else None,
+        spends=spends,
+        cost=cost,
+    )

@@ -1,8 +1,10 @@
 """What the 2014 rules give classes and species, by name and level, for characters made under them."""
 
+from dataclasses import replace
 from functools import cache
 
 from bot.engine.rules.dnd5e.classes import Gain
+from bot.engine.rules.dnd5e.equipment import Weapon
 
 _DUELLIST = ("light", "simple", "hand crossbow", "longsword", "rapier", "shortsword")
 _SCHOLAR = ("dagger", "dart", "sling", "quarterstaff", "light crossbow")
@@ -72,6 +74,7 @@ _SPELLS = {
     "tiefling": "1 Thaumaturgy; 3 Hellish Rebuke; 5 Darkness",
     "drow": "1 Dancing Lights; 3 Faerie Fire; 5 Darkness",
 }
+_WEAPON_DICE = {"Lance": ("1d12", ""), "Trident": ("1d6", "1d8"), "War Pick": ("1d8", "")}
 # A species with one of these in its name is the 2014 one, whatever the edition of its class.
 OLDER_SPECIES = frozenset({"hill", "mountain", "lightfoot", "stout", "half-elf", "half-orc", "variant"})
 
@@ -84,6 +87,12 @@ def older_features(owner: str) -> tuple[Gain, ...]:
 def older_spells(owner: str) -> tuple[Gain, ...]:
     """List the spells that a 2014 subclass or species always has."""
     return _gains(_SPELLS.get(owner, ""))
+
+
+def older_weapon(weapon: Weapon) -> Weapon:
+    """Give a weapon its 2014 dice."""
+    dice, versatile = _WEAPON_DICE.get(weapon.name, (weapon.dice, weapon.versatile))
+    return replace(weapon, dice=dice, versatile=versatile)
 
 
 @cache

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from bot.domain.dnd5e.characters import Feature, Refill
-from bot.domain.dnd5e.names import DAMAGE_TYPES
 from bot.domain.dnd5e.powers import Effect, Lingering, Points, Timing
 from bot.domain.words import words
 from bot.engine.rules.dnd5e.ancestry import ancestry
@@ -79,5 +78,5 @@ def _element_in_traits(who: Profile) -> str:
         if {"ancestry", "breath", "legacy"}.intersection(said):
             kind = "Tiefling" if "legacy" in said else "Dragonborn"
             if found := ancestry(f"{kind} {feature.name}", 2024).damage_type:
-                return found if found in DAMAGE_TYPES else ""
+                return found
     return ""

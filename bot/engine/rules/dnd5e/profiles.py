@@ -83,7 +83,7 @@ class Profile:
 def profile_of(sheet: Sheet) -> Profile:
     """Read a sheet."""
     build = build_of(sheet)
-    level = sum(each.level for each in build.classes) or _written_level(sheet) or 1
+    level = sum(each.level for each in build.classes) or _written_level(sheet) or sheet.derived.get(LEVEL, 1)
     carried = sorted(
         (each.position, each.name)
         for each in sheet.entries.values()

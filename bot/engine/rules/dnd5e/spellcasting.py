@@ -37,10 +37,12 @@ _INVOCATIONS = {
 
 def spells_of(sheet: Sheet) -> list[tuple[KnownSpell, Spell]]:
     """List a character's spells. One that neither the rules nor the player describe has only its name."""
-    return [
-        (each, each.own or find_spell(each.name) or Spell(power=Power(name=each.name, has_more=True)))
-        for each in known_spells(profile_of(sheet))
-    ]
+    return [(each, described(each)) for each in known_spells(profile_of(sheet))]
+
+
+def described(known: KnownSpell) -> Spell:
+    """Give a known spell's numbers. Its free uses are counted under this one's name."""
+    return known.own or find_spell(known.name) or Spell(power=Power(name=known.name, has_more=True))
 
 
 def spell_ability(sheet: Sheet) -> str:
