@@ -3,22 +3,18 @@
 It reads only what happens as the spell is cast. Where it is unsure it gives no effects, and the narrator rules.
 """
 
-import html
 import re
 from dataclasses import replace
 from typing import Literal
 
-from bot.domain.dnd5e.names import CONDITIONS, DAMAGE_TYPES
-from bot.domain.dnd5e.powers import Effect, Ends, Lingering, Points, Power, Timing
+from bot.domain.dnd5e.powers import Effect, Points, Power, Timing
 from bot.domain.dnd5e.spells import Spell
+from bot.engine.rules.dnd5e.spell_prose import DAMAGE, DICE, DIE, TYPE, conditions_in, damage_in, sentences_of
 
 _MOST_READ = 6000  # characters. The whole text is kept all the same
 _USUAL_RANGE = 60  # feet, if the text only says `within range`
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
 _COUNT = "|".join(_COUNTS)
-_TYPE = "|".join(DAMAGE_TYPES)
-_DIE = r"[1-9]\d?d(?:4|6|8|10|12|20)\b"
-_DICE = rf"(?<![\w+])(?P<dice>{_DIE}(?:\+\d{{1,3}}\b)?)(?P<mod>\+mod)?"
 _FEET = r"([1-9]\d{0,3})[- ]?(?:foot|feet|ft\b|')"
 
 _SAVE = re.compile(
@@ -26,44 +22,33 @@ _SAVE = re.compile(
 )
 _ATTACK = re.compile(r"\b(?:melee|ranged) spell attack\b|^(?:spell attack|\+\d{1,2} to hit)\b")
 _SMITE = re.compile(r"next time you hit|as you hit|^the target (?:hit by the strike )?takes an extra")
-_DAMAGE = re.compile(
-    rf"{_DICE} (?P<type>(?:{_TYPE})(?:(?:,? or |, )(?:{_TYPE})){{0,8}}|damage of (?:the chosen|that|the|a) type)"
-)
-_NAMED_FIRST = re.compile(rf"\b({_TYPE}) damage equal to ({_DIE}(?:\+mod)?)")
 _HEALING = re.compile(
-    rf"(?:regains? (?:a number of )?hit points equal to|regains?|heals?(?: for)?|restores?) {_DICE}"
+    rf"(?:regains? (?:a number of )?hit points equal to|regains?|heals?(?: for)?|restores?) {DICE}"
 )
-_TEMP_HP = re.compile(rf"{_DICE} temp(?:orary)? (?:hit points|hp)")
-_CONDITION = re.compile(
-    rf"(?:\b(?:be|is|are|becomes?|falls?|knocked|or|has the|have the) |^[:,] )"
-    rf"({'|'.join(set(CONDITIONS) - {'exhaustion', 'invisible'})})\b"
-)
+_TEMP_HP = re.compile(rf"{DICE} temp(?:orary)? (?:hit points|hp)")
 _OUTCOME = re.compile(
     r"^(?:on (?:a )?(?:hit|fail)|if (?:it|the \w+) (?:hits|fails)|hit:|fail)|on a failed save"
 )
 _HALF = re.compile(r"half (?:as much|the|that|damage|on)|\bhalves\b|for half|save half")
 # Words by which a roll is made only later, or only sometimes.
 _LATER = re.compile(
-    r"^(?:if|while|whenever|at the (?:start|end)|the (?:first|next) time)\b|^when (?!you cast|the \w+ appears)"
-    r"|\b(?:whenever|unwilling|enters|moves (?:in|to|within)|(?:starts|ends) its turn|(?:that|who) (?:targets|hits))\b"
+    r"^(?:if(?! the target can (?:hear|see))|while|whenever|at the (?:start|end)|the (?:first|next) time)\b|^when (?!you cast|the \w+ appears)"
+    r"|, when an? |\b(?:whenever|unwilling|enters|moves (?:in|to|within)|(?:starts|ends) its turn|(?:that|who) (?:targets|hits))\b"
     r"|\bcan (?:take|use) (?:a|an|its|your) (?:magic |bonus )?action|\bas an? (?:magic |bonus )?action"
 )
-_CHOICES = re.compile(r"of the following|effects below|\bweapon attack|attack with (?:it|a|the) |\btrigger")
+_CHOICES = re.compile(
+    r"of the following|effects below|at the start of each|\bweapon attack|attack with (?:it|a|the) |\btrigger"
+)
+_TABLE = re.compile(r"\broll (?:a |1)d\d+ to determine")
 _HIGHER = re.compile(r"higher[- ]level|cantrip upgrade|slot level|when you reach|per (?:slot|level)")
 _PER_SLOT = re.compile(
-    rf"(?:increases? by |\+)({_DIE}) (?:for (?:each|every) (?:spell )?slot level|per (?:slot|level))"
+    rf"(?:increases? by |\+)({DIE}) (?:for (?:each|every) (?:spell )?slot level|per (?:slot|level))"
 )
 _AREA = re.compile(
     rf"{_FEET}[- ]?(?:radius|long|(?=sphere|cube|cone|line|emanation|square))|line (?:of \w+ \w* ?)?{_FEET} long"
 )
 _BESIDE = re.compile(rf"within {_FEET} of (you|that point|a point|it)\b")
-_MANY = re.compile(r"\b(?:each|all|every) (?:other )?(?:creature|humanoid|target|enem)")
-_UNTIL = {
-    "until the start of your next turn": Ends.SOURCE_START,
-    "until the end of your next turn": Ends.SOURCE_END,
-    "until the start of its next turn": Ends.TARGET_START,
-    "until the end of its next turn": Ends.TARGET_END,
-}
+_MANY = re.compile(r"\b(?:each|all|every) (?:other )?(?:creature|humanoid|target|enem)|in the area")
 
 
 def spell_from_text(
@@ -84,7 +69,7 @@ def spell_from_text(
         has_more=True,
         text=text.strip(),
     )
-    sentences = _sentences(text[:_MOST_READ])
+    sentences = sentences_of(text[:_MOST_READ])
     cut = next((at for at, each in enumerate(sentences) if at and _HIGHER.search(each)), len(sentences))
     power = _with_effects(power, sentences[:cut])
     whole = " ".join(sentences)
@@ -93,19 +78,6 @@ def spell_from_text(
     if level:
         return Spell(power=_with_upcasting(power, whole), level=level)
     return Spell(power=power, grows=_growth(whole))
-
-
-def _sentences(text: str) -> list[str]:
-    """Split a text into plain sentences in lower case, with dice written `2d6+3` or `2d6+mod`."""
-    text = html.unescape(re.sub(r"<[^<>]{0,200}>", " ", text)).lower().replace("’", "'")
-    text = re.sub(r"[@&]\w{1,20}\[[^\[\]]{0,200}\]\{([^{}]{0,80})\}", r"\1", text)  # Foundry's links
-    text = re.sub(r"&reference\[|\[\[/\w{1,10}|\[/?\w{1,12}\](?<!ed\])|[\[\]*_]|apply=\w+", " ", text)
-    text = " ".join(text.split()).replace("ft.", "ft")
-    text = re.sub(
-        r"(?<=\d) ?(?:\+|plus) ?(?:your )?(?:spellcasting (?:ability )?)?mod(?:ifier)?\b", "+mod", text
-    )
-    text = re.sub(r"(?<=\d) ?\+ ?(?=\d{1,3}\b)", "+", text)
-    return [each for each in re.split(r"(?<=[.!?]) ?(?=[a-z-])", _NAMED_FIRST.sub(r"\2 \1", text)) if each]
 
 
 def _with_effects(power: Power, sentences: list[str]) -> Power:
@@ -122,10 +94,12 @@ def _with_effects(power: Power, sentences: list[str]) -> Power:
         is_readied = at and power.timing is Timing.BONUS and "action" in sentences[at - 1]
         if _LATER.search(sentence[: opening.start()]) or _CHOICES.search(lead) or is_readied:
             return power
+        if _TABLE.search(whole) or sentence.startswith("the attacker"):
+            return power
         effect = _help(opening) if help_given else _rolled(power, opening, sentences[at:], whole)
         if not effect or (found and power.timing is Timing.LONGER):
             return power
-        kind = re.search(r"\b(?:choose an?|target an?|^one|each) (humanoid|beast)\b(?! or)", lead)
+        kind = re.search(r"\b(?:an?|one|each) (humanoid|beast) (?:that |you can|within|in an? )", lead)
         effect = replace(effect, only_types=(kind[1],) if kind else ())
         return _aimed(replace(power, effects=(effect,)), lead, sentence, whole)
     return power
@@ -134,7 +108,7 @@ def _with_effects(power: Power, sentences: list[str]) -> Power:
 def _as_smite(power: Power, sentences: list[str]) -> Power:
     """Read damage that is added to a hit. A save that follows it is left to the narrator."""
     extra = re.search(r"\bextra (.{0,80})", " ".join(sentences))
-    damage = _damage(extra[1], "") if extra and _DAMAGE.match(extra[1]) else ()
+    damage = damage_in(extra[1], "") if extra and DAMAGE.match(extra[1]) else ()
     if not damage:
         return power
     return replace(power, trigger="on hit", reach=5, effects=(Effect(damage=damage),))
@@ -155,7 +129,7 @@ def _rolled(power: Power, roll: re.Match[str], sentences: list[str], whole: str)
     for outcome in (own, answer, terse):
         # What follows another save, or a condition of its own, is not this roll's doing.
         outcome = outcome if outcome is terse else re.split(r"\bif (?!it fails|it hits)|\bmust ", outcome)[0]
-        damage, gives = _damage(outcome, whole), _conditions(power, outcome, whole)
+        damage, gives = damage_in(outcome, whole), conditions_in(power, outcome, whole)
         if damage or gives:
             break
     else:
@@ -166,65 +140,15 @@ def _rolled(power: Power, roll: re.Match[str], sentences: list[str], whole: str)
     return Effect(attack=is_attack, save=save, damage=damage, half=half and bool(damage), gives=gives)
 
 
-def _damage(outcome: str, whole: str) -> tuple[Points, ...]:
-    """Read the first amount, and those that are plainly added to it at once."""
-    amounts: list[Points] = []
-    end = 0
-    for found in _DAMAGE.finditer(outcome):
-        is_added = re.fullmatch(r"(?: damage)?,? (?:and|plus|\+) ", outcome[end : found.start()])
-        is_later = re.match(r"(?: damage)? (?:at the|when|each|for every)", outcome[found.end() :])
-        if is_later or (amounts and not is_added):
-            break
-        choices = re.search(rf"(?:{_TYPE})(?:(?:,? or |, )(?:{_TYPE})){{1,8}}", whole)
-        types = re.findall(_TYPE, found["type"]) or re.findall(_TYPE, choices[0] if choices else "")
-        if not types:
-            break
-        amounts.append(Points(found["dice"], "/".join(types), bool(found["mod"])))
-        end = found.end()
-    worse = re.search(rf"missing any of its hit points, it instead takes ({_DIE})", whole)
-    if worse and len(amounts) == 1:
-        return (
-            replace(amounts[0], only_if="target unhurt"),
-            replace(amounts[0], dice=worse[1], only_if="target hurt"),
-        )
-    return tuple(amounts)
-
-
-def _conditions(power: Power, outcome: str, whole: str) -> tuple[Lingering, ...]:
-    """Read a condition and how it ends. One with no known end is left out, unless it is prone."""
-    found = _CONDITION.search(outcome)
-    if not found:
-        return ()
-    name, after = found[1], outcome[found.end() :]
-    if name == "prone":
-        return () if "incapacitated" in after else (Lingering(name),)
-    ends = next((end for words, end in _UNTIL.items() if words in after), Ends.DURATION)
-    lasts = re.search(r"for (\d{1,2}) (min|hour)", after)
-    minutes = int(lasts[1]) * (60 if lasts[2] == "hour" else 1) if lasts else 0
-    if ends is Ends.DURATION and not (minutes or power.minutes or power.concentration):
-        return ()
-    repeats = re.search(r"end of each of its turns|save ends|repeats? (?:the )?save each turn", whole)
-    saves_when_hurt = re.search(r"(?:time|whenever) (?:it|the target) takes damage", whole)
-    ends_when_hurt = re.search(r"takes any damage|allies (?:deals? )?damage|anything harmful", whole)
-    can_escape = name in ("restrained", "grappled") and "check against your spell save dc" in whole
-    return (
-        Lingering(
-            name,
-            ends=ends,
-            minutes=minutes,
-            repeats_save=bool(repeats) and ends is Ends.DURATION and "three" not in whole,
-            escape_dc=-1 if can_escape else 0,
-            ends_on=("damage save",) if saves_when_hurt else ("damage",) if ends_when_hurt else (),
-        ),
-    )
-
-
 def _aimed(power: Power, lead: str, sentence: str, whole: str) -> Power:
     """Say how far a power goes, and whom it catches."""
     effect = power.effects[0]
     if power.timing is Timing.REACTION and re.search(r"damaged you|taking damage|damages you", whole):
         power = replace(power, trigger="damaged")
-    stated = re.search(rf"\brange:? (?:of )?{_FEET}", whole) or re.search(rf"within {_FEET} of you", lead)
+    stated = re.search(rf"(?<! a )\brange:? (?:of )?{_FEET}", whole) or re.search(
+        rf"within {_FEET} of you", lead
+    )
+    stated = stated or re.search(rf"[,;] {_FEET}\.?(?:[,;]|$)", whole)  # as a terse note has it
     is_touch = re.search(r"\byou touch|\byour touch|\btouch\b(?! it)|melee spell attack", lead)
     distance = int(stated[1]) if stated else _USUAL_RANGE
     if effect.save and (spread := _with_area(power, lead, sentence, whole, distance)):
@@ -253,7 +177,7 @@ def _with_area(power: Power, lead: str, sentence: str, whole: str, distance: int
     if not found:
         return None
     around_user = bool(re.search(r"emanation|centered on you\b", said)) or bool(beside and beside[2] == "you")
-    from_user = around_user or re.search(r"\bcone\b|\bline\b|originating from you", said)
+    from_user = around_user or re.search(r"\bcone\b|\bline\b(?! of sight)|originating from you", said)
     return replace(
         power,
         area=int(found[1] or found[2]),
@@ -273,7 +197,7 @@ def _with_upcasting(power: Power, whole: str) -> Power:
     if not gain:
         return power
     subject = whole[: gain.start()].rpartition(".")[2].rpartition(",")[2]
-    named, effect = re.findall(_TYPE, subject), power.effects[0]
+    named, effect = re.findall(TYPE, subject), power.effects[0]
 
     def raised(amount: Points) -> Points:
         is_meant = amount.type in named if named and " or " not in subject else amount in effect.damage[:1]
@@ -292,5 +216,5 @@ def _with_upcasting(power: Power, whole: str) -> Power:
 def _growth(whole: str) -> Literal["", "dice", "repeats"]:
     if re.search(r"two (?:beams|rays|bolts) at (?:level 5|5th level)", whole):
         return "repeats"
-    grows = re.search(rf"increases by (?:{_DIE}|one die) when you reach (?:levels? 5|5th level)", whole)
+    grows = re.search(rf"increases by (?:{DIE}|one die) when you reach (?:levels? 5|5th level)", whole)
     return "dice" if grows else ""
