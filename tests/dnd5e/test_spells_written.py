@@ -101,7 +101,11 @@ def test_no_effects_is_better_than_wrong_ones(text):
 def test_a_long_text_is_kept_whole_and_any_text_is_survived():
     text = "WIS save, 1d8 necrotic. " + "<a [[ &x 1" * 5000
     assert spell_from_text("Long", 1, text).power.text == text
-    pieces = ["dex save", "ranged spell attack", "2d6", "fire", "damage", ". ", "on a hit", "or be", "prone", "each creature", "20-foot", "cone", "line", "heals", "extra", "as you hit", "increases by 1d6 for each slot level", "within 5 feet of you", "up to three creatures", "+ mod", "half"]
+    pieces = [
+        "dex save", "ranged spell attack", "2d6", "fire", "damage", ". ", "on a hit", "or be", "prone", "heals",
+        "each creature", "20-foot", "cone", "line", "extra", "as you hit", "increases by 1d6 for each slot level",
+        "within 5 feet of you", "up to three creatures", "+ mod", "half",
+    ]  # fmt: skip
     chance = random.Random(5)
     for _ in range(500):
         text = " ".join(chance.choices(pieces, k=12)).strip()

@@ -3,9 +3,12 @@
 import html
 import re
 from dataclasses import replace
+from itertools import islice
 
 from bot.domain.dnd5e.names import CONDITIONS, DAMAGE_TYPES
 from bot.domain.dnd5e.powers import Ends, Lingering, Points, Power
+
+_MOST_AMOUNTS = 4
 
 TYPE = "|".join(DAMAGE_TYPES)
 DIE = r"[1-9]\d?d(?:4|6|8|10|12|20)\b"
@@ -44,7 +47,7 @@ def damage_in(outcome: str, whole: str) -> tuple[Points, ...]:
     """Read the first amount, and those that are plainly added to it at once."""
     amounts: list[Points] = []
     end = 0
-    for found in DAMAGE.finditer(outcome):
+    for found in islice(DAMAGE.finditer(outcome), _MOST_AMOUNTS):
         is_added = re.fullmatch(r"(?: damage)?,? (?:and|plus|\+) ", outcome[end : found.start()])
         is_later = re.match(r"(?: damage)? (?:at the|when|each|for every)", outcome[found.end() :])
         if is_later or (amounts and not is_added):

@@ -32,8 +32,10 @@ _OUTCOME = re.compile(
 _HALF = re.compile(r"half (?:as much|the|that|damage|on)|\bhalves\b|for half|save half")
 # Words by which a roll is made only later, or only sometimes.
 _LATER = re.compile(
-    r"^(?:if(?! the target can (?:hear|see))|while|whenever|at the (?:start|end)|the (?:first|next) time)\b|^when (?!you cast|the \w+ appears)"
-    r"|, when an? |\b(?:whenever|unwilling|enters|moves (?:in|to|within)|(?:starts|ends) its turn|(?:that|who) (?:targets|hits))\b"
+    r"^(?:if(?! the target can (?:hear|see))|while|whenever|at the (?:start|end)|the (?:first|next) time)\b"
+    r"|^when (?!you cast|the \w+ appears)"
+    r"|, when an? |\b(?:whenever|unwilling|enters|moves (?:in|to|within)"
+    r"|(?:starts|ends) its turn|(?:that|who) (?:targets|hits))\b"
     r"|\bcan (?:take|use) (?:a|an|its|your) (?:magic |bonus )?action|\bas an? (?:magic |bonus )?action"
 )
 _CHOICES = re.compile(
