@@ -80,6 +80,7 @@ class Options(BaseModel):
     own_system: GameSystem | None = None  # kept while another is played
     enemy_numbers: bool = False  # players see enemies' health in numbers, not words
     secret_monsters: bool = False  # only the host can look a monster up
+    milestones: bool = False  # levels come when the GM says, and fights give no experience
 
 
 class ScenarioField(StrEnum):

@@ -28,6 +28,7 @@ class Consequence:
     name: str  # of a clock, its id
     by: str = ""  # signed dice or a number
     who: str = ""  # if it is not whoever rolled
+    kind: str = ""  # of damage, where a ruleset has kinds
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +112,7 @@ class DecisionKind(StrEnum):
     BLOW = "blow"  # whether to lessen a blow
     DEFEND = "defend"  # how to meet an attack
     RESIST = "resist"  # whether to resist a consequence
+    POWER = "power"  # whether to use a spell or feature, in answer to something
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +141,9 @@ class Decision:
     earlier: Blow | None = None  # the one that a reaction lessens, where only that would keep them up
     throws: tuple[Throw, ...] = ()  # theirs, and then an opponent's
     shifts: tuple[Shift, ...] = ()  # what has been done already, which an answer takes back
+    about: str = ""  # what a power would answer
+    target: str = ""  # of a power that is offered afterwards
+    is_critical: bool = False  # the hit that it would add to
 
     @property
     def id(self) -> str:

@@ -6,6 +6,8 @@ These are stored with the scene, so a new field needs a default. Characters are 
 from dataclasses import dataclass
 from enum import StrEnum
 
+from bot.domain.dnd5e.powers import Power
+
 
 class FightOrder(StrEnum):
     """Who acts when, in a fight."""
@@ -63,6 +65,12 @@ class Intent:
     move: str = ""  # AWAY, or the fighter to go to
     knockout: bool = False
     finishes: bool = False  # its target was already down when it was chosen
+    # Where a system has a ruleset:
+    slot: int = 0
+    extras: tuple[str, ...] = ()  # added to a hit, such as a smite
+    choice: str = ""  # a damage type, a condition, an amount or the like, where what is used offers one
+    is_bonus: bool = False  # it takes the bonus action
+    ruled: Power | None = None  # the GM's numbers, for what code has none for
 
 
 AWAY = "away"
@@ -81,6 +89,8 @@ class Stance:
     fled: bool = False
     surrendered: bool = False
     defence: str = ""  # what they have chosen against this round's attacks
+    spent: tuple[str, ...] = ()  # of what comes back as their turn begins, such as their action and reaction
+    begun: int = 0  # the latest round in which it has
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,3 +103,7 @@ class Fight:
     kept: tuple[Intent, ...] = ()  # until their fighters' turns
     awaited: tuple[str, ...] = ()  # the players' characters that it has stopped for
     surprised: Side | None = None
+    # A turn that stops for a reaction is played again from its start, with the same dice and these answers.
+    answers: tuple[tuple[str, str], ...] = ()  # each decision's key, and the choice
+    after: str = ""  # whose turn has just ended, if what comes between turns is still to play
+    between: tuple[Intent, ...] = ()  # kept for then, such as legendary actions

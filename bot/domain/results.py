@@ -301,6 +301,14 @@ class Deed(StrEnum):
     MAY_CHOOSE = "may_choose"  # on advancing
     CORRECTED = "corrected"
     DUE = "due"
+    CASTS = "casts"
+    EMPLOYS = "employs"  # a feature, an item or an action that is no attack
+    COUNTERED = "countered"
+    RESISTS = "resists"
+    IMMUNE = "immune"
+    SLIPS = "slips"  # a failed death save
+    LEVELS_UP = "levels_up"
+    EARNS = "earns"  # experience
 
 
 @dataclass(frozen=True, slots=True)

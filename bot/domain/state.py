@@ -38,7 +38,7 @@ NO_REACTION = "-"  # the standing order to take every blow as it comes
 # Fields that only code reads, and that no line or history tells of.
 BOOKKEEPING = frozenset(
     {"fight", "fights_begun", "rolled", "decisions", "minutes", "rests", "enemy", "marked", "shared"}
-    | {"build", "derived", "monster"}
+    | {"build", "derived", "monster", "lent_hp"}
 )
 TWIN = "*"  # in the key of a line, before its `twin`; a folded name has none
 _HEALTH = {"hp", "hit points", "health", "life", "vitality", "hit protection", "pv", "lp"}
@@ -147,6 +147,7 @@ class Sheet(Entity):
     # imported or set by hand keeps its difference.
     derived: Mapping[str, int] = field(default_factory=dict)
     monster: Monster | None = None
+    lent_hp: int = 0  # how much of the maximum HP comes from conditions, and goes with them
 
     def section(self, *sections: Section) -> list[Entry]:
         """List the lines under these headings, in the sheet's order."""

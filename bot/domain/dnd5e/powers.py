@@ -122,6 +122,8 @@ class Lingering:
     cause: str = ""  # the power's name
     is_concentration: bool = False  # it ends when its source stops concentrating on `cause`
     slot: int = 0
+    maximum_hp: int = 0  # by how much it moves its bearer's
+    used: int = 0  # how much of it is gone, as Mirror Image's doubles go
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.domain.context import Part, PartKind
+from bot.domain.dnd5e.names import ABILITIES, SKILLS, save_line
 from bot.domain.name_matcher import KeyIndex
 from bot.domain.people import GM, Viewer
 from bot.domain.state import (
@@ -220,12 +221,22 @@ def _stats(sheet: Sheet, whose: str, words: str, share: int) -> str:
         _listed(sheet.section(Section.CONDITION), words, share // 8),
     ]
     pieces = [
-        _listed(sheet.section(Section.RESOURCE), words, share // 6),
-        _listed(sheet.section(Section.STAT), words, share * 2 // 5),
+        _listed(sheet.section(Section.RESOURCE), words, share // (4 if sheet.build else 6)),
+        _listed(
+            [each for each in sheet.section(Section.STAT) if _is_telling(sheet, each)], words, share * 2 // 5
+        ),
         f"conditions: {said}" if (said := ", ".join(filter(None, conditions))) else "",
         f"notes: {clip(one_line(sheet.text), share // 4)}" if sheet.text else "",
     ]
     return f"{sheet.name} ({whose}): {'; '.join(filter(None, pieces))}"
+
+
+def _is_telling(sheet: Sheet, stat: Entry) -> bool:
+    """Of a 5e character's saves and skills, only their proficient skills say what the scores do not. Code rolls all."""
+    if sheet.build is None:
+        return True
+    is_plain = stat.name in SKILLS and stat.name not in (*sheet.build.skills, *sheet.build.expertise)
+    return not (is_plain or stat.name in map(save_line, ABILITIES))
 
 
 def _pack(sheet: Sheet, words: str, share: int) -> str:

@@ -9,6 +9,8 @@ from bot.engine.text import quote
 
 def system_instructions(system: GameSystem) -> str:
     """Write the part of the instructions that takes the place of `tools_general`."""
+    if system.ruleset:
+        return prompt(f"tools_{system.ruleset}")
     check, fight = system.check, system.fight
     kinds = (
         f"{name} ({_listed([f'{fight.health} {each.hp}', *_numbers(each.defence, each.attack, each.damage)])})"

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 from typing import TypeVar
 
 from bot.domain.errors import LongtaleError
@@ -67,6 +69,8 @@ def ratings_of(system: GameSystem, sheet: Sheet | None) -> dict[str, Rating]:
         for line in sheet.section(Section.RESOURCE):
             if not line.is_health:
                 found.setdefault(fold(line.name), Rating(line.name, line.count))
+    for name, value in _creatures(system).bonuses(sheet).items() if system.ruleset and sheet else ():
+        found[fold(name)] = Rating(name, value)
     for name, value in system.check.skills.items():
         if _exactly(found, name) is None:
             found[fold(name)] = Rating(name, value)
@@ -79,6 +83,7 @@ def ratings_of(system: GameSystem, sheet: Sheet | None) -> dict[str, Rating]:
 def find_rating(system: GameSystem, sheet: Sheet | None, name: str) -> Rating | None:
     """Find a rating by its name, its usual short form or its beginning. `Body + Brawl` adds two together."""
     known = ratings_of(system, sheet)
+    name = _creatures(system).usual_name(name) if system.ruleset else name
     parts = [_one(known, part) for part in name.split("+", _MOST_ADDED - 1)]
     found = [each for each in parts if each]
     if len(found) < len(parts):
@@ -96,6 +101,7 @@ def required_rating(system: GameSystem, sheet: Sheet, name: str) -> Rating:
     if (
         not sheet.player_id
         and not sheet.shared
+        and not (found and system.ruleset)
         and not (found and own >= set(map(fold, found.name.split("+"))))
     ):
         return Rating(found.name if found else clip(name.strip(), 40), system.check.npc_rating)
@@ -112,6 +118,11 @@ def required_rating(system: GameSystem, sheet: Sheet, name: str) -> Rating:
 def rating_titles(system: GameSystem, sheet: Sheet | None) -> list[str]:
     """List the names of all that a character can check, for completion."""
     return _titles(ratings_of(system, sheet).values())
+
+
+def _creatures(system: GameSystem) -> ModuleType:
+    """A ruleset's module with `bonuses(sheet)`, all that a sheet can roll, and `usual_name(typed)`."""
+    return import_module(f"bot.engine.rules.{system.ruleset}.creatures")
 
 
 def _titles(ratings: Iterable[Rating]) -> list[str]:

@@ -95,6 +95,12 @@ class StateEditor:
         """
         if old is None and new and self.audience and not new.audience:  # what a whisper makes is private
             new = replace(new, audience=self.audience)
+        if isinstance(new, Sheet) and (new.build or new.lent_hp) and not self.audience:
+            from bot.engine.rules.dnd5e.upkeep import (
+                as_saved,
+            )  # only a table with such a sheet loads its rules
+
+            new = as_saved(old if isinstance(old, Sheet) else None, new)
         if isinstance(old, Sheet) and isinstance(new, Sheet):
             new = await self._beside_unseen_lines(old, new)
         made = [

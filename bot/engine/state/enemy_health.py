@@ -28,11 +28,17 @@ def is_veiled(sheet: Sheet, options: Options) -> bool:
     return sheet.enemy and not options.enemy_numbers
 
 
+def veiled_keys(sheet: Sheet) -> list[str]:
+    """List the lines whose numbers are kept from players: an enemy's health, and all that a monster can run out of."""
+    lines = sheet.section(Section.RESOURCE) if sheet.monster else [vital_line(sheet)]
+    return [each.key for each in lines if each]
+
+
 def veiled(sheet: Sheet, options: Options) -> Sheet:
     """Give a sheet as players are shown it: an enemy's health becomes a stat whose value is a word."""
     health = vital_line(sheet)
     if health is None or not is_veiled(sheet, options):
         return sheet
     word = Entry(Section.STAT, health.name, text=wounds_of(health), audience=health.audience)
-    lines = {key: each for key, each in sheet.entries.items() if key != health.key}
+    lines = {key: each for key, each in sheet.entries.items() if key not in veiled_keys(sheet)}
     return replace(sheet, entries={word.key: word} | lines)

@@ -13,6 +13,7 @@ from bot.engine.state import fights
 from bot.engine.state.editor import by_hand
 from bot.engine.state.referee import positions, weapons
 from bot.engine.state.referee.player_choices import board_ahead
+from bot.engine.state.referee.ruleset import ruleset_of
 from bot.engine.state.referee.weapons import Arms
 from bot.engine.state.scenes import fighters_sheets
 from bot.engine.table.table import Table
@@ -74,6 +75,8 @@ def standing_orders(system: GameSystem | None) -> list[str]:
     """List the reactions and defences that a player can leave as a standing order."""
     if system is None or system.fight is None:
         return []
+    if ruleset := ruleset_of(system):
+        return ruleset.standing_orders()
     defences = system.fight.defences if len(system.fight.defences) > 1 and system.fight.enemies_roll else ()
     return [*(each.name for each in defences), *(each.name for each in system.fight.reactions)]
 

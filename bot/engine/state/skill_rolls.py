@@ -11,6 +11,7 @@ from bot.engine.rules.dice_losses import throw_loss
 from bot.engine.rules.dice_skills import SkillRoll
 from bot.engine.state.dice_seeds import keyed_random
 from bot.engine.state.referee.conditions import Modifiers, modifiers
+from bot.engine.state.referee.ruleset import ruleset_of
 from bot.engine.table.table import Table
 from bot.engine.wording.rolls import loss_line
 from bot.store.campaign import meta
@@ -31,7 +32,10 @@ async def throw_skill(
 ) -> SkillThrown:
     """Throw a named check, with what the sheet's conditions do to it, and work out any loss."""
     key, secret = table.house.new_key(), await meta.get(sql, "secret")
-    suffered = modifiers(system, sheet, skill.rating.name) if sheet else Modifiers()
+    if sheet and (ruleset := ruleset_of(system)):
+        suffered = ruleset.modifiers(sheet, skill.rating.name, keyed_random(secret, f"{key}/added"))
+    else:
+        suffered = modifiers(system, sheet, skill.rating.name) if sheet else Modifiers()
     edge, bonus = skill.edge + suffered.edge, skill.bonus + suffered.bonus
     result = checks.throw_check(
         system.check, skill.rating, keyed_random(secret, key),

@@ -23,7 +23,19 @@ MOST_LINES = 6
 LINE_WIDTH = 40  # characters of small print that fit across a phone
 _MINOR = (Deed.LOSES, Deed.ACTS, Deed.SAVES, Deed.THREATENS, Deed.JOINS, Deed.MOVES_AWAY, Deed.CLOSES)
 _TOLD_BY_HEALTH = (Deed.HITS, Deed.CRITS, Deed.HURT, Deed.HEALS, Deed.COMES_ROUND)
-_GRAVE = (Deed.DIES, Deed.FLEES, Deed.SURRENDERS, Deed.CORRECTED, Deed.KEPT, Deed.GAINS)
+_GRAVE = (
+    Deed.DIES,
+    Deed.LEVELS_UP,
+    Deed.SLIPS,
+    Deed.EARNS,
+    Deed.FLEES,
+    Deed.SURRENDERS,
+    Deed.CORRECTED,
+    Deed.KEPT,
+    Deed.COUNTERED,
+    Deed.CASTS,
+    Deed.GAINS,
+)
 
 
 def is_fight_turn(outcome: Outcome) -> bool:

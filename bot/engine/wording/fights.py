@@ -41,6 +41,14 @@ _SENTENCES = {
     Deed.MAY_CHOOSE: "⭐ Also choose: {what}",
     Deed.CORRECTED: "{who}'s roll is corrected",
     Deed.DUE: "⏰ Time is up: {what}",
+    Deed.CASTS: "{who} casts {what}",
+    Deed.EMPLOYS: "{who}: {what}",
+    Deed.COUNTERED: "{who}'s {what} is countered",
+    Deed.RESISTS: "{who} resists {what}",
+    Deed.IMMUNE: "{who} is immune to {what}",
+    Deed.SLIPS: "{who} fails a death save ({amount} of 3)",
+    Deed.LEVELS_UP: "⭐ {who} reaches level {amount}",
+    Deed.EARNS: "⭐ {amount:,} XP each",
 }
 
 
@@ -93,6 +101,10 @@ def decision_question(decision: DecisionOpen, language: Language = ENGLISH) -> s
             return language.say("{name} may answer a blow of {amount}", name=name, amount=decision.amount)
         case DecisionKind.DEFEND:
             return language.say("🛡️ {name} is attacked by {about}", name=name, about=about)
+        case DecisionKind.POWER if decision.holds:
+            return language.say("⚡ {name} may answer {about}", name=name, about=about)
+        case DecisionKind.POWER:
+            return language.say("{name} may follow up on {about}", name=name, about=about)
         case DecisionKind.RESIST:
             return language.say("{name} may resist what came of {about}", name=name, about=about)
     return language.say("{name} may try again at {about}", name=name, about=about)

@@ -27,6 +27,7 @@ from bot.engine.wording.fights import happened_line
 from bot.store.campaign import replays
 
 RULING_LIMIT = 200
+_WITH_KIND = re.compile(r"([-+−0-9d/ ]{1,30}) ([a-z]{4,12})(?: damage)?", re.I)
 _LOSS = re.compile(r"[0-9d+]{1,12}/[0-9d+]{1,12}")
 
 
@@ -189,6 +190,9 @@ def _boosts(board: Board, who: str, typed: list[str], ids: dict[str, str]) -> tu
 def _consequence(board: Board, roller: str, asked: Sequel, ids: dict[str, str]) -> Consequence:
     """Checked now, whether or not it comes to pass."""
     who, name = ids.get(asked.who, roller), one_line(asked.name)
+    kind = ""
+    if board.ruleset and (typed := _WITH_KIND.fullmatch(asked.by.strip())):
+        asked, kind = asked.model_copy(update={"by": typed[1]}), typed[2].lower()
     _require_amount(asked.by)
     if who in board.terms.absent:
         raise LongtaleError("{name}'s player is absent, so keep them out of harm.", name=board.name(who))
@@ -202,9 +206,8 @@ def _consequence(board: Board, roller: str, asked: Sequel, ids: dict[str, str]) 
             raise entries.lacks(board.sheets[who], name, Section.RESOURCE)
         is_loss = asked.when not in FAVOURABLE and not resources.track_of(board.system, line.name)
         if is_loss and asked.by.strip()[:1] not in ("+", "-", "−"):
-            return Consequence(
-                asked.when, asked.what, line.name, f"-{asked.by.strip() or 1}", ids.get(asked.who, "")
-            )
+            by = f"-{asked.by.strip() or 1}"
+            return Consequence(asked.when, asked.what, line.name, by, ids.get(asked.who, ""), kind)
     if asked.what == "clock":
         clocks = [each for each in board.trackers.values() if each.kind is EntityKind.CLOCK]
         found = [each for each in clocks if fold(each.name) == fold(name)] or [
@@ -217,7 +220,7 @@ def _consequence(board: Board, roller: str, asked: Sequel, ids: dict[str, str]) 
                 names="; ".join(each.name for each in clocks) or "none",
             )
         name = found[0].id
-    return Consequence(asked.when, asked.what, name, asked.by, ids.get(asked.who, ""))
+    return Consequence(asked.when, asked.what, name, asked.by, ids.get(asked.who, ""), kind)
 
 
 async def _answer(draft: Draft, asked: _Answer) -> str:

@@ -1,5 +1,6 @@
 """Reads the intents in a call of `fight`: who is meant by each name, and what must not be shown."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import cycle
@@ -28,12 +29,23 @@ _MOST_ACTIONS = 4  # in one turn of one of the GM's characters
 _SHORTEST_TELLING_WORD = 4
 
 
-class GivenIntent(BaseModel):
-    """One intent in a call of `fight`."""
+class Plan(BaseModel):
+    """One intent in a call of `fight`, with names for its characters."""
 
     who: str = Field(description="A fighter, or a whole group")
-    do: Act
     targets: list[str] = []
+    move: str = Field("", description="First go to this fighter, or `away`. Close attacks move by themselves")
+    knockout: bool = False
+
+    @abstractmethod
+    def intent(self, board: Board) -> Intent:
+        """Give what is meant, as yet by nobody and at nobody."""
+
+
+class GivenIntent(Plan):
+    """An intent in a system whose fights go by its fields alone."""
+
+    do: Act
     using: str = Field("", description="The weapon, item or power, or in a word or two what is tried")
     stat: str = Field("", description="To roll. Give it for a power, or for anything else that could fail")
     dice: str = Field("", description="Damage or healing, where code does not know it: d8")
@@ -46,8 +58,14 @@ class GivenIntent(BaseModel):
     ranged: bool = False
     condition: str = Field("", description="Given on a hit or success: prone, Ward (Defence +2, 3 rounds)")
     spend: str = Field("", description="What it uses up: 1 Grit, healing draught")
-    move: str = Field("", description="First go to this fighter, or `away`. Close attacks move by themselves")
-    knockout: bool = False
+
+    def intent(self, board: Board) -> Intent:
+        """Give what is meant, as yet by nobody and at nobody."""
+        return Intent(
+            "", self.do, (), clip(one_line(self.using), 40), one_line(self.stat), one_line(self.dice),
+            read_difficulty(board.system.check, self.difficulty), self.edge, one_line(self.save), self.area,
+            self.ranged, one_line(self.condition), one_line(self.spend),
+        )  # fmt: skip
 
 
 class Roster:
@@ -58,30 +76,32 @@ class Roster:
         self.fighters = fighters
         self.latecomers: list[Troop] = []
 
-    async def intents(self, plan: GivenIntent) -> list[Intent]:
+    async def intents(self, plan: Plan) -> list[Intent]:
         """One for each fighter that it names. A group's attacks are shared out among their targets."""
-        board = self._board
+        board, intent = self._board, plan.intent(self._board)
         actors = await self.meant(plan.who)
         if len(actors) > 1:  # a group's intent does not bring back those who have left
             actors = [
                 each for each in actors if each not in board.stances or positions.is_standing(board, each)
             ]
         named = [await self.meant(name) for name in plan.targets if name.strip()]
-        is_single = plan.do is Act.ATTACK and not plan.area
-        targets = [who for each in named for who in (each[:1] if is_single and len(actors) == 1 else each)]
-        for who in targets if plan.do is Act.ATTACK else ():
+        is_single = intent.act is Act.ATTACK and not intent.area
+        targets = [
+            who
+            for each in named
+            for who in (each[:1] if is_single and len(actors) == 1 and not board.ruleset else each)
+        ]
+        for who in targets if intent.act is Act.ATTACK else ():
             if who in board.terms.absent:
                 raise LongtaleError(
                     "{name}'s player is absent, so keep them out of harm.", name=board.name(who)
                 )
         is_to_someone = fold(plan.move) not in ("", AWAY)
         move = (await self.meant(plan.move))[0] if is_to_someone else fold(plan.move)
-        intent = Intent(
-            "", plan.do, tuple(targets), clip(one_line(plan.using), 40), one_line(plan.stat), one_line(plan.dice),
-            read_difficulty(board.system.check, plan.difficulty), plan.edge, one_line(plan.save), plan.area,
-            plan.ranged, one_line(plan.condition), one_line(plan.spend), move, plan.knockout,
-            finishes=bool(targets) and all(wounds.is_down(board.system, self.fighters[each]) for each in targets),
-        )  # fmt: skip
+        finishes = bool(targets) and all(
+            wounds.is_down(board.system, self.fighters[each]) for each in targets
+        )
+        intent = replace(intent, targets=tuple(targets), move=move, knockout=plan.knockout, finishes=finishes)
         shares: Iterator[tuple[str, ...]] = cycle([(each,) for each in targets] or [()])
         is_shared = is_single and len(actors) > 1
         return [
@@ -146,8 +166,12 @@ async def keeping_secrets(
             raise LongtaleError(
                 "Everyone sees a condition, and “{name}” tells who is behind a mask.", name=intent.condition
             )
+        if sheet.monster and not (intent.ruled or intent.stat):  # it is what the stat block calls it
+            kept.append(intent)
+            continue
         is_secret = theirs.intersection(words(intent.using)) or (
             intent.using and await secret_names.names_a_secret(editor, "", f"{sheet.name} {intent.using}")
         )
-        kept.append(replace(intent, using="") if is_secret else intent)
+        ruled = intent.ruled and replace(intent.ruled, name="something")
+        kept.append(replace(intent, using="", ruled=ruled) if is_secret and not sheet.build else intent)
     return kept

@@ -1,10 +1,12 @@
 """The GM's one tool for a fight that code runs: it starts one, adds to it, and takes a turn's intents."""
 
 import re
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count, islice
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -16,7 +18,7 @@ from bot.domain.phrases import Listed
 from bot.domain.state import SHEETS, EntityKind, Entry, Section, Sheet, Tracker
 from bot.domain.words import fold
 from bot.engine.narration.gm_tools import refereeing
-from bot.engine.narration.gm_tools.fight_intents import MASK_NOTE, GivenIntent, Roster, keeping_secrets
+from bot.engine.narration.gm_tools.fight_intents import MASK_NOTE, GivenIntent, Plan, Roster, keeping_secrets
 from bot.engine.narration.gm_tools.sheets import Stat
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.party.player_names import character_of
@@ -33,41 +35,66 @@ from bot.engine.state.scenes import CAST_LIMIT
 from bot.engine.state.sheets import characters, entries
 from bot.engine.text import clip, one_line
 from bot.store.campaign import entities, players
+from bot.store.sqlite.database import Sql
 
 _UNMASKED = ", unmasked"
 _ZONES = {"close": 0, "near": 1, "far": 2}
 _FIGURES = re.compile(r"[-+d0-9 ()/%]*")
 
 
-class Group(BaseModel):
+class Arrivals(BaseModel):
     """Some of the GM's characters who come into a fight."""
 
     name: str = Field(description="Singular, and as the players know them: Thug, Masked rider")
     count: int = Field(1, ge=1, le=CAST_LIMIT)
-    kind: str = Field("", description="One of the system's, whose numbers the next four override")
-    hp: int | None = Field(None, ge=1)
-    defence: int | None = None
-    attack: int | None = None
-    damage: str = ""
-    stats: list[Stat] = []
     range: Literal["close", "near", "far"] = "near"
     ranged: bool = Field(False, description="They shoot")
     morale: Morale | None = Field(None, description="What they do once losing. Default: flees")
     ally: bool = False
     true_name: str = Field("", description="Who a masked one really is. It is kept hidden")
 
+    @abstractmethod
+    async def pattern(self, sql: Sql, board: Board, held: Sheet | None) -> Sheet:
+        """Make the sheet that each has a copy of. `held` is one that they have already."""
 
-class _Fight(BaseModel):
-    enemies: list[Group] = Field([], description="To start a fight, or as reinforcements")
+
+class Group(Arrivals):
+    """Arrivals with the numbers of one of the system's kinds."""
+
+    kind: str = Field("", description="One of the system's, whose numbers the next four override")
+    hp: int | None = Field(None, ge=1)
+    defence: int | None = None
+    attack: int | None = None
+    damage: str = ""
+    stats: list[Stat] = []
+
+    async def pattern(self, sql: Sql, board: Board, held: Sheet | None) -> Sheet:
+        """Make the sheet that each has a copy of."""
+        return entries.put(Sheet(id="", kind=EntityKind.NPC), *_lines(board, self))
+
+
+G = TypeVar("G", bound=Arrivals)
+P = TypeVar("P", bound=Plan)
+
+
+class FightAsked(BaseModel, Generic[G, P]):
+    """A call of `fight`."""
+
+    enemies: list[G] = Field([], description="To start a fight, or as reinforcements")
     surprised: Side | None = None
     order: FightOrder | None = Field(None, description="Leave it out for the table's usual one")
     left_out: list[str] = Field([], description="Players' characters who are elsewhere as it starts")
-    intents: list[GivenIntent] = []
+    intents: list[P] = []
     unmask: list[str] = Field([], description="Masked fighters who are now seen for who they are")
     end: bool = Field(False, description="Only for a truce or the like. Code ends it when one side is out")
 
 
-async def _fight(draft: Draft, asked: _Fight) -> str:
+async def play_fight(
+    draft: Draft,
+    asked: FightAsked[G, P],
+    introduce: Callable[[Board, Sequence[Troop]], list[str]] = lambda *_: [],
+) -> str:
+    """Start a fight or play it on. `introduce` tells the GM of those who come into it."""
     if draft.audience:
         raise LongtaleError("A private turn cannot play a fight on. Use check.")
     board, troops = await draft.state.do(lambda editor: _mustered(draft, editor, asked))
@@ -88,7 +115,8 @@ async def _fight(draft: Draft, asked: _Fight) -> str:
     } & draft.had_turn
     intents = [each for each in intents if each.who not in tapped]
     intents = await draft.state.do(partial(keeping_secrets, intents, roster.fighters, masked))
-    roster.require_one_turn_each(intents)
+    if not board.ruleset:  # which has its own count of what fits in a turn
+        roster.require_one_turn_each(intents)
     usual = board.rules.order
     call = FightCall(
         (*troops, *roster.latecomers),
@@ -99,7 +127,7 @@ async def _fight(draft: Draft, asked: _Fight) -> str:
         asked.end,
     )
     unmasked = [who for name in asked.unmask for who in await roster.meant(name)]
-    lines = await refereeing.resolve(draft, board, call)
+    lines = [*introduce(board, troops), *await refereeing.resolve(draft, board, call)]
     lines += [await draft.state.do(partial(_unmask, who)) for who in unmasked]
     if is_new:
         draft.idle = set()
@@ -114,7 +142,7 @@ async def _fight(draft: Draft, asked: _Fight) -> str:
     return refereeing.report(board, lines)
 
 
-async def _mustered(draft: Draft, editor: StateEditor, asked: _Fight) -> tuple[Board, list[Troop]]:
+async def _mustered(draft: Draft, editor: StateEditor, asked: FightAsked[G, P]) -> tuple[Board, list[Troop]]:
     """The board, and who comes into its fight: the party if it is only now starting, and the GM's groups."""
     scene = await entities.scene(editor.sql, editor.scene)
     party: list[str] = []
@@ -134,7 +162,10 @@ async def _mustered(draft: Draft, editor: StateEditor, asked: _Fight) -> tuple[B
     )
     troops = [Troop(fighters, Side.PARTY)] if fighters else []
     for group in asked.enemies:
-        sheets = _sheets(draft, board, group, known)
+        pattern = await group.pattern(
+            editor.sql, board, known.get(fold(group.name)) or known.get(fold(group.true_name))
+        )
+        sheets = _sheets(draft, board, group, pattern, known)
         known |= {fold(each.name): each for each in sheets}
         side = Side.PARTY if group.ally else Side.ENEMIES
         morale = group.morale or (Morale.FIGHTS if group.ally else Morale.FLEES)
@@ -142,9 +173,11 @@ async def _mustered(draft: Draft, editor: StateEditor, asked: _Fight) -> tuple[B
     return board, troops
 
 
-def _sheets(draft: Draft, board: Board, group: Group, known: dict[str, Sheet]) -> tuple[Sheet, ...]:
+def _sheets(
+    draft: Draft, board: Board, group: Arrivals, pattern: Sheet, known: dict[str, Sheet]
+) -> tuple[Sheet, ...]:
     """Someone who already has a sheet fights with it, and a masked one with a copy of theirs."""
-    name, lines = tidy_name(group.name, limit=NAME_LIMIT - 4), _lines(board, group)
+    name, lines = tidy_name(pattern.name or group.name, limit=NAME_LIMIT - 4), list(pattern.entries.values())
     held = known.get(fold(name))
     is_free = held and (held.player_id or held.id not in board.stances or board.stances[held.id].fled)
     if held and is_free and group.count == 1 and not wounds.is_down(board.system, held):
@@ -154,14 +187,15 @@ def _sheets(draft: Draft, board: Board, group: Group, known: dict[str, Sheet]) -
             if held.player_id
             else [each for each in lines if not entries.find(held, each.name, each.section)]
         )
-        return (replace(entries.put(held, *lacking), hidden=False),)
+        monster = None if held.player_id else pattern.monster
+        return (replace(entries.put(held, *lacking), hidden=False, monster=monster),)
     if real := known.get(fold(group.true_name)):
         own = secrecy.as_known_to(real, None).section(Section.RESOURCE, Section.STAT)
         lines += [each for each in own if _FIGURES.fullmatch(each.text)]  # words could give them away
     numbered = (each for number in count(1) if fold(each := f"{name} {number}") not in known)
     is_alone = group.count == 1 and not held and fold(f"{name} 1") not in known
     return tuple(
-        entries.put(Sheet(id=draft.table.house.new_key(), kind=EntityKind.NPC, name=each), *lines)
+        entries.put(replace(pattern, id=draft.table.house.new_key(), name=each), *lines)
         for each in ([name] if is_alone else islice(numbered, group.count))
     )
 
@@ -184,7 +218,7 @@ def _lines(board: Board, group: Group) -> list[Entry]:
     return [Entry(Section.RESOURCE, rules.health, hp, hp), *lines]
 
 
-async def _note_true_name(group: Group, editor: StateEditor) -> None:
+async def _note_true_name(group: Arrivals, editor: StateEditor) -> None:
     name, text = (
         clip(f"{MASK_NOTE}{one_line(group.name)}", NAME_LIMIT),
         clip(one_line(group.true_name), 200),
@@ -214,6 +248,6 @@ FIGHT = Tool(
     "fight",
     "Start a fight or play it on. Give an intent for each player who has said what they do, in turn or not, and for "
     "any of yours who does more than attack. Code plays every turn until a player must act or choose.",
-    _Fight,
-    _fight,
+    FightAsked[Group, GivenIntent],
+    play_fight,
 )

@@ -120,9 +120,17 @@ def _amounts(old: Sheet, new: Sheet, moved: _Moved) -> dict[str, Amount]:
 
 def _by_system(board: Board | None, sheet: Sheet, change: Change) -> Sheet | None:
     """The sheet after a change that the system adds to: a condition that ends, or a gain past a maximum."""
-    if board is None or change.by <= 0:
+    if board is None:
         return None
     board.sheets[sheet.id] = sheet
+    if (
+        change.what == "condition"
+        and board.ruleset
+        and board.ruleset.afflict(board, sheet.id, change.name, change.by or 1)
+    ):
+        return board.sheets[sheet.id]
+    if change.by <= 0:
+        return None
     if change.what == "condition" and (line := timed(board.system, board.scene, change.name)).until:
         board.put(sheet.id, line)
     elif change.what == "resource" and (held := entries.find(sheet, change.name, Section.RESOURCE)):

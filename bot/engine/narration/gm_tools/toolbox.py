@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from bot.domain.game_system import GameSystem
@@ -25,7 +26,10 @@ TOOLS: tuple[Tool[Any], ...] = (
 
 
 def tools_for(system: GameSystem | None) -> tuple[Tool[Any], ...]:
-    """List the general tools, and then those that the system has a use for, with only the arguments that it has."""
+    """List the general tools, and then those that the system has a use for, with only the arguments that it has.
+
+    A ruleset's own tools take the place of those with their names.
+    """
     if system is None:
         return TOOLS
     uses = {
@@ -37,7 +41,7 @@ def tools_for(system: GameSystem | None) -> tuple[Tool[Any], ...]:
         "loss": system.loss,
     }
     check = _check_without(frozenset(name for name, is_used in uses.items() if not is_used))
-    return (
+    tools = (
         *TOOLS,
         check,
         *[FIGHT] * bool(system.fight),
@@ -47,6 +51,10 @@ def tools_for(system: GameSystem | None) -> tuple[Tool[Any], ...]:
         PASS_TIME,
         *[ADVANCE] * bool(system.advancement),
     )
+    if not system.ruleset:
+        return tools
+    own: tuple[Tool[Any], ...] = import_module(f"{__package__}.{system.ruleset}").TOOLS
+    return tuple({each.name: each for each in (*tools, *own)}.values())
 
 
 @cache

@@ -53,7 +53,7 @@ def aimed(board: Board, intent: Intent) -> Intent | None:
     up = tuple(each for each in there if positions.is_standing(board, each))
     foes = _by_reach(board, intent.who, positions.foes(board, intent.who))
     if not board.is_player(intent.who):
-        targets = up or (there if intent.finishes else ()) or _picked(board, intent.who, foes)
+        targets = up or (there if intent.finishes else ()) or picked(board, intent.who, foes)
     else:
         groups = {group_of(board.name(each)) for each in intent.targets}
         alike = [each for each in foes if not groups or group_of(board.name(each)) in groups]
@@ -150,8 +150,8 @@ def _by_reach(board: Board, who: str, foes: list[str]) -> list[str]:
     return sorted(foes, key=lambda each: (each not in near, positions.distance(board, who, each)))
 
 
-def _picked(board: Board, who: str, foes: list[str]) -> tuple[str, ...]:
-    """Whoever they are engaged with, or else one of the nearest, and of those the least beset."""
+def picked(board: Board, who: str, foes: list[str]) -> tuple[str, ...]:
+    """Choose a target: whoever they are engaged with, or else one of the nearest, and of those the least beset."""
     stances = board.stances
 
     def rank(foe: str) -> tuple[bool, int, int]:

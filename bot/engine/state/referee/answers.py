@@ -72,7 +72,10 @@ def answer(board: Board, decision_id: str, name: str, by: str) -> None:
         case DecisionKind.ROLL if decision.attempt:
             attempts.answer_roll(board, decision.attempt, choice, by)
         case DecisionKind.ROLL if decision.intent:
-            turn_order.act(board, decision.who, [decision.intent])
+            kept = [each for each in board.fight.kept if each.who == decision.who and board.ruleset]
+            turn_order.act(board, decision.who, kept or [decision.intent])
+        case DecisionKind.POWER if board.ruleset:
+            board.ruleset.answer(board, decision, choice)
         case DecisionKind.RETRY:
             _retry(board, decision, choice)
         case DecisionKind.BLOW:
@@ -93,7 +96,7 @@ def let_lapse(board: Board, decision: Decision, *, withdraws: bool = False) -> N
     )
     if decision not in board.scene.decisions:
         return
-    name = ACCEPT if decision.blow else ROLL
+    name = ACCEPT if decision.blow or decision.kind is DecisionKind.POWER else ROLL
     if decision.kind is DecisionKind.DEFEND:
         best = attacks.best_defence(board, decision.who, list(board.rules.defences))
         name = best.name if best else decision.choices[0].name

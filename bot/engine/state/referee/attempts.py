@@ -273,6 +273,6 @@ def _befall(board: Board, who: str, change: Consequence, amount: int, key: str, 
         elif line != health:
             resources.add(board, who, line, amount)
         elif amount > 0:
-            wounds.heal(board, who, amount)
+            (board.ruleset or wounds).heal(board, who, amount)
         else:
-            wounds.land(board, Blow(who, -amount, key))
+            wounds.land(board, Blow(who, -amount, key, using=change.kind))

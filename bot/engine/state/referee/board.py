@@ -12,6 +12,7 @@ from bot.domain.game_system import FightRule, GameSystem
 from bot.domain.results import Deed, Happened, Health, Result
 from bot.domain.state import Entry, Scene, Section, Sheet, Tracker
 from bot.engine.state.dice_seeds import keyed_random, roller_of
+from bot.engine.state.referee.ruleset import Ruleset, ruleset_of
 from bot.engine.state.sheets import entries
 
 # Outside a fight, the line that shows a sheet's change says these already.
@@ -38,6 +39,7 @@ class TableTerms:
     unseen: bool = False  # the table is not shown this call
     absent: frozenset[str] = frozenset()  # characters who are neither harmed nor waited for
     warned: frozenset[str] = frozenset()  # who were down or dying when the turn began
+    milestones: bool = False
 
 
 class Thrown(NamedTuple):
@@ -62,6 +64,7 @@ class Board:
     log: list[Result | str] = field(default_factory=list)
     thrown: list[Thrown] = field(default_factory=list)
     had_turn: set[str] = field(default_factory=set)
+    can_stop: bool = False  # what is being played on it can be dropped, to ask a player something first
 
     @property
     def pieces(self) -> Pieces:
@@ -126,6 +129,11 @@ class Board:
     def tell(self, sentence: str) -> None:
         """Log something for the GM alone."""
         self.log.append(sentence)
+
+    @property
+    def ruleset(self) -> Ruleset | None:
+        """The system's own code, if it has any."""
+        return ruleset_of(self.system)
 
     @property
     def rules(self) -> FightRule:

@@ -7,6 +7,7 @@ from bot.domain.decisions import CheckAttempt
 from bot.domain.errors import LongtaleError
 from bot.domain.fights import Act, FightOrder, Intent, Side
 from bot.domain.results import Deed
+from bot.domain.state import Sheet
 from bot.engine.rules.ratings import required_rating
 from bot.engine.state.referee import (
     actions,
@@ -64,7 +65,17 @@ class OwnRollCall:
     type: Literal["own_roll"] = "own_roll"
 
 
-Call = FightCall | CheckCall | AnswerCall | OwnRollCall
+@dataclass(frozen=True, slots=True)
+class UseCall:
+    """Outside a fight, use spells, features and items by the system's ruleset, each with the dice of its key."""
+
+    intents: tuple[Intent, ...]
+    keys: tuple[str, ...]
+    hazards: tuple[Sheet, ...] = ()  # those of their users that are only traps or the like, and have no sheet
+    type: Literal["use"] = "use"
+
+
+Call = FightCall | CheckCall | AnswerCall | OwnRollCall | UseCall
 
 
 def run(board: Board, call: Call) -> None:
@@ -84,6 +95,14 @@ def run(board: Board, call: Call) -> None:
             answers.answer(board, call.decision, call.choice, call.by)
         case OwnRollCall():
             attempts.follow_own_roll(board, call.attempt)
+        case UseCall() if board.ruleset:
+            board.sheets |= {each.id: each for each in call.hazards}
+            for intent, key in zip(call.intents, call.keys, strict=True):
+                board.ruleset.use(board, intent, key)
+            for hazard in call.hazards:
+                del board.sheets[hazard.id]
+    if board.ruleset:
+        board.ruleset.settle(board)
     if board.scene.fight and not board.terms.audience and turn_order.is_decided(board):
         turn_order.play_on(board)
 
@@ -101,10 +120,14 @@ def _fight(board: Board, call: FightCall) -> None:
         if each.who in board.stances and each.act not in (Act.FLEE, Act.SURRENDER, Act.OTHER):
             board.change_stance(each.who, fled=False, surrendered=False)
     intents = [each for each in call.intents if each.who in board.stances]
-    for intent in intents:
+    if board.ruleset:
+        intents = board.ruleset.accept(board, intents)
+    for intent in () if board.ruleset else intents:
         _try_out(board, intent)
     turn_order.keep(board, intents)
     if call.ends:  # what is still intended is done at once, whoever's turn it is
+        if board.ruleset:  # and nothing waits for a reaction
+            board.terms = replace(board.terms, by_post=True)
         for who in dict.fromkeys(each.who for each in intents if positions.is_standing(board, each.who)):
             turn_order.act(board, who, [each for each in intents if each.who == who])
         board.tell("The fight is over.")
@@ -112,14 +135,10 @@ def _fight(board: Board, call: FightCall) -> None:
         return
     turn_order.play_on(board, call.idle)
     waiting = {each.who for each in board.scene.decisions if each.intent and each.holds}
-    for intent in board.scene.fight.kept if board.scene.fight else ():
-        if (
-            intent in intents
-            and board.is_player(intent.who)
-            and intent.who not in waiting
-            and positions.is_standing(board, intent.who)
-        ):
-            board.note(Deed.KEPT, intent.who)
+    kept = board.scene.fight.kept if board.scene.fight else ()
+    for who in dict.fromkeys(each.who for each in kept if each in intents):
+        if board.is_player(who) and who not in waiting and positions.is_standing(board, who):
+            board.note(Deed.KEPT, who)
 
 
 def _try_out(board: Board, intent: Intent) -> None:

@@ -16,6 +16,7 @@ from bot.domain.words import fold
 from bot.engine.rules.ratings import by_name, plain_name
 from bot.engine.rules.stat_names import synonyms
 from bot.engine.state.referee.board import Board
+from bot.engine.state.referee.ruleset import ruleset_of
 from bot.engine.state.sheets import entries
 
 _BRACKETED = re.compile(r"(.*\S)\s*\(([^()]*)\)")
@@ -89,6 +90,8 @@ def attacked_edge(system: GameSystem, sheet: Sheet) -> Modifiers:
 
 def stopped_by(system: GameSystem, sheet: Sheet) -> Entry | None:
     """Find the condition that keeps a character from acting, the longest first."""
+    if ruleset := ruleset_of(system):
+        return ruleset.stopped_by(sheet)
     found = [condition for condition, rule in _all_rules(system, sheet) if rule.cannot_act]
     return min(found, key=lambda each: bool(each.until_round), default=None)
 
@@ -118,6 +121,8 @@ def timed(system: GameSystem, scene: Scene, typed: str, source: str = "") -> Ent
 
 def afflict(board: Board, who: str, typed: str, source: str = "") -> None:
     """Give a character a condition, or start its time again."""
+    if board.ruleset and board.ruleset.afflict(board, who, typed, 1):
+        return
     line = timed(board.system, board.scene, typed, source)
     board.put(who, line)
     board.note(Deed.GAINS, who, what=line.name)

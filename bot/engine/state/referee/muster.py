@@ -31,7 +31,7 @@ class Troop:
 def start(board: Board, troops: Sequence[Troop], order: FightOrder, surprised: Side | None) -> None:
     """Start a fight. Players' characters each have their own initiative, and ties go to them."""
     offers.close(board, lambda each: not each.blow)
-    fight = Fight(order, surprised=surprised)
+    fight = Fight(order, surprised=None if board.ruleset else surprised)
     board.scene = replace(board.scene, fight=fight, round=1, fights_begun=board.scene.fights_begun + 1)
     join(board, troops)
     ranks: dict[str, tuple[int, bool]] = {}
@@ -39,7 +39,7 @@ def start(board: Board, troops: Sequence[Troop], order: FightOrder, surprised: S
         speed = 0
         for place, sheet in enumerate(troop.sheets):
             if order is FightOrder.ROLLED and (sheet.player_id or not place):
-                speed = _initiative(board, sheet)
+                speed = _initiative(board, sheet, is_surprised=troop.side is surprised)
             goes_later = troop.side is (surprised or Side.ENEMIES)
             ranks[sheet.id] = (-speed, goes_later)
     _set_order(board, sorted(ranks, key=ranks.__getitem__))
@@ -96,9 +96,14 @@ def adopt(board: Board) -> None:
 
 def end(board: Board) -> None:
     """End the fight. What lasted for rounds ends, the fallen leave play, and captives stay in the scene."""
+    if board.ruleset:
+        board.ruleset.reward(board)
     stances, present = board.stances, list(board.scene.present)
     board.scene = replace(board.scene.with_fight((), None), fight=None, round=0)
-    offers.close(board, lambda each: each.intent or each.strikes or each.kind is DecisionKind.ROLL)
+    offers.close(
+        board,
+        lambda each: each.intent or each.strikes or each.kind in (DecisionKind.ROLL, DecisionKind.POWER),
+    )
     for who, stance in stances.items():
         conditions.end_where(board, who, lambda each: each.until_round)
         sheet = board.sheets[who]
@@ -117,7 +122,9 @@ def end(board: Board) -> None:
     board.scene = replace(board.scene, present=tuple(present[-CAST_LIMIT:]))
 
 
-def _initiative(board: Board, sheet: Sheet) -> int:
+def _initiative(board: Board, sheet: Sheet, *, is_surprised: bool) -> int:
+    if board.ruleset:
+        return board.ruleset.initiative(board, sheet.id, is_surprised=is_surprised)
     rules = board.rules
     if sheet.player_id:
         rating = find_rating(board.system, sheet, rules.speed) if rules.speed else None

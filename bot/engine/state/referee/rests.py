@@ -1,6 +1,6 @@
 """Passing story time: conditions run out, deadlines come, and characters rest."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.domain.errors import LongtaleError
@@ -30,6 +30,8 @@ def pass_time(board: Board, until: int, *, label: str = "") -> None:
         conditions.end_where(
             board, who, lambda each: 0 < each.until <= until and not _is_in_rounds(board, each)
         )
+    if board.ruleset:
+        board.ruleset.pass_time(board, until - now)
     for key, tracker in board.trackers.items():
         if now < tracker.due <= until:
             if tracker.kind is EntityKind.CLOCK:
@@ -39,8 +41,18 @@ def pass_time(board: Board, until: int, *, label: str = "") -> None:
             board.tell(f"“{tracker.name}” fell due at {time_label(tracker.due)}: make that happen.")
 
 
-def rest(board: Board, name: str, resting: Sequence[str], until: int | None, keys: Sequence[str]) -> None:
-    """Have characters rest, for as long as that takes or until later. Each has the dice of one key."""
+def rest(
+    board: Board,
+    name: str,
+    resting: Sequence[str],
+    until: int | None,
+    keys: Sequence[str],
+    dice: Mapping[str, int] | None = None,
+) -> None:
+    """Have characters rest, for as long as that takes or until later. Each has the dice of one key.
+
+    `dice` is how many some of them spend to heal, where a ruleset has such dice.
+    """
     name, rule = _rest_named(board, name)
     if board.scene.fighters:
         raise LongtaleError("Nobody can rest during a fight. End it first.")
@@ -60,6 +72,8 @@ def rest(board: Board, name: str, resting: Sequence[str], until: int | None, key
             board.tell(f"{board.name(who)} has had all of today's {name}, and regains nothing.")
         elif not board.sheets[who].dead:
             _recover(board, who, rule, key, max((until - now) // DAY, 1) if rule.per_day else 1)
+            if board.ruleset:
+                board.ruleset.recover(board, who, name, key, (dice or {}).get(who))
             taken.append((who, name, now))
     if not board.terms.audience:
         board.scene = replace(board.scene, rests=tuple(taken))
@@ -108,6 +122,6 @@ def _restore(board: Board, who: str, recovery: Recovery, key: str, days: int) ->
         added = f"{rating.value:+}" if rating and "d" in recovery.dice else ""
         amount = days * max(resources.throw_amount(board, who, recovery.dice + added, key, line.name), 1)
     if line == wounds.health_of(board.system, board.sheets[who]):
-        wounds.heal(board, who, amount)
+        (board.ruleset or wounds).heal(board, who, amount)
     else:
         resources.add(board, who, line, -amount if rises else amount)

@@ -27,7 +27,7 @@ def as_shown(system: GameSystem, decision: Decision, names: Mapping[str, str]) -
     elif intent and intent.who != decision.who:
         about = ", ".join(dict.fromkeys(names.get(each.intent.who, "") for each in decision.strikes))
     else:
-        about = (intent.using or intent.act) if intent else ""
+        about = (intent.using or intent.act) if intent else decision.about
     is_asked = attempt is not None and decision.holds
     return DecisionOpen(
         decision.id, decision.kind, decision.who, names.get(decision.who, ""), decision.choices, decision.holds,
@@ -63,6 +63,8 @@ def for_gm(board: Board) -> list[str]:
 
 def attack_lines(board: Board) -> list[str]:
     """List the attacks of each player's character that code knows the dice of."""
+    if board.ruleset:
+        return board.ruleset.briefing(board)
     return [
         f"{sheet.name} attacks with: "
         + "; ".join(
@@ -94,7 +96,14 @@ def _fight_lines(board: Board) -> list[str]:
     lines += _places(board)
     if fight.kept:
         kept = (
-            " ".join([board.name(each.who), each.act, *map(board.name, each.targets)]) for each in fight.kept
+            " ".join(
+                [
+                    board.name(each.who),
+                    (board.ruleset and each.using) or each.act,
+                    *map(board.name, each.targets),
+                ]
+            )
+            for each in fight.kept
         )
         lines.append(f"Kept for their turns: {'; '.join(kept)}.")
     is_held = any(each.holds for each in board.scene.decisions)
@@ -120,6 +129,7 @@ def _fighter(board: Board, who: str) -> str:
         *([entry_line(health)] if health else []),
         *(name for name, is_so in marks.items() if is_so),
         *conditions,
+        *(board.ruleset.standing(board, who) if board.ruleset and positions.is_standing(board, who) else ()),
     ]
     return f"{sheet.name}: {', '.join(said)}"
 

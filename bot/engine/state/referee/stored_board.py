@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bot.domain.campaign import Pace
+from bot.domain.decisions import DecisionKind
 from bot.domain.game_system import GameSystem
 from bot.domain.people import EVERYONE, GM, Viewer
 from bot.domain.results import DecisionOpen
@@ -34,6 +35,7 @@ async def read_board(
     """
     scene, viewer = await entities.scene(sql, scene_id), Viewer(audience, sees_hidden=True)
     wanted = {*also, *(each.id for each in scene.fighters)}
+    wanted |= {each.target for each in scene.decisions if each.target}
     wanted |= {each.who for decision in scene.decisions for each in decision.throws}
     wanted |= {who for each in scene.decisions if each.attempt for who in (each.attempt.against,)}
     wanted |= {it.who for each in scene.decisions if each.attempt for it in each.attempt.consequences}
@@ -56,6 +58,7 @@ async def read_board(
             retired | {key for key, each in sheets.items() if await is_absent(sql, each, moves)}
         ),
         warned=frozenset(key for key, each in sheets.items() if is_warned(system, each)),
+        milestones=table.options.milestones,
     )
     return Board(system, await meta.get(sql, "secret", ""), terms, sheets, scene, trackers)
 
@@ -73,6 +76,9 @@ def made_whole(board: Board) -> Board:
     muster.adopt(board)
     offers.close(board, lambda each: each.who not in board.sheets)
     offers.close(board, lambda each: (each.intent or each.strikes) and each.who not in board.stances)
+    offers.close(board, lambda each: each.kind is DecisionKind.POWER and each.who not in board.stances)
+    if board.ruleset:
+        board.ruleset.settle(board)
     return board
 
 

@@ -34,6 +34,9 @@ def prepare(
     """
     system, sheet = board.system, board.sheets[who]
     rating = required_rating(system, sheet, stat)
+    if board.ruleset:
+        throw = Throw(who, rating.name, rating.value, key, label or rating.name, difficulty, edge)
+        return board.ruleset.prepare(board, throw)
     once = [
         each
         for each in sheet.section(Section.CONDITION)

@@ -10,6 +10,7 @@ from bot.domain.fights import Act, FightOrder, Intent, Side
 from bot.domain.results import Deed
 from bot.engine.state.referee import actions, conditions, muster, offers, positions, wounds
 from bot.engine.state.referee.board import Board
+from bot.engine.state.referee.ruleset import MustChoose
 
 _MOST_ROUNDS = 2  # that begin in one call, where no player can act
 
@@ -26,9 +27,16 @@ def play_on(board: Board, idle: Collection[str] = ()) -> None:
     rounds = 0
     while not is_decided(board):
         holds = {each.kind for each in board.scene.decisions if each.holds}
+        if DecisionKind.POWER in holds:
+            break
+        if board.fight.after:
+            _between_turns(board)
+            continue
         phase = _phase(board)
         for who in phase:
-            _end_conditions_of(board, who)
+            (board.ruleset.begin_turn if board.ruleset else _end_conditions_of)(board, who)
+        if board.ruleset and is_decided(board):
+            break
         ready = next((who for who in _in_order(board, phase) if _is_ready(board, who, idle)), None)
         is_ours = ready is None or board.stances[ready].side is Side.PARTY
         if DecisionKind.BLOW in holds or (DecisionKind.DEFEND in holds and is_ours):
@@ -56,21 +64,43 @@ def act(board: Board, who: str, intents: Sequence[Intent]) -> None:
     board.scene = trial.scene
     offers.close(trial, lambda each: each.who == who and not each.holds)
     try:
-        for place, intent in enumerate(intents):
-            fitted = actions.aimed(trial, intent)
-            if fitted is None and board.is_player(who):
-                raise LongtaleError("Their target is gone.")
-            if fitted and intent.targets and fitted.targets[:1] != intent.targets[:1]:
-                trial.tell(f"{board.name(who)}'s target is out of the fight, so they turn on another.")
-            if fitted and positions.is_standing(trial, who):
-                actions.perform(trial, fitted, f"{board.fight_key(who)}/{place}")
+        is_over = (board.ruleset.take_turn if board.ruleset else _perform)(trial, who, intents)
+    except MustChoose as stop:
+        board.change_fight(kept=(*board.fight.kept, *intents))
+        offers.ask(board, stop.decision)
+        return
     except LongtaleError as error:
         board.tell(f"{board.name(who)} cannot do what they meant to. {error}")
         if not board.is_player(who):
             _mark_acted(board, who)
         return
     board.adopt(trial)
-    _mark_acted(board, who)
+    if is_over:
+        _mark_acted(board, who)
+
+
+def _perform(board: Board, who: str, intents: Sequence[Intent]) -> bool:
+    for place, intent in enumerate(intents):
+        fitted = actions.aimed(board, intent)
+        if fitted is None and board.is_player(who):
+            raise LongtaleError("Their target is gone.")
+        if fitted and intent.targets and fitted.targets[:1] != intent.targets[:1]:
+            board.tell(f"{board.name(who)}'s target is out of the fight, so they turn on another.")
+        if fitted and positions.is_standing(board, who):
+            actions.perform(board, fitted, f"{board.fight_key(who)}/{place}")
+    return True
+
+
+def _between_turns(board: Board) -> None:
+    trial = board.with_pieces(board.pieces)
+    try:
+        if board.ruleset:
+            board.ruleset.between_turns(trial, board.fight.after)
+    except MustChoose as stop:
+        offers.ask(board, stop.decision)
+        return
+    board.adopt(trial)
+    board.change_fight(after="", answers=())
 
 
 def _phase(board: Board) -> list[str]:
@@ -122,7 +152,7 @@ def _take_turn(board: Board, who: str, *, is_idle: bool) -> None:
     if not _can_act(board, who):
         _sit_out(board, who)
     elif not sheet.player_id:
-        act(board, who, intents or [actions.unprompted(board, who)])
+        act(board, who, intents or ([] if board.ruleset else [actions.unprompted(board, who)]))
     elif not intents:
         board.note(Deed.PASSED, who)
         act(board, who, [Intent(who, Act.DEFEND)])
@@ -131,7 +161,7 @@ def _take_turn(board: Board, who: str, *, is_idle: bool) -> None:
         and board.may_wait_for(who)
         and not is_idle
         and (fitted := actions.aimed(board, intents[0]))
-        and actions.needs_roll(board, fitted)
+        and (board.ruleset.needs_roll(board, intents) if board.ruleset else actions.needs_roll(board, fitted))
     ):
         choices = (Alternative(ROLL),)
         offers.ask(
@@ -154,11 +184,14 @@ def _sit_out(board: Board, who: str) -> None:
     if stopped:
         board.note(Deed.CANNOT_ACT, who, what=stopped.name)
     elif _rolls_while_down(board, who) and who not in board.had_turn:
-        wounds.cling_on(board, who, f"{board.fight_key(who)}/down")
+        (board.ruleset or wounds).cling_on(board, who, f"{board.fight_key(who)}/down")
     _mark_acted(board, who, had_turn=stopped is not None or not is_up)
 
 
 def _mark_acted(board: Board, who: str, *, had_turn: bool = True) -> None:
+    if board.ruleset:
+        board.ruleset.end_turn(board, who)
+        board.change_fight(after=who, answers=())
     board.change_fight(acted=(*board.fight.acted, who))
     if had_turn:
         board.had_turn.add(who)

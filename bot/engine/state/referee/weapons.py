@@ -8,6 +8,7 @@ from bot.domain.game_system import FightRule, GameSystem, Weapon
 from bot.domain.state import Section, Sheet
 from bot.domain.words import fold
 from bot.engine.rules.ratings import find_rating, plain_name
+from bot.engine.state.referee.ruleset import ruleset_of
 from bot.engine.state.sheets import entries
 
 ATTACK, DEFENCE, DAMAGE = "Attack", "Defence", "Damage"  # the stats of the GM's characters
@@ -36,6 +37,8 @@ def attacks_of(system: GameSystem, sheet: Sheet) -> list[Arms]:
     """List a character's attacks: each weapon that they carry, and then their bare hands."""
     if system.fight is None:
         return []
+    if ruleset := ruleset_of(system):
+        return ruleset.attacks_of(sheet)
     carried = (_armed(system, system.fight, sheet, each.name) for each in sheet.section(Section.ITEM))
     return [*filter(None, carried), _arms(system, sheet, UNARMED, system.fight.unarmed)]
 

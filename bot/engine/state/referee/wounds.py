@@ -15,6 +15,7 @@ from bot.engine.rules.ratings import plain_name
 from bot.engine.state.enemy_health import wounds_of
 from bot.engine.state.referee import conditions, offers, resources, throws
 from bot.engine.state.referee.board import Board
+from bot.engine.state.referee.ruleset import ruleset_of
 from bot.engine.state.sheets import entries
 from bot.engine.state.sheets.entries import DYING
 
@@ -42,6 +43,8 @@ def is_out_for_good(system: GameSystem, sheet: Sheet) -> bool:
 def has_a_check_to_make(system: GameSystem, sheet: Sheet) -> bool:
     """Whether a player's character who is down rolls on their turn."""
     rule = _down_rule(system)
+    if ruleset := ruleset_of(system):
+        return ruleset.is_dying(sheet) and not is_out_for_good(system, sheet)
     is_at_risk = not rule.dying_with or conditions.has(sheet, DYING)
     is_out = is_out_for_good(system, sheet) or conditions.has(sheet, KNOCKED_OUT)
     return bool(sheet.player_id and rule.stat) and is_at_risk and not is_out
@@ -49,6 +52,9 @@ def has_a_check_to_make(system: GameSystem, sheet: Sheet) -> bool:
 
 def land(board: Board, blow: Blow) -> None:
     """Have a blow land. Play stops for a player who could keep from being dropped, and any other gets an offer."""
+    if board.ruleset:
+        board.ruleset.wound(board, blow)
+        return
     who, drops = blow.target, _drops(board, blow.target, blow.amount)
     answers, offer = _reactions(board, blow), offers.open_for(board, who, DecisionKind.BLOW)
     earlier = offer.blow if offer and not offer.holds else None
@@ -175,7 +181,7 @@ def come_round(board: Board, who: str) -> None:
 def cling_on(board: Board, who: str, key: str) -> None:
     """Make the check of a player's character who is down. One that could kill waits until they have been warned."""
     rule, is_dying = _down_rule(board.system), conditions.has(board.sheets[who], DYING)
-    if is_dying and not _may_be_lost(board, who):
+    if is_dying and not may_be_lost(board, who):
         return
     throw = throws.prepare(board, who, rule.stat, key, difficulty=rule.difficulty, is_forced=True)
     grade = throws.make(board, throw).grade
@@ -198,7 +204,7 @@ def perish(board: Board, who: str) -> None:
         conditions.end_named(board, who, DYING)
         conditions.afflict(board, who, f"{_down_rule(board.system).condition} (1 hour)")
         board.tell(f"Nobody dies at this table: for {board.name(who)} it is capture, loss or a debt.")
-    elif board.is_player(who) and not _may_be_lost(board, who):
+    elif board.is_player(who) and not may_be_lost(board, who):
         conditions.afflict(board, who, DYING)
     else:
         board.change(who, dead=True)
@@ -256,7 +262,8 @@ def _aftermath(board: Board, blow: Blow, maximum: int, *, was_down: bool) -> Non
             conditions.afflict(board, who, major.on_failure)
 
 
-def _may_be_lost(board: Board, who: str) -> bool:
+def may_be_lost(board: Board, who: str) -> bool:
+    """Whether the table's lethality lets a player's character be lost in this turn."""
     return board.terms.lethality is Lethality.DEADLY or who in board.terms.warned
 
 

@@ -104,6 +104,7 @@ def _instructions() -> str:
             key=key,
         )
         for key in SHIPPED
+        if not shipped_system(key).ruleset  # whose rules are in its code, so its fields are no example
     )
     return "\n\n".join([prompt("system"), *shown])
 

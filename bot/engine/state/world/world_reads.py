@@ -8,7 +8,7 @@ from bot.domain.state import FILES, SCENE_ID, TRACKERS, Entity, EntityKind, Scen
 from bot.domain.state_fields import ENTRY
 from bot.engine.state import fights, scenes
 from bot.engine.state.editor import existing
-from bot.engine.state.enemy_health import is_veiled, veiled, vital_line
+from bot.engine.state.enemy_health import is_veiled, veiled, veiled_keys
 from bot.engine.state.history import HistoryLine
 from bot.engine.state.history import history as history_of
 from bot.engine.table.table import Table
@@ -105,8 +105,8 @@ async def history(table: Table, viewer: Viewer, entity: Entity) -> list[HistoryL
     async with table.db.read() as sql:
         whole = await entities.get(sql, viewer, entity.id, Sheet)
         is_kept = whole and is_veiled(whole, table.options) and viewer.player_id != table.campaign.host_id
-        health = vital_line(whole) if whole and is_kept else None
-        return await history_of(sql, viewer, entity, left_out=[ENTRY + health.key] if health else [])
+        keys = veiled_keys(whole) if whole and is_kept else []
+        return await history_of(sql, viewer, entity, left_out=[ENTRY + each for each in keys])
 
 
 async def player_name(table: Table, sheet: Sheet) -> str | None:

@@ -1,0 +1,135 @@
+"""Whom a power is used on: the targets that an intent means, who an area catches, and who is close to whom."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.domain.dnd5e.powers import Boons
+from bot.domain.fights import Act, Intent
+from bot.domain.words import fold
+from bot.engine.rules.dnd5e.afflictions import conditions_in, conditions_of, effects_on
+from bot.engine.state.dnd5e.referee.use import Use
+from bot.engine.state.referee import actions, positions
+from bot.engine.state.referee.board import Board
+
+_SHOOTS_FROM = 60  # feet of range, from which a monster that can either strike or shoot keeps its distance
+
+
+def is_up(board: Board, who: str) -> bool:
+    """Whether a creature is standing, in a fight or out of one."""
+    return positions.is_standing(board, who) if who in board.stances else not board.sheets[who].down
+
+
+def are_friends(board: Board, who: str, other: str) -> bool:
+    """Whether two are on one side. Outside a fight, the players' characters are."""
+    if who in board.stances and other in board.stances:
+        return board.stances[who].side is board.stances[other].side
+    return board.is_player(who) == board.is_player(other)
+
+
+def beside(board: Board, who: str) -> list[str]:
+    """List who stands with a creature, itself too if it is up."""
+    return positions.caught_with(board, "", [who]) if who in board.stances else [who]
+
+
+def is_pressed(board: Board, who: str) -> bool:
+    """Whether a foe who can act is within a fighter's reach."""
+    return who in board.stances and any(_is_able(board, each) for each in positions.engaged_with(board, who))
+
+
+def is_flanked(board: Board, target: str, attacker: str) -> bool:
+    """Whether someone besides the attacker, who can act, is engaged with the target."""
+    engaged = positions.engaged_with(board, target) if target in board.stances else ()
+    return any(each != attacker and _is_able(board, each) for each in engaged)
+
+
+def is_close(board: Board, who: str, target: str, *, is_melee: bool) -> bool:
+    """Whether an attack is made from within 5 feet."""
+    if who in board.stances and target in board.stances:
+        return board.stances[who].spot == board.stances[target].spot
+    return is_melee
+
+
+def is_melee(board: Board, use: Use, target: str) -> bool:
+    """Whether a power is used at arm's length. What can be swung or thrown is swung, if the target can be reached."""
+    power, stance = use.power, board.stances.get(use.who)
+    if not (power.reach and power.range):
+        return bool(power.reach)
+    if {"thrown", "throw", "ranged"}.intersection(fold(use.intent.choice).split()):
+        return False
+    if stance is None or target not in board.stances or is_close(board, use.who, target, is_melee=True):
+        return True
+    keeps_away = stance.ranged or power.range >= _SHOOTS_FROM or positions.engaged_with(board, use.who)
+    return not keeps_away and positions.distance(board, use.who, target) <= positions.NEAR
+
+
+def foe_for(board: Board, intent: Intent, wanted: Sequence[str]) -> str | None:
+    """Choose one target: the first that is up, or another of their group, or else whoever is at hand."""
+    who = intent.who
+    if up := next((each for each in wanted if is_up(board, each)), None):
+        return up
+    if intent.finishes and wanted and not board.sheets[wanted[0]].dead:
+        return wanted[0]
+    if who not in board.stances:
+        return None
+    if wanted and board.is_player(who):
+        alike = actions.aimed(board, replace(intent, act=Act.ATTACK, targets=tuple(wanted)))
+        return next(iter(alike.targets if alike else positions.engaged_with(board, who)), None)
+    charmers = {
+        line.source for line, each in effects_on(board.sheets[who]) if "charmed" in conditions_in(each)
+    }
+    return next(
+        iter(actions.picked(board, who, [it for it in positions.foes(board, who) if it not in charmers])),
+        None,
+    )
+
+
+def targets_of(board: Board, use: Use) -> list[str]:
+    """List whom a power that has been paid for is used on.
+
+    An area also catches those of a target's own side who stand with them. It catches its user's friends only if
+    they are named, as it can usually be placed to miss them.
+    """
+    who, power, intent = use.who, use.power, use.intent
+    if not (power.reach or power.range or power.area):
+        return [who]
+    named = [each for each in dict.fromkeys(intent.targets) if each in board.sheets]
+    named = [each for each in named if each not in board.stances or positions.is_there(board, each)]
+    if use.usable.is_harmful:
+        up = [each for each in named if is_up(board, each) or intent.finishes]
+        if power.around_user and who in board.stances:
+            up += positions.engaged_with(board, who)
+        named = up or [
+            *filter(None, [None if power.around_user and not named else foe_for(board, intent, named)])
+        ]
+    elif not named:
+        return [who] if power.effects else []
+    if power.area and use.usable.is_harmful:
+        with_them = (it for each in named if not are_friends(board, who, each) for it in beside(board, each))
+        return list(
+            dict.fromkeys([*named, *(each for each in with_them if not are_friends(board, who, each))])
+        )
+    most = power.targets + power.targets_per_slot * use.levels_up
+    most = max(most, power.repeats + power.repeats_per_slot * use.levels_up)
+    most *= use.cantrip_steps if use.usable.spell and use.usable.spell.grows == "repeats" else 1
+    if power.area and power.targets == 1:
+        return named
+    if len(named) > most and (most > 1 or not use.usable.is_harmful):
+        board.tell(f"{power.name} reaches only {', '.join(map(board.name, named[:most]))}.")
+    return named[:most]
+
+
+def chosen(intent: Intent, options: Sequence[str]) -> str:
+    """Take the option that an intent's choice names, or else the first."""
+    said = fold(intent.choice)
+    return next(
+        (each for each in options if said and (fold(each) in said or fold(each)[:4] == said[:4])), options[0]
+    )
+
+
+def chosen_boons(intent: Intent, boons: Boons) -> Boons:
+    """Settle which resistance some boons give, where they offer a choice such as `cold/fire`."""
+    return replace(boons, resistances=tuple(chosen(intent, each.split("/")) for each in boons.resistances))
+
+
+def _is_able(board: Board, who: str) -> bool:
+    return "incapacitated" not in conditions_of(board.sheets[who])

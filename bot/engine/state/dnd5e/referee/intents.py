@@ -1,0 +1,159 @@
+"""Finds what an intent means among all that its creature can use, and refuses one that could never be carried out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.domain.dnd5e.powers import Power, Timing
+from bot.domain.errors import LongtaleError
+from bot.domain.fights import Act, Intent
+from bot.domain.phrases import Listed
+from bot.domain.story_time import now_in, read_minutes
+from bot.engine.rules.dnd5e.afflictions import conditions_of
+from bot.engine.rules.dnd5e.compiled import key_of
+from bot.engine.rules.dnd5e.equipment import find_item
+from bot.engine.rules.dnd5e.repertoire import Usable, as_cast_by, as_used_by, find_usable, repertoire
+from bot.engine.rules.dnd5e.spells import find_spell
+from bot.engine.state.dnd5e.referee import basic_actions, casting, movement, turns
+from bot.engine.state.dnd5e.referee.use import Use
+from bot.engine.state.referee import positions, rests
+from bot.engine.state.referee.board import Board
+
+_RITUAL = 10  # minutes more
+_JUST_ATTACKS = ("", "attack", "attacks", "multiattack", "extraattack")
+
+
+def is_plain_attack(intent: Intent) -> bool:
+    """Whether an intent is to attack, with nothing named to do it with."""
+    return (
+        intent.act is Act.ATTACK
+        and key_of(intent.using) in _JUST_ATTACKS
+        and not (intent.ruled or intent.stat)
+    )
+
+
+def meant(board: Board, intent: Intent) -> Usable | None:
+    """Find what an intent uses. None for a basic action, or for something that is the narrator's to rule on."""
+    sheet = board.sheets[intent.who]
+    known = sorted(repertoire(sheet), key=lambda each: each.power.timing is Timing.LEGENDARY)
+    if is_plain_attack(intent):
+        return _handiest(board, intent, [each for each in known if each.is_attack])
+    if basic_actions.name_of(intent):
+        return None
+    found = basic_actions.wrestling(sheet, intent.using) or find_usable(known, intent.using)
+    if (
+        found and intent.stat and key_of(found.name) != key_of(intent.using)
+    ):  # a check that only sounds like it
+        found = None
+    found = found or _not_on_the_sheet(board, intent, known)
+    ruled = intent.ruled
+    if ruled is None or (found and found.power.effects and not found.power.text):
+        return replace(found, power=_with_timing(found, intent)) if found else None
+    if found is None:
+        return as_used_by(
+            sheet, replace(ruled, timing=Timing.BONUS if intent.is_bonus else Timing.ACTION, has_more=False)
+        )
+    power = replace(
+        _with_timing(found, intent), effects=ruled.effects, reach=ruled.reach, range=ruled.range, area=ruled.area,
+        targets=ruled.targets, trigger=found.power.trigger, has_more=False,
+    )  # fmt: skip
+    return replace(found, power=power, to_hit=found.to_hit if ruled.to_hit is None else ruled.to_hit)
+
+
+def accept(board: Board, intents: Sequence[Intent]) -> list[Intent]:
+    """Take reactions at once, set legendary actions aside, and try out the rest, which are kept for their turns."""
+    kept: list[Intent] = []
+    for place, intent in enumerate(intents):
+        try:
+            usable = meant(board, intent)
+            timing = usable.power.timing if usable else None
+            if usable and timing is Timing.REACTION and positions.is_standing(board, intent.who):
+                casting.perform(board, Use(intent, usable, f"{board.fight_key(intent.who)}/reaction {place}"))
+            elif timing is Timing.LEGENDARY:
+                board.change_fight(between=(*board.fight.between, intent))
+            else:
+                kept.append(intent)
+        except LongtaleError as error:
+            raise _for(board, intent.who, error) from error
+    for who in dict.fromkeys(each.who for each in kept if positions.is_standing(board, each.who)):
+        trial = board.with_pieces(board.pieces)
+        trial.secret = ""  # other dice than the real ones
+        if who in board.fight.acted or board.stances[who].begun < board.scene.round:
+            trial.change_stance(who, spent=())
+        try:
+            turns.carry_out(trial, who, [each for each in kept if each.who == who])
+        except LongtaleError as error:
+            raise _for(board, who, error) from error
+    return kept
+
+
+def use(board: Board, intent: Intent, key: str) -> None:
+    """Carry out an intent outside a fight. What takes minutes, as a ritual does, moves the time on."""
+    usable, name = meant(board, intent), board.name(intent.who)
+    if board.sheets[intent.who].down or "incapacitated" in conditions_of(board.sheets[intent.who]):
+        raise LongtaleError("{name} is in no state to act.", name=name)
+    if usable is None and not basic_actions.name_of(intent):
+        raise LongtaleError(
+            "{name} has nothing called “{what}” that code knows. Narrate it, or give its `effect`.",
+            name=name,
+            what=intent.using,
+        )
+    if usable and usable.is_harmful and not (intent.targets or usable.power.concentration):
+        board.tell(f"{usable.name} is aimed at nobody with a sheet, so rule on what it does.")
+    spell = usable.spell if usable else None
+    is_ritual = spell is not None and "ritual" in intent.choice.lower()
+    if is_ritual and not (spell and spell.ritual):
+        raise LongtaleError("{spell} is no ritual.", spell=intent.using)
+    minutes = _RITUAL * is_ritual + (read_minutes(spell.casting_time) if spell else 0)
+    if minutes and not (board.terms.audience or board.scene.fight):
+        rests.pass_time(board, now_in(board.scene) + minutes)
+    if usable and is_ritual:
+        casting.perform(board, Use(replace(intent, slot=0), replace(usable, needs_slot=False), key))
+    else:
+        turns.carry_out(board, intent.who, [intent], key)
+
+
+def _for(board: Board, who: str, error: LongtaleError) -> LongtaleError:
+    return LongtaleError(
+        "For {name}: {error} Nothing in this call was done.", name=board.name(who), error=error
+    )
+
+
+def _with_timing(usable: Usable, intent: Intent) -> Power:
+    """A feature that code knows nothing of takes the bonus action if the GM says so, as does a quickened spell."""
+    is_quickened = (
+        intent.is_bonus and not usable.is_attack and usable.power.timing in (Timing.ACTION, Timing.FREE)
+    )
+    return (
+        replace(usable.power, timing=Timing.BONUS)
+        if is_quickened and not usable.power.trigger
+        else usable.power
+    )
+
+
+def _handiest(board: Board, intent: Intent, attacks: Sequence[Usable]) -> Usable | None:
+    target = next((each for each in intent.targets if each in board.stances), None)
+    reaching = (
+        each
+        for each in attacks
+        if target and intent.who in board.stances and movement.can_reach(board, Use(intent, each, ""), target)
+    )
+    return next(reaching, next(iter(attacks), None))
+
+
+def _not_on_the_sheet(board: Board, intent: Intent, known: Sequence[Usable]) -> Usable | None:
+    """A spell or a weapon of the rules is refused, unless the sheet was typed by hand or the GM gives its numbers."""
+    sheet, spell, item = board.sheets[intent.who], find_spell(intent.using), find_item(intent.using)
+    if intent.stat or not (spell or (item and item.weapon and not intent.ruled)):
+        return None
+    if spell and not sheet.build:
+        cast = as_cast_by(sheet, spell)
+        innate = next((each for each in known if each.spell), cast)
+        return replace(
+            cast, to_hit=innate.to_hit, dc=innate.dc, needs_slot=cast.needs_slot and not sheet.monster
+        )
+    raise LongtaleError(
+        "{name} does not have {what}. They have {others}.",
+        name=sheet.name,
+        what=intent.using,
+        others=Listed([each.name for each in known if (each.spell if spell else each.is_attack)] or ["none"]),
+    )

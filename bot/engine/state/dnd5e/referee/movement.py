@@ -1,0 +1,97 @@
+"""Moving in a fight. A zone is about 30 feet, so a turn's move covers one, and a Dash one more."""
+
+from bot.domain.dnd5e.powers import Timing
+from bot.domain.results import Deed
+from bot.engine.rules.dnd5e.afflictions import CANNOT_MOVE, conditions_of
+from bot.engine.rules.dnd5e.creatures import has_trait
+from bot.engine.state.dnd5e.referee import aiming, costs, reactions
+from bot.engine.state.dnd5e.referee.use import Use
+from bot.engine.state.referee import positions
+from bot.engine.state.referee.board import Board
+
+MOVED, DASH, DISENGAGE = "moved", "Dash", "Disengage"
+_ZONE, _ARMS_LENGTH = 30, 10  # feet
+
+
+def zones_of(board: Board, use: Use, target: str) -> int | None:
+    """Give across how many zones a power works. None if its user must stand with the target."""
+    power = use.power
+    feet = 0 if aiming.is_melee(board, use, target) else power.range + power.area
+    return None if feet <= _ARMS_LENGTH else max(feet // _ZONE, positions.NEAR)
+
+
+def can_reach(board: Board, use: Use, target: str) -> bool:
+    """Whether a fighter could come within a power's range of someone, with the movement that they have left."""
+    who, zones = use.who, zones_of(board, use, target)
+    if target == who or board.stances[who].spot == board.stances[target].spot:
+        return True
+    if _is_held(board, who):
+        return zones is not None and positions.distance(board, who, target) <= zones
+    return positions.distance(board, who, target) <= (zones or 0) + _moves_left(board, who)
+
+
+def come_within_range(board: Board, use: Use, target: str) -> bool:
+    """Move a fighter as far as a power needs. False if that was not far enough, or they were cut down on the way."""
+    who = use.who
+    if target == who or who not in board.stances or target not in board.stances:
+        return True
+    zones, can = zones_of(board, use, target), can_reach(board, use, target)
+    if zones is None:
+        use.has_charged = positions.distance(board, who, target) > 0
+        go_to(board, who, target, use.key)
+    while (
+        zones and positions.distance(board, who, target) > zones and _step_toward(board, who, target, use.key)
+    ):
+        pass
+    if not can:
+        board.tell(f"{board.name(who)} cannot get within range of {board.name(target)} for {use.power.name}.")
+    return can and positions.is_standing(board, who)
+
+
+def go_to(board: Board, who: str, other: str, key: str) -> None:
+    """Move a fighter to another, or as far as they can."""
+    while board.stances[who].spot != board.stances[other].spot and _step_toward(board, who, other, key):
+        pass
+
+
+def back_away(board: Board, who: str, key: str) -> None:
+    """Move a fighter a zone back, if they can."""
+    if _moves_left(board, who) and leave(board, who, key):
+        costs.spend(board, who, MOVED)
+        positions.retreat(board, who)
+
+
+def leave(board: Board, who: str, key: str) -> bool:
+    """Have a fighter leave where they stand. False if they are held, or fall to an opportunity attack."""
+    if _is_held(board, who):
+        board.tell(f"{board.name(who)} is held, and cannot move.")
+        return False
+    sheet = board.sheets[who]
+    if (
+        positions.engaged_with(board, who)
+        and has_trait(sheet, "Nimble Escape")
+        and costs.has_time(board, who, Timing.BONUS)
+    ):
+        costs.spend(board, who, Timing.BONUS, DISENGAGE)
+        board.note(Deed.EMPLOYS, who, what=DISENGAGE)
+    if not (costs.has_spent(board, who, DISENGAGE) or has_trait(sheet, "Flyby")):
+        reactions.opportunity_attacks(board, who, f"{key}/leaving")
+    return positions.is_standing(board, who) and not _is_held(board, who)
+
+
+def _step_toward(board: Board, who: str, other: str, key: str) -> bool:
+    """Within a zone it costs no movement."""
+    is_far = positions.distance(board, who, other) > 0
+    if (is_far and not _moves_left(board, who)) or not leave(board, who, key):
+        return False
+    costs.spend(board, who, *[MOVED] * is_far)
+    positions.approach(board, who, other)
+    return True
+
+
+def _moves_left(board: Board, who: str) -> int:
+    return max(1 + costs.has_spent(board, who, DASH) - costs.has_spent(board, who, MOVED), 0)
+
+
+def _is_held(board: Board, who: str) -> bool:
+    return not conditions_of(board.sheets[who]).isdisjoint(CANNOT_MOVE)
