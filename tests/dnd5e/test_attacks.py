@@ -100,6 +100,13 @@ def test_a_printed_attack_that_differs_is_kept_and_follows_its_ability_and_its_w
     assert [each.name for each in attacks_of(holding(sheet, "Battleaxe", 0))] == ["Talons", "Unarmed Strike"]
 
 
+def test_a_monk_s_printed_weapon_follows_their_die():
+    imported = character(("Monk", 1), items=["Spear"])
+    imported.attacks = [ShownAttack("Spear", 5, (Points("1d6+3", "piercing"),))]
+    assert summaries(sheet_of(imported))[0] == "Spear +5: 1d6+3 piercing"
+    assert summaries(written(sheet_of(imported), "Level", "11"))[0] == "Spear +7: 1d10+3 piercing"
+
+
 def test_any_printed_numbers_come_out_exactly():
     random = Random(3)
     for _ in range(150):

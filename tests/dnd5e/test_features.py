@@ -4,19 +4,15 @@ import pytest
 
 from bot.domain.dnd5e.characters import Feature, KnownSpell, Refill
 from bot.domain.dnd5e.powers import Boons, Modifier, Power, Timing
-from bot.domain.state import Entry, Section
-from bot.engine.rules.dnd5e.attacks import attacks_of
 from bot.engine.rules.dnd5e.classes import classes
 from bot.engine.rules.dnd5e.features import (
     attacks_per_action,
     features_of,
     has_feature,
-    rides_on,
     sneak_attack_dice,
     unbaked_boons,
 )
 from bot.engine.rules.dnd5e.spellcasting import pact_level, spell_ability, spells_of
-from bot.engine.state.sheets.entries import put
 from tests.dnd5e.made_characters import holding, made, typed, values
 
 
@@ -141,15 +137,10 @@ def test_potions_scrolls_and_wands_can_be_used():
     assert unbaked_boons(sheet).resistances == ("fire",)
 
 
-def test_frenzy_is_added_only_while_raging_and_reckless():
-    sheet = made(("Barbarian", 3, "Berserker"), items=["Greataxe", "Longbow"])
-    frenzy, (axe, bow, _) = feature(sheet, "Frenzy").power, attacks_of(sheet)
-    wild = put(sheet, Entry(Section.CONDITION, "Rage"), Entry(Section.CONDITION, "Reckless Attack"))
-    assert [rides_on(frenzy, *each) for each in ((axe, sheet), (axe, wild), (bow, wild))] == [
-        False,
-        True,
-        False,
-    ]
+def test_damage_on_a_hit_says_what_it_needs():
+    frenzy = feature(made(("Barbarian", 9, "Berserker")), "Frenzy").power
+    assert (frenzy.effects[0].damage[0].dice, frenzy.trigger, frenzy.once_a_round) == ("3d6", "on hit", True)
+    assert frenzy.properties == ("STR", "while Rage", "while Reckless Attack")
 
 
 def test_attacks_and_sneak_attack_grow():

@@ -26,6 +26,7 @@ _NO_WEAPON = re.compile(
     r"\b(potion|draught|elixir|scroll|heal\w*|hp|hit points|charges?|uses|days|hours|gp|dice)\b"
 )
 _OWN_REACH = 5
+MARTIAL_ARTS = "martial arts"  # a property of an attack of their own, whose die is then at least the monk's
 
 
 def attacks_of(sheet: Sheet) -> list[Power]:
@@ -143,6 +144,13 @@ def _unknown_weapon(line: str) -> Weapon:
     )
 
 
+def has_monk_die(who: Profile, name: str, dice: str) -> bool:
+    """Say whether an attack is a monk's weapon or strike, with dice that are no worse than their own die."""
+    item, die = item_like(name), martial_arts_die(who)
+    suits = _is_monk_weapon(who, item.weapon) if item and item.weapon else fold(name) == fold(UNARMED_STRIKE)
+    return bool(die) and suits and _average(dice) >= _average(f"1d{die}")
+
+
 def _is_monk_weapon(who: Profile, weapon: Weapon) -> bool:
     if weapon.ranged:
         return False
@@ -176,6 +184,10 @@ def _own_attack(who: Profile, own: OwnAttack) -> Power:
         replace(each, dice=dice_plus(each.dice, added), adds_ability=False) if each.adds_ability else each
         for each in own.damage
     )
+    if damage and MARTIAL_ARTS in own.properties:
+        thrown, flat = split_dice(damage[0].dice)
+        thrown = max(thrown, f"1d{martial_arts_die(who)}", key=_average)
+        damage = (replace(damage[0], dice=dice_plus(thrown, flat)), *damage[1:])
     weapon = item.weapon if item else None
     kind = (
         ("unarmed",)

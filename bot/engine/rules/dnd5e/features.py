@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from bot.domain.dnd5e.characters import Feature
-from bot.domain.dnd5e.powers import NO_BOONS, Boons, Modifier, Power
-from bot.domain.state import Section, Sheet
+from bot.domain.dnd5e.powers import NO_BOONS, Boons, Modifier
+from bot.domain.state import Sheet
 from bot.domain.words import fold
 from bot.engine.rules.dnd5e import caster_features, martial_features
 from bot.engine.rules.dnd5e.ancestry import ancestry
@@ -15,7 +15,7 @@ from bot.engine.rules.dnd5e.baked_boons import baked_total, is_baked, joined, un
 from bot.engine.rules.dnd5e.class_levels import class_named, open_subclass
 from bot.engine.rules.dnd5e.equipment import item_like
 from bot.engine.rules.dnd5e.feature_names import feature_key
-from bot.engine.rules.dnd5e.feature_parts import WHILE, bonus, column, steps
+from bot.engine.rules.dnd5e.feature_parts import bonus, column, steps
 from bot.engine.rules.dnd5e.item_features import item_features
 from bot.engine.rules.dnd5e.older_rules import older_features
 from bot.engine.rules.dnd5e.origin_features import feats_and_styles, traits
@@ -82,13 +82,6 @@ def unbaked_boons(sheet: Sheet) -> Boons:
     more = baked_total(saves, "save")
     dying = Boons((bonus("save", more, "death"),)) if more else NO_BOONS
     return unbaked(joined([all_boons(who), noise, dying]))
-
-
-def rides_on(rider: Power, attack: Power, sheet: Sheet) -> bool:
-    """Say whether a feature's `on hit` power can be added to an attack of this sheet's, by its `properties`."""
-    met = {attack.ability, *attack.properties, *(("melee",) if attack.reach else ())}
-    under = {fold(WHILE + each.name) for each in sheet.section(Section.CONDITION)}
-    return all(each in met or fold(each) in under for each in rider.properties)
 
 
 def has(who: Profile, name: str) -> bool:

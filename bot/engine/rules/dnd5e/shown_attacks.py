@@ -7,7 +7,7 @@ from bot.domain.dnd5e.characters import OwnAttack, ShownAttack
 from bot.domain.dnd5e.names import ABILITIES
 from bot.domain.dnd5e.powers import Points, Power
 from bot.domain.words import fold
-from bot.engine.rules.dnd5e.attacks import attacks, dice_plus, split_dice
+from bot.engine.rules.dnd5e.attacks import MARTIAL_ARTS, attacks, dice_plus, has_monk_die, split_dice
 from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.dnd5e.equipment import find_item, item_like
 from bot.engine.rules.dnd5e.feature_names import feature_key
@@ -110,6 +110,7 @@ def _own(who: Profile, shown: ShownAttack, ruled: Power | None) -> OwnAttack:
             adds_ability=follows,
         )
         damage = (first, *damage[1:])
+    properties = ruled.properties if ruled else ("spell",) if is_spell else ()
     return OwnAttack(
         name=shown.name,
         damage=damage,
@@ -118,7 +119,7 @@ def _own(who: Profile, shown: ShownAttack, ruled: Power | None) -> OwnAttack:
         to_hit=shown.to_hit - added - who.proficiency * proficient,
         reach=ruled.reach if ruled else 0 if ranged else 10 if weapon and "reach" in weapon.properties else 5,
         range=ruled.range if ruled else weapon.range if weapon else _USUAL_RANGE * ranged,
-        properties=ruled.properties if ruled else ("spell",) if is_spell else (),
+        properties=(*properties, MARTIAL_ARTS) if has_monk_die(who, shown.name, thrown) else properties,
         item=who.line_for(ruled.name) if ruled else "",
     )
 
