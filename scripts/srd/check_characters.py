@@ -100,7 +100,7 @@ def compare_class(ours: CharacterClass, theirs: Record, subclass: Record) -> Ite
         levels = sorted(each["level"] for each in steps(theirs, kind) if each["level"] < 20)
         yield f"{name}: {kind}", [each.level for each in ours.features if each.name.endswith(ends)], levels
     for step in steps(theirs, "ScaleValue"):
-        if (column := COLUMNS.get(step["title"], step["title"])) in ours.columns:
+        if (column := COLUMNS.get(step["title"]) or step["title"]) in ours.columns:
             yield f"{name}: {column}", ours.columns[column], scale(step)
     expertise = [each["level"] for each in steps(theirs, "Trait") if each["title"] == "Expertise"]
     yield (

@@ -130,7 +130,7 @@ def columns(features: list[Row]) -> dict[str, tuple[int, ...]]:
         if cells and each["name"] != "Proficiency Bonus":
             at = -1 if each["name"] == "Martial Arts" else 0
             numbers = (int(re.findall(r"\d+", cells.get(level, "0"))[at]) for level in range(1, 21))
-            found[COLUMN_NAMES.get(each["name"], each["name"])] = tuple(numbers)
+            found[COLUMN_NAMES.get(each["name"]) or each["name"]] = tuple(numbers)
     return dict(sorted(found.items()))
 
 
