@@ -128,7 +128,8 @@ CORRECTIONS: dict[str, dict[str, str]] = {
         "Death Dog": "Bite Sickness Each Day (trait): CON save DC 12: 1d10 · and more",
         "Djinni": "Create Whirlwind: range 120 ft · 20 ft area · STR save DC 17: restrained (6d6 thunder each turn, "
         "saves again each turn) · and more",
-        "Frost Giant": "War Cry: Recharge 5–6 · advantage on attacks until the user's next turn, 2d10+5 temp HP · and more",
+        "Frost Giant": "War Cry: Recharge 5–6 · advantage on attacks until the user's next turn, "
+        "2d10+5 temp HP · and more",
         "Gelatinous Cube": "Engulf: 5 ft around the user · DEX save DC 12: 3d6 acid, half on a save, engulfed "
         "(restrained, 3d6 acid each turn, up to Large, escape DC 12) · and more",
         "Giant Frog": "Swallow: reach 5 ft · (if grappled) swallowed until the user's next turn ends (blinded, "
@@ -142,7 +143,9 @@ CORRECTIONS: dict[str, dict[str, str]] = {
         "Otyugh": "Bite: +6 to hit, reach 5 ft: 2d8+3 piercing, poisoned · and more\n"
         "Bite Sickness Each Rest (trait): CON save DC 15: 1d10 · and more",
         "Shadow": "Draining Swipe STR Loss (trait): 1d4 · and more",
-        "Sphinx of Valor": "Roar: 1/day · 500 ft around the user, chosen targets · WIS save DC 20: frightened for 1 min\n"
+        "Shield Guardian": "Protection: reach 5 ft · +5 to AC until the user's next turn · and more",
+        "Sphinx of Valor": "Roar: 1/day · 500 ft around the user, chosen targets · WIS save DC 20: "
+        "frightened for 1 min\n"
         "Second Roar: 1/day · 500 ft around the user, chosen targets · WIS save DC 20: paralyzed for 1 min "
         "(saves again each turn)\n"
         "Third Roar: 1/day · 500 ft around the user, chosen targets · CON save DC 20: 8d10 thunder, half on a save, "
@@ -153,7 +156,7 @@ CORRECTIONS: dict[str, dict[str, str]] = {
         "Weakness to Running Water (trait): 20 acid · and more",
         "Vampire Spawn": "Vampire Weakness (trait)\nWeakness to Sunlight (trait): 20 radiant · and more\n"
         "Weakness to Running Water (trait): 20 acid · and more",
-        "Will-o'-Wisp": "Vanish: on the user, invisible (attacking or casting ends it)\n"
+        "Will-o'-Wisp": "Vanish: invisible (attacking or casting ends it)\n"
         "Consume Life Regains (trait): heals 3d6 · and more",
     },
 }

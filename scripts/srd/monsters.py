@@ -15,7 +15,8 @@ from bot.domain.dnd5e.monsters import Monster
 from bot.domain.dnd5e.names import ABILITIES, SIZES, SKILLS, modifier
 from bot.domain.dnd5e.powers import Boons, Timing
 from bot.engine.rules.dnd5e.power_text import power_line
-from bot.engine.rules.dnd5e.stat_blocks import completed, read_entries
+from bot.engine.rules.dnd5e.stat_blocks import completed
+from bot.engine.rules.dnd5e.stat_reading.entries import read_entries
 from bot.engine.rules.dnd5e.stat_reading.layout import Entry, entries_of
 from bot.engine.rules.dnd5e.stat_reading.powers import power_name
 from bot.engine.rules.dnd5e.stat_reading.vocabulary import evened

@@ -38,7 +38,8 @@ _SPELLINGS = {
     "draught": "draft",
 }
 _LONGEST_NAME = 100
-# A slip is one letter added, lost, changed or swapped. In a shorter word that makes another: `wight` and `night`.
+# A slip is a letter added or lost, a wrong vowel, or two letters swapped. In a shorter word, all but the last would
+# make other words: `wight` and `weight`.
 _SHORTEST_WITH_A_SLIP = 6
 
 
@@ -95,5 +96,6 @@ def _one_slip_away(words: list[str]) -> Iterator[Monster]:
 
 def _is_slip(typed: str, meant: str) -> bool:
     is_swap = len(meant) > 3 and sorted(typed) == sorted(meant)
-    is_long = len(meant) >= _SHORTEST_WITH_A_SLIP
+    changed = {letter for pair in zip(typed, meant, strict=False) if pair[0] != pair[1] for letter in pair}
+    is_long = len(meant) >= _SHORTEST_WITH_A_SLIP and (len(typed) != len(meant) or changed <= set("aeiouy"))
     return (is_long or is_swap) and typed[0] == meant[0] and OSA.distance(typed, meant) == 1

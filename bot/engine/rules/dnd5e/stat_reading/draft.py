@@ -96,6 +96,8 @@ class Draft:
             power = {key: value for key, value in power.items() if key not in _AIM}
         if not power.get("area"):
             power.pop("chooses", None)
+        elif power.get("trigger") in ("turn", "death"):
+            power["around_user"] = True
         harms = any(map(_is_harmful, effects))
         if harms and not self.is_trait and not any(map(power.get, ("reach", "range", "area", "trigger"))):
             first = effects[0]
@@ -115,6 +117,14 @@ def _is_harmful(effect: Effect) -> bool:
 
 
 def _effect(step: Fields) -> Effect:
+    given = {each["name"]: each for each in step["gives"]}
+    if "grappled" in given and given.get("restrained", {"ends": None}).keys() <= {
+        "name",
+        "largest",
+        "on_user",
+    }:
+        add_to(given["grappled"], "counts_as", "restrained")  # which has no end of its own
+        step["gives"].remove(given["restrained"])
     return Effect(**{**step, "gives": tuple(map(_lingering, step["gives"]))})
 
 

@@ -30,6 +30,7 @@ _SENSE = rf"(blindsight|darkvision|tremorsense|truesight|passive perception):? (
 _SKILL = rf"({'|'.join(SKILLS)}):? ([+-]?\d+)"
 _SAVE = rf"({ABILITY})[a-z]*:? ([+-]?\d+)"
 _ADJECTIVES = {"paralysis": "paralyzed", "charm": "charmed", "fear": "frightened", "exhausted": "exhaustion"}
+_WEAPON_DAMAGE = ("bludgeoning", "piercing", "slashing")
 _HARM = "|".join([*DAMAGE_TYPES, *CONDITIONS, *_ADJECTIVES, "paralysed"])
 _PLAIN_WEAPONS = (
     r"(?:from |that is )?non-?magical(?: attacks| weapons)?(?: (?:that aren't|not made with) [a-z ]{1,30})?"
@@ -81,7 +82,8 @@ def _ac(monster: Monster, found: re.Match[str]) -> Monster:
 
 
 @_field(
-    rf"(?:hp|hit points) ?[:=]? ?(?P<hp>-?\d+(?:,\d{{3}})*)(?P<dice>{_ASIDE})|(?P<first>\d+) (?:hp|hit points)"
+    rf"(?:max(?:imum)? )?(?:hp|hit points) ?[:=]? ?(?P<hp>-?\d+(?:,\d{{3}})*)(?P<dice>{_ASIDE})"
+    r"|(?P<first>\d+) (?:hp|hit points)"
 )
 def _hp(monster: Monster, found: re.Match[str]) -> Monster:
     hp = number(found["hp"] or found["first"], "HP")
@@ -89,6 +91,15 @@ def _hp(monster: Monster, found: re.Match[str]) -> Monster:
     return replace(
         monster, hp=hp, hit_dice=dice(rolled[1]) if rolled else monster.hit_dice * (hp == monster.hp)
     )
+
+
+@_field(r"(?P<what>hp|ac):? \+(?P<more>\d+)|(?P<more_first>\+\d+) (?P<what_last>hp|ac)")
+def _more(monster: Monster, found: re.Match[str]) -> Monster:
+    what = (found["what"] or found["what_last"]).upper()
+    more = number(found["more"] or found["more_first"], what)
+    if what == "AC":
+        return replace(monster, ac=number(str(monster.ac + more), what))
+    return replace(monster, hp=number(str(max(monster.hp, 0) + more), what), hit_dice="")
 
 
 @_field(r"(?:hp|hit points|hit dice) ?[:=]? ?(\d+d\d+(?: ?[+-] ?\d+)?)")
@@ -168,7 +179,8 @@ def _languages(monster: Monster, found: re.Match[str]) -> Monster:
 @_field(
     r"(?:damage |condition )?(?P<kind>resist|immun|vulnerab|weak)[a-z]*(?: to)?:? "
     + _listed(
-        rf"(?:(?:non-?magical )?(?:{_HARM}|all)(?:/(?:{_HARM})){{0,12}}(?: damage)?(?: {_PLAIN_WEAPONS})?|none|—|-)"
+        rf"(?:(?:non-?magical )?(?:{_HARM}|all)(?:/(?:{_HARM})){{0,12}}(?: damage)?(?: {_PLAIN_WEAPONS})?"
+        rf"|{_PLAIN_WEAPONS}|none|—|-)"
     )
 )
 def _defences(monster: Monster, found: re.Match[str]) -> Monster:
@@ -176,8 +188,11 @@ def _defences(monster: Monster, found: re.Match[str]) -> Monster:
     names = [] if found["list"].lower() in ("none", "—", "-") else list(getattr(monster.boons, field))
     for part in evened(found["list"]).split(";"):
         is_plain = re.search("non-?magical", part)
-        for name in re.findall(rf"\b(?:{_HARM}|all)\b", part):
-            is_weapon = is_plain and name in ("bludgeoning", "piercing", "slashing")
+        listed = re.findall(rf"\b(?:{_HARM}|all)\b", part)
+        if is_plain and not set(listed) & set(_WEAPON_DAMAGE):
+            listed += _WEAPON_DAMAGE
+        for name in listed:
+            is_weapon = is_plain and name in _WEAPON_DAMAGE
             names.append(f"nonmagical {name}" if is_weapon else _ADJECTIVES.get(name, name))
     return replace(monster, boons=replace(monster.boons, **{field: tuple(dict.fromkeys(names))}))  # type: ignore[arg-type]
 

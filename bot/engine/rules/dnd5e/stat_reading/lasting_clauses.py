@@ -19,7 +19,7 @@ _ROLLS: dict[str, Any] = {
     "checks": "check", "saves": "save", "damage rolls": "damage", "damage": "damage", "ac": "ac", "speed": "speed",
 }  # fmt: skip
 _ROLL = rf"(?:({ABILITY}|concentration) )?({'|'.join(_ROLLS)})"
-_ROLL_LIST = rf"{_ROLL}(?:(?: and |, and ){_ROLL}){{0,3}}"
+_ROLL_LIST = rf"{_ROLL}(?:(?: and |, and |, ){_ROLL}){{0,3}}"
 
 
 @LASTING.reads(
@@ -54,6 +54,7 @@ def _said_already(draft: Draft, found: re.Match[str]) -> None:
 
 
 @LASTING.reads(
+    rf"(?:be|becomes?) (?:magically )?(?P<name>{CONDITION})",
     rf"(?P<name>{CONDITION})(?! (?:by|condition ends|target|creature)\b)",
     r"(?:gains )?(?:1|one) (?:level of )?(?P<name>exhaustion)(?: level)?",
     r"receives an infernal (?P<name>wound)",

@@ -5,9 +5,13 @@ from dataclasses import dataclass
 
 from bot.domain.dnd5e.names import ABILITIES
 from bot.domain.dnd5e.powers import Timing
+from bot.domain.errors import LongtaleError
 from bot.engine.rules.dnd5e.stat_reading.header_lines import starts_with_a_field
+from bot.engine.rules.dnd5e.stat_reading.powers import NOTE
 from bot.engine.rules.dnd5e.stat_reading.spell_lists import GROUP
 from bot.engine.rules.dnd5e.stat_reading.vocabulary import unmarked
+
+LINES_LIMIT = 300
 
 _SECTIONS = {
     "traits": Timing.PASSIVE, "special traits": Timing.PASSIVE, "actions": Timing.ACTION, "attacks": Timing.ACTION,
@@ -25,13 +29,22 @@ _SMALL_WORDS = r"(?:of|the|and|or|a|an|in|on|to|with|from|for|by|at)"
 _TITLE = re.compile(
     rf"[^\W\d_a-z][\w'/-]*(?: (?:[^\W_a-z][\w'/-]*|{_SMALL_WORDS})){{0,6}}(?: ?\([^()]{{0,100}}\))*(?:[.:]|$)"
 )
-_TYPED_NAME = re.compile(r"[^\W\d][\w' -]{0,60}(?:\([^()]{0,100}\))? ?(?::| - |—| [+-]\d| dc ?\d)", re.I)
+_TYPED_NAME = re.compile(
+    r"[^\W\d][\w'-]*(?: [\w'-]+){0,3}(?: ?\([^()]{0,100}\)){0,3} ?(?:(?P<colon>:)| - |—| [+-]\d| dc ?\d)",
+    re.I,
+)
 _GOES_ON = re.compile(
     r"(?:hit|miss|hit or miss|(?:first |second )?failure[\w ]{0,15}|success|trigger|response"
     r"|(?:melee|ranged)[a-z ]{0,20} attack(?: roll)?|\w+ saving throw) ?:",
     re.I,
 )
-_OPENS_WITH_A_ROLL = re.compile(r"[^.:]{1,80}[.:] (?:[+-]\d|melee|ranged|dc ?\d|\w+ sav)", re.I)
+_OPENS_WITH_A_ROLL = re.compile(
+    r"[\w'-]+(?: [\w'-]+){0,3}(?: \([^()]{0,100}\))?[.:] (?:[+-]\d|melee|ranged|dc ?\d|\w+ sav)", re.I
+)
+_NEXT_ENTRY = re.compile(
+    r"[.;] (?=(?:AC|HP|CR):? \d|(?:Multiattack|Spells|Resist|Immune|Vulnerable):"
+    r"|[A-Z][\w'-]*(?: [A-Z][\w'-]*){0,2}(?: \([^()]{0,40}\))?: (?:[+-]\d|\d+[ -]f|DC \d|[A-Z]{3} (?:save|DC)))"
+)
 _HALF_A_LABEL = re.compile(r"(?:weapon |spell )?(?:attack|roll|attack roll|throw|saving throw):", re.I)
 
 
@@ -47,6 +60,8 @@ class Entry:
 def entries_of(text: str) -> list[Entry]:
     """Cut a stat block into entries. In one with a heading for its actions, what comes before that is traits."""
     lines = _lines(text)
+    if len(lines) > LINES_LIMIT:
+        raise LongtaleError("A stat block can have up to {most} lines.", most=LINES_LIMIT)
     has_actions = any(line.lstrip("# ").rstrip(":").lower() == "actions" for line in lines)
     timing = Timing.PASSIVE if has_actions else None
     entries: list[Entry] = []
@@ -54,7 +69,7 @@ def entries_of(text: str) -> list[Entry]:
     for marked in lines:
         line = marked.lstrip("# ")
         heading = line.rstrip(":").lower()
-        if heading in _SECTIONS:
+        if heading in _SECTIONS and line != "attacks":  # which is the end of a wrapped line
             timing, is_open, is_aside = _SECTIONS[heading], False, False
         elif heading in _ASIDES:
             entries.append(Entry(f"{heading.title()}: Note:", Timing.PASSIVE))
@@ -82,8 +97,20 @@ def _lines(text: str) -> list[str]:
         if lines and _ONLY_NUMBERS.fullmatch(line):
             lines[-1] += f" {line}"
         else:
-            lines.append(line)
+            lines += _parted(line)
     return _SCORE_TABLE.sub(_scores_line, "\n".join(lines)).splitlines()
+
+
+def _parted(line: str) -> list[str]:
+    """Cut a typed line that holds several entries: `Bite: +5, 1d6; Claw: +5, 2d4; AC 12`."""
+    parts, start = [], 0
+    for gap in _NEXT_ENTRY.finditer(line.partition(NOTE)[0]):
+        part, rest = line[start : gap.start()], line[gap.end() :]
+        is_inside = part.count("(") > part.count(")") or ":" not in part
+        if not (is_inside or _GOES_ON.match(rest) or GROUP.match(rest) or _HALF_A_LABEL.match(rest)):
+            parts.append(part)
+            start = gap.end()
+    return [*parts, line[start:]]
 
 
 def _scores_line(table: re.Match[str]) -> str:
@@ -92,20 +119,22 @@ def _scores_line(table: re.Match[str]) -> str:
 
 def _continues(before: str, line: str) -> bool:
     """Say whether a line is more of the entry before it."""
+    is_field, typed = starts_with_a_field(line), _TYPED_NAME.match(line)
+    is_new = bool(is_field or typed or _TITLE.match(line))
     if starts_with_a_field(before):
-        return before.endswith((",", ";", " and", " from")) or (line[0].islower() and not _starts_anew(line))
+        return before.endswith((",", ";", " and", " from", " or")) or not (line[0].isupper() or is_new)
     if GROUP.match(line) or _GOES_ON.match(line):
         return True
     name = _TITLE.match(before)
-    if name and name[0].endswith(".") and not before.endswith((".", ")")) and not GROUP.search(before):
-        # Prose, wrapped in the middle of a sentence.
-        return bool(_HALF_A_LABEL.match(line)) or not (line[0].isupper() and _is_plainly_new(line))
-    return not _starts_anew(line)
-
-
-def _is_plainly_new(line: str) -> bool:
-    return bool(_TITLE.match(line) and _OPENS_WITH_A_ROLL.match(line)) or starts_with_a_field(line)
-
-
-def _starts_anew(line: str) -> bool:
-    return bool(starts_with_a_field(line) or _TITLE.match(line) or _TYPED_NAME.match(line))
+    if not (name and name[0].endswith(".")):
+        return not is_new
+    # It is prose, which may be wrapped anywhere.
+    if _HALF_A_LABEL.match(line) or (line[0].islower() and not before.endswith(".")):
+        return True
+    if before.endswith((".", ")")) or GROUP.search(before):
+        return not (
+            is_field or _TITLE.match(line) or (typed and typed["colon"]) or _OPENS_WITH_A_ROLL.match(line)
+        )
+    return not (
+        (_TITLE.match(line) and _OPENS_WITH_A_ROLL.match(line)) or (is_field and re.search(r"\d", line))
+    )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from bot.domain.dnd5e.powers import Power, Timing
 from bot.domain.errors import LongtaleError
 from bot.engine.rules.dnd5e.stat_reading.numbers import COUNT, number
-from bot.engine.rules.dnd5e.stat_reading.vocabulary import evened
+from bot.engine.rules.dnd5e.stat_reading.vocabulary import evened, named
 
 ATTACKS_LIMIT = 12  # in one way
 WAYS_LIMIT = 8
@@ -22,14 +22,20 @@ _CHOICES = re.compile(
     rf"|{_NAME} and {_NAME}(?= in any combination)"
 )
 _NEXT_WAY = re.compile(
-    rf"[.;] (?:or|alternatively)\b|;|\bor (?=(?:it )?(?:can )?(?:makes?|uses?) |(?!an? ){COUNT}(?:\b|x))"
+    rf"[.;] (?:or|alternatively|in [a-z]+ form)\b|;|\bor (?=(?:it )?(?:can )?(?:makes?|uses?) |(?!an? ){COUNT}(?:\b|x))"
 )
 _ITEM = re.compile(
     rf"<(?P<names>[\d/]+)>(?: \(?[×x] ?(?P<times>\d+)(?! ?<)| (?P<adverb>twice|thrice))?|\b(?P<count>{COUNT})(?:\b|x)"
 )
 _REPLACES = re.compile(
-    rf"replace (?P<count>any|the|{COUNT}) (?:<(?P<name>\d+)> )?[^<]{{0,40}}?with(?P<rest>.*)"
+    rf"replace (?:(?P<count>any|the|{COUNT}) )?(?:<(?P<name>\d+)> )?[^<]{{0,40}}?with(?P<rest>.*)"
 )
+
+
+_IN_PLACE_OF = re.compile(
+    rf"can (?:use|make) (?:its |one |an? )?({_NAME})(?: attack)? (?:in place|instead) of (?:its )?([^.]{{1,60}})"
+)
+_LIMIT = re.compile(r", (?:only one of which|each one with)[^.]*")
 
 
 def read_multiattack(
@@ -39,7 +45,7 @@ def read_multiattack(
     usable = [power for power in powers if power.timing in (Timing.ACTION, Timing.BONUS)]
     names = list(dict.fromkeys([*(power.name for power in usable), SPELLCASTING, *spells]))
     marked = _marked(evened(re.sub("[<>]", "", text)), names)
-    sentences = re.split(r"\. (?!or\b|alternatively\b)", marked)
+    sentences = re.split(r"\. (?!or\b|alternatively\b|in [a-z]+ form)", _LIMIT.sub("", marked))
     plain = [s for s in sentences if "replace" not in s and not s.startswith(("if ", "while ", "when "))]
     ways = [way for part in _NEXT_WAY.split(". ".join(plain)) if (way := _way(part, names, usable))]
     swaps = [found for sentence in sentences if (found := _REPLACES.search(sentence))]
@@ -52,7 +58,7 @@ def read_multiattack(
             attacks=ATTACKS_LIMIT,
         )
     is_whole = len(plain) + len(swaps) == len(sentences) and not re.search(
-        r"\bif (?!available)|as many", marked
+        rf"\bif (?!available)|as many| form\b|{_LIMIT.pattern}", marked
     )
     return tuple(dict.fromkeys(ways)), bool(ways) and is_whole and not _lists_a_stranger(marked)
 
@@ -66,11 +72,17 @@ def _marked(text: str, names: list[str]) -> str:
         bare = form.partition(" (")[0]
         for other in (bare, f"{bare}s", f"{bare}es", bare.removesuffix("s")):
             places.setdefault(other, place)
+    for place, name in enumerate(names[: names.index(SPELLCASTING)]):  # `its stinger` is the Tail Stinger
+        if not named(last := name.rpartition(" ")[2], names):
+            places.setdefault(f"its {evened(last)}", place)
     forms = "|".join(map(re.escape, sorted(filter(None, places), key=len, reverse=True)))
     # A monster's own name is no power, as in `The flying sword makes…`.
     text = re.sub(r"^the [a-z' -]{1,40}? (?=makes|can|uses|attacks)", "", text)
     text = re.sub(rf"(?<![a-wyz])(?:{forms})(?![a-z])", lambda found: f"<{places[found[0]]}>", text)
     text = re.sub(rf"<{names.index(SPELLCASTING)}> to cast | \(level \d version\)|\([a-c]\) ", "", text)
+    text = re.sub(r"casts (?:one|a) spell", f"<{names.index(SPELLCASTING)}>", text)
+    text = text.replace(", each of which it can replace", ". it can replace any attack")
+    text = _IN_PLACE_OF.sub(r"can replace \2 with \1", text)
     return _CHOICES.sub(lambda found: f"<{'/'.join(re.findall(r'[0-9]+', found[0]))}>", text)
 
 
@@ -102,11 +114,11 @@ def _swapped(way: Way, swap: re.Match[str], names: list[str]) -> list[Way]:
     ]
     if swap["count"] == "any":
         return [tuple("/".join([name, *others]) for name in way)] if others else []
+    count = 1 if swap["count"] in (None, "the") else number(swap["count"], "count")
     kept = list(way)
-    if swap["name"] and names[int(swap["name"])] in kept:
-        kept.remove(names[int(swap["name"])])
-    else:
-        kept = kept[: -max(1, 1 if swap["count"] == "the" else number(swap["count"], "count"))]
+    for _ in range(min(count, len(way))):
+        given_up = names[int(swap["name"])] if swap["name"] else None
+        del kept[kept.index(given_up) if given_up in kept else -1]
     return [(*kept, other) for other in others]
 
 

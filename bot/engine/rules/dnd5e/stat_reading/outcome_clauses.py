@@ -41,9 +41,15 @@ def _healing(draft: Draft, found: re.Match[str]) -> bool:
     return True
 
 
-@OUTCOMES.reads(rf"loses ({DICE}) hp {_EACH_TURN}")
+@OUTCOMES.reads(rf"loses? ({DICE}) hp {_EACH_TURN}")
 def _bleeding(draft: Draft, found: re.Match[str]) -> None:
-    add_to(draft.host(), "each_turn", Points(dice(found[1])))
+    _add_each_turn(draft, Points(dice(found[1])))
+
+
+def _add_each_turn(draft: Draft, amount: Points) -> None:
+    """Make damage part of the condition that the sentence is about, or else of the last one given."""
+    lasting = [given for given in draft.given if given["name"] != "prone"]
+    add_to(draft.sentence.get("host") or (lasting[-1] if lasting else draft.host()), "each_turn", amount)
 
 
 @OUTCOMES.reads(
@@ -53,8 +59,9 @@ def _bleeding(draft: Draft, found: re.Match[str]) -> None:
 def _damage(draft: Draft, found: re.Match[str]) -> None:
     only_if: Any = next((name for name in _ONLY_IF if found.groupdict().get(name.replace(" ", "_"))), "")
     amount = Points(dice(found["dice"]), found["type"] or "", only_if=only_if)
-    if _LATER_EACH_TURN.match(found.string, found.end()) and (draft.steps or not draft.is_trait):
-        add_to(draft.host(), "each_turn", amount)
+    is_each_turn = draft.sentence.get("each_turn") or _LATER_EACH_TURN.match(found.string, found.end())
+    if is_each_turn and (draft.steps or not draft.is_trait):
+        _add_each_turn(draft, amount)
     elif found["instead"] and draft.step["damage"]:
         _other_damage(draft, amount)
     elif _ON_CONDITION.match(found.string, found.end()) and not draft.is_trait:
@@ -84,7 +91,10 @@ def _other_damage(draft: Draft, amount: Points) -> None:
 
 @OUTCOMES.reads(_EACH_TURN)
 def _each_turn(draft: Draft, found: re.Match[str]) -> bool:
-    return any("each_turn" in given for given in draft.given)
+    if any("each_turn" in given for given in draft.given):
+        return True
+    draft.sentence["each_turn"] = bool(draft.given) and found.string.startswith(", ", found.end())
+    return bool(draft.sentence["each_turn"])
 
 
 @HALF.reads(
@@ -110,7 +120,8 @@ def _lowers_maximum(draft: Draft, found: re.Match[str]) -> None:
 
 
 @OUTCOMES.reads(
-    rf"{USER} regains (?:hp equal to (half )?(?:that amount|the damage(?: dealt)?)|(?:(half)|all) of it)"
+    rf"{USER} regains (?:hp equal to (half )?(?:that amount|the damage(?: dealt)?)|(?:(half)|all) of it)",
+    r"(?:heals|regains)(?: for)? (?:(half)|all)(?: of)? the damage()",
 )
 def _drains(draft: Draft, found: re.Match[str]) -> None:
     draft.step["drains"] = "half" if found[1] or found[2] else "all"
@@ -160,7 +171,8 @@ def read_spell_name(draft: Draft, text: str, at: int) -> int:
 
 
 @OUTCOMES.reads(
-    rf"(?:{USER} |it )?makes (?P<count>{COUNT}) (?P<names>[a-z' -]{{1,70}}?) attacks?",
+    rf"(?:{USER} |it )?makes (?P<count>{COUNT}) (?P<names>[a-z' -]{{1,70}}?)(?=\.?$)",
+    rf"(?:(?:{USER} |it )?makes |^)(?P<count>{COUNT}) (?P<names>[a-z' -]{{1,70}}?) attacks?",
     rf"(?:{USER} |it )?makes (?P<count>{COUNT}) attacks? with its (?P<names>[a-z' -]{{1,70}})(?=$|[.,])",
     rf"(?:{USER} |it )?uses (?:its )?(?P<names>[a-z' -]{{1,70}}?)(?=$|[.,]| and)",
     r"(?:^|(?<=· )|(?<=, ))(?:(?P<count>\d+) ?[×x] )?(?P<names>[a-z' -]{1,70}?)(?: attack)?(?=$|,| ·)",

@@ -14,7 +14,7 @@ from bot.engine.rules.dnd5e.stat_reading.draft import Clauses, Draft
 from bot.engine.rules.dnd5e.stat_reading.lasting_clauses import LASTING
 from bot.engine.rules.dnd5e.stat_reading.outcome_clauses import HALF, OUTCOMES, read_spell_name
 from bot.engine.rules.dnd5e.stat_reading.roll_clauses import COSTS, ROLLS
-from bot.engine.rules.dnd5e.stat_reading.vocabulary import evened, unmarked
+from bot.engine.rules.dnd5e.stat_reading.vocabulary import CONDITION, evened, unmarked
 from bot.engine.text import clip, one_line, within
 
 NAME_LIMIT = 60
@@ -40,9 +40,11 @@ _LABEL = re.compile(
     r"|(?P<unread>failure by \d+ or more:|subsequent failures:|trigger:|miss:|hit or miss:)"
 )
 _WORD = re.compile(r"[\w'+-]+|\S")
-_CLAUSE_END = re.compile(r"[.,;)·]| and | in an? \d|$")
+_CLAUSE_END = re.compile(rf"[.,;)·]| and (?!{CONDITION})| or (?:be|become|take) | in an? \d|$")
 _BRACKETS_END = re.compile(r"\)")
-_SENTENCE_END = re.compile(r"[.;·](?!\d)|, plus |$")
+_SENTENCE_END = re.compile(r"[.;·](?!\d)|$")
+_ASIDE_END = re.compile(r"[.;·](?!\d)|, (?:plus|and) |$")
+_SAVE = re.compile(r"dc \d+ [a-z]{3} save")
 _FILLER = frozenset(
     "a all also an and attack be become becomes condition conditions creature creatures damage deal deals each extra "  # noqa: SIM905
     "fall falls for has have hit in is it its knock knocked knocks make melee must of on one or plus save starts "
@@ -187,10 +189,13 @@ def _pass_over(draft: Draft, text: str, word: re.Match[str], opens_sentence: boo
     if draft.part == "aim" and text.rfind("(", 0, word.start()) > text.rfind(")", 0, word.start()):
         until = _BRACKETS_END
     elif word[0] in _CONDITIONAL and (opens_sentence or word[0] == "if") and draft.part != "aim":
-        until = _SENTENCE_END
+        until = _SENTENCE_END if opens_sentence else _ASIDE_END
     elif word[0] in _CONDITIONAL | _NEGATIVE or text.startswith("with advantage", word.start()):
         until = _CLAUSE_END
     else:
         return word.end()
     end = until.search(text, word.end())
-    return end.start() if end else word.end()
+    stop = end.start() if end else word.end()
+    if _SAVE.search(text, word.end(), stop) and not (draft.steps and draft.step.get("save")):
+        draft.part = "unread"  # what follows would happen with no save
+    return stop

@@ -76,12 +76,14 @@ def _aura(draft: Draft, found: re.Match[str]) -> bool:
 @ROLLS.reads(
     r"(?P<kind>melee or ranged|melee|ranged)(?: weapon| spell)?(?: attack)?(?: roll)?[:,]? (?P<by>[+-]\d+)(?: to hit)?",
     r"(?P<by>[+-]?\d+) to[ -]hit",
+    r"^(?P<by>[+-]\d+) (?P<kind>melee|ranged)(?: weapon| spell)?(?: attack)?",
     r"(?:attack(?: roll| bonus)?|atk|to[ -]hit):? (?P<by>[+-]\d+)(?: to hit)?",
     r"^(?P<by>[+-]\d+)(?! (?:to|ac|bonus|penalty)\b)(?: attack)?",
 )
 def _attack(draft: Draft, found: re.Match[str]) -> bool:
-    if "to_hit" in draft.power:
-        return False
+    if "to_hit" in draft.power:  # another attack, whose damage is not this one's
+        draft.part, draft.has_more = "unread", True
+        return True
     draft.power["to_hit"] = number(found["by"], "bonus")
     if found.groupdict().get("kind") == "ranged":
         draft.power.setdefault("range", 0)
@@ -91,7 +93,7 @@ def _attack(draft: Draft, found: re.Match[str]) -> bool:
 
 @ROLLS.reads(
     rf"{_SAVED}(?: save)?[:,]? \(?dc (?P<dc>\d+)(?!\d| plus| ?\+)\)?(?: save)?",
-    rf"dc (?P<dc>\d+) {_SAVED}(?! \([a-z ]+\) check| check)(?: save)?",
+    rf"dc (?P<dc>\d+) {_SAVED}(?: save|(?! \([a-z ]+\) check| check| and succeed))",
     rf"save:? {_SAVED}(?: dc)? (?P<dc>\d+)",
     rf"{_SAVED} save (?P<dc>\d+)",
 )
@@ -129,13 +131,19 @@ def _ranged(draft: Draft, found: re.Match[str]) -> None:
     r"(?P<feet>\d+) ft(?:[ -]long)?(?:,? (?:by )?\d+ ft[ -]wide)? (?:cone|line|cube|area|sphere)"
     r"(?: that is \d+ ft wide)?",
     r"(?P<feet>\d+) ft[ -]radius(?:, \d+ ft[ -](?:high|tall))?(?: sphere| cylinder)?",
-    r"(?:line|cone)(?: that is| of)? (?P<feet>\d+) ft(?: long)?(?: and \d+ ft wide)?",
+    r"(?:line|cone)(?: of [a-z]+)?(?: that is| of)? (?P<feet>\d+) ft(?: long)?(?: and \d+ ft wide)?",
     r"(?P<feet>\d+) ft (?P<around>emanation|aura|around the user|around it)",
 )
 def _area(draft: Draft, found: re.Match[str]) -> None:
     draft.power.setdefault("area", number(found["feet"], "distance"))
     if found.groupdict().get("around"):
         draft.power["around_user"] = True
+
+
+@ROLLS.reads(r"(?:^|(?<=, ))(\d+) ft(?=,|$)")
+def _bare_distance(draft: Draft, found: re.Match[str]) -> None:
+    feet = number(found[1], "distance")
+    draft.power["reach" if feet <= 15 and "range" not in draft.power else "range"] = feet
 
 
 @ROLLS.reads(rf"within (\d+) ft(?: of (?:it|itself|{USER}(?=[.,]| and| must| takes| that| while)))?")
@@ -145,7 +153,7 @@ def _within(draft: Draft, found: re.Match[str]) -> bool:
     feet = number(found[1], "distance")
     before = found.string[max(0, found.start() - 80) : found.start()].rpartition(".")[2]
     if "area" not in draft.power and re.search(r"\b(?:each|any|all|every|creatures|everyone)\b", before):
-        draft.power.update(area=feet, around_user=True)
+        draft.power.update(area=feet, around_user="range" not in draft.power)
     else:
         draft.power.setdefault("reach" if feet <= 10 and "area" not in draft.power else "range", feet)
     return True
@@ -195,7 +203,7 @@ def _if_of_type(draft: Draft, found: re.Match[str]) -> None:
 
 
 @ROLLS.reads(
-    rf"(?:isn't an?|not) (?P<spares_types>{_TYPES})",
+    rf"(?:isn't an? |not |non-)(?P<spares_types>{_TYPES})",
     rf"(?:one|each|any) (?P<only_types>{_TYPES})",
     rf"(?P<only_types>{_TYPES}) only",
 )
@@ -217,6 +225,22 @@ def _aimed_at_those_who_are(draft: Draft, found: re.Match[str]) -> bool:
     return draft.part == "aim"
 
 
+@ROLLS.reads(rf"one creature ({CONDITION}) by (?:it|{USER})(?= must)")
+def _one_who_is(draft: Draft, found: re.Match[str]) -> None:
+    add_to(draft.next_step, "needs", found[1])
+
+
+@ROLLS.reads(rf"if the target can see {USER}(?=,)")
+def _if_it_sees(draft: Draft, found: re.Match[str]) -> None:
+    draft.has_more = True
+
+
+@ROLLS.reads(r"on a (?:failed save|failure|fail)")
+def _on_a_failure(draft: Draft, found: re.Match[str]) -> None:
+    if any(given.get("repeats_save") for given in draft.given):
+        draft.part = "second failure"
+
+
 @ROLLS.reads(r"if at (\d+) hp or less")
 def _only_up_to(draft: Draft, found: re.Match[str]) -> None:
     draft.step["only_up_to"] = number(found[1], "HP")
@@ -230,7 +254,7 @@ def _only_up_to(draft: Draft, found: re.Match[str]) -> None:
     r"is subjected to the following effect|must make the following save",
     r"(?:in|within) (?:that|the) (?:area|line|cone)",
     rf"{USER} (?:exhales|breathes|spits) [a-z ]{{1,30}}?(?= in an? \d)",
-    r"on a (?:failed save|failure|fail|hit)",
+    r"on a hit",
 )
 def _says_nothing_more(draft: Draft, found: re.Match[str]) -> None:
     pass

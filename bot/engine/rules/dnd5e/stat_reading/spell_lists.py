@@ -15,7 +15,7 @@ SPELLS_LIMIT = 60
 SPELL_NAME_LIMIT = 60
 
 GROUP = re.compile(
-    r"(?:at[ -]will|cantrips?(?: \(at will\))?|(?P<daily>\d+) ?/ ?day(?: each)?"
+    r"(?:at[ -]will|cantrips?(?: \(at will\))?|(?<!\d)(?P<daily>\d+) ?/ ?day(?: each)?"
     r"|(?P<level>\d)(?:st|nd|rd|th)(?:-(?P<top>\d)(?:st|nd|rd|th))?(?:[ -]level)?"
     r"(?: \((?P<slots>\d+) (?:\d(?:st|nd|rd|th)-level )?slots?\))?) ?:",
     re.I,
@@ -26,7 +26,7 @@ _ABILITY = re.compile(
     rf"(?:using|ability is|ability:?) ({ABILITY})\b|(?:^|[;,(] ?)({ABILITY})(?=$|[;,)])", re.I
 )
 _SLOTS = re.compile(r"\bslots:? (\d+(?:/\d+){0,8})", re.I)
-_DAILY = re.compile(r"(\d+) ?(?:/|per |a ) ?day(?: each)?|at will", re.I)
+_DAILY = re.compile(r"(?<!\d)(\d+) ?(?:/|per |a ) ?day(?: each)?|at will", re.I)
 _LEVEL = re.compile(r"(?:at )?level (\d+)(?: version)?", re.I)
 _ITEM = re.compile(r"(?:\([^()]{0,200}\)|[^,;\n(])+")
 
@@ -60,7 +60,7 @@ def with_spells(monster: Monster, text: str) -> tuple[Monster, bool]:
         if group["slots"]:
             slots[int(group["top"] or group["level"])] = number(group["slots"], "count")
     spells = {key_of(spell.name): spell for spell in monster.spells}
-    is_whole = bool(lists)
+    is_whole = bool(lists) and not (is_prose and "at will" in opening)
     for items, per_day in lists:
         for item in _ITEM.findall(items):
             spell, is_plain = _spell(item, per_day)
