@@ -26,7 +26,7 @@ class ArticlePage:
 
 
 def article_pages(article: Article, page_length: int = LONGEST_PAGE) -> list[ArticlePage]:
-    """Lay an article out on pages of about so many characters. None has more lines to choose among than a select can."""
+    """Lay an article out on pages of about so many characters. None has more topics than a select can offer."""
     pages = [_blank(article)]
     for block in article.blocks:
         heading = f"\n\n**{fitted(block.heading, _LONGEST_LABEL)}**\n" if block.heading else "\n"

@@ -15,9 +15,8 @@ _PAGE_LENGTH = 1500  # a phone's screen and a half
 
 
 def tab_pages(sheet: Sheet, tab: Tab) -> list[ArticlePage]:
-    """Lay out one part of a sheet. A part with nothing in it has no pages."""
-    article = sheet_tab(sheet, tab)
-    return article_pages(article, LONGEST_PAGE if tab is Tab.TURN else _PAGE_LENGTH) if article.blocks else []
+    """Lay out one part of a sheet."""
+    return article_pages(sheet_tab(sheet, tab), LONGEST_PAGE if tab is Tab.TURN else _PAGE_LENGTH)
 
 
 def items_before(sheet: Sheet, page: ArticlePage) -> int:

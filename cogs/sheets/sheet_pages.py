@@ -8,7 +8,7 @@ import discord
 from bot.domain.dnd5e.monsters import Monster
 from bot.domain.state import Entry, Section, Sheet
 from bot.engine.rules.dnd5e.monster_reference import monster_article
-from bot.engine.rules.dnd5e.sheet_text import Tab
+from bot.engine.rules.dnd5e.sheet_text import Tab, tabs_of
 from bot.engine.rules.ratings import plain_name
 from bot.engine.rules.stat_names import synonyms
 from bot.engine.wording.display import entry_line, marks
@@ -30,7 +30,6 @@ class SheetPage:
 
     embed: discord.Embed
     first_item: int  # how many items the earlier pages list
-    tab: Tab | None = None  # the part of a 5e character's sheet that it is in
     topics: Sequence[discord.SelectOption] = ()  # what it sums up that can be read in full
 
 
@@ -39,13 +38,18 @@ def sheet_pages(sheet: Sheet, player: str | None, layout: Layout | None = None) 
 
     A 5e character's has a layout of its own, in parts, of which the first is what a turn needs.
     """
-    whose = f"Played by {player}" if player else "" if not sheet.id else "One of the GM's characters"
-    whose = "Shared by the party" if sheet.shared else whose
-    parts = [_tab_pages(sheet, tab) for tab in Tab] if sheet.build else [_plain_pages(sheet, layout or {})]
-    for pages in parts:
-        for number, page in enumerate(pages):
-            page.embed.set_footer(text=" · ".join(filter(None, [whose, Page(number, len(pages)).note])))
-    return [page for pages in parts for page in pages]
+    if sheet.build:
+        return [page for tab in tabs_of(sheet) for page in pages_of_tab(sheet, player, tab)]
+    return _footed(_plain_pages(sheet, layout or {}), sheet, player)
+
+
+def pages_of_tab(sheet: Sheet, player: str | None, tab: Tab) -> list[SheetPage]:
+    """Lay out one part of a 5e character's sheet."""
+    pages = [
+        SheetPage(page.embed, items_before(sheet, page) if number else 0, reading_options(page))
+        for number, page in enumerate(tab_pages(sheet, tab))
+    ]
+    return _footed(pages, sheet, player)
 
 
 def stat_block_pages(monster: Monster) -> list[SheetPage]:
@@ -56,11 +60,12 @@ def stat_block_pages(monster: Monster) -> list[SheetPage]:
     ]
 
 
-def _tab_pages(sheet: Sheet, tab: Tab) -> list[SheetPage]:
-    return [
-        SheetPage(page.embed, items_before(sheet, page) if number else 0, tab, reading_options(page))
-        for number, page in enumerate(tab_pages(sheet, tab))
-    ]
+def _footed(pages: list[SheetPage], sheet: Sheet, player: str | None) -> list[SheetPage]:
+    whose = f"Played by {player}" if player else "" if not sheet.id else "One of the GM's characters"
+    whose = "Shared by the party" if sheet.shared else whose
+    for number, page in enumerate(pages):
+        page.embed.set_footer(text=" · ".join(filter(None, [whose, Page(number, len(pages)).note])))
+    return pages
 
 
 def _plain_pages(sheet: Sheet, layout: Layout) -> list[SheetPage]:

@@ -1,13 +1,11 @@
 """A sheet with its buttons, and the ways to get one. Only the person who asked sees any of it."""
 
-from collections.abc import Collection
-
 import discord
 
 from bot.domain.people import Person, Viewer
 from bot.domain.state import Sheet
 from bot.engine.permissions import may
-from bot.engine.rules.dnd5e.sheet_text import Tab
+from bot.engine.rules.dnd5e.sheet_text import Tab, tabs_of
 from bot.engine.rules.systems import chosen_system
 from bot.engine.state.dnd5e import wearing
 from bot.engine.state.dnd5e.lookup import shelf_of
@@ -20,7 +18,7 @@ from cogs.core.client import Interaction
 from cogs.party.newcomer import greeted_if_late
 from cogs.sheets.dnd5e_pages import wearing_options
 from cogs.sheets.lookup import show_in_full
-from cogs.sheets.sheet_pages import sheet_pages, stat_block_pages
+from cogs.sheets.sheet_pages import pages_of_tab, sheet_pages, stat_block_pages
 from cogs.ui.answers import answer, update
 from cogs.ui.controls import Control, Item, Press, control, option, text_field, view_of
 from cogs.ui.embed_parts import history_embed
@@ -81,16 +79,14 @@ async def _panel(
     sheet = await world_reads.get(table, Viewer(person.id), sheet_id, Sheet)
     sheet = sheet_edits.as_shown(table, person, sheet)
     layout = chosen_system(table.options).layout
-    pages = sheet_pages(sheet, await world_reads.player_name(table, sheet), layout)
+    player = await world_reads.player_name(table, sheet)
+    pages = pages_of_tab(sheet, player, tab) if sheet.build else sheet_pages(sheet, player, layout)
     if sheet.monster and person.id == table.campaign.host_id:
         pages += stat_block_pages(sheet.monster)
-    filled = {each.tab for each in pages}
-    tab = tab if tab in filled else Tab.TURN
-    pages = [each for each in pages if each.tab in (None, tab)]
     page = Page.nearest(number, len(pages))
     shown, may_edit = pages[page.number], sheet_edits.may_edit(table, person, sheet)
     if sheet.build:
-        items = _tab_buttons(table, sheet, tab, filled)
+        items = _tab_buttons(table, sheet, tab)
         items += ARROWS.buttons(TAB, table, page, lambda to, way: f"{sheet.id}:{tab}:{to}:{way}")
     else:
         items = ARROWS.buttons(PAGE, table, page, lambda to, way: f"{sheet.id}:{to}:{way}")
@@ -106,12 +102,12 @@ async def _panel(
     return shown.embed, view_of(*items)
 
 
-def _tab_buttons(table: Table, sheet: Sheet, shown: Tab, filled: Collection[Tab | None]) -> list[Item]:
+def _tab_buttons(table: Table, sheet: Sheet, shown: Tab) -> list[Item]:
     """One row, in which the part that is shown gives its place to the way back."""
     return [
         TAB.button(table, "◀ Back", f"{sheet.id}:{Tab.TURN}:0")
         if tab is shown
-        else TAB.button(table, tab.title(), f"{sheet.id}:{tab}:0", disabled=tab not in filled)
+        else TAB.button(table, tab.title(), f"{sheet.id}:{tab}:0", disabled=tab not in tabs_of(sheet))
         for tab in Tab
         if tab is not Tab.TURN
     ]
@@ -178,7 +174,7 @@ async def READ(press: Press) -> None:
 
 @control("sheet_wear")
 async def WEAR(press: Press) -> None:
-    """Put on or stow armour, a shield or a magic item, and say what AC that leaves."""
+    """Put on or stow armour, a shield or a magic item."""
     sheet_id, number = press.argument.split(":")
     await wearing.change_over(press.table, press.person, sheet_id, press.chosen[0])
     await _redraw(press, sheet_id, int(number), Tab.GEAR)

@@ -40,8 +40,13 @@ class Tab(StrEnum):
     NOTES = "notes"
 
 
+def tabs_of(sheet: Sheet) -> list[Tab]:
+    """List the parts that a sheet has, which are all but the spells of someone who has none."""
+    return [each for each in Tab if each is not Tab.SPELLS or spells_of(sheet)]
+
+
 def sheet_tab(sheet: Sheet, tab: Tab, *, in_full: bool = False) -> Article:
-    """Give one part of a sheet, which may have no blocks. Every line of the sheet is in some part.
+    """Give one part of a sheet. Every line of the sheet is in some part.
 
     Unless it is `in_full`, only the start of a player's own text is given.
     """
@@ -138,7 +143,7 @@ def _spells(sheet: Sheet, in_full: bool) -> list[Block]:
         return Line(spell.name, joined(numbers, tags, words), about=reference_to(Kind.SPELL, spell.name))
 
     levels = [listing(heading, (line(*each) for each in listed)) for heading, listed in _by_level(sheet)]
-    return [*TurnPage(sheet).casting(), *levels] if levels else []
+    return [*TurnPage(sheet).casting(), *levels] if levels else [listing("", ["No spells."])]
 
 
 def _features(sheet: Sheet, in_full: bool) -> list[Block]:

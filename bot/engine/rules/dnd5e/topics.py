@@ -125,7 +125,7 @@ def named(topics: Sequence[Topic], name: str) -> list[Topic]:
 
 
 def meant(topics: Sequence[Topic], name: str, kind: Kind | None = None) -> list[Topic]:
-    """List what a name can be taken for: as it is, as the rules would read it, misspelt, or as the start of one name."""
+    """List what a name can be taken for: as it is, as the rules read it, misspelt, or as part of one name."""
     if found := named(topics, name):
         return found
     if spell := find_spell(name):
@@ -141,12 +141,12 @@ def meant(topics: Sequence[Topic], name: str, kind: Kind | None = None) -> list[
 
 
 def completions(topics: Sequence[Topic], typed: str, most: int) -> list[Topic]:
-    """List what is being typed: names that begin so, then those with such words, and then those that are spelt alike."""
+    """List what is being typed: names that begin so, then those with such words, or else those spelt alike."""
     key = whole_key(typed)
     found = _begun(topics, typed) or _begun(topics, _WIZARDS_NAME.sub("", typed))
-    if len(found) < most and len(key) > 3:
-        found += _misspelt(topics, key)
+    if not found:
         slips = ((_slips(key, each.keys[0][: len(key)]), each) for each in topics)
+        found = _misspelt(topics, key)
         found += [each for count, each in sorted(slips, key=lambda it: it[0]) if count <= _forgiven(key)]
     return list(dict.fromkeys(found or _alike(topics, typed)))[:most]
 

@@ -127,7 +127,7 @@ class TurnPage:
         aside = (
             NUMBER.sub("", line.text, count=1).strip() if usual in (None, now) else f"(usually {line.text})"
         )
-        return Line(f"AC {now}", aside, bool(line.audience))
+        return Line(f"AC {now}", aside, bool(line.audience), line.key)
 
     def _attacks(self) -> Block:
         sheet = self._sheet

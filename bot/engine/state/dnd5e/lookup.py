@@ -141,7 +141,7 @@ def shelf_of(sheet: Sheet) -> Shelf:
 
 
 async def look_up_for_gm(sql: Sql, name: str) -> str:
-    """Look a thing up for the narrator, as plain text. It finds the host's monsters, and what is on the party's sheets."""
+    """Look a thing up for the narrator, as plain text. It finds the host's monsters and the party's things too."""
     party = await entities.current(sql, GM, Sheet, EntityKind.CHARACTER)
     theirs = [topic for sheet in party for topic in _sheet_topics(sheet) if not topic.is_private]
     shelf = Shelf(own=[*await _own_monster_topics(sql), *theirs], is_host=True)

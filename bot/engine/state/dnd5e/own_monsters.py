@@ -31,7 +31,7 @@ async def own_monsters(sql: Sql) -> list[Monster]:
 
 
 async def monster_named(sql: Sql, name: str) -> Monster | None:
-    """Find the monster that a name means in this campaign: the host's own or their change of one, or else the rules'."""
+    """Find the monster that a name means here: the host's own or their change of one, or else the rules'."""
     own = {whole_key(each.name): each for each in await own_monsters(sql)}
     if found := next((own[key] for key in map(whole_key, _singulars(name)) if key in own), None):
         return found
