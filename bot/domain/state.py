@@ -157,7 +157,8 @@ class Sheet(Entity):
     @property
     def health(self) -> Entry | None:
         """Its hit points, under whatever name, if it has any."""
-        return next((entry for entry in self.section(Section.RESOURCE) if entry.is_health), None)
+        found = (entry for entry in self.entries.values() if entry.is_health)
+        return min(found, key=lambda entry: (entry.position, entry.name), default=None)
 
     @property
     def down(self) -> bool:

@@ -43,7 +43,8 @@ def armour_class(sheet: Sheet) -> int:
     if base := max((each.base_ac for each in boons), default=0):
         outfit = outfit_of(sheet)  # a ring or a shield still counts, on a sheet that says what gives its AC
         bare = outfit.ac - 2 * bool(outfit.shield_line) if sheet.build else ac
-        ac += 0 if outfit.armour else max(base + ability_bonus(sheet, "DEX") - bare, 0)
+        gain = 0 if outfit.armour else max(base + ability_bonus(sheet, "DEX") - bare, 0)
+        ac += 0 if ac - sheet.derived.get(AC, ac) >= gain else gain  # an imported AC may count it already
     added = sum(flat_part(it.by) for each in boons for it in each.modifiers if it.to == "ac")
     return max([ac + added, *(each.least_ac for each in boons)])
 

@@ -1,7 +1,8 @@
 """All that a creature can use, with its final numbers and what it costs, and which of it a name means."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from bot.domain.dnd5e.monsters import Monster
 from bot.domain.dnd5e.names import SPELL_ATTACK, SPELL_DC
@@ -58,9 +59,28 @@ class Usable:
         )  # fmt: skip
 
 
-def repertoire(sheet: Sheet) -> list[Usable]:
+@dataclass(frozen=True, slots=True)
+class _Unspent:
+    """A sheet, as far as its repertoire goes: wounds and spent slots make no other."""
+
+    sheet: Sheet = field(compare=False)  # which keeps alive what `key` has the ids of
+    key: tuple[object, ...]
+
+
+def repertoire(sheet: Sheet) -> tuple[Usable, ...]:
     """List a creature's attacks, then its features and items, and then its spells."""
-    return list(_of_monster(sheet, sheet.monster) if sheet.monster else _of_character(sheet))
+    lines = (
+        (each.name, each.text, each.audience)
+        for each in sheet.entries.values()
+        if each.section in (Section.STAT, Section.ITEM) or each.name == _SHILLELAGH
+    )
+    return _repertoire(_Unspent(sheet, (id(sheet.build), id(sheet.monster), sheet.player_id, *lines)))
+
+
+@lru_cache(maxsize=64)
+def _repertoire(of: _Unspent) -> tuple[Usable, ...]:
+    """A fight asks for each fighter's many times a turn."""
+    return tuple(_of_monster(of.sheet, of.sheet.monster) if of.sheet.monster else _of_character(of.sheet))
 
 
 def find_usable(known: Sequence[Usable], typed: str) -> Usable | None:

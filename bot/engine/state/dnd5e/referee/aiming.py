@@ -23,7 +23,7 @@ def are_friends(board: Board, who: str, other: str) -> bool:
     """Whether two are on one side. Outside a fight, the players' characters are."""
     if who in board.stances and other in board.stances:
         return board.stances[who].side is board.stances[other].side
-    return board.is_player(who) == board.is_player(other)
+    return board.is_player(who) and board.is_player(other)
 
 
 def beside(board: Board, who: str) -> list[str]:
@@ -94,6 +94,8 @@ def targets_of(board: Board, use: Use) -> list[str]:
         return [who]
     named = [each for each in dict.fromkeys(intent.targets) if each in board.sheets]
     named = [each for each in named if each not in board.stances or positions.is_there(board, each)]
+    if power.again and power.area and named and all(are_friends(board, who, each) for each in named):
+        return []  # it is given to them, as Dragon's Breath is, and is not aimed at them
     if use.usable.is_harmful:
         up = [each for each in named if is_up(board, each) or intent.finishes]
         if power.around_user and who in board.stances:

@@ -25,13 +25,16 @@ def perform(board: Board, use: Use, targets: Sequence[str] | None = None) -> boo
     is_again = _as_used_again(board, use)
     if targets is None:
         first = aiming.targets_of(board.with_pieces(board.pieces), use)[:1]
-        needs_target = use.usable.is_harmful and not use.power.around_user
+        needs_target = use.usable.is_harmful and not (
+            use.power.around_user or (use.power.again and use.power.area)
+        )
         if not first and needs_target and use.who in board.stances:
             return False
         if first and not is_again and not movement.come_within_range(board, use, first[0]):
             return False
     if is_again:
         costs.take_time(board, use.who, use.power.timing, use.power.name)
+        costs.count_use(board, use.who, use.usable)
         board.note(Deed.EMPLOYS, use.who, what=use.power.name)
     elif not _begin(board, use):
         return True

@@ -72,10 +72,7 @@ def can_afford(board: Board, who: str, usable: Usable) -> bool:
 def pay(board: Board, who: str, usable: Usable, slot: int = 0, *, is_own_turn: bool = True) -> int:
     """Spend a power's uses and its slot, or refuse. Returns the level that it is cast at."""
     power, name = usable.power, board.name(who)
-    if power.once_a_round:
-        if has_spent(board, who, usable.through or power.name):
-            raise LongtaleError("{name} can use {what} once a round.", name=name, what=power.name)
-        spend(board, who, usable.through or power.name)
+    count_use(board, who, usable)
     if power.spends and power.spends != SLOT and not power.from_pool:
         use_up(board, who, power.spends, 1 if power.timing is Timing.LEGENDARY else power.cost)
     if not (usable.needs_slot or power.spends == SLOT):
@@ -95,6 +92,15 @@ def pay(board: Board, who: str, usable: Usable, slot: int = 0, *, is_own_turn: b
             )
         spend(board, who, SLOT)
     return _spend_slot(board, who, power.name, max(usable.level, 1), slot)
+
+
+def count_use(board: Board, who: str, usable: Usable) -> None:
+    """Note a use of what can be used once a round, or refuse a second."""
+    name = usable.through or usable.name
+    if usable.power.once_a_round:
+        if has_spent(board, who, name):
+            raise LongtaleError("{name} can use {what} once a round.", name=board.name(who), what=name)
+        spend(board, who, name)
 
 
 def use_up(board: Board, who: str, name: str, count: int) -> None:

@@ -83,7 +83,8 @@ def _step(board: Board, use: Use, step: Effect, target: str, key: str, dice_key:
     if step.kills_up_to and sheet.health and sheet.health.count <= step.kills_up_to and not step.save:
         hit_points.slay(board, target, cause_of(use, key))
         return
-    has_saved = bool(step.save) and _saves(board, use, step, target, key)
+    is_willing = aiming.are_friends(board, use.who, target) and not (step.damage or use.power.area)
+    has_saved = bool(step.save) and not is_willing and _saves(board, use, step, target, key)
     is_cantrip = use.usable.spell is not None and not use.usable.spell.level
     share = (
         2 - has_saved

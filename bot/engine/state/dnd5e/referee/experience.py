@@ -17,10 +17,14 @@ from bot.engine.state.referee.board import Board
 
 
 def reward(board: Board) -> None:
-    """Share out the XP of the enemies that a fight has beaten, and let go of every grapple."""
+    """Share out the XP of the enemies that a fight has beaten, and end what only a fight keeps up."""
     stances = board.stances
     for who in stances:
-        lingering.end(board, who, lambda line, effect: line.effect and effect.name in ("grappled", "prone"))
+        lingering.end(
+            board,
+            who,
+            lambda line, effect: line.effect and effect.name in (*lingering.HOLDS, "prone", "burning"),
+        )
     beaten = (
         board.sheets[who].monster
         for who, each in stances.items()

@@ -22,6 +22,12 @@ from bot.engine.text import clip
 
 CONCENTRATING = "concentrating"
 ROUNDS_A_MINUTE = 10
+HOLDS = (
+    "grappled",
+    "swallowed",
+    "engulfed",
+    "attached",
+)  # which last no longer than their source can keep them up
 _ON_SOURCE = (Ends.SOURCE_START, Ends.SOURCE_END)
 
 
@@ -38,6 +44,12 @@ def give(board: Board, who: str, effect: Lingering, source: str, *, is_quiet: bo
     if effect.name == EXHAUSTION:
         exhaust(board, who, 1)
         return True
+    if effect.name == "swallowed":
+        drop(
+            board,
+            who,
+            *(each for each, it in effects_on(sheet) if it.name == "grappled" and each.source == source),
+        )
     line = Entry(Section.CONDITION, clip(effect.name, NAME_LIMIT), source=source, effect=effect)
     held = sheet.entries.get(line.key)
     if held and effect.name == "prone":
@@ -161,7 +173,7 @@ def _has_lapsed(board: Board, who: str, line: Entry, effect: Lingering) -> bool:
     if effect.is_concentration:
         held = concentration_of(source) if source else None
         return held is None or effect_of(held).cause != effect.cause
-    if "grappled" not in conditions_in(effect) or not (source and line.effect):
+    if not (effect.name in HOLDS or "grappled" in conditions_in(effect)) or not (source and line.effect):
         return False
     is_free = who in board.stances and not positions.is_standing(board, line.source)
     return is_free or "incapacitated" in conditions_of(source)
@@ -169,6 +181,8 @@ def _has_lapsed(board: Board, who: str, line: Entry, effect: Lingering) -> bool:
 
 def _timed(board: Board, who: str, line: Entry, effect: Lingering) -> Entry:
     now, round_now = now_in(board.scene), board.scene.round
+    if effect.worsens_to and not effect.is_concentration:  # its minutes are for what it becomes
+        return replace(line, until=now + 1, until_round=round_now + 1)
     if effect.ends is Ends.DURATION:
         is_counted = effect.minutes == 1 and board.scene.fight
         until = now + effect.minutes if effect.minutes else 0

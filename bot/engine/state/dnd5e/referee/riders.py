@@ -42,7 +42,9 @@ def on_hit(board: Board, use: Use, target: str, tags: Collection[str], edge: int
     """Find all that adds to a hit, and pay for it. What costs nothing is added unasked."""
     who, sheet, added = use.who, board.sheets[use.who], Added()
     added.parts += [
-        Part(each.modifier.by, each.modifier.type, each.cause or "bonus")
+        Part(
+            each.modifier.by, aiming.chosen(use.intent, each.modifier.type.split("/")), each.cause or "bonus"
+        )
         for each in modifiers_to(sheet, "damage", tags)
         if each.modifier.by
     ]

@@ -16,6 +16,7 @@ from bot.engine.state.dnd5e.referee import (
     basic_actions,
     casting,
     costs,
+    effects,
     intents,
     lingering,
     movement,
@@ -130,6 +131,7 @@ def use_power(turn: Turn, intent: Intent, usable: Usable) -> None:
         target = aiming.foe_for(board, intent, _from(intent.targets, place))
         if target and (blow := tactics.pick(board, intent, target, names, known)):
             _blow(turn, intent, blow, place)
+    effects.resolve(board, use, [turn.who] * any(each.healing for each in usable.power.effects))
 
 
 def _do(turn: Turn, intent: Intent, usable: Usable | None, more_attacks: int) -> None:

@@ -41,8 +41,9 @@ class Use:
 
     @property
     def levels_up(self) -> int:
-        """By how many levels it is upcast. A feature that spends a slot begins at 1."""
-        return max(self.slot - (self.usable.spell.level if self.usable.spell else 1), 0)
+        """By how many levels it is upcast. A feature that spends a slot, as the 2014 smite does, grows from 1 to 4."""
+        spell = self.usable.spell
+        return max(self.slot - spell.level if spell else min(self.slot, 4) - 1, 0)
 
     @property
     def cantrip_steps(self) -> int:
