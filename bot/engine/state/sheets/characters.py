@@ -13,6 +13,7 @@ from bot.domain.words import fold
 from bot.engine.party.player_names import character_of, characters_of, others_names
 from bot.engine.rules.systems import DEFAULT, chosen_system, shipped_system
 from bot.engine.state import scenes, secrecy
+from bot.engine.state.dnd5e.made_characters import plain_fighter
 from bot.engine.state.editor import NAME_LIMIT, StateEditor, tidy_name
 from bot.engine.state.sheets import entries
 from bot.engine.state.sheets.name_lookup import PLAYER, identify, players_named
@@ -27,6 +28,8 @@ _MOST_LISTED = 20
 
 def starter(name: str, system: GameSystem | None = None) -> Sheet:
     """Make a sheet that is playable in a system, or else in the default one, and nobody's yet."""
+    if system and system.ruleset == "dnd5e":
+        return replace(plain_fighter(), name=name)
     return replace(sheet_from((system or shipped_system(DEFAULT)).starter), name=name)
 
 

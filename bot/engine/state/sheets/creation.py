@@ -18,6 +18,7 @@ from bot.engine.party.safety import content_guidance
 from bot.engine.party.table_system import system_of
 from bot.engine.prompts import prompt
 from bot.engine.rules.systems import chosen_system
+from bot.engine.state.dnd5e import described, made_characters
 from bot.engine.state.editor import NAME_LIMIT, StateEditor, by_hand, tidy_name
 from bot.engine.state.sheets import characters, entries
 from bot.engine.state.sheets.parsing.pasted_sheets import copied_out, has_stats
@@ -46,6 +47,8 @@ def ready_made(table: Table) -> dict[str, Sheet]:
     The first line of each one's notes says who they are. A scenario that has none of its own borrows the first's.
     """
     cast = chosen_system(table.options).characters
+    if not cast and _plays_dnd5e(table):
+        return dict(made_characters.ready_made_cast())
     plots = [each.scenario for each in cast.values() if each.scenario]
     plot = table.options.scenario if table.options.scenario in plots else next(iter(plots), "")
     return {key: sheet_from(each) for key, each in cast.items() if each.scenario in ("", plot)}
@@ -58,10 +61,12 @@ async def pick(table: Table, person: Person, key: str) -> Sheet:
     """
     async with by_hand(table, person, Reason.PICKED) as editor:
         written = chosen_system(table.options).characters.get(key)
-        if written is None:
+        chosen = sheet_from(written) if written else None
+        if chosen is None and _plays_dnd5e(table):
+            chosen = made_characters.ready_made_at(key, await made_characters.party_level(editor.sql))
+        if chosen is None:
             raise LongtaleError("That character is for another game system. `/sheet view` offers this one's.")
-        chosen = sheet_from(written)
-        await _drop_unplayed_pick(editor, person)
+        await drop_unplayed_pick(editor, person)
         party = await entities.current(editor.sql, EVERYONE, Sheet, EntityKind.CHARACTER)
         if any(each.name == chosen.name for each in party):
             raise LongtaleError(
@@ -87,7 +92,12 @@ async def draft(table: Table, person: Person, name: str, description: str) -> Sh
         texts[ScenarioField.CONTENT_GUIDANCE] = await content_guidance(
             sql, texts.get(ScenarioField.CONTENT_GUIDANCE, "")
         )
-    if (await table.house.model.describe(table.house.scribe)).uses_tools:
+    is_capable = (await table.house.model.describe(table.house.scribe)).uses_tools
+    if _plays_dnd5e(table):
+        sheet = described.pasted_sheet(description) or await _built(
+            table, description, texts, asks=is_capable
+        )
+    elif is_capable:
         sheet = await _drawn_up(table, system, description, texts)
     else:
         sheet = copied_out(description, system)
@@ -113,15 +123,20 @@ async def confirm(table: Table, person: Person) -> Sheet:
         if not isinstance(sheet, Sheet):
             raise LongtaleError("That draft has been used or replaced. `/sheet view` shows your character.")
         await meta.put(editor.sql, _shelf(person), None)
-        await _drop_unplayed_pick(editor, person)
+        await drop_unplayed_pick(editor, person)
         return await characters.add_character(editor, person.id, sheet)
+
+
+def _plays_dnd5e(table: Table) -> bool:
+    return chosen_system(table.options).ruleset == "dnd5e"
 
 
 def _shelf(person: Person) -> str:
     return f"sheet draft {person.id}"
 
 
-async def _drop_unplayed_pick(editor: StateEditor, person: Person) -> None:
+async def drop_unplayed_pick(editor: StateEditor, person: Person) -> None:
+    """Before the story opens, take away a ready-made character that a player is replacing."""
     if await turns.last_number(editor.sql, GM):
         return
     for sheet in await characters_of(editor.sql, person.id):
@@ -142,13 +157,18 @@ def _rules(system: GameSystem | None, own_rules: str) -> list[str]:
     ]
 
 
-async def _drawn_up(
-    table: Table, system: GameSystem | None, description: str, texts: dict[ScenarioField, str]
-) -> Sheet:
-    """It is given nothing that players may not read."""
+async def _asked(
+    table: Table,
+    prompt_name: str,
+    shape: type[BaseModel],
+    rules: list[str],
+    description: str,
+    texts: dict[ScenarioField, str],
+) -> str:
+    """Give the JSON of the scribe's answer about a description. It is given nothing that players may not read."""
     asked = "\n\n".join(
         [
-            *_rules(system, texts.get(ScenarioField.RULES, "")),
+            *rules,
             *(
                 quote(each, texts[each])
                 for each in (ScenarioField.PLOT_ESSENTIALS, ScenarioField.CONTENT_GUIDANCE)
@@ -157,21 +177,37 @@ async def _drawn_up(
             quote("character", description),
         ]
     )
-    house, instructions = table.house, prompt("character")
+    house, instructions = table.house, prompt(prompt_name)
     window = (await house.model.describe(house.scribe)).window
     request = Request(
         house.scribe,
         (Block(instructions),),
         (Message("user", (Block(asked),)),),
         min(_ANSWER_TOKENS, window // 4),
-        answer_schema=_Written.model_json_schema(),
+        answer_schema=shape.model_json_schema(),
     )
     answer = await call_model(
         table, request, purpose="character", prompt_tokens=2 * house.count(instructions + asked)
     )
+    # A server that does not enforce the schema may wrap the answer in prose.
+    return answer.text[answer.text.find("{") : answer.text.rfind("}") + 1]
+
+
+async def _built(table: Table, description: str, texts: dict[ScenarioField, str], *, asks: bool) -> Sheet:
+    outline = (
+        await _asked(table, "character_dnd5e", described.Outline, [], description, texts) if asks else ""
+    )
+    async with table.db.read() as sql:
+        level = await made_characters.party_level(sql)
+    return described.built_from(description, outline, level)
+
+
+async def _drawn_up(
+    table: Table, system: GameSystem | None, description: str, texts: dict[ScenarioField, str]
+) -> Sheet:
+    rules = _rules(system, texts.get(ScenarioField.RULES, ""))
+    text = await _asked(table, "character", _Written, rules, description, texts)
     try:
-        # A server that does not enforce the schema may wrap the answer in prose.
-        text = answer.text[answer.text.find("{") : answer.text.rfind("}") + 1]
         return _sheet(_Written.model_validate_json(text), system if table.options.system else None)
     except (ValidationError, LongtaleError) as error:
         if has_stats(description, system):

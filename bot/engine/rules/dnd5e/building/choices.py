@@ -1,6 +1,6 @@
 """The one record for every choice in building a character or levelling one up, and which picks it allows."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal
@@ -12,7 +12,7 @@ from bot.engine.rules.dnd5e.compiled import closest, key_of, likeliest
 from bot.engine.text import clip
 
 OwnKind = Literal["spell", "feat", "feature", "subclass", "species", "background"]
-_MOST_SUGGESTED = 12
+_MOST_SUGGESTED, _NAME_LIMIT = 12, 80
 
 
 class Topic(StrEnum):
@@ -112,9 +112,29 @@ class Answers:
             raise _not_allowed(choice, options[refused], names)
         return replace(self, picks={**self.picks, choice.key: picks})
 
-    def naming(self, choice: Choice, typed: Iterable[str]) -> "Answers":
-        """Pick options by their names as a person types them."""
-        return self.picking(choice, [_meant(choice, each) for each in typed])
+    def typing(
+        self, ask: Callable[["Answers"], Sequence[Choice]], typed: Mapping[str, Sequence[str]]
+    ) -> "Answers":
+        """Pick options by their names as a person types them, by each choice's key. `+Name` is from another book.
+
+        They are taken in the order that `ask` puts the choices, as one pick can open another.
+        """
+        answers, left = self, {key_of(key): key for key in typed}
+        while left:
+            choices = ask(answers)
+            first = next(
+                (each.key for each in choices if key_of(each.key) in left), next(iter(left.values()))
+            )
+            choice = choice_keyed(choices, first)
+            said = [each.strip() for each in typed[left.pop(key_of(first))] if each.strip()]
+            own = [each for each in said if choice.own_kind and each[0] == "+" and each[1:2].isalpha()]
+            answers = answers.picking(choice, [_meant(choice, each) for each in said if each not in own])
+            for name in own:
+                choice = choice_keyed(ask(answers), first)
+                level = max((each.spell_level or 0 for each in choice.options), default=0)
+                written = Own(choice.own_kind or "feature", clip(name[1:], _NAME_LIMIT), level=level)
+                answers = answers.bringing(choice, written)
+        return answers
 
     def bringing(self, choice: Choice, own: Own) -> "Answers":
         """Pick something from another book."""
@@ -143,7 +163,7 @@ def choice_keyed(choices: Sequence[Choice], key: str) -> Choice:
 
 
 def _meant(choice: Choice, typed: str) -> str:
-    """`+2 str` is `STR +2`, and `evocation` is `Evoker` only if it is spelt closely enough."""
+    """Find the option that is meant by its name, a part of it or a slip of spelling. `+2 str` is `STR +2`."""
 
     def letters(name: str) -> list[str]:
         return sorted(filter(str.isalnum, name.casefold()))
@@ -169,7 +189,7 @@ def _no_such_option(choice: Choice, typed: str) -> LongtaleError:
     likely = names if len(names) <= _MOST_SUGGESTED else likeliest(names, typed) or names[:_MOST_SUGGESTED]
     return LongtaleError(
         "“{name}” is not an option for {title}. Try {likely}.",
-        name=clip(typed, 80),
+        name=clip(typed, _NAME_LIMIT),
         title=choice.title,
         likely=Listed(likely, "or"),
     )

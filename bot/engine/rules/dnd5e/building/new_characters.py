@@ -82,12 +82,17 @@ def buildable_class(name: str) -> CharacterClass:
     )
 
 
+def checked_level(level: int) -> int:
+    """Return the level, or refuse one that no character can have."""
+    if not 1 <= level <= TOP_LEVEL:
+        raise LongtaleError("A level is from 1 to {top}.", top=TOP_LEVEL)
+    return level
+
+
 def plan_character(class_name: str, level: int = 1, name: str = "", answers: Answers = NO_ANSWERS) -> Plan:
     """Build a character from a player's answers so far."""
     rules = buildable_class(class_name)
-    if not 1 <= level <= TOP_LEVEL:
-        raise LongtaleError("A level is from 1 to {top}.", top=TOP_LEVEL)
-    levels, defaults = ClassLevels(rules.name, level, settled=0), class_defaults()[rules.name]
+    levels, defaults = ClassLevels(rules.name, checked_level(level), settled=0), class_defaults()[rules.name]
     growth = Growth(Build(classes=(levels,), saves=rules.saves), {}, answers, defaults)
     kind = _ask_species(growth)
     background = _ask_background(growth)
