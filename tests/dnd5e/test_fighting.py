@@ -273,6 +273,18 @@ def test_a_feature_from_another_book_spends_its_counter_and_takes_the_gms_number
         at.play(use("Mira", "Storm Shout"))
 
 
+def test_a_manoeuvre_from_another_book_is_spent_on_a_hit(arena):
+    trip = Feature(
+        "Trip Attack", text="When you hit, you can expend one superiority die to knock the target down."
+    )
+    at = arena(fighter(features=[trip, Feature("Superiority Dice", uses=4)]), dummy())
+    at.load("mira/0/0/0$", 1)
+    ruled = read_power("It: 1d8; STR save DC 13: prone")
+    said = at.start(use("Mira", "Longsword", "Dummy", extras=("Trip Attack",), ruled=ruled))
+    assert (at.lost("Dummy"), at.count("Mira", "Superiority Dice")) == (7 + 4, 3)
+    assert "Dummy: now prone" in said
+
+
 @pytest.mark.parametrize(("milestones", "level", "xp"), [(False, 2, 450), (True, 1, 0)])
 def test_a_won_fight_gives_experience_unless_the_table_uses_milestones(arena, milestones, level, xp):
     at = arena(fighter(level=1), monster("Ogre", hp=1), milestones=milestones)

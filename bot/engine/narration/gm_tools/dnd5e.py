@@ -72,6 +72,7 @@ class GivenUse(BaseModel):
     effect: str = Field(
         "", description="Only if code lacks its numbers: 15 ft cone, DEX save DC 13, 2d6 fire, half"
     )
+    spends: str = Field("", description="Only if code does not know: a resource that it takes 1 of")
 
     def intent(self, board: Board) -> Intent:
         """Give what is meant, as yet by nobody and at nobody."""
@@ -96,6 +97,7 @@ class GivenUse(BaseModel):
             slot=self.slot,
             choice=clip(one_line(self.choice), 40),
             ruled=ruled,
+            spend=one_line(self.spends),
         )
 
 

@@ -1,5 +1,6 @@
 """All that a creature can use, with its final numbers and what it costs, and which of it a name means."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -22,6 +23,9 @@ from bot.engine.rules.dnd5e.spells import find_spell
 
 CANTRIP_LEVELS = (5, 11, 17)  # at which cantrips grow
 _BASE_DC, _SHILLELAGH = 8, "Shillelagh"
+_SPENDS_ONE = re.compile(
+    r"\b(?:expend|spend)(?:ing)? (?:one|an?|1) (?:use of )?(?:of )?(?:your )?([\w ]{1,40})", re.I
+)
 _FISTS = {"unarmed", "barehands", "fist", "fists", "punch", "kick"}
 
 
@@ -149,7 +153,9 @@ def _of_character(sheet: Sheet) -> Iterator[Usable]:
     for feature in features_of(sheet):
         power = feature.power or Power(name=feature.name, timing=Timing.FREE, has_more=True)
         power = replace(
-            power, text=power.text or feature.text, spends=power.spends or feature.name * bool(feature.uses)
+            power,
+            text=power.text or feature.text,
+            spends=power.spends or (feature.name if feature.uses else _said_to_spend(sheet, feature.text)),
         )
         spells = [as_cast_by(sheet, each) for each in filter(None, map(find_spell, power.casts))]
         granted += (_cast_through(power, each) for each in spells)
@@ -163,6 +169,15 @@ def _of_character(sheet: Sheet) -> Iterator[Usable]:
             is_prepared=known.prepared or not spell.level,
         )
     yield from granted
+
+
+def _said_to_spend(sheet: Sheet, text: str) -> str:
+    """The counter in `you can expend one superiority die`."""
+    said = [key_of(each).replace("die", "dice") for each in _SPENDS_ONE.findall(text)]
+    counters = (each.name for each in sheet.section(Section.RESOURCE)) if said else ()
+    return next(
+        (name for name in counters if any(it.startswith(key_of(name).removesuffix("s")) for it in said)), ""
+    )
 
 
 def _enchanted(sheet: Sheet, weapon: Usable) -> Usable:

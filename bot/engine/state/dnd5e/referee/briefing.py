@@ -42,13 +42,20 @@ def standing(board: Board, who: str) -> list[str]:
 def _can_use(name: str, sheet: Sheet) -> str:
     lists: defaultdict[str, list[str]] = defaultdict(list)
     attacks = 1 if sheet.monster else attacks_per_action(sheet)
-    for each in sorted(repertoire(sheet), key=lambda it: it.spell.level if it.spell else -1):
+    known: dict[str, Usable] = {}
+    for each in repertoire(sheet):
+        known.setdefault(each.name, each)
+    for each in sorted(known.values(), key=_place):
         if each.is_prepared or each.free_casts or (each.spell and each.spell.ritual):
             lists[_heading(each, attacks)].append(each.name + _mark(each))
-    said = (
-        f"{title}: {clip(', '.join(dict.fromkeys(names)), _LONGEST_LIST)}" for title, names in lists.items()
-    )
+    said = (f"{title}: {clip('; '.join(names), _LONGEST_LIST)}" for title, names in lists.items())
     return f"{name} can use. {'. '.join(said)}."
+
+
+def _place(usable: Usable) -> tuple[int, bool]:
+    """Features that code can do something with come before the rest, which a long list loses first."""
+    power = usable.power
+    return usable.spell.level if usable.spell else -1, not (power.effects or power.spends or power.strikes)
 
 
 def _heading(usable: Usable, attacks: int) -> str:
@@ -60,6 +67,8 @@ def _heading(usable: Usable, attacks: int) -> str:
 
 
 def _mark(usable: Usable) -> str:
+    if usable.power.timing is Timing.PASSIVE:
+        return " (trait)"
     if usable.power.trigger == "on hit":
         return " (on a hit)"
     return (

@@ -56,7 +56,7 @@ def perform(board: Board, use: Use, targets: Sequence[str] | None = None) -> boo
             [use.who],
         )
     if not is_again:
-        _tell_the_rest(board, use)
+        tell_the_rest(board, use)
         end_if_idle(board, use.who, use.power.name)
     return True
 
@@ -162,7 +162,8 @@ def _heal_from_pool(board: Board, use: Use, target: str) -> None:
     hit_points.heal(board, target, amount, use.who)
 
 
-def _tell_the_rest(board: Board, use: Use) -> None:
+def tell_the_rest(board: Board, use: Use) -> None:
+    """Tell the GM what a power does that code has not done."""
     power, spell = use.power, use.usable.spell
     if not power.has_more and (power.effects or power.strikes or power.grants_action or power.from_pool):
         return

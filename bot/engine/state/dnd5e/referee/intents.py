@@ -7,18 +7,21 @@ from bot.domain.dnd5e.powers import Power, Timing
 from bot.domain.errors import LongtaleError
 from bot.domain.fights import Act, Intent
 from bot.domain.phrases import Listed
+from bot.domain.state import Section
 from bot.domain.story_time import now_in, read_minutes
 from bot.engine.rules.dnd5e.afflictions import conditions_of
 from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.dnd5e.equipment import find_item
 from bot.engine.rules.dnd5e.repertoire import Usable, as_cast_by, as_used_by, find_usable, repertoire
 from bot.engine.rules.dnd5e.spells import find_spell
-from bot.engine.state.dnd5e.referee import basic_actions, casting, movement, turns
+from bot.engine.state.dnd5e.referee import basic_actions, casting, costs, movement, turns
 from bot.engine.state.dnd5e.referee.use import Use
 from bot.engine.state.referee import positions, rests
 from bot.engine.state.referee.board import Board
+from bot.engine.state.sheets import entries
 
 _RITUAL = 10  # minutes more
+_ADDED_BY_CODE = ("sneakattack", "savageattacker", "extraattack")
 _JUST_ATTACKS = ("", "attack", "attacks", "multiattack", "extraattack")
 
 
@@ -27,7 +30,7 @@ def is_plain_attack(intent: Intent) -> bool:
     return (
         intent.act is Act.ATTACK
         and key_of(intent.using) in _JUST_ATTACKS
-        and not (intent.ruled or intent.stat)
+        and not (intent.stat or (intent.ruled and not intent.extras))
     )
 
 
@@ -45,18 +48,51 @@ def meant(board: Board, intent: Intent) -> Usable | None:
     ):  # a check that only sounds like it
         found = None
     found = found or _not_on_the_sheet(board, intent, known)
-    ruled = intent.ruled
+    ruled = None if found and found.is_attack else intent.ruled  # with a weapon it is added to a hit
+    if found and intent.spend and not found.is_attack:
+        found = replace(found, power=replace(found.power, spends=_counter(board, intent)))
     if ruled is None or (found and found.power.effects and not found.power.text):
         return replace(found, power=_with_timing(found, intent)) if found else None
     if found is None:
         return as_used_by(
-            sheet, replace(ruled, timing=Timing.BONUS if intent.is_bonus else Timing.ACTION, has_more=False)
+            sheet,
+            replace(
+                ruled,
+                timing=Timing.BONUS if intent.is_bonus else Timing.ACTION,
+                has_more=False,
+                spends=_counter(board, intent),
+            ),
         )
     power = replace(
         _with_timing(found, intent), effects=ruled.effects, reach=ruled.reach, range=ruled.range, area=ruled.area,
         targets=ruled.targets, trigger=found.power.trigger, has_more=False,
     )  # fmt: skip
     return replace(found, power=power, to_hit=found.to_hit if ruled.to_hit is None else ruled.to_hit)
+
+
+def extras_of(board: Board, intent: Intent, usable: Usable | None) -> list[tuple[Intent, Usable | None]]:
+    """Find what an intent adds to its hits. The GM's numbers for an attack are those of the last, or of one more."""
+    is_added = usable is not None and usable.is_attack and bool(intent.ruled or intent.spend)
+    found: list[tuple[Intent, Usable | None]] = []
+    for place, name in enumerate(names := intent.extras or ("Extra",) * is_added, start=1):
+        extra = Intent(intent.who, Act.EFFECT, intent.targets, name, slot=intent.slot)
+        if is_added and place == len(names):
+            extra = replace(
+                extra, ruled=intent.ruled and replace(intent.ruled, name=name), spend=intent.spend
+            )
+        if key_of(name) in _ADDED_BY_CODE and not extra.ruled:
+            continue
+        known = meant(board, extra) or as_used_by(
+            board.sheets[intent.who], Power(name=name, spends=_counter(board, extra), has_more=True)
+        )
+        power = known.power
+        if not (power.trigger or known.spell or power.grants_action) and (extra.ruled or not power.effects):
+            timing = power.timing if power.timing is Timing.BONUS else Timing.FREE
+            known = replace(
+                known, power=replace(power, trigger="on hit", timing=timing, properties=(), has_more=True)
+            )
+        found.append((extra, known))
+    return found
 
 
 def accept(board: Board, intents: Sequence[Intent]) -> list[Intent]:
@@ -110,6 +146,15 @@ def use(board: Board, intent: Intent, key: str) -> None:
         casting.perform(board, Use(replace(intent, slot=0), replace(usable, needs_slot=False), key))
     else:
         turns.carry_out(board, intent.who, [intent], key)
+
+
+def _counter(board: Board, intent: Intent) -> str:
+    """The counter that the GM says an intent spends, by its name on the sheet."""
+    sheet = board.sheets[intent.who]
+    line = costs.counter(sheet, intent.spend)
+    if intent.spend and line is None:
+        raise entries.lacks(sheet, intent.spend, Section.RESOURCE)
+    return line.name if line else ""
 
 
 def _for(board: Board, who: str, error: LongtaleError) -> LongtaleError:

@@ -58,7 +58,7 @@ def on_hit(board: Board, use: Use, target: str, tags: Collection[str], edge: int
     if _is_sneak_attack(board, use, target, tags, edge):
         costs.spend(board, who, SNEAK_ATTACK)
         added.parts.append(Part(sneak_attack_dice(sheet), cause=SNEAK_ATTACK))
-    free = [each for each in repertoire(sheet) if _is_unasked(each) and _suits(board, who, each, tags)]
+    free = [each for each in repertoire(sheet) if is_unasked(each) and _suits(board, who, each, tags)]
     for usable, intent in [*((each, use.intent) for each in free), *_declared(board, use, tags)]:
         rider = Use(intent, usable, f"{key}/{usable.name}")
         try:
@@ -78,6 +78,7 @@ def after_hit(board: Board, added: Added, target: str, key: str) -> None:
     """Do the rest of what the added powers do, such as a save against being stunned."""
     for use in added.uses:
         casting.keep_up(board, use)
+        casting.tell_the_rest(board, use)
         steps = [each if each.save else replace(each, damage=()) for each in use.power.effects]
         if not board.sheets[target].down:
             effects.take_steps(board, use, steps, target, f"{key}/{use.power.name}")
@@ -91,7 +92,7 @@ def offer_smite(board: Board, who: str, hits: Hits, key: str) -> None:
     smites = [
         each
         for each in repertoire(board.sheets[who])
-        if each.power.trigger == "on hit" and "smite" in fold(each.name) and not _is_unasked(each)
+        if each.power.trigger == "on hit" and "smite" in fold(each.name) and not is_unasked(each)
         if costs.has_time(board, who, each.power.timing) and costs.can_afford(board, who, each)
         if not (each.spell and costs.has_spent(board, who, costs.SLOT))
     ]
@@ -130,10 +131,11 @@ def _declared(board: Board, use: Use, tags: Collection[str]) -> list[tuple[Usabl
     return list(taken.values())
 
 
-def _is_unasked(usable: Usable) -> bool:
+def is_unasked(usable: Usable) -> bool:
+    """Whether a power costs nothing, and so is added to every hit that it suits."""
     power = usable.power
     is_free = power.timing is Timing.FREE and not (power.spends or usable.spell or power.has_more)
-    return is_free and power.trigger == "on hit" and power.name != SNEAK_ATTACK
+    return is_free and power.trigger == "on hit"
 
 
 def _suits(board: Board, who: str, usable: Usable, tags: Collection[str]) -> bool:

@@ -244,19 +244,11 @@ def _with_extras(turn: Turn, plans: Sequence[Plan]) -> list[Plan]:
     """Set aside what is added to a hit. Any other extra, such as Rage, is used before what it was named with."""
     board, ordered = turn.board, list[Plan]()
     for intent, usable in plans:
-        named = [
-            Intent(turn.who, Act.EFFECT, intent.targets, each, slot=intent.slot) for each in intent.extras
-        ]
-        for each, found in [*((it, intents.meant(board, it)) for it in named), (intent, usable)]:
-            is_extra = each is not intent
-            if found and found.power.trigger == "on hit":
-                turn.hits.extras += [(found, each)] * bool(
-                    found.spell or found.power.spends or found.power.has_more
-                )
-            elif not is_extra or (
-                found and (found.power.effects or found.power.spends or found.power.grants_action)
-            ):
+        for each, found in [*intents.extras_of(board, intent, usable), (intent, usable)]:
+            if found is None or found.power.trigger != "on hit":
                 ordered.append((each, found))
+            elif not riders.is_unasked(found):
+                turn.hits.extras.append((found, each))
     if turn.hits.extras and not any(each and each.is_harmful for _, each in ordered):
         attack = Intent(turn.who, Act.ATTACK, turn.hits.extras[0][1].targets)
         ordered.append((attack, intents.meant(board, attack)))
