@@ -1,14 +1,13 @@
 """Reads D&D Beyond's character JSON: bare, or wrapped as its service sends it."""
 
-import re
-
 from bot.domain.dnd5e import names
 from bot.domain.dnd5e.characters import Build, Character, ClassLevels
 from bot.domain.dnd5e.names import ABILITIES, COINS, CONDITIONS, SIZES, SKILLS
 from bot.domain.errors import LongtaleError
+from bot.engine.rules.dnd5e.class_levels import open_subclass
 from bot.formats.sheets import beyond_numbers
 from bot.formats.sheets.beyond_attacks import unarmed_strike
-from bot.formats.sheets.beyond_features import defences, read_features, read_inventory
+from bot.formats.sheets.beyond_components import defences, read_features, read_inventory
 from bot.formats.sheets.beyond_modifiers import Beyond
 from bot.formats.sheets.beyond_spells import read_spells
 from bot.formats.sheets.findings import Casting, Findings
@@ -89,9 +88,7 @@ def _build(beyond: Beyond) -> Build:
         saves=tuple(each for each in ABILITIES if beyond_numbers.save_share(beyond, each) >= 1),
         skills=tuple(each for each in SKILLS if beyond_numbers.skill_share(beyond, each) >= 1),
         expertise=tuple(each for each in SKILLS if beyond_numbers.skill_share(beyond, each) >= 2),
-        masteries=tuple(
-            weapon for each in mastered for weapon in re.findall(r"\(([^()]+)\)", each)
-        ),  # `Sap (Mace)`
+        masteries=tuple(each.rpartition("(")[2].removesuffix(")") for each in mastered),  # `Sap (Mace)`
         boons=defences([each for each in beyond.grants if each.group != "item"]),
     )
 
@@ -172,19 +169,17 @@ def _report_the_rest(beyond: Beyond, found: Findings) -> None:
         found.doubt("Resistances and immunities that were added by hand")
     if "infuse item" in beyond.scales:
         found.doubt("Which items are infused, as the file does not say")
-    for each in beyond.classes:
-        if (
-            each["definition.name"].word in ("cleric", "druid", "paladin")
-            and not any(
-                beyond.class_giving(spell["componentId"].number) is each
-                for spell in beyond.data["spells.class"].each()
-            )
-            and each["subclassDefinition"]
-            and any(
-                feature["definition.name"].word.endswith(" spells")
-                for feature in each["classFeatures"].each()
-            )
-        ):
-            found.doubt(
-                f"The always prepared spells of {each['subclassDefinition.name'].name}, which the file lacks"
-            )
+    for each in filter(lambda each: _lacks_subclass_spells(beyond, each), beyond.classes):
+        found.doubt(
+            f"The always prepared spells of {each['subclassDefinition.name'].name}, which the file lacks"
+        )
+
+
+def _lacks_subclass_spells(beyond: Beyond, fields: Loose) -> bool:
+    """The service sends a 2014 domain's, circle's or oath's spells apart from the character."""
+    levels, features = _class_levels(beyond, fields), fields["classFeatures"].each()
+    if levels.name not in ("Cleric", "Druid", "Paladin", "Artificer") or open_subclass(levels):
+        return False
+    givers = (beyond.class_giving(each["componentId"].number) for each in beyond.data["spells.class"].each())
+    has_list = any(each["definition.name"].word.endswith(" spells") for each in features)
+    return has_list and all(each is not fields for each in givers)

@@ -18,6 +18,8 @@ from bot.formats.sheets.loose_json import Loose
 
 _OPTION_TYPES = (258900837, 306912077)  # of a component that is a choice within a class feature or a trait
 _PROFICIENCY_BONUS, _ATTUNED_ITEMS = 1, 2  # in `bonusTypes`
+_ARMOUR_IDS = {1: "light", 2: "medium", 3: "heavy", 4: "shield"}
+_GRANTS_LIMIT, _ALIKE_LIMIT = 1_000, 30
 _MULTIPLIES = 2  # an `operator`
 _MAXIMUM = re.compile(r"maximum (?:of |is now )?([23][0-9])")
 
@@ -88,6 +90,13 @@ def slug(name: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", re.sub("['’]", "", name.lower())))
 
 
+def armour_kind(item: Loose) -> str:
+    """Say whether an item is `light`, `medium` or `heavy` armour, or a `shield`. Any other has no kind."""
+    fields = item["definition"]
+    named = fields["type"].word.removesuffix(" armor") if fields["armorClass"] else ""
+    return _ARMOUR_IDS.get(fields["armorTypeId"].number, named if named in _ARMOUR_IDS.values() else "")
+
+
 def is_in_use(item: Loose) -> bool:
     """Say whether an item is equipped, and attuned if it can be."""
     return item["equipped"].flag and (item["isAttuned"].flag or not item["definition.canAttune"].flag)
@@ -132,7 +141,7 @@ class Beyond:
         }
         is_new = any(name.startswith("core ") and name.endswith(" traits") for name in self.scales)
         self.edition: Literal[2014, 2024] = 2024 if is_new else 2014
-        self.grants = [*self._own_grants(), *self._item_grants()]
+        self.grants = [*self._own_grants(), *self._item_grants()][:_GRANTS_LIMIT]
         self._by_kind: dict[tuple[str, str], list[Grant]] = defaultdict(list)
         for grant in self.grants:
             self._by_kind[grant.type, grant.subtype].append(grant)
@@ -152,7 +161,7 @@ class Beyond:
         return self._owners.get(self._parent("class", component), (Loose(),))[0]
 
     def has_component(self, group: str, component: int) -> bool:
-        """Say whether the character now has a feature, trait or option. One that the file does not describe, they do."""
+        """Say whether they now have a feature, trait or option. One that the file does not describe, they do."""
         component = self._parent(group, component)
         if group == "class" and component in self._owners:
             owner, feature = self._owners[component]
@@ -176,7 +185,7 @@ class Beyond:
 
     def find(self, kind: str, *subtypes: str) -> list[Grant]:
         """List the modifiers of a type that are to any of these things."""
-        return [grant for subtype in subtypes for grant in self._by_kind.get((kind, subtype), ())]
+        return [grant for each in subtypes for grant in self._by_kind.get((kind, each), [])[:_ALIKE_LIMIT]]
 
     def has(self, kind: str, *subtypes: str) -> bool:
         """Say whether there is such a modifier that always applies."""

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from bot.domain.dnd5e import names
 from bot.domain.dnd5e.names import ABILITIES, SKILLS
-from bot.formats.sheets.beyond_modifiers import Beyond, Custom, Grant, ability_of, slug
+from bot.formats.sheets.beyond_modifiers import Beyond, Custom, Grant, ability_of, armour_kind, slug
 from bot.formats.sheets.findings import ABILITY_WORDS
 from bot.formats.sheets.loose_json import Loose
 
-_LIGHT, _MEDIUM, _HEAVY, _SHIELD = 1, 2, 3, 4  # an `armorTypeId`
+_SUITS = ("light", "medium", "heavy")
 _FIXED_HIT_POINTS, _WALKING = 1, 1
 _SKILL_IDS = {name: number for number, name in enumerate(sorted(SKILLS, key=lambda name: (
     ABILITIES.index(SKILLS[name]), name)), start=2)}  # fmt: skip
@@ -130,15 +130,15 @@ def _maximum_hp(beyond: Beyond) -> int:
     return base + beyond.modifier("CON") * beyond.level + each_level + once + data["bonusHitPoints"].number
 
 
-def _worn(beyond: Beyond, *kinds: int) -> list[Loose]:
+def _worn(beyond: Beyond, *kinds: str) -> list[Loose]:
     equipped = (each for each in beyond.inventory if each["equipped"].flag)
-    return [each for each in equipped if each["definition.armorTypeId"].number in kinds]
+    return [each for each in equipped if armour_kind(each) in kinds]
 
 
 def _armour_class(beyond: Beyond) -> int:
     if override := beyond.custom(Custom.AC).number:
         return override
-    suits, shields = _worn(beyond, _LIGHT, _MEDIUM, _HEAVY), _worn(beyond, _SHIELD)
+    suits, shields = _worn(beyond, *_SUITS), _worn(beyond, "shield")
     bonuses = beyond.find("bonus", "armor-class")
     pieces = {each["id"].number for each in (*suits, *shields)}
     on_pieces = [each for each in bonuses if each.group == "item" and each.component in pieces]
@@ -167,11 +167,11 @@ def _armour_class(beyond: Beyond) -> int:
 
 
 def _dexterity_in(beyond: Beyond, suit: Loose) -> int:
-    dexterity, kind = beyond.modifier("DEX"), suit["definition.armorTypeId"].number
-    if kind == _MEDIUM:
+    dexterity, kind = beyond.modifier("DEX"), armour_kind(suit)
+    if kind == "medium":
         raised = beyond.find("set", "ac-max-dex-armored-modifier", "ac-max-dex-modifier")
         return min(dexterity, max([2, *map(beyond.amount, raised)]))
-    return dexterity if kind == _LIGHT else 0
+    return dexterity if kind == "light" else 0
 
 
 def _unarmoured_ways(beyond: Beyond, *, is_armoured: bool, has_shield: bool) -> Iterator[int]:
@@ -197,7 +197,7 @@ def _speed(beyond: Beyond) -> int:
     for custom in beyond.data["customSpeeds"].each():
         if custom["movementId"].number == _WALKING and custom["distance"].number:
             return custom["distance"].number
-    heavy = _worn(beyond, _HEAVY)
+    heavy = _worn(beyond, "heavy")
 
     def applies(grant: Grant) -> bool:
         return not heavy if "heavy armor" in grant.restriction else not grant.restriction
@@ -205,7 +205,7 @@ def _speed(beyond: Beyond) -> int:
     speed = base_speed(beyond) + sum(
         map(beyond.amount, filter(applies, beyond.find("bonus", "speed", "speed-walking")))
     )
-    if not _worn(beyond, _LIGHT, _MEDIUM, _HEAVY, _SHIELD):
+    if not _worn(beyond, *_SUITS, "shield"):
         speed += beyond.bonus("unarmored-movement", restricted_too=True)
     is_too_heavy = any(each["definition.strengthRequirement"].number > beyond.scores["STR"] for each in heavy)
     is_unhindered = beyond.find("ignore", "heavy-armor-speed-reduction") or beyond.find(

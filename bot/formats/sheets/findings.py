@@ -9,11 +9,12 @@ from bot.domain.dnd5e.characters import Belonging, Build, Character, Feature, Kn
 from bot.domain.dnd5e.names import ABILITIES, HP
 from bot.domain.dnd5e.spells import Spell
 from bot.domain.words import fold
-from bot.engine.rules.dnd5e.character_sheets import NOTES_LIMIT, sheet_of
+from bot.engine.rules.dnd5e.character_sheets import sheet_of
 from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.dnd5e.derived import derive
 from bot.engine.rules.dnd5e.equipment import find_item, item_like, items
 from bot.engine.rules.dnd5e.features import features_of
+from bot.engine.rules.dnd5e.sheet_limits import NOTES_LIMIT
 from bot.engine.rules.dnd5e.spells import find_spell
 from bot.engine.text import clip, one_line
 from bot.formats.sheets.loose_json import NAME_LIMIT

@@ -54,6 +54,8 @@ def read_foundry(document: Loose) -> Character | None:
     found.unaided_scores = {
         each: actor.stored[f"abilities.{each.lower()}.value"].number or 10 for each in ABILITIES
     }
+    if not actor.classes:
+        found.shown[names.LEVEL] = actor.level
     _read_counters(actor, found)
     _read_proficiencies(actor, found)
     read_items(actor, found)

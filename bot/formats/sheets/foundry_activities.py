@@ -95,14 +95,14 @@ def _as_activity(item: Item, text: str) -> dict[str, Any]:
         if system["scaling.mode"].word in ("level", "cantrip")
         else {}
     )
-    parts = []
+    parts: list[dict[str, Any]] = []
     for part in system["damage.parts"].each()[:_PARTS_LIMIT]:
-        formula, kind, *_ = [
+        formula, damage_type, *_ = [
             *map(Loose, part.raw if isinstance(part.raw, list | tuple) else ()),
             Loose(),
             Loose(),
         ]
-        parts.append({"bonus": formula.raw, "types": [kind.word], "scaling": {} if parts else scaling})
+        parts.append({"bonus": formula.raw, "types": [damage_type.word], "scaling": {} if parts else scaling})
     heals = [each for each in parts if action == "heal" or each["types"][0] in _HEALING]
     kind = (
         "attack"

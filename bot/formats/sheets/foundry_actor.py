@@ -86,7 +86,9 @@ class Actor:
         fields = document["system"] or document["data"]
         first = fields["details.originalClass"].text
         self.classes = sorted(self.of_type("class"), key=lambda each: each.id != first)[:CLASSES_LIMIT]
-        self.level = sum(map(self.level_in, self.classes)) or within(fields["details.level"].number, 1, 20)
+        self.level = sum(map(self.level_in, self.classes)) or within(
+            (fields["details.level.value"] or fields["details.level"]).number, 1, 20
+        )
         is_new = any(each.system["source.rules"].text == "2024" for each in self.classes)
         self.edition: Literal[2014, 2024] = 2024 if is_new else 2014
         self.misread: dict[str, None] = {}  # formulas
@@ -139,7 +141,7 @@ class Actor:
         return modifier(self.scores.get(ability.upper(), 10))
 
     def total(self, formula: Loose | str, **own: object) -> Total:
-        """Work out a formula. `own` has what only it can name, such as `mod`. One that cannot be read is noted, and 0."""
+        """Work out a formula, with `own` names such as `mod`. One that cannot be read is noted, and is 0."""
         text = formula if isinstance(formula, str) else formula.text
         total = work_out(self._filled(text, own))
         if total is None:
@@ -232,16 +234,21 @@ class Actor:
         copied = set()
         for effect in self.document["effects"].each()[: _EFFECTS_LIMIT * 4]:
             giver = self.by_id.get(effect["origin"].text.partition(".ActiveEffect")[0].rpartition(".")[2])
-            copied.add((giver.id if giver else "", (effect["name"] or effect["label"]).text))
+            copied.add((giver.id if giver else "", _gist(effect)))
             if not effect["disabled"].flag and (giver is None or giver.is_in_use):
                 yield effect, giver
-        for item in filter(lambda each: each.is_in_use, self.items):
+        for item in (each for each in self.items if each.is_in_use and "system" in self.document):
             riders = item.document["flags.dnd5e.riders.effect"].words()
             for effect in item.document["effects"].each()[:_EFFECTS_LIMIT]:
                 is_on = effect["transfer"].flag and not effect["disabled"].flag and not is_enchantment(effect)
-                is_copied = (item.id, (effect["name"] or effect["label"]).text) in copied
+                is_copied = not copied.isdisjoint({(item.id, _gist(effect)), ("", _gist(effect))})
                 if is_on and not is_copied and effect["_id"].word not in riders:
                     yield effect, item
+
+
+def _gist(effect: Loose) -> tuple[str, ...]:
+    """Give what an effect shares with a copy of it."""
+    return (effect["name"] or effect["label"]).name, *(each.key for each in changes_of(effect))
 
 
 def _item(document: Loose) -> Item:

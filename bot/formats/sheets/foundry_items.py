@@ -7,7 +7,7 @@ from typing import Literal
 
 from bot.domain.dnd5e.characters import Feature, Refill
 from bot.domain.dnd5e.names import ABILITIES, CONDITIONS, DAMAGE_TYPES
-from bot.domain.dnd5e.powers import Boons, Effect, Modifier, Power
+from bot.domain.dnd5e.powers import Boons, Effect, Modifier, Power, Timing
 from bot.domain.dnd5e.spells import Spell
 from bot.engine.rules.dnd5e.spells import find_spell
 from bot.formats.sheets.findings import Findings, within
@@ -20,7 +20,11 @@ from bot.formats.sheets.own_powers import with_effect
 from bot.formats.sheets.own_spells import ItemSpell
 from bot.formats.sheets.rich_text import plain_text
 
-_KINDS: dict[str, Literal["class", "species", "feat"]] = {"class": "class", "race": "species", "feat": "feat"}
+_KINDS: dict[str, Literal["class", "species", "feat", "other"]] = {
+    "class": "class",
+    "race": "species",
+    "feat": "feat",
+}
 _SCHOOLS = {
     "abj": "abjuration", "con": "conjuration", "div": "divination", "enc": "enchantment", "evo": "evocation",
     "ill": "illusion", "nec": "necromancy", "trs": "transmutation",
@@ -53,13 +57,17 @@ def read_items(actor: Actor, found: Findings) -> None:
     for effect, giver in actor.effects:
         if giver and not is_brief(effect):
             changes[giver.id] += changes_of(effect)
+    # A class that knows its spells marks none as prepared.
+    prepares = any(
+        each.system["level"].number and _preparation(each) == ("spell", 1) for each in actor.of_type("spell")
+    )
     cast_by: dict[str, list[Item]] = defaultdict(list)
     for spell in actor.of_type("spell"):
         giver = _giver(actor, spell)
         if giver and giver.type in PHYSICAL:
             cast_by[giver.id].append(spell)
         else:
-            _add_spell(actor, found, spell, giver)
+            _add_spell(actor, found, spell, giver, prepares=prepares)
     for item in actor.of_type("feat"):
         _add_feature(actor, found, item, _boons(actor, changes[item.id]))
     for item in sorted(actor.of_type(*PHYSICAL), key=lambda each: not each.system["equipped"].flag):
@@ -160,6 +168,11 @@ def _add_feature(actor: Actor, found: Findings, item: Item, boons: Boons) -> Non
     if main and "uses.spent" in main["save.dc.formula"].text:
         most = 0  # it only counts how far a DC has risen
     power = _power(actor, item, main, item.name, text) if main else None
+    is_unlimited = power and power.timing is Timing.ACTION and not (most or power.spends)
+    is_natural = is_unlimited and kind != "class" and main and main["type"].word == "attack"
+    if is_natural and (attack := weapon_attack(actor, item)):
+        found.add_attack(attack)  # such as claws
+        power = None
     found.add_feature(Feature(item.name, kind, text, power, boons, most, refill), spent=spent)
     for other in activities:
         if other is not main and other["type"].word in _DOES_SOMETHING and other["name"].name:
@@ -192,21 +205,18 @@ def _is_older(actor: Actor, spell: Item) -> bool:
     return (spell.system["source.rules"].text or str(actor.edition)) == "2014"
 
 
-def _add_spell(actor: Actor, found: Findings, item: Item, giver: Item | None) -> None:
-    system = item.system
-    method = (system["method"] or system["preparation.mode"]).word
-    is_marked = (system["prepared"] or system["preparation.prepared"]).flag
-    # A class that knows its spells marks none as prepared.
-    prepares = method in ("spell", "prepared", "") and any(
-        (each.system["prepared"].number == 1 or each.system["preparation.prepared"].flag)
-        and each.system["level"].number
-        and (each.system["method"] or each.system["preparation.mode"]).word in ("spell", "prepared", "")
-        for each in actor.of_type("spell")
-    )
-    most, spent, _ = _counter(actor, (giver or item).system["uses"])
-    if _counter(actor, (giver or item).system["uses"])[2] is Refill.NEVER:
+def _preparation(spell: Item) -> tuple[str, int]:
+    """Give how a spell is cast, and 1 if its player has marked it prepared or 2 if it always is."""
+    method = (spell.system["method"] or spell.system["preparation.mode"]).word
+    mark = spell.system["prepared"].number or int(spell.system["preparation.prepared"].flag)
+    return "spell" if method in ("", "prepared") else method, mark
+
+
+def _add_spell(actor: Actor, found: Findings, item: Item, giver: Item | None, *, prepares: bool) -> None:
+    system, (method, mark) = item.system, _preparation(item)
+    most, spent, refill = _counter(actor, (giver or item).system["uses"])
+    if refill is Refill.NEVER:
         most = 0  # it counts something else, such as berries
-    is_free = method in ("atwill", "innate") or giver is not None
     owner = (system["sourceClass"] or system["sourceItem"]).word.rpartition(":")[2]
     abilities = [
         system["ability"].word.upper(),
@@ -215,9 +225,9 @@ def _add_spell(actor: Actor, found: Findings, item: Item, giver: Item | None) ->
     found.add_spell(
         _spell(actor, item),
         is_older=_is_older(actor, item),
-        prepared=is_marked or is_free or not prepares,
+        prepared=bool(mark or giver) or method != "spell" or not prepares,
         ability=next((each for each in abilities if each in ABILITIES), ""),
-        free_uses=most or -int(is_free and giver is None),
+        free_uses=most or -int(method in ("atwill", "innate") and giver is None),
         spent=spent,
     )
 

@@ -23,6 +23,7 @@ _FILLER = re.compile(
     r"|.*ability scores?(?: (?:improvement|increase)s?)?|increase .*scores?.*|\w+ subclass|\w+ archetype"
     r"|primal path|bard college|divine domain|druid circle|monastic tradition|sacred oath|sorcerous origin"
     r"|otherworldly patron|arcane tradition|artificer specialist|.* options|spellcasting|pact magic"
+    r"|(?:cleave|graze|nick|push|sap|slow|topple|vex) \( .*|.* \( (?:cleave|graze|nick|push|sap|slow|topple|vex) \)"
     r"|strength|dexterity|constitution|intelligence|wisdom|charisma)"
 )
 _CHANNEL = "Channel Divinity"

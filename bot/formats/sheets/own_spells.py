@@ -39,7 +39,7 @@ def item_power(name: str, cast: ItemSpell, spends: str) -> Power:
 
 
 def _completed(given: Spell) -> Spell:
-    """Take from a spell's text what its structured fields lack: all that it does, or only its conditions and targets."""
+    """Take from a spell's text what its structured fields lack: all that it does, or its conditions and targets."""
     power = replace(given.power, has_more=True)
     if (
         given.uses_weapon
@@ -95,10 +95,8 @@ def _with_older_numbers(known: Spell, given: Spell) -> Spell | None:
     is_rolled_alike |= not (theirs.attack or theirs.save) or not (ours.attack or ours.save)
     if "d" not in their_amount.dice or (_dice(their_amount) in all_dice and is_rolled_alike):
         return None
-    if not is_rolled_alike:
-        ours_now = replace(ours, attack=theirs.attack, save=theirs.save, half=theirs.half)
-    else:
-        ours_now = ours
+    rolled = ours if is_rolled_alike else theirs
+    ours_now = replace(ours, attack=rolled.attack, save=rolled.save, half=rolled.half)
     amount = replace(
         our_amount, dice=their_amount.dice, per_slot=their_amount.per_slot or our_amount.per_slot
     )

@@ -5,6 +5,7 @@ That sheet stores its final numbers. It does not store a field that was left as 
 
 import re
 from typing import Literal
+from urllib.parse import unquote
 
 from bot.domain.dnd5e import names
 from bot.domain.dnd5e.characters import Build, Character, ClassLevels, Feature, Refill
@@ -62,6 +63,11 @@ def read_roll20(document: Loose) -> Character | None:
     read_spells(sheet, found)
     for heading, key in _NOTES.items():
         found.add_note(heading, sheet[key].text)
+    found.add_note("Bio", unquote(data["bio"].text))
+    if macros := [each["name"].name for each in data["abilities"].each()]:
+        found.doubt(f"Macros: {', '.join(macros)}")
+    if not classes:
+        found.shown[names.LEVEL] = within(sheet.number("level") or 1, 1, 20)
     if level := sheet.number("exhaustion_level"):
         found.add_condition("exhaustion", level)
     for formula in sheet.misread:
@@ -91,7 +97,7 @@ def _classes(sheet: Attributes) -> list[ClassLevels]:
         if sheet[f"{key}_flag"].flag
     ]
     level = sheet.number("base_level") or (sheet.number("level") or 1) - sum(each[1] for each in others)
-    classes = []
+    classes: list[ClassLevels] = []
     for name, levels, subclass in (
         (sheet["cust_classname" if is_custom else "class"].name, level, sheet["subclass"].name),
         *others,

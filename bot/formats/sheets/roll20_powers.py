@@ -38,6 +38,7 @@ def read_attacks(sheet: Attributes, found: Findings) -> None:
         damage = _damage(sheet, row, found)
         distance = _feet(row["atkrange"].word)
         if row["atkflag"].text != "0" and damage:
+            found.add_note(name, row["atk_desc"].text)
             found.add_attack(ShownAttack(name, _to_hit(sheet, row), damage, None if distance > 10 else False))
             continue
         save = ability_in(row["saveattr"]) or "STR" if row["saveflag"].text not in ("", "0") else ""
