@@ -105,7 +105,7 @@ async def _panel(
 def _tab_buttons(table: Table, sheet: Sheet, shown: Tab) -> list[Item]:
     """One row, in which the part that is shown gives its place to the way back."""
     return [
-        TAB.button(table, "◀ Back", f"{sheet.id}:{Tab.TURN}:0")
+        TAB.button(table, "Back", f"{sheet.id}:{Tab.TURN}:0")
         if tab is shown
         else TAB.button(table, tab.title(), f"{sheet.id}:{tab}:0", disabled=tab not in tabs_of(sheet))
         for tab in Tab

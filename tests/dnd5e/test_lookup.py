@@ -56,7 +56,7 @@ def test_a_name_is_found_as_people_type_it(typed, meant):
 def test_a_name_that_fits_several_or_none_gets_near_ones():
     with pytest.raises(LongtaleError, match=r"Did you mean .*Adult Red Dragon"):
         Shelf().require("red dragon")
-    with pytest.raises(LongtaleError, match=r"called “qqqqzzzz”\.$"):
+    with pytest.raises(LongtaleError, match=r"find “qqqqzzzz”\.$"):
         Shelf().require("qqqqzzzz")
     with pytest.raises(LongtaleError, match="Give the name"):
         Shelf().require(" ?! ")
@@ -80,7 +80,8 @@ def test_everything_is_one_page_within_discords_limits_and_is_found_by_its_refer
     shelf = Shelf()
     for topic in open_topics():
         (page,) = article_pages(topic.write())
-        assert 0 < length(page.embed.description) <= 4096
+        assert 0 < length(page.embed.description) <= len(page.embed) <= 4096
+        assert all(length(each.value) <= 1024 for each in page.embed.fields)
         assert shelf.require(topic.reference)[0] is topic
 
 
@@ -177,7 +178,7 @@ async def test_it_finds_what_is_on_the_askers_own_sheet(room):
     assert "AC +2" in text_of(await look("shield"))  # which is the one that they have
     assert labels(shown(await look("stolen seal"))) == []
     assert "Page 2 of" in check_limits(await press(room.ben, await look("Saga"), "More ▶"))
-    assert "know nothing" in text_of(await look("River Oracle", room.cho))
+    assert "cannot find" in text_of(await look("River Oracle", room.cho))
 
 
 async def test_the_terminal_and_the_narrator_look_things_up(game, capsys):
@@ -186,6 +187,7 @@ async def test_the_terminal_and_the_narrator_look_things_up(game, capsys):
     ogre = await typing("/lookup Ogre", BEN)
     assert "AC 11 · HP 68" in ogre
     assert "Greatclub: +6 to hit, reach 5 ft: 2d8+4 bludgeoning" in ogre
+    assert "Stands for the 2014 Goblin" in await typing("/lookup goblin")
     assert "Also: /lookup Shield (item)" in await typing("/lookup shield")
     await typing("/monsters secret on")
     with pytest.raises(LongtaleError, match="secret"):

@@ -98,7 +98,8 @@ async def test_a_long_monster_is_paged_and_its_form_loses_nothing(room):
     tales = "\n".join(f"Tale {letter} (trait): note: {'It mutters on. ' * 150}" for letter in "ABCD")
     before = await own_monsters.save(room.table, person_for(room.ana), f"{HAG}\n{tales}")
     page = await choose(room.ana, await room.slash("monsters"), "Bog Hag")
-    assert "Page 2 of" in check_limits(page := await press(room.ana, page, "Next ▶"))
+    page = await press(room.ana, page, "Next ▶")
+    assert "Page 2 of" in check_limits(page)
     await submit(room.ana, await press(room.ana, page, "Change or copy"))
     assert await named(room.table, "Bog Hag") == before
 

@@ -17,8 +17,12 @@ from tests.support.channel import labels
 from tests.support.engine import BEN
 
 
+def words_on(page):
+    return "\n".join([page.embed.description, *(each.value for each in page.embed.fields)])
+
+
 def first_page(sheet):
-    return sheet_pages(sheet, "Ben")[0].embed.description
+    return words_on(sheet_pages(sheet, "Ben")[0])
 
 
 def crowded():
@@ -53,6 +57,16 @@ def test_the_first_page_has_what_a_turn_needs():
     assert "Stealth" not in text
 
 
+def test_a_cantrip_is_shown_as_it_will_be_rolled():
+    warlock = cleric(
+        classes=(ClassLevels("Warlock", 11),),
+        features=(Feature("Agonizing Blast"),),
+        spells=(KnownSpell("Eldritch Blast"),),
+    )
+    assert "**Eldritch Blast:** +5, 1d10+1 force, 3 times" in first_page(warlock)
+    assert "Pact (5th) 3/3" in first_page(warlock)
+
+
 def test_the_first_page_says_how_things_stand_now():
     faith = Lingering("Shield of Faith", boons=Boons((Modifier("ac", "+2"),)))
     text = first_page(
@@ -81,7 +95,7 @@ def test_a_crowded_sheet_keeps_its_first_page_short_and_every_line_somewhere():
     keys, said = {each.about for each in lines}, {each.label for each in lines}
     unseen = [each.name for key, each in sheet.entries.items() if key not in keys and each.name not in said]
     assert unseen == ["Class"]  # which is the subtitle
-    assert "The Drowned King 🤫" in sheet_pages(sheet, None)[-1].embed.description
+    assert "The Drowned King 🤫" in words_on(sheet_pages(sheet, None)[-1])
 
 
 def test_a_sheet_whose_lines_were_all_deleted_is_still_shown():
@@ -102,7 +116,7 @@ async def test_the_rest_is_one_tap_away(room):
         assert [each for each in wanted if each not in check_limits(page)] == []
     assert "riddles" not in text_of(page)
     assert "riddles" in text_of(await choose(room.ben, page, "River Oracle"))
-    assert "HP 31/38" in text_of(await press(room.ben, page, "◀ Back"))
+    assert "HP 31/38" in text_of(await press(room.ben, page, "Back"))
 
 
 async def test_every_page_of_a_crowded_sheet_keeps_within_discords_limits(room):

@@ -30,7 +30,7 @@ class Block:
 
 @dataclass(frozen=True, slots=True)
 class Article:
-    """All that is shown of one thing. Blocks with no heading come first."""
+    """All that is shown of one thing. A block with no heading carries on from the one before."""
 
     title: str
     subtitle: str

@@ -27,10 +27,10 @@ def monster_article(monster: Monster) -> Article:
     vitals = [
         Line(f"AC {monster.ac}"),
         Line(f"HP {monster.hp}" + (f" ({monster.hit_dice})" if monster.hit_dice else "")),
-        f"Initiative {initiative:+}",
     ]
     facts = [
         fact("Speed", ", ".join(f"{how} {feet} ft".removeprefix("walk ") for how, feet in monster.speeds)),
+        fact("Initiative", f"{initiative:+}"),
         joined(*scores[:3]),
         joined(*scores[3:]),
         fact("Saves", ", ".join(f"{name} {bonus:+}" for name, bonus in monster.saves)),

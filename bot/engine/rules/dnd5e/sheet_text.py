@@ -26,7 +26,7 @@ from bot.engine.rules.dnd5e.wearables import wearables
 from bot.engine.text import clip, one_line
 
 _FEATURE_HEADINGS = {"class": "Class", "species": "Species", "feat": "Feats", "other": "Others"}
-_GLIMPSE = 120  # characters of a text, where there is a way to read the rest
+_GLIMPSE = 90  # characters of a text, where there is a way to read the rest
 
 
 class Tab(StrEnum):
@@ -98,7 +98,7 @@ def _skills(sheet: Sheet) -> list[Block]:
     trained = [each for each in names.SKILLS if each in (*build.skills, *build.expertise)]
     experts = {line.about for line in shown_stats(sheet, *build.expertise)}
     return [
-        listing("Scores", shown_stats(sheet, *names.ABILITIES)),
+        run_of("Scores", shown_stats(sheet, *names.ABILITIES)),
         run_of("Saves", shown_stats(sheet, *map(names.save_line, names.ABILITIES))),
         listing(
             "Trained skills",
@@ -138,8 +138,9 @@ def _spells(sheet: Sheet, in_full: bool) -> list[Block]:
             f"{free.count}/{free.maximum} free" if free and known.free_uses > 0 else "",
             gap=", ",
         )
-        numbers = attack_text(as_cast_by(sheet, spell, known.ability))
-        words = _shortened(power.text or (spell.summary if in_full or not numbers else ""), in_full)
+        numbers = attack_text(sheet, as_cast_by(sheet, spell, known.ability))
+        has_dice = any(each.damage or (each.healing and not each.revives) for each in power.effects)
+        words = _shortened(power.text or (spell.summary if in_full or not has_dice else ""), in_full)
         return Line(spell.name, joined(numbers, tags, words), about=reference_to(Kind.SPELL, spell.name))
 
     levels = [listing(heading, (line(*each) for each in listed)) for heading, listed in _by_level(sheet)]

@@ -22,7 +22,8 @@ from bot.engine.rules.dnd5e.spells import find_spell, spells
 from bot.engine.text import clip
 
 _REFERENCE_LENGTH = 60  # of the name in one, so that it fits in a button's id
-_NEAR_ENOUGH = 62  # out of 100
+_NEAR_ENOUGH = 66  # out of 100
+_HOW_MANY = re.compile(r"^(?:\d+|two|three|four|five|six) ", re.I)
 _WIZARDS_NAME = re.compile(r"^\w+['’]s\s+(?=\w)")  # which the open rules leave out of a spell's
 _ALSO_CALLED = {"Exhaustion": ("Exhausted",), "Paralyzed": ("Paralysed", "Paralysis"), "Blinded": ("Blind",)}
 
@@ -134,7 +135,7 @@ def meant(topics: Sequence[Topic], name: str, kind: Kind | None = None) -> list[
         found.append(Topic(Kind.ITEM, item.name, partial(reference.item_article, item)))
     if found := found or named(topics, name.removesuffix("s")) or _misspelt(topics, whole_key(name)):
         return found
-    if monster := find_monster(name):
+    if monster := find_monster(name) or find_monster(_HOW_MANY.sub("", name)):
         return named(topics, monster.name)
     begun = _begun(topics, name)
     return begun if len({each.keys[0] for each in begun}) == 1 and len(name) > 3 else []
@@ -153,14 +154,14 @@ def completions(topics: Sequence[Topic], typed: str, most: int) -> list[Topic]:
 
 def not_found(name: str, near: Sequence[str]) -> LongtaleError:
     """Make the refusal for a name that means nothing. It offers those that are near."""
-    lack = Phrase("I know nothing called “{name}”.", name=clip(name, _REFERENCE_LENGTH))
+    lack = Phrase("I cannot find “{name}”.", name=clip(name, _REFERENCE_LENGTH))
     if not near:
         return LongtaleError(lack)
     return LongtaleError("{lack} Did you mean {names}?", lack=lack, names=Listed(near, "or"))
 
 
 def _begun(topics: Iterable[Topic], typed: str) -> list[Topic]:
-    key, said = whole_key(typed), list(words(typed))
+    key, said = whole_key(typed), words(typed)
 
     def rank(topic: Topic) -> int | None:
         if key in topic.keys:

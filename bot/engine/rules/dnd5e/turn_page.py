@@ -20,7 +20,7 @@ from bot.engine.wording.display import entry_line, marks
 
 # What does not fit is on another page.
 MOST_WEAPONS, MOST_CANTRIPS = 4, 3
-_ROOM_FOR_A_LIST = 220  # characters, of conditions or of counters
+_ROOM_FOR_A_LIST = 170  # characters, of conditions or of counters
 _WHILE_ANY = (names.TEMP_HP, "Death successes", "Death failures")
 _ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th", "9th")
 
@@ -134,7 +134,7 @@ class TurnPage:
         weapons = [Line(each.name, self._weapon_text(each)) for each in attacks_of(sheet)]
         named = {fold(each.label) for each in weapons}
         cantrips = [
-            Line(spell.name, attack_text(as_cast_by(sheet, spell, known.ability)))
+            Line(spell.name, attack_text(sheet, as_cast_by(sheet, spell, known.ability)))
             for known, spell in spells_of(sheet)
             if not (spell.level or spell.uses_weapon or fold(spell.name) in named)
             if any(each.damage for each in spell.power.effects)
@@ -151,4 +151,4 @@ class TurnPage:
         )
 
     def _weapon_text(self, attack: Power) -> str:
-        return joined(attack_text(as_used_by(self._sheet, attack)), attack.mastery, gap=", ")
+        return joined(attack_text(self._sheet, as_used_by(self._sheet, attack)), attack.mastery, gap=", ")

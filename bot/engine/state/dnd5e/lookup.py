@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.people import GM, Person
-from bot.domain.phrases import Phrase
+from bot.domain.phrases import Listed, Phrase
 from bot.domain.state import EntityKind, Section, Sheet
 from bot.engine.party.player_names import character_of
 from bot.engine.rules.dnd5e import reference, topics
@@ -85,11 +85,17 @@ class Shelf:
         return not (topic.is_private or (topic.kind is Kind.MONSTER and self.monsters_are_secret))
 
     def notes(self, topic: Topic) -> list[Phrase]:
-        """List the small print of a topic: whose it is, and whether the table plays by it."""
+        """List the small print of a topic: its older names, whose it is, and whether the table plays by it."""
         if topic.is_own:
             return []
         elsewhere = [Phrase("D&D 5e, which this table does not play")] if self.plays_another_system else []
-        return [*elsewhere, Phrase("From the SRD 5.2 by Wizards of the Coast LLC, CC BY 4.0, reworded")]
+        older = topic.other_names if topic.kind is Kind.MONSTER else ()
+        renamed = [Phrase("Stands for the 2014 {names}", names=Listed(older))] if older else []
+        return [
+            *renamed,
+            *elsewhere,
+            Phrase("From the SRD 5.2 by Wizards of the Coast LLC, CC BY 4.0, reworded"),
+        ]
 
     @property
     def _keeps_monsters(self) -> bool:
