@@ -3,10 +3,12 @@
 import discord
 from discord import app_commands
 
+from bot.domain.dnd5e.names import ABILITIES
 from bot.engine.rules.dnd5e.building import Topic
 from bot.engine.rules.dnd5e.building.choices import choice_keyed
 from bot.engine.rules.dnd5e.building.defaults import class_defaults
 from bot.engine.rules.dnd5e.classes import TOP_LEVEL
+from bot.engine.rules.dnd5e.scores import score
 from bot.engine.rules.systems import chosen_system
 from bot.engine.state.dnd5e import building
 from bot.engine.state.dnd5e.building import Preview
@@ -68,10 +70,11 @@ def _overview(table: Table, preview: Preview) -> Screen:
         if (choices := [each for each in preview.choices if each.topic is topic])
     ]
     embed = sheet_pages(preview.sheet, None, chosen_system(table.options).layout)[0].embed
-    embed.set_footer(text="A preview. Nothing is in play until you choose Play this character")
+    scores = " · ".join(f"{each}\u00a0**{score(preview.sheet, each)}**" for each in ABILITIES)
+    embed.add_field(name="Scores", value=scores, inline=False).set_footer(text="A preview, not yet in play")
     return embed, view_of(
         *items,
-        TOPIC.select(table, "Change species, scores, skills, spells…", topics),
+        TOPIC.select(table, "Change anything else", topics),
         PLAY.button(table, "Play this character", style=discord.ButtonStyle.success),
         RENAME.button(table, "Name"),
         RESET.button(table, "Start again"),
@@ -84,7 +87,7 @@ def _topic(table: Table, preview: Preview, topic: Topic, number: int) -> Screen:
         return _overview(table, preview)
     menus, page = choice_menus.menu_page(choices, number)
     embed = discord.Embed(title=topic, description=choice_menus.summary(choices), colour=COLOUR)
-    embed.set_footer(text=page.note)
+    embed.set_footer(text=choice_menus.footer(menus, page))
     items: list[Item] = [each.select(CHOOSE, table, f"{topic.name}:{page.number}") for each in menus]
     items.append(BACK.button(table, "Done", style=discord.ButtonStyle.primary))
     return embed, view_of(

@@ -56,7 +56,7 @@ class Menu:
             placeholder=fitted(self.label, 150, str),
             options=options,
             min_values=int(is_single),
-            max_values=1 if is_single else min(len(options), choice.count + 1),
+            max_values=1 if is_single else len(options),
         )
 
 
@@ -75,6 +75,13 @@ def menu_page(choices: Sequence[Choice], wanted: int) -> tuple[list[Menu], Page]
     menus = sorted((menu for each in choices for menu in menus_of(each)), key=lambda each: each.part > 0)
     page = Page.of_list(wanted, len(menus), _MENUS_A_PAGE)
     return menus[page.number * _MENUS_A_PAGE :][:_MENUS_A_PAGE], page
+
+
+def footer(menus: Sequence[Menu], page: Page) -> str:
+    """Name the menus in their order if one shows only its picks, and say which page they are."""
+    is_unclear = len(menus) > 1 and any(each.choice.count > 1 for each in menus)
+    named = f"Menus: {' · '.join(each.label for each in menus)}" if is_unclear else ""
+    return "\n".join(filter(None, [named, page.note]))
 
 
 def menu_used(choices: Sequence[Choice], key: str, part: str) -> Menu:
@@ -100,7 +107,7 @@ def own_fields(kinds: Mapping[str, str]) -> list[Item]:
         text_field(
             "text",
             "What it does",
-            hint="Code reads its attack, save, damage or healing",
+            hint="Code runs numbers such as “DEX save DC 14: 3d6 cold” or “+5 to hit, 1d8+3 slashing”",
             limit=OWN_TEXT_LIMIT,
         ),
     ]
@@ -143,9 +150,9 @@ def _runs(choice: Choice, room: int) -> Iterator[tuple[Sequence[Option], str]]:
         parts = -(-len(options) // room)
         for at in range(parts):
             run = options[at * len(options) // parts : (at + 1) * len(options) // parts]
-            yield run, f"{label}: {run[0].name} to {run[-1].name}" if parts > 1 else label
+            yield run, f"{label} ({run[0].name[:2]}–{run[-1].name[:2]})" if parts > 1 else label
 
 
 def _line(choice: Choice) -> str:
     names = [plain(each) if each in choice.picked else f"*{plain(each)} (default)*" for each in choice.chosen]
-    return f"**{plain(str(choice.title))}:** {', '.join(names) or '*add it from your book, below*'}"
+    return f"**{plain(str(choice.title))}:** {', '.join(names) or '*from your own book*'}"

@@ -82,7 +82,7 @@ def _screen(table: Table, now: Pending, number: int = 0) -> tuple[discord.Embed,
     items += ARROWS.buttons(MENUS, table, page, lambda to, way: f"{about}:{to}:{way}")
     if is_new and len(classes_open_to(now.sheet)) > 1:
         items.append(OTHER_CLASS.button(table, "Other class", now.sheet.id))
-    return _embed(now).set_footer(text=page.note), view_of(*items)
+    return _embed(now).set_footer(text=choice_menus.footer(menus, page)), view_of(*items)
 
 
 async def _show(press: Press, now: Pending, number: int = 0) -> None:

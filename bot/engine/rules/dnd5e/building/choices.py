@@ -102,14 +102,18 @@ class Answers:
         options = {each.name: each for each in choice.options}
         if unknown := next((name for name in names if name not in options), None):
             raise _no_such_option(choice, unknown)
-        level = max((options[name].level for name in names if name not in choice.picked), default=0)
-        kept = sorted(
-            (name for name in choice.picked if name not in among),
-            key=lambda name: -abs(options[name].level - level),
+        added = [name for name in names if not among or name not in choice.picked]
+        level, needed = (
+            max((options[it].level for it in added), default=0),
+            {it.needs for it in choice.options},
         )
-        picks = choice.allowed([*names, *kept])
-        if refused := next((name for name in names if name not in picks), None):
-            raise _not_allowed(choice, options[refused], names)
+        kept = sorted(
+            (name for name in choice.picked if name in names or name not in among),
+            key=lambda name: (name not in needed, -abs(options[name].level - level)),
+        )
+        picks = choice.allowed([*added, *kept])
+        if refused := next((name for name in added if name not in picks), None):
+            raise _not_allowed(choice, options[refused], added)
         return replace(self, picks={**self.picks, choice.key: picks})
 
     def typing(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
 
-from bot.domain.dnd5e.characters import Belonging, Build, Character, ClassLevels
+from bot.domain.dnd5e.characters import Belonging, Build, Character, ClassLevels, Feature
 from bot.domain.dnd5e.names import ABILITIES, SKILLS
 from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Listed, Phrase
@@ -150,8 +150,12 @@ def _ask_species(growth: Growth) -> str:
     ]
     prefer = [*growth.defaults.options, "High Elf", "Infernal", "Red", "Fire Giant"]
     for lineage in growth.ask("lineage", Phrase("Lineage"), Topic.SPECIES, options, prefer=prefer):
-        whole = lineage if lineage.endswith(name) else f"{name} ({lineage})"
-        growth.build = replace(growth.build, species=whole, speed=lineages[lineage].speed or rules.speed)
+        taken = lineages[lineage]
+        # A giant's ancestry is only a trait. In the species' name, `Hill` would be read as a 2014 dwarf's.
+        for trait in taken.traits:
+            growth.add_feature(Feature(trait.name, "species"))
+        whole = name if taken.traits else lineage if lineage.endswith(name) else f"{name} ({lineage})"
+        growth.build = replace(growth.build, species=whole, speed=taken.speed or rules.speed)
     return name
 
 

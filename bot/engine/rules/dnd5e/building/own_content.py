@@ -1,10 +1,11 @@
 """Turns what a player wrote of another book's feat, feature or spell into part of their build."""
 
+import re
 from dataclasses import replace
 from typing import Literal
 
 from bot.domain.dnd5e.characters import Build, Feature, KnownSpell
-from bot.domain.dnd5e.powers import Timing
+from bot.domain.dnd5e.powers import Power, Timing
 from bot.engine.rules.dnd5e.building.choices import Own
 from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.dnd5e.spells import find_spell
@@ -17,6 +18,7 @@ _KINDS: dict[str, Literal["class", "species", "feat", "other"]] = {
     "background": "other",
 }
 _TIMINGS = {"bonus action": Timing.BONUS, "reaction": Timing.REACTION}
+_TIMING_FIRST = re.compile(r"^as an? (?:(?:bonus |magic )?action|reaction),? ", re.IGNORECASE)
 _OPENING = 200  # characters, within which a text says what it takes to use
 
 
@@ -25,7 +27,7 @@ def own_feature(own: Own) -> Feature:
     feature = Feature(own.name, _KINDS.get(own.kind, "class"), own.text, uses=own.uses, refill=own.refill)
     if own.kind not in ("feat", "feature") or not own.text:
         return feature
-    power = read_power(f"Feature. {own.text}")
+    power = _power_in(own.text)
     if not power.effects:
         return feature
     spends = own.name if own.uses else ""
@@ -59,6 +61,17 @@ def with_own(build: Build, own: Own) -> Build:
         feature = replace(feature, kind=old.kind, boons=old.boons, text=own.text or old.text)
         feature = feature if own.text else replace(feature, power=old.power)
     return replace(build, features=(*(each for each in build.features if each is not old), feature))
+
+
+def _power_in(text: str) -> Power:
+    """Read numbers written as a stat block has them, or else as a spell's prose does."""
+    what = _TIMING_FIRST.sub("", text)  # which the readers would take for something that happens later
+    power = read_power(f"Feature. {what}")
+    if power.effects:
+        return replace(power, text=text)
+    worded, dc = spell_from_text("Feature", 0, what).power, re.search(r"\bDC (\d\d?)\b", text)
+    effects = tuple(replace(each, dc=int(dc[1])) if dc and each.save else each for each in worded.effects)
+    return replace(power if power.area else worded, effects=effects, text=text, has_more=True)
 
 
 def _timing(text: str) -> Timing:

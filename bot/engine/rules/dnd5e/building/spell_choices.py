@@ -140,7 +140,7 @@ def class_spells(growth: Growth, levels: ClassLevels, before: Build) -> None:
         options = _unheld(growth, options, unprepared)
     score = growth.scores.get(casting_ability(levels, edition), 10)
     gains = increases(levels, edition, PREPARED, modifier(score))
-    gains[levels.level] += _freed(before, growth.build)
+    gains[levels.level] += _free_up(growth, before)
     changes_freely = known_name(levels) in CHANGE_AT_REST and not (growth.is_older and name == "Ranger")
     picks = growth.ask_by_level(
         "spells",
@@ -169,11 +169,14 @@ def _unheld(growth: Growth, options: Iterable[Option], but: Collection[str] = ()
     return [each for each in options if each.name not in held]
 
 
-def _freed(before: Build, now: Build) -> int:
+def _free_up(growth: Growth, before: Build) -> int:
     """Count the spells that they had chosen and now always have, each of which leaves room for another."""
-    chosen = [each for each in before.spells if each.prepared and (spell := spell_of(each)) and spell.level]
-    newly = always_prepared(now) - always_prepared(before)
-    return sum(rules_name(each) in newly for each in chosen)
+    newly = always_prepared(growth.build) - always_prepared(before)
+    chosen = (each for each in before.spells if each.prepared and (spell := spell_of(each)) and spell.level)
+    freed = [each for each in chosen if rules_name(each) in newly]
+    kept = tuple(each for each in growth.build.spells if each.own or each not in freed)
+    growth.build = replace(growth.build, spells=kept)
+    return len(freed)
 
 
 def _in_book(growth: Growth, test: Callable[[KnownSpell, Spell], bool]) -> list[Spell]:
