@@ -22,6 +22,7 @@ from cogs.ui.answers import COLOUR, plain
 from cogs.ui.controls import Control, Item, Owner, option, text_field
 
 STORY, TABLE, MEMORY, SPENDING = "Story", "Table", "Memory", "Model and spending"
+_OF_5E = ("secret_monsters", "milestones")
 SettingValues = Mapping[str, Any]
 
 
@@ -92,6 +93,10 @@ def settings_of(house: House, options: Options | None = None) -> dict[str, Setti
             False: ("For everyone", "Players can look up the monsters of D&D 5e"),
             True: ("Host only", "Players can look up spells, items and conditions, but no monster"),
         }),
+        Setting("milestones", TABLE, "Levelling up", {
+            False: ("By experience", "D&D 5e characters earn XP, and level up when they have enough"),
+            True: ("By milestones", "The GM gives a level when the story has earned it"),
+        }),
         Setting("style", MEMORY, "Memory style", {
             None: ("Automatic", "Chapters, or recent on a small model"),
             MemoryStyle.CHAPTERS: ("Chapters", "The latest chapter and every turn since"),
@@ -123,8 +128,9 @@ def settings_of(house: House, options: Options | None = None) -> dict[str, Setti
             show=lambda usd: "the server's" if usd is None else dollars(usd),
         ),
     ]  # fmt: skip
-    has_monsters = options is None or options.secret_monsters or chosen_system(options).ruleset == "dnd5e"
-    return {each.key: each for each in listed if has_monsters or each.key != "secret_monsters"}
+    if options and chosen_system(options).ruleset != "dnd5e":  # one that was left on can still be turned off
+        listed = [each for each in listed if each.key not in _OF_5E or getattr(options, each.key)]
+    return {each.key: each for each in listed}
 
 
 def overview(

@@ -131,6 +131,13 @@ async def test_it_answers_with_no_campaign_and_at_another_systems_table(empty_ro
     assert "/lookup" not in text_of(await empty_room.slash("campaign settings"))
 
 
+async def test_a_5e_tables_host_can_choose_milestones(room):
+    assert "Levelling up" not in text_of(await room.slash("campaign settings"))
+    await play_5e(room.table)
+    await change(room.ana, (await room.slash("campaign settings")).response, "milestones", "True")
+    assert room.table.options.milestones
+
+
 async def test_secret_monsters_reach_players_by_no_route(room):
     await play_5e(room.table)
     opened = await room.slash("lookup", name="Ogre", by=room.ben)
