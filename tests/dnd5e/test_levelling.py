@@ -146,7 +146,9 @@ def test_another_books_subclass_gets_none_of_the_open_ones_features():
 
 
 def test_a_written_features_numbers_are_read_and_writing_it_again_replaces_it():
-    text = "As a bonus action, one creature must make a DC 13 Dexterity saving throw, taking 2d6 fire damage on a failed save."
+    text = (
+        "As a bonus action, one foe must succeed on a DC 13 Dexterity saving throw or take 2d6 fire damage."
+    )
     build = with_own(
         with_own(Build(), Own("feature", "Ember", "Old words")), Own("feature", "Ember", text, uses=2)
     )
