@@ -161,6 +161,22 @@ async def test_a_spell_outside_a_fight_spends_its_slot_and_ends_in_time(table):
     assert await conditions(table, "Mira") == await conditions(table, "Bram") == []
 
 
+async def test_setting_the_storys_first_time_ends_no_spell(table):
+    await told(
+        table, ("use", {"uses": [using("Bram", "Bless", "Mira")]}), ("set_scene", {"time": "Day 1, dusk"})
+    )
+    assert await conditions(table, "Mira") == ["Bless"]
+    await told(table, ("set_scene", {"time": "Day 1, night"}))
+    assert await conditions(table, "Mira") == []
+
+
+async def test_a_spell_that_is_given_by_hand_works_and_runs_out(table):
+    await told(table, change("Mira", ("condition", "blessed", 1)))
+    assert "(Bless +" in await told(table, check("Mira", "WIS save"))
+    await told(table, ("pass_time", {"until": "1 hour"}))
+    assert await conditions(table, "Mira") == []
+
+
 async def test_a_trap_and_a_check_deal_typed_damage(table, faces):
     await set_line(table, "Mira", "condition", "warded (resistance fire)")
     await told(

@@ -30,6 +30,32 @@ def test_a_cantrip_grows(arena, level, lost):
     assert at.lost("Dummy") == lost
 
 
+def test_elemental_affinity_adds_to_one_roll_of_its_type(arena):
+    known = ["Scorching Ray", "Ray of Frost"]
+    sorcerer = hero(
+        "Sefa", "Sorcerer", 6, [], known, ["Elemental Affinity (Fire)"], subclass="Draconic Sorcery"
+    )
+    at = arena(sorcerer, dummy())
+    at.use(use("Sefa", "Scorching Ray", "Dummy"), use("Sefa", "Ray of Frost", "Dummy"))
+    assert at.lost("Dummy") == 3 * 8 + 3 + 8
+
+
+def test_true_strike_and_shillelagh_go_by_the_casting_ability(arena):
+    druid = hero("Ash", "Druid", 5, ["Club"], ["True Strike", "Shillelagh"], scores="8 10 10 10 18 10")
+    at = arena(druid, dummy())
+    assert "+ 7 = 17" in at.use(use("Ash", "True Strike", "Dummy"))
+    assert at.lost("Dummy") == 4 + 4 + 4
+    assert "1d10 [4] + 4" in at.use(use("Ash", "Shillelagh"), use("Ash", "Club", "Dummy"))
+
+
+def test_healing_goes_to_the_worst_off_and_is_not_wasted_on_the_unhurt(arena):
+    at = arena(hero("Ana", "Cleric", spells=["Healing Word"]), hero("Mira", "Fighter"))
+    at.use(use("Ana", "Healing Word"))
+    at.set("Mira", "HP", 1)
+    at.use(use("Ana", "Healing Word"))
+    assert (at.count("Mira"), at.count("Ana", "Level 1 slots")) == (12, 3)
+
+
 def test_darts_go_round_their_targets(arena):
     at = arena(wizard("Magic Missile"), dummy("Orc 1"), dummy("Orc 2"))
     at.start(use("Ilsa", "Magic Missile", "Orc 1", "Orc 2", slot=3))

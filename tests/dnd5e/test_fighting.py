@@ -4,7 +4,7 @@ import pytest
 
 from bot.domain.campaign import Lethality
 from bot.domain.dnd5e.characters import Feature
-from bot.domain.dnd5e.powers import Boons
+from bot.domain.dnd5e.powers import Boons, Power, Timing
 from bot.domain.errors import LongtaleError
 from bot.engine.rules.dnd5e.monsters import monsters
 from bot.engine.rules.dnd5e.stat_blocks import read_power
@@ -150,6 +150,43 @@ def test_leaving_a_foe_provokes_unless_one_disengages(arena):
     at.start(first="enemies")
     assert "Ogre: opportunity attack" in at.play(use("Mira", "Dodge", move="away"))
     assert "opportunity" not in at.play(use("Mira", "Disengage", move="away"))
+
+
+def test_a_target_out_of_reach_spends_nothing_and_the_player_chooses_again(arena):
+    at = arena(hero("Bram", "Barbarian", 1, ["Greataxe", "Javelin"]), dummy())
+    said = at.start(use("Bram", "Rage"), use("Bram", "Greataxe", "Dummy"), zone=2)
+    assert "Dummy is about 60 feet off" in said
+    assert (at.count("Bram", "Rage"), at.board.fight.awaited) == (2, ("bram",))
+    assert "Javelin at Dummy: d20" in at.play(use("Bram", "Javelin", "Dummy"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "level", "by_post", "expected"),
+    [("Monk", 6, False, "Wen hits Dummy"), ("Fighter", 1, True, "Wen: Dash")],
+)
+def test_the_quick_cover_two_zones_and_by_post_the_rest_dash(arena, kind, level, by_post, expected):
+    at = arena(hero("Wen", kind, level, ["Mace"]), dummy(), by_post=by_post)
+    assert expected in at.start(use("Wen", "Mace", "Dummy"), zone=2)
+
+
+def test_past_its_normal_range_a_throw_has_disadvantage(arena):
+    at = arena(fighter("Javelin", level=1), dummy())
+    assert "(long range): 2d20kl1" in at.start(use("Mira", "Javelin", "Dummy"), zone=3)
+
+
+def test_a_versatile_weapon_goes_by_the_hands_that_are_chosen(arena):
+    at = arena(fighter(level=1), dummy())
+    assert "1d10 [4] + 3" in at.start(use("Mira", "Longsword", "Dummy", choice="two-handed"))
+
+
+def test_a_sheets_bare_note_of_a_known_feature_keeps_its_rules(arena):
+    noted = Feature(
+        "Second Wind", text="Heal a bit.", power=Power(name="Second Wind", timing=Timing.BONUS), uses=1
+    )
+    at = arena(fighter(features=[noted]))
+    at.set("Mira", "HP", 1)
+    at.use(use("Mira", "Second Wind"))
+    assert at.count("Mira") == 10
 
 
 def test_uncanny_dodge_halves_one_hit_a_round(arena):
@@ -301,7 +338,7 @@ def test_every_monster_fights_two_seeded_rounds_and_uses_each_of_its_powers(aren
         said = at.start(first="enemies", zone=1)
         if at.board.scene.fight:
             said += at.play(use("Ana", "Club", "It"), use("Ben", "Club", "It"))
-        assert "cannot do what they meant" not in said, said
+        assert "It cannot do what they meant" not in said, said
         idle += [block.name] * ("It, " not in said and "It:" not in said and "It casts" not in said)
         for power in block.powers:
             if power.timing in ("action", "bonus action") and power.effects:

@@ -31,7 +31,7 @@ from tests.state.helpers import everything
 from tests.support.engine import ANA, BEN
 from tests.support.model_server import Answer
 
-FIGHTING = [key for key in SHIPPED if shipped_system(key).fight]
+FIGHTING = [key for key in SHIPPED if shipped_system(key).fight and not shipped_system(key).ruleset]
 
 
 async def state(game):
@@ -55,7 +55,7 @@ async def rolls(game):
     return [each for each in (await game.turns())[-1].outcome.results if isinstance(each, RollMade)]
 
 
-async def play_a_turn(game, rng, system):
+async def play_a_turn(game, rng, system, calls_for=random_calls):
     """Returns the GM's answers, for telling it again."""
     open_now = await decisions(game) if await game.turns() else []
     if open_now and rng.random() < 0.6:
@@ -66,9 +66,7 @@ async def play_a_turn(game, rng, system):
             assert not decision.holds
         if len(await game.turns()) > before:
             return []
-    calls = (
-        [] if rng.random() < 0.15 else [Answer(calls=random_calls(rng, system, (await scene(game)).order))]
-    )
+    calls = [] if rng.random() < 0.15 else [Answer(calls=calls_for(rng, system, (await scene(game)).order))]
     if calls:
         await game.play("I act.", *calls, "So it goes.", by=rng.choice([ANA, BEN]))
     else:
@@ -82,12 +80,16 @@ async def test_redo_flip_undo_edit_and_branch(game, seed):
     rng, key = random.Random(seed), FIGHTING[seed % len(FIGHTING)]
     game.table.house.random = random.Random(seed)
     await party(game, None, key, Mira="item: knife; item: pistol", Bram="item: axe", Ysolde="")
+    await check_rewinds(game, rng, key)
+
+
+async def check_rewinds(game, rng, key, calls_for=random_calls):
     await set_options(game, lethality=rng.choice(["gentle", "fair", "deadly"]), auto_summary=False)
     await fight_controls.set_preferences(game.table, PLAYERS["Ysolde"], rolls_own=True)
     await game.play("We set out.", "It begins.")
     states = [await state(game)]
     for _ in range(7):
-        calls = await play_a_turn(game, rng, shipped_system(key))
+        calls = await play_a_turn(game, rng, shipped_system(key), calls_for)
         turn, now, rolled = (await game.turns())[-1], await state(game), await rolls(game)
         assert (turn.number, game.stage.notices) == (len(states) + 1, [])
         states.append(now)
@@ -139,10 +141,14 @@ async def test_whatever_is_done_and_whoever_leaves_go_on_always_moves_a_fight(ga
     rng, key = random.Random(f"stuck {seed}"), FIGHTING[seed % len(FIGHTING)]
     game.table.house.random = random.Random(seed)
     await party(game, None, key, Mira="item: knife", Bram="item: rifle", Ysolde="")
+    await check_never_stuck(game, rng, key)
+
+
+async def check_never_stuck(game, rng, key, calls_for=random_calls):
     await set_options(game, lethality=rng.choice(["gentle", "fair", "deadly"]), auto_summary=False)
     await fight_controls.set_preferences(game.table, PLAYERS["Ysolde"], rolls_own=True)
     for _ in range(14):
-        await play_a_turn(game, rng, shipped_system(key))
+        await play_a_turn(game, rng, shipped_system(key), calls_for)
         if rng.random() < 0.1:
             await membership.mark_away(game.table, ANA, PLAYERS["Ysolde"].id)
         before = await scene(game)

@@ -41,4 +41,6 @@ def veiled(sheet: Sheet, options: Options) -> Sheet:
         return sheet
     word = Entry(Section.STAT, health.name, text=wounds_of(health), audience=health.audience)
     lines = {key: each for key, each in sheet.entries.items() if key not in veiled_keys(sheet)}
+    if sheet.monster and options.secret_monsters:
+        lines = {key: each for key, each in lines.items() if each.section is Section.CONDITION}
     return replace(sheet, entries={word.key: word} | lines)

@@ -69,7 +69,7 @@ async def fight_turn(sql: Sql, scene_id: str = SCENE_ID) -> FightTurn | None:
         out |= {each.id for each in fight.stances if each.fled or each.surrendered}
         names = {each.id: each.name for each in scene.fighters}
         up, *others = [names[each] for each in fight.awaited if each in names] or [""]
-        if up and any(each.holds and (each.blow or each.strikes) for each in scene.decisions):
+        if up and any(each.holds and (each.blow or each.strikes or each.about) for each in scene.decisions):
             return FightTurn(scene.round, up, also_up=tuple(others), is_choice=True)
         if fight.order is not FightOrder.ROLLED or up not in ("", scene.up) or others:
             is_free = fight.order is FightOrder.NONE

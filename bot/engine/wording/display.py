@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from babel.dates import format_timedelta
 
+from bot.domain.dnd5e.powers import Ends
 from bot.domain.phrases import ENGLISH, Language
 from bot.domain.state import Entity, EntityKind, Entry, File, Pin, Scene, Section, Sheet, Tracker
 from bot.domain.story_time import now_in, time_label
@@ -55,6 +56,8 @@ def entry_line(entry: Entry) -> str:
 
 def condition_text(condition: Entry, scene: Scene, language: Language = ENGLISH) -> str:
     """Word a condition with how long it has left: `prone until round 3`."""
+    if condition.effect and condition.effect.ends is not Ends.DURATION:  # within a round
+        return condition.name
     if condition.until_round and scene.round:
         last = condition.until_round + (not condition.source)
         return language.say("{condition} until round {round}", condition=condition.name, round=last)

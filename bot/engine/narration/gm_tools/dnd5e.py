@@ -184,7 +184,7 @@ async def _use(draft: Draft, asked: _Uses) -> str:
     intents, keys = [], list[str]()
     for each in asked.uses:
         who, targets = ids[each.who], tuple(ids[name] for name in each.targets)
-        if who in board.stances:
+        if who in board.stances and not each.effect:
             raise LongtaleError(
                 "{name} is in the fight, so give that as an intent in `fight`.", name=board.name(who)
             )

@@ -89,7 +89,10 @@ async def _move_calendar(draft: Draft, time: str) -> list[str]:
         moment == read_moment(time, 0) or read_minutes(time) or moment - now < _MOST_UNDATED_HOURS * HOUR
     )
     label = scenes.with_setting(board.scene, time, None, None).time
-    rests.pass_time(board, min(moment, LONGEST) if is_meant else now, label=label)
+    moment = min(moment, LONGEST) if is_meant else now
+    if not (board.scene.time or board.scene.minutes or read_minutes(time)):
+        rests.start_calendar(board, moment)
+    rests.pass_time(board, moment, label=label)
     return await refereeing.keep(draft, board, before)
 
 

@@ -5,8 +5,14 @@ from bot.domain.state import Sheet
 from bot.domain.words import fold
 from bot.engine.rules.dnd5e.articles import joined
 from bot.engine.rules.dnd5e.creatures import has_trait
+from bot.engine.rules.dnd5e.features import features_of, unbaked_boons
 from bot.engine.rules.dnd5e.plain_dice import added, multiplied
 from bot.engine.rules.dnd5e.repertoire import CANTRIP_LEVELS, Usable
+
+_DRAGONS = {
+    "black": "acid", "copper": "acid", "blue": "lightning", "bronze": "lightning", "brass": "fire", "gold": "fire",
+    "red": "fire", "green": "poison", "silver": "cold", "white": "cold",
+}  # fmt: skip
 
 
 def attack_text(sheet: Sheet, usable: Usable) -> str:
@@ -14,6 +20,7 @@ def attack_text(sheet: Sheet, usable: Usable) -> str:
     grows = usable.spell.grows if usable.spell else ""
     tier = 1 + sum(usable.caster_level >= level for level in CANTRIP_LEVELS)
     shots = usable.power.repeats * (tier if grows == "repeats" else 1)
+    tier -= bool(usable.spell and usable.spell.uses_weapon)  # whose dice begin at level 5
     first = next((each.damage[0] for each in usable.power.effects if each.damage), None)
 
     def amount(points: Points) -> str:
@@ -51,3 +58,19 @@ def added_to_spell(sheet: Sheet, usable: Usable) -> int:
         )
     )
     return usable.modifier * adds
+
+
+def affinity_of(sheet: Sheet) -> str:
+    """Give the damage type of a sorcerer's Elemental Affinity: the one that a feature names, or that they resist."""
+    if not has_trait(sheet, "Elemental Affinity"):
+        return ""
+    names = (fold(each.name) for each in features_of(sheet))
+    said = [
+        _DRAGONS.get(word, word)
+        for name in names
+        if name.startswith(("elemental affinity", "dragon ancestor")) or name.endswith(" damage")
+        for word in name.split()
+    ]
+    return next(
+        (each for each in (*said, *unbaked_boons(sheet).resistances) if each in _DRAGONS.values()), ""
+    )

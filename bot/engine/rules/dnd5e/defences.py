@@ -3,15 +3,17 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from bot.domain.dnd5e.names import AC
+from bot.domain.dnd5e.names import AC, SPEED, SPELL_DC
 from bot.domain.dnd5e.powers import Boons, Modifier
 from bot.domain.state import Entry, Sheet
-from bot.engine.rules.dnd5e.afflictions import CONDITION_BOONS, conditions_of, effects_on
+from bot.engine.rules.dnd5e.afflictions import CONDITION_BOONS, conditions_of, effects_on, exhaustion_of
 from bot.engine.rules.dnd5e.armour import outfit_of
 from bot.engine.rules.dnd5e.creatures import ability_bonus
 from bot.engine.rules.dnd5e.features import unbaked_boons
 from bot.engine.rules.dnd5e.plain_dice import flat_part
 from bot.engine.rules.dnd5e.scores import stat
+
+_USUAL_SPEED = 30
 
 
 class Applied(NamedTuple):
@@ -47,6 +49,22 @@ def armour_class(sheet: Sheet) -> int:
         ac += 0 if ac - sheet.derived.get(AC, ac) >= gain else gain  # an imported AC may count it already
     added = sum(flat_part(it.by) for each in boons for it in each.modifiers if it.to == "ac")
     return max([ac + added, *(each.least_ac for each in boons)])
+
+
+def speed_of(sheet: Sheet) -> int:
+    """Give how many feet a creature can move in a turn now, by its fastest way."""
+    usual = max((feet for _, feet in sheet.monster.speeds), default=0) if sheet.monster else _USUAL_SPEED
+    effects = [effect for _, effect in effects_on(sheet)]
+    more = sum(flat_part(it.by) for each in effects for it in each.boons.modifiers if it.to == "speed")
+    feet = max((stat(sheet, SPEED) or usual) + more - 5 * exhaustion_of(sheet), 0)
+    return feet * (1 + any(each.extra_attack for each in effects))  # Haste doubles it
+
+
+def spell_dc_bonus(sheet: Sheet) -> int:
+    """Give what conditions such as Innate Sorcery add to the DC of spells, unless an imported DC counts it already."""
+    added = sum(flat_part(each.modifier.by) for each in modifiers_to(sheet, "spell dc") if each.line)
+    written = stat(sheet, SPELL_DC) or 0
+    return 0 if written - sheet.derived.get(SPELL_DC, written) >= added else added
 
 
 def is_immune(sheet: Sheet, name: str) -> bool:

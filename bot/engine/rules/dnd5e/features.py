@@ -165,6 +165,10 @@ def _merged(rules: Feature, own: Feature) -> Feature:
     covered = {(each.to, bool(each.edge)) for each in rules.boons.modifiers}
     more = tuple(each for each in own.boons.modifiers if (each.to, bool(each.edge)) not in covered)
     name = rules.name if rules.uses or rules.power else own.name
+    if (
+        own.power and rules.power and not (own.power.effects or own.power.casts)
+    ):  # it says only when it is used
+        own = replace(own, power=None)
     power = own.power or rules.power
     if power and own.uses and not own.power and not rules.uses:
         # What draws on a pool, as Turn Undead does, has no counter of its own.

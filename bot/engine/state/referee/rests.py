@@ -41,6 +41,16 @@ def pass_time(board: Board, until: int, *, label: str = "") -> None:
             board.tell(f"“{tracker.name}” fell due at {time_label(tracker.due)}: make that happen.")
 
 
+def start_calendar(board: Board, minute: int) -> None:
+    """Set a story's first time. None has passed, so every condition keeps the time that it had left."""
+    by = minute - now_in(board.scene)
+    for who, sheet in board.sheets.items():
+        for line in sheet.section(Section.CONDITION):
+            if line.until:
+                board.put(who, replace(line, until=line.until + by))
+    board.scene = replace(board.scene, minutes=minute)
+
+
 def rest(
     board: Board,
     name: str,

@@ -63,7 +63,7 @@ class Ruleset(Protocol):
         """Refuse intents that could never be carried out, and give those that are to be kept for a turn."""
 
     def use(self, board: "Board", intent: Intent, key: str) -> None:
-        """Carry out an intent at once, for someone who is in no fight."""
+        """Carry out an intent at once, outside the order of any fight."""
 
     def needs_roll(self, board: "Board", intents: Sequence[Intent]) -> bool:
         """Whether a turn with these intents has its fighter roll."""

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.domain.dnd5e.powers import Boons
+from bot.domain.dnd5e.powers import Boons, Timing
 from bot.domain.fights import Act, Intent
+from bot.domain.state import Section
 from bot.domain.words import fold
 from bot.engine.rules.dnd5e.afflictions import conditions_in, conditions_of, effects_on
+from bot.engine.state.dnd5e.referee import costs, movement
 from bot.engine.state.dnd5e.referee.use import Use
 from bot.engine.state.referee import actions, positions
 from bot.engine.state.referee.board import Board
@@ -59,7 +61,9 @@ def is_melee(board: Board, use: Use, target: str) -> bool:
     if stance is None or target not in board.stances or is_close(board, use.who, target, is_melee=True):
         return True
     keeps_away = stance.ranged or power.range >= _SHOOTS_FROM or positions.engaged_with(board, use.who)
-    return not keeps_away and positions.distance(board, use.who, target) <= positions.NEAR
+    return not keeps_away and positions.distance(board, use.who, target) <= movement.zones_left(
+        board, use.who
+    )
 
 
 def foe_for(board: Board, intent: Intent, wanted: Sequence[str]) -> str | None:
@@ -73,7 +77,8 @@ def foe_for(board: Board, intent: Intent, wanted: Sequence[str]) -> str | None:
         return None
     if wanted and board.is_player(who):
         alike = actions.aimed(board, replace(intent, act=Act.ATTACK, targets=tuple(wanted)))
-        return next(iter(alike.targets if alike else positions.engaged_with(board, who)), None)
+        if alike or not costs.has_spent(board, who, Timing.ACTION):  # while they can, they choose again
+            return next(iter(alike.targets if alike else positions.engaged_with(board, who)), None)
     charmers = {
         line.source for line, each in effects_on(board.sheets[who]) if "charmed" in conditions_in(each)
     }
@@ -103,6 +108,12 @@ def targets_of(board: Board, use: Use) -> list[str]:
         named = up or [
             *filter(None, [None if power.around_user and not named else foe_for(board, intent, named)])
         ]
+    elif (
+        not named
+        and (power.from_pool or any(each.healing for each in power.effects))
+        and not _is_a_drink(board, use)
+    ):
+        named = _worst_off(board, who)[: None if power.area else power.targets]
     elif not named:
         return [who] if power.effects else []
     if power.area and use.usable.is_harmful:
@@ -131,6 +142,27 @@ def chosen(intent: Intent, options: Sequence[str]) -> str:
 def chosen_boons(intent: Intent, boons: Boons) -> Boons:
     """Settle which resistance some boons give, where they offer a choice such as `cold/fire`."""
     return replace(boons, resistances=tuple(chosen(intent, each.split("/")) for each in boons.resistances))
+
+
+def _is_a_drink(board: Board, use: Use) -> bool:
+    return board.line(use.who, use.power.spends, Section.ITEM) is not None
+
+
+def _worst_off(board: Board, who: str) -> list[str]:
+    """List a healer's living friends, themself too, the most hurt first."""
+    friends = [
+        each
+        for key, each in board.sheets.items()
+        if key == who
+        or (are_friends(board, who, key) and key not in board.terms.absent and not (each.dead or each.done))
+        if key in board.stances or who not in board.stances
+    ]
+    return [
+        each.id
+        for each in sorted(
+            friends, key=lambda it: it.health.count / max(it.health.maximum, 1) if it.health else 1
+        )
+    ]
 
 
 def _is_able(board: Board, who: str) -> bool:

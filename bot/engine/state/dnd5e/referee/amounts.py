@@ -7,7 +7,8 @@ from random import Random
 from bot.domain.dnd5e.powers import Points
 from bot.domain.results import RolledTerm, RollMade, RollResult
 from bot.domain.words import fold
-from bot.engine.rules.dnd5e.creatures import has_trait, is_bloodied, type_of
+from bot.engine.rules.dnd5e.attack_text import added_to_spell, affinity_of
+from bot.engine.rules.dnd5e.creatures import ability_bonus, has_trait, is_bloodied, type_of
 from bot.engine.rules.dnd5e.plain_dice import added, flat_part, multiplied, throw_dice
 from bot.engine.state.dnd5e.referee import costs
 from bot.engine.state.dnd5e.referee.use import Dealt, Part, Use
@@ -108,19 +109,12 @@ def _chosen(use: Use, types: str) -> str:
 
 def _added_to_first(board: Board, use: Use, first: Part) -> int:
     """What features add to a spell's damage, or what a second light weapon goes without."""
-    sheet, spell, modifier = board.sheets[use.who], use.usable.spell, use.usable.modifier
-    if spell is None:
+    sheet, modifier = board.sheets[use.who], use.usable.modifier
+    if use.usable.spell is None:
         return 0 if use.adds_modifier else -min(max(modifier, 0), max(flat_part(first.dice), 0))
-    adds = (
-        (spell.name == "Eldritch Blast" and has_trait(sheet, "Agonizing Blast"))
-        or (not (spell.level or spell.uses_weapon) and has_trait(sheet, "Potent Spellcasting"))
-        or (
-            fold(spell.school) == "evocation"
-            and use.power.repeats == 1
-            and has_trait(sheet, "Empowered Evocation")
-        )
-    )
-    return modifier * adds
+    is_first_roll = not use.shown or use.power.repeats == 1
+    has_affinity = is_first_roll and first.type == affinity_of(sheet) != ""
+    return added_to_spell(sheet, use.usable) + ability_bonus(sheet, "CHA") * has_affinity
 
 
 def _thrown(board: Board, use: Use, dice: str, key: str, *, is_weapon: bool) -> Thrown:

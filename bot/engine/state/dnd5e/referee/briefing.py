@@ -7,7 +7,8 @@ from bot.domain.state import Section, Sheet
 from bot.engine.rules.dnd5e.defences import armour_class
 from bot.engine.rules.dnd5e.features import attacks_per_action
 from bot.engine.rules.dnd5e.repertoire import Usable, repertoire
-from bot.engine.state.dnd5e.referee import costs
+from bot.engine.state.dnd5e.referee import costs, movement
+from bot.engine.state.referee import positions
 from bot.engine.state.referee.actions import group_of
 from bot.engine.state.referee.board import Board
 from bot.engine.text import clip
@@ -36,7 +37,13 @@ def standing(board: Board, who: str) -> list[str]:
     is_mid_turn = board.stances[who].begun == board.scene.round and who not in board.fight.acted
     timings = (Timing.REACTION, *[Timing.BONUS] * is_mid_turn)
     spent = [f"{each} used" for each in timings if sheet.player_id and costs.has_spent(board, who, each)]
-    return [f"AC {armour_class(sheet)}", *counters, *spent]
+    too_far = [
+        board.name(each)
+        for each in (positions.foes(board, who) if who in board.fight.awaited else ())
+        if positions.distance(board, who, each) > movement.zones_left(board, who)
+    ]
+    far = [f"cannot reach {' or '.join(too_far)} in melee this turn"] * bool(too_far)
+    return [f"AC {armour_class(sheet)}", *counters, *spent, *far]
 
 
 def _can_use(name: str, sheet: Sheet) -> str:
@@ -55,20 +62,25 @@ def _can_use(name: str, sheet: Sheet) -> str:
 def _place(usable: Usable) -> tuple[int, bool]:
     """Features that code can do something with come before the rest, which a long list loses first."""
     power = usable.power
-    return usable.spell.level if usable.spell else -1, not (power.effects or power.spends or power.strikes)
+    return usable.spell.level if usable.spell else -1, not (
+        usable.is_attack or power.effects or power.spends or power.strikes
+    )
 
 
 def _heading(usable: Usable, attacks: int) -> str:
     if usable.spell:
         return f"Level {usable.spell.level}" if usable.spell.level else "Cantrips"
+    if usable.is_attack:
+        return "Attacks" if attacks == 1 else f"Attacks, {attacks} an action"
+    power = usable.power
     return (
-        ("Attacks" if attacks == 1 else f"Attacks, {attacks} an action") if usable.is_attack else "Features"
+        "Features"
+        if power.effects or power.strikes or power.grants_action or power.from_pool
+        else "Other features"
     )
 
 
 def _mark(usable: Usable) -> str:
-    if usable.power.timing is Timing.PASSIVE:
-        return " (trait)"
     if usable.power.trigger == "on hit":
         return " (on a hit)"
     return (

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.domain.dnd5e.powers import Timing
+from bot.domain.dnd5e.powers import Effect, Timing
 from bot.domain.dnd5e.spells import Spell
 from bot.domain.errors import LongtaleError
 from bot.domain.results import Deed
+from bot.engine.rules.dnd5e.defences import spell_dc_bonus
 from bot.engine.rules.dnd5e.plain_dice import multiplied
 from bot.engine.rules.dnd5e.power_text import power_line
 from bot.engine.rules.dnd5e.repertoire import by_casting_ability, repertoire
@@ -22,6 +23,8 @@ def perform(board: Board, use: Use, targets: Sequence[str] | None = None) -> boo
     """Use a power, on these targets or else on its intent's. False, at no cost, if none could be reached."""
     if use.usable.spell and use.usable.spell.uses_weapon:
         _take_up_weapon(board, use, use.usable.spell)
+    if use.usable.spell:
+        use.usable = replace(use.usable, dc=use.usable.dc + spell_dc_bonus(board.sheets[use.who]))
     is_again = _as_used_again(board, use)
     if targets is None:
         first = aiming.targets_of(board.with_pieces(board.pieces), use)[:1]
@@ -29,6 +32,12 @@ def perform(board: Board, use: Use, targets: Sequence[str] | None = None) -> boo
             use.power.around_user or (use.power.again and use.power.area)
         )
         if not first and needs_target and use.who in board.stances:
+            board.tell(
+                f"{board.name(use.who)}'s target is out of the fight, so {use.power.name} is not used."
+            )
+            return False
+        if _would_be_wasted(board, use):
+            board.tell(f"Nobody that {use.power.name} is meant for is hurt, so it is not used.")
             return False
         if first and not is_again and not movement.come_within_range(board, use, first[0]):
             return False
@@ -99,6 +108,15 @@ def end_if_idle(board: Board, who: str, name: str) -> None:
         lingering.drop(board, who, held)
 
 
+def _would_be_wasted(board: Board, use: Use) -> bool:
+    """Whether all that it does is heal, and all its targets are unhurt."""
+    steps = use.power.effects
+    if not (use.power.from_pool or (steps and all(each == Effect(healing=each.healing) for each in steps))):
+        return False
+    healths = (board.sheets[each].health for each in aiming.targets_of(board.with_pieces(board.pieces), use))
+    return not use.intent.choice and all(each and each.count >= each.maximum for each in healths)
+
+
 def _begin(board: Board, use: Use) -> bool:
     """False if it is countered, which wastes the action but not the slot."""
     who, before = use.who, board.sheets[use.who]
@@ -133,6 +151,7 @@ def _as_used_again(board: Board, use: Use) -> bool:
 def _take_up_weapon(board: Board, use: Use, spell: Spell) -> None:
     """The spell is an attack by the caster's ability, with the weapon that was chosen or else their best."""
     weapons = [each for each in repertoire(board.sheets[use.who]) if each.is_attack]
+    weapons.sort(key=lambda each: each.name != use.intent.using)
     name = aiming.chosen(use.intent, [each.name for each in weapons] or [""])
     weapon = next((each for each in weapons if each.name == name), None)
     if weapon is None:

@@ -9,10 +9,18 @@ from bot.domain.fights import Act, Intent
 from bot.domain.phrases import Listed
 from bot.domain.state import Section
 from bot.domain.story_time import now_in, read_minutes
+from bot.domain.words import fold
 from bot.engine.rules.dnd5e.afflictions import conditions_of
 from bot.engine.rules.dnd5e.compiled import key_of
-from bot.engine.rules.dnd5e.equipment import find_item
-from bot.engine.rules.dnd5e.repertoire import Usable, as_cast_by, as_used_by, find_usable, repertoire
+from bot.engine.rules.dnd5e.equipment import find_item, item_like
+from bot.engine.rules.dnd5e.repertoire import (
+    Usable,
+    as_cast_by,
+    as_used_by,
+    by_casting_ability,
+    find_usable,
+    repertoire,
+)
 from bot.engine.rules.dnd5e.spells import find_spell
 from bot.engine.state.dnd5e.referee import basic_actions, casting, costs, movement, turns
 from bot.engine.state.dnd5e.referee.use import Use
@@ -47,6 +55,7 @@ def meant(board: Board, intent: Intent) -> Usable | None:
         found and intent.stat and key_of(found.name) != key_of(intent.using)
     ):  # a check that only sounds like it
         found = None
+    found = _as_wielded(found, intent, known) if found and found.is_attack else found
     found = found or _not_on_the_sheet(board, intent, known)
     ruled = None if found and found.is_attack else intent.ruled  # with a weapon it is added to a hit
     if found and intent.spend and not found.is_attack:
@@ -123,7 +132,16 @@ def accept(board: Board, intents: Sequence[Intent]) -> list[Intent]:
 
 
 def use(board: Board, intent: Intent, key: str) -> None:
-    """Carry out an intent outside a fight. What takes minutes, as a ritual does, moves the time on."""
+    """Carry out an intent at once. What takes minutes, as a ritual does, moves the time on.
+
+    For a fighter it is only the GM's numbers for something that they have done, and costs nothing.
+    """
+    if intent.who in board.stances and intent.ruled:
+        ruled = as_used_by(
+            board.sheets[intent.who], replace(intent.ruled, timing=Timing.FREE, has_more=False)
+        )
+        casting.perform(board, Use(intent, ruled, key), intent.targets or (intent.who,))
+        return
     usable, name = meant(board, intent), board.name(intent.who)
     if board.sheets[intent.who].down or "incapacitated" in conditions_of(board.sheets[intent.who]):
         raise LongtaleError("{name} is in no state to act.", name=name)
@@ -146,6 +164,20 @@ def use(board: Board, intent: Intent, key: str) -> None:
         casting.perform(board, Use(replace(intent, slot=0), replace(usable, needs_slot=False), key))
     else:
         turns.carry_out(board, intent.who, [intent], key)
+
+
+def _as_wielded(weapon: Usable, intent: Intent, known: Sequence[Usable]) -> Usable:
+    """A weapon in as many hands as was chosen. One named for a spell, as in `Dagger (True Strike)`, casts it."""
+    spells = (each for each in known if each.spell and each.spell.uses_weapon)
+    if cast := next((each for each in spells if f"({each.name})" in weapon.name), None):
+        return cast
+    item, said = item_like(weapon.name), fold(intent.choice).split()
+    if not (
+        item and item.weapon and item.weapon.versatile and {"handed", "hand", "hands"}.intersection(said)
+    ):
+        return weapon
+    dice = item.weapon.dice if "one" in said else item.weapon.versatile
+    return by_casting_ability(weapon, weapon, dice)
 
 
 def _counter(board: Board, intent: Intent) -> str:

@@ -1,9 +1,11 @@
-"""Moving in a fight. A zone is about 30 feet, so a turn's move covers one, and a Dash one more."""
+"""Moving in a fight. A zone is about 30 feet, and a turn's movement is rounded to whole zones, one at least."""
 
 from bot.domain.dnd5e.powers import Timing
+from bot.domain.errors import LongtaleError
 from bot.domain.results import Deed
 from bot.engine.rules.dnd5e.afflictions import CANNOT_MOVE, conditions_of
 from bot.engine.rules.dnd5e.creatures import has_trait
+from bot.engine.rules.dnd5e.defences import speed_of
 from bot.engine.state.dnd5e.referee import aiming, costs, reactions
 from bot.engine.state.dnd5e.referee.use import Use
 from bot.engine.state.referee import positions
@@ -11,6 +13,7 @@ from bot.engine.state.referee.board import Board
 
 MOVED, DASH, DISENGAGE = "moved", "Dash", "Disengage"
 _ZONE, _ARMS_LENGTH = 30, 10  # feet
+_LONG_RANGE = 3  # times a weapon's normal range, which is the least that any has
 
 
 def zones_of(board: Board, use: Use, target: str) -> int | None:
@@ -25,9 +28,11 @@ def can_reach(board: Board, use: Use, target: str) -> bool:
     who, zones = use.who, zones_of(board, use, target)
     if target == who or board.stances[who].spot == board.stances[target].spot:
         return True
-    if _is_held(board, who):
-        return zones is not None and positions.distance(board, who, target) <= zones
-    return positions.distance(board, who, target) <= (zones or 0) + _moves_left(board, who)
+    if zones is None and _is_held(board, who):
+        return False
+    if zones and use.usable.is_attack and "weapon" in use.power.properties:
+        zones = max(zones, use.power.range * _LONG_RANGE // _ZONE)
+    return positions.distance(board, who, target) <= (zones or 0) + zones_left(board, who)
 
 
 def come_within_range(board: Board, use: Use, target: str) -> bool:
@@ -36,6 +41,14 @@ def come_within_range(board: Board, use: Use, target: str) -> bool:
     if target == who or who not in board.stances or target not in board.stances:
         return True
     zones, can = zones_of(board, use, target), can_reach(board, use, target)
+    if not can and board.can_stop and board.may_wait_for(who) and costs.has_time(board, who, Timing.ACTION):
+        raise LongtaleError(
+            "{target} is about {feet} feet off, too far for {what} in this turn, so nothing is spent. Ask whether they "
+            "Dash, or do something else.",
+            target=board.name(target),
+            feet=_ZONE * max(positions.distance(board, who, target), 1),
+            what=use.power.name,
+        )
     if zones is None:
         use.has_charged = positions.distance(board, who, target) > 0
         go_to(board, who, target, use.key)
@@ -43,6 +56,10 @@ def come_within_range(board: Board, use: Use, target: str) -> bool:
         zones and positions.distance(board, who, target) > zones and _step_toward(board, who, target, use.key)
     ):
         pass
+    if not can and zones is None and not _is_held(board, who) and costs.has_time(board, who, Timing.ACTION):
+        costs.spend(board, who, Timing.ACTION, DASH)
+        board.note(Deed.EMPLOYS, who, what=DASH)
+        go_to(board, who, target, use.key)
     if not can:
         board.tell(f"{board.name(who)} cannot get within range of {board.name(target)} for {use.power.name}.")
     return can and positions.is_standing(board, who)
@@ -56,7 +73,7 @@ def go_to(board: Board, who: str, other: str, key: str) -> None:
 
 def back_away(board: Board, who: str, key: str) -> None:
     """Move a fighter a zone back, if they can."""
-    if _moves_left(board, who) and leave(board, who, key):
+    if zones_left(board, who) and leave(board, who, key):
         costs.spend(board, who, MOVED)
         positions.retreat(board, who)
 
@@ -82,15 +99,26 @@ def leave(board: Board, who: str, key: str) -> bool:
 def _step_toward(board: Board, who: str, other: str, key: str) -> bool:
     """Within a zone it costs no movement."""
     is_far = positions.distance(board, who, other) > 0
-    if (is_far and not _moves_left(board, who)) or not leave(board, who, key):
+    if (is_far and not zones_left(board, who)) or not leave(board, who, key):
         return False
     costs.spend(board, who, *[MOVED] * is_far)
     positions.approach(board, who, other)
     return True
 
 
-def _moves_left(board: Board, who: str) -> int:
-    return max(1 + costs.has_spent(board, who, DASH) - costs.has_spent(board, who, MOVED), 0)
+def zones_left(board: Board, who: str) -> int:
+    """Count the zones that a fighter can still move in this turn."""
+    if _is_held(board, who):
+        return 0
+    dashes = costs.has_spent(board, who, DASH)
+    zones = max((speed_of(board.sheets[who]) * (1 + dashes) + _ZONE // 2) // _ZONE, 1 + dashes)
+    return max(zones - costs.has_spent(board, who, MOVED), 0)
+
+
+def is_long_shot(board: Board, use: Use, target: str) -> bool:
+    """Whether a weapon is shot or thrown past its normal range."""
+    is_placed = use.who in board.stances and target in board.stances and use.usable.is_attack
+    return is_placed and positions.distance(board, use.who, target) > (zones_of(board, use, target) or 1000)
 
 
 def _is_held(board: Board, who: str) -> bool:

@@ -1,9 +1,11 @@
 """D&D 5e's `Ruleset`: all that the referee calls, of which most is in the modules beside this one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from bot.domain.decisions import Blow, Throw
+from bot.domain.dnd5e.names import CONDITIONS
 from bot.domain.dnd5e.powers import Timing
 from bot.domain.fights import Act, Intent
 from bot.domain.results import Deed
@@ -18,6 +20,7 @@ from bot.engine.rules.dnd5e.afflictions import (
 from bot.engine.rules.dnd5e.creatures import tags_of
 from bot.engine.rules.dnd5e.defences import is_immune
 from bot.engine.rules.dnd5e.repertoire import repertoire
+from bot.engine.rules.dnd5e.spells import find_spell
 from bot.engine.state.dnd5e.referee import amounts, d20, hit_points, intents, lingering, reactions
 from bot.engine.state.dnd5e.referee.briefing import briefing, standing
 from bot.engine.state.dnd5e.referee.dying import death_save as cling_on
@@ -65,10 +68,14 @@ def afflict(board: Board, who: str, typed: str, by: int) -> bool:
         is_set = by > 0 and any(map(str.isdecimal, typed))
         lingering.exhaust(board, who, level - exhaustion_of(board.sheets[who]) if is_set else by)
         return True
-    name = effect_of(Entry(Section.CONDITION, typed)).name
+    effect = effect_of(Entry(Section.CONDITION, typed))
+    name = effect.name
     if by > 0 and is_immune(board.sheets[who], name):
         board.note(Deed.IMMUNE, who, what=name)
         return True
+    spell = find_spell(name) if by > 0 and "(" not in typed and name not in CONDITIONS else None
+    if spell and spell.power.minutes:  # nobody is known to concentrate on it, but it does not last for ever
+        return lingering.give(board, who, replace(effect, minutes=spell.power.minutes), "")
     return False
 
 

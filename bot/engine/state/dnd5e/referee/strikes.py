@@ -17,6 +17,7 @@ from bot.engine.state.dnd5e.referee import (
     hit_points,
     lingering,
     masteries,
+    movement,
     reactions,
     riders,
 )
@@ -104,6 +105,7 @@ def _edges(board: Board, use: Use, target: str, tags: list[str]) -> dict[str, in
     return edges | {
         masteries.VEXED: bool(vexed),
         "grappled": -(bool(holders - {""}) and target not in holders),
+        "long range": -movement.is_long_shot(board, use, target),
         "a foe is close": -("ranged" in tags and aiming.is_pressed(board, who)),
         "Pack Tactics": has_trait(sheet, "Pack Tactics") and aiming.is_flanked(board, target, who),
         "frenzy": (is_bloodied(sheet) and has_trait(sheet, "Bloodied Fury", "Bloodied Frenzy"))

@@ -183,7 +183,7 @@ def _attack(turn: Turn, intent: Intent, usable: Usable, more_attacks: int) -> No
     if target is None:
         if not (turn.steps or intent.targets or who in board.stances):
             raise LongtaleError("Say whom {what} is aimed at.", what=usable.name)
-        board.tell(f"{sheet.name} has nobody left there for {usable.name}.")
+        board.tell(f"{sheet.name}'s target is out of the fight, so {usable.name} is not used.")
         return
     if intent.is_bonus or not (turn.attacks_left or costs.has_time(board, who, Timing.ACTION)):
         _extra_attack(turn, intent, usable)
@@ -217,7 +217,7 @@ def _extra_attack(turn: Turn, intent: Intent, usable: Usable) -> None:
     elif intent.is_bonus or ((is_second or is_monks) and costs.has_time(board, who, Timing.BONUS)):
         costs.take_time(board, who, Timing.BONUS, power.name)
     else:
-        board.tell(f"{sheet.name} has made all their attacks, so there is no more with {power.name}.")
+        board.tell(f"{sheet.name} has no action or attack left for {power.name}.")
         return
     turn.has_used_light = False
     _blow(turn, intent, usable, 0, adds_modifier=not is_second or has_trait(sheet, "Two-Weapon Fighting"))
