@@ -1,4 +1,4 @@
-"""`longtale export`: write a campaign's archive, scenario, book or game system to a file."""
+"""`longtale export`: write a campaign's archive, scenario, book or game system, or a character, to a file."""
 
 import argparse
 from itertools import count
@@ -12,7 +12,7 @@ from bot.domain.phrases import Listed
 from bot.engine.game import Game
 from bot.engine.table.table import Table
 from bot.engine.text import one_line
-from bot.formats.transfer import Form, Parcel, export_file
+from bot.formats.transfer import Form, Parcel, export_character, export_file
 from bot.settings import Settings
 
 if TYPE_CHECKING:
@@ -37,7 +37,11 @@ def add_command(commands: "Commands") -> None:
         "file", metavar="FILE", type=Path, nargs="?", help="a file or folder (default: a new file here)"
     )
     parser.add_argument("--campaign", metavar="NAME", required=True)
-    parser.add_argument(
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument(
+        "--character", metavar="WHO", help="only this character, by their name or their player's"
+    )
+    what.add_argument(
         "--format", choices=[each.value for each in Form], help="default: as FILE ends, or else archive"
     )
     parser.add_argument(
@@ -53,10 +57,17 @@ async def export(arguments: argparse.Namespace, settings: Settings) -> None:
     form = Form(arguments.format or _BY_SUFFIX.get(target.suffix.lower(), Form.ARCHIVE))
     async with local_game(settings) as game:
         table = await _find(game, arguments.server, arguments.campaign)
+        if arguments.character:
+            print(
+                write_file(
+                    await export_character(table, local_person(), arguments.character, complete=True), target
+                )
+            )
+            return
         file, left_out = await export_file(
             table, local_person(), form, spoilers=arguments.spoilers, complete=True
         )
-    print(_write(file, target))
+    print(write_file(file, target))
     if form is Form.ARCHIVE and arguments.server != LOCAL:
         remark(
             "It holds every player's whispers, so do not give it to one of them, the host included. "
@@ -80,8 +91,8 @@ async def _find(game: Game, server_id: str, name: str) -> Table:
     return max(named, key=lambda each: (each.branch.holds_channel, each.campaign.id, -each.branch.id))
 
 
-def _write(file: Parcel, target: Path) -> Path:
-    """A file that was named is replaced, but only by a whole one. A name chosen here replaces nothing."""
+def write_file(file: Parcel, target: Path) -> Path:
+    """Save a file. One that was named is replaced, but only by a whole one. A name chosen here replaces nothing."""
     try:
         if target.is_dir():
             stem, _, suffix = file.name.partition(".")

@@ -1,7 +1,9 @@
-"""`longtale import`: bring lore, a story or an archive from a file into a campaign at this terminal."""
+"""`longtale import`: bring lore, a story, an archive or a character from a file into a campaign at this terminal."""
 
 import argparse
+import asyncio
 import json
+import shlex
 from dataclasses import asdict
 from glob import escape
 from pathlib import Path
@@ -11,12 +13,17 @@ from bot.cli.chapters import how_to_confirm, is_billed
 from bot.cli.progress import index_with_progress, progress_bar
 from bot.cli.tables import LOCAL, local_game, local_person
 from bot.domain.errors import LongtaleError
+from bot.domain.game_system import GameSystem
+from bot.engine.rules.systems import chosen_system, shipped_system
 from bot.engine.text import one_line
-from bot.engine.transfer.importing import chapter_backlog
+from bot.engine.transfer.importing import chapter_backlog, sheet_import
+from bot.engine.transfer.importing.brought_sheets import DND5E, LINK_ADVICE, BroughtSheet, has_beyond_link
 from bot.engine.transfer.importing.importer import Destination
+from bot.engine.transfer.importing.sheet_report import report_fields, report_lines
 from bot.formats import transfer
 from bot.formats.decoding import SIZE_LIMIT, no_larger
 from bot.formats.recognise import KNOWN
+from bot.formats.sheets.reading import KNOWN_SHEETS, read_sheet
 from bot.settings import Settings
 
 if TYPE_CHECKING:
@@ -27,10 +34,11 @@ def add_command(commands: "Commands") -> None:
     """Add `longtale import` to the parser."""
     parser = commands.add_parser(
         "import",
-        description=f"{KNOWN} No language model is called.",
+        description=f"{KNOWN} With --as, it reads a character sheet. {KNOWN_SHEETS} No language model is called.",
     )
     parser.add_argument("file", metavar="FILE", type=Path, help="for an export in parts, any one of them")
     parser.add_argument("--campaign", metavar="NAME", required=True, help="started if new")
+    parser.add_argument("--as", dest="player", metavar="PLAYER", help="for a character sheet, whose it is")
     parser.add_argument("--gm", metavar="AUTHOR", help="in a channel's log, who was the GM")
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
     parser.set_defaults(run=import_file)
@@ -38,6 +46,9 @@ def add_command(commands: "Commands") -> None:
 
 async def import_file(arguments: argparse.Namespace, settings: Settings) -> None:
     """Import the file, index it for search, and print the report."""
+    if arguments.player is not None:
+        await _import_sheet(arguments, settings)
+        return
     file, name = _read(arguments.file), arguments.campaign
     async with local_game(settings) as game:
         to = Destination(game, LOCAL, one_line(name).casefold(), local_person(), name)
@@ -60,7 +71,31 @@ async def import_file(arguments: argparse.Namespace, settings: Settings) -> None
         print(f"\n{cost.sentence} {how_to_confirm(report.campaign)}")
 
 
+async def _import_sheet(arguments: argparse.Namespace, settings: Settings) -> None:
+    name, player = arguments.campaign, one_line(arguments.player)
+    if not player:
+        raise LongtaleError("Give --as the name of the player.")
+    async with local_game(settings) as game:
+        to = Destination(game, LOCAL, one_line(name).casefold(), local_person(player), name)
+        found = await to.table()
+        system = chosen_system(found.options) if found else shipped_system(DND5E)
+        brought = await asyncio.to_thread(read_sheet_at, arguments.file, system)
+        table, done = await sheet_import.bring_to(to, brought)
+    if arguments.json:
+        print(json.dumps(report_fields(done, table.campaign.name), ensure_ascii=False))
+        return
+    print(*report_lines(done, table.campaign.name), sep="\n")
+    print(f"\nTo play: {shlex.join(['longtale', 'play', '--campaign', name, '--as', player])}")
+
+
+def read_sheet_at(path: Path, system: GameSystem) -> BroughtSheet:
+    """Read the character sheet in a file. Text that is no 5e sheet is read as one of that system's."""
+    return read_sheet(_read(path).data, system)
+
+
 def _read(path: Path) -> transfer.Parcel:
+    if has_beyond_link(path.as_posix()):
+        raise LongtaleError(LINK_ADVICE)
     path = path.expanduser()
     part = transfer.PART.fullmatch(path.name)
     paths = sorted({path, *path.parent.glob(f"{escape(part[1])}.[0-9][0-9][0-9]")}) if part else [path]

@@ -18,6 +18,7 @@ from bot.formats.json_fields import Record
 from bot.formats.notes import read_notes
 from bot.formats.novelai import read_lorebook
 from bot.formats.risu import read_risu_lorebook
+from bot.formats.sheets.reading import holds_sheet
 from bot.formats.sillytavern_chats import read_tavern_chat
 from bot.formats.sillytavern_lore import read_world_info
 from bot.formats.transcript import read_turns
@@ -28,10 +29,14 @@ KNOWN = (
     "scenarios and game systems, and notes in Markdown or plain text."
 )
 _AS_TEXT = Phrase("Save it as plain text or Markdown.")
+_AS_SHEET = Phrase(
+    "A player brings in their sheet with `/sheet import`, or by dropping it in the channel. "
+    "At a terminal, add --as and the player's name."
+)
 _AS_PNG = Phrase("A character card has to be the original PNG, or JSON.")
 # By their first bytes: what they are, and what to do instead.
 _OTHER_FILES = {
-    rb"%PDF-": (Phrase("a PDF"), _AS_TEXT),
+    rb"%PDF-": (Phrase("a PDF"), Phrase("{text} {sheet}", text=_AS_TEXT, sheet=_AS_SHEET)),
     rb"\{\\rtf|\xd0\xcf\x11\xe0": (Phrase("a word processor's document"), _AS_TEXT),
     rb"\xff\xd8\xff": (Phrase("a JPEG picture"), _AS_PNG),
     rb"(?s)RIFF....WEBP": (Phrase("a WebP picture"), _AS_PNG),
@@ -62,6 +67,8 @@ def read_bundle(data: bytes, filename: str = "", *, gm: str | None = None) -> Bu
         bundle = read_document(parse_json(text_of(png.embedded(data))), filename=name.stem)
         bundle.leave_out("The picture")
     else:
+        if data.startswith(b"%PDF-"):
+            _refuse_sheet(data)
         bundle = _read_text(data, name, gm)
     bundle.title = bundle.title or name.stem
     return bundle
@@ -138,6 +145,7 @@ def _read_lines(lines: Lines, first: Any, gm: str | None) -> Bundle | None:
 
 def read_document(value: Any, gm: str | None = None, filename: str = "") -> Bundle:
     """Tell which tool wrote a JSON value, and read it. `filename`, with no ending, names a nameless card."""
+    _refuse_sheet(value)
     if isinstance(value, list):
         first = value[0] if value else {"keys": ""}
         if isinstance(first, dict) and "insertorder" in first:
@@ -172,6 +180,11 @@ def read_document(value: Any, gm: str | None = None, filename: str = "") -> Bund
     if "actions" in value and not _is_turn(value):
         _unknown()
     return _read_lines([(1, value)], value, gm) or _unknown()
+
+
+def _refuse_sheet(value: Any) -> None:
+    if holds_sheet(value):
+        raise LongtaleError("That file is a character sheet. {advice}", advice=_AS_SHEET)
 
 
 def _is_turn(fields: dict[str, Any]) -> bool:

@@ -21,6 +21,7 @@ from bot.engine.party.table_rules import rulebook
 from bot.engine.permissions import require
 from bot.engine.table.table import Table
 from bot.engine.transfer.exporting.book_contents import book_of
+from bot.engine.transfer.exporting.shared_character import character_to_share
 from bot.engine.transfer.exporting.shared_scenario import scenario_of
 from bot.engine.transfer.exporting.snapshot import take_snapshot
 from bot.engine.transfer.importing.archive_restore import restore
@@ -33,8 +34,19 @@ from bot.formats.decoding import SIZE_LIMIT, no_larger
 from bot.formats.game_system import write_system
 from bot.formats.recognise import read_bundle
 from bot.formats.scenario import write_scenario
+from bot.formats.sheets import character_file
 
-__all__ = ["PART", "SUFFIXES", "Form", "Parcel", "export_file", "import_file", "joined", "within_limit"]
+__all__ = [
+    "PART",
+    "SUFFIXES",
+    "Form",
+    "Parcel",
+    "export_character",
+    "export_file",
+    "import_file",
+    "joined",
+    "within_limit",
+]
 
 PART = re.compile(r"(.*)\.(\d{3})")
 
@@ -121,8 +133,20 @@ async def export_file(
         data = await asyncio.to_thread(
             write_html if form is Form.HTML else write_markdown, await book_of(table)
         )
-    stem = "-".join(regex.findall(r"\w+", table.campaign.name.lower()))[:50] or "campaign"
-    return Parcel(stem + SUFFIXES[form], data), remark
+    return Parcel((_stem(table.campaign.name) or "campaign") + SUFFIXES[form], data), remark
+
+
+async def export_character(
+    table: Table, person: Person, name: str | None = None, *, complete: bool = False
+) -> Parcel:
+    """Export a character of any system, by default the person's own. Only the operator's may be `complete`."""
+    shared = await character_to_share(table, person, name, complete=complete)
+    stem = _stem(shared.sheet.name) or "character"
+    return Parcel(stem + character_file.SUFFIX, character_file.write_character(shared))
+
+
+def _stem(name: str) -> str:
+    return "-".join(regex.findall(r"\w+", name.lower()))[:50]
 
 
 @asynccontextmanager

@@ -21,6 +21,7 @@ from cogs.core.errors import report_to_author
 from cogs.delivery import channel_lost, private_messages
 from cogs.delivery.posting import UNREACHABLE, may_pass
 from cogs.delivery.stage import ChannelStage
+from cogs.play.dropped_sheets import offer_dropped_sheet
 from cogs.play.incoming_messages import SPOKEN, answer_question, hear, hear_edit, hear_missed, reply_to
 from cogs.play.message_text import event_order, is_proxied
 from cogs.ui.answers import plain
@@ -145,6 +146,7 @@ class Listening(commands.Cog):
             pacing.stopped_typing(table, str(message.author.id))
             if question:
                 await answer_question(self.bot, table, message, question)
+            await offer_dropped_sheet(table, message)
         except Exception as error:
             if not may_move:
                 raise  # or two bots could complain to each other for ever

@@ -1,0 +1,265 @@
+"""Reads a 5e character from pasted text: a typed sheet, a stat block, Markdown, Avrae's sheet or a copied page."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from bot.domain.dnd5e import names
+from bot.domain.dnd5e.characters import Character
+from bot.domain.dnd5e.names import CONDITIONS, save_line
+from bot.domain.errors import LongtaleError
+from bot.engine.rules.dnd5e.compiled import key_of
+from bot.engine.state.sheets.parsing import dnd5e_lists as lists
+from bot.engine.state.sheets.parsing import dnd5e_web_page
+from bot.engine.state.sheets.parsing.dnd5e_draft import Draft
+from bot.engine.state.sheets.parsing.dnd5e_headings import read_heading
+from bot.engine.state.sheets.parsing.dnd5e_stats import names_a_stat, read_numbers
+from bot.engine.state.sheets.parsing.dnd5e_values import ability_named, cleaned, skill_named
+from bot.engine.state.sheets.parsing.stat_lines import cells, is_rule, pieces
+from bot.engine.text import tidy
+
+TEXT_LIMIT = 60_000
+Reader = Callable[[Draft, str], object]
+_LEAST_SCORES = 4
+_SCORE = re.compile(
+    r"\b(str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?(?![a-z])", re.I
+)
+_WORDS = {
+    "name": "name|character(?: name)?",
+    "class": "class(?:es)?(?: ?(?:&|and|/) ?levels?| levels?)?|level ?(?:&|and|/) ?class",
+    "subclass": "subclass|archetype|domain|patron|oath|college|circle",
+    "species": "race|species|ancestry|lineage",
+    "background": "background",
+    "size": "size",
+    "hit dice": "hit di(?:c?e)",
+    "spell ability": "(?:spell)?casting (?:ability|stat)|spell ability",
+}
+
+
+def _marks(draft: Draft, text: str, *, expertise: bool = False) -> None:
+    """Read skills and saves that are listed by name, with or without their numbers."""
+    for piece in (each for line in lists.lines_of(text) for cell in cells(line) for each in pieces(cell)):
+        name = re.sub(r"(?i)^and |[-+:*\d].*|\bsaves?\b", "", piece)
+        ability = ability_named(name)
+        if line := save_line(ability) if ability else skill_named(name):
+            is_expert = expertise or "expert" in piece.lower()
+            if is_expert or not re.search(r"\d", piece) or re.search(r"(?i)\bprof", piece):
+                (draft.expertise if is_expert else draft.marked).add(line)
+
+
+def _conditions(draft: Draft, text: str) -> None:
+    draft.listed("conditions", *(each for each in CONDITIONS if each in text.lower()))
+
+
+def _senses(draft: Draft, text: str) -> None:
+    if passive := re.search(r"(?i)passive perception:? \(?(\d+)", text):
+        draft.number(names.PASSIVE_PERCEPTION, passive[1])
+    draft.note("Senses", (text.replace(passive[0], "") if passive else text).strip(" ,;"))
+
+
+def _money(draft: Draft, text: str) -> None:
+    for line in lists.lines_of(text):
+        if not lists.read_coins(draft, line):
+            lists.read_equipment(draft, line)
+
+
+def _defences(what: str) -> Reader:
+    return lambda draft, text: draft.defences(what, ", ".join(lists.lines_of(text)))
+
+
+def _under(title: str) -> Reader:
+    return lambda draft, text: lists.read_proficiencies(draft, f"{title}:\n{text}")
+
+
+def _notes(draft: Draft, text: str) -> None:
+    draft.notes += lists.lines_of(text)
+
+
+# What may head a part of a sheet, and what reads that part.
+_PARTS: dict[str, Reader] = {
+    "(?:starting |other )?(?:equipment|inventory|gear|items|possessions|belongings|treasure|loot)(?: (?:&|and) \\w+)?"
+    "|magic(?:al)? items|backpack|attuned items": lists.read_equipment,
+    "money|coins?|currency|wealth|purse": _money,
+    "(?:attacks?|weapons|actions)(?: (?:&|and) \\w+(?: \\w+)?)?": lists.read_attacks,
+    "feats?": partial(lists.read_features, kind="feat"),
+    "(?:racial|species) (?:traits|features|abilities)": partial(lists.read_features, kind="species"),
+    "(?:(?:sub)?class |special )?(?:features|traits)(?: (?:&|and) \\w+)?"
+    "|(?:class|special) abilities|bonus actions|reactions"
+    "|(?:eldritch )?invocations|metamagic|man(?:eu|oeu)v(?:er|re)s|resources|counters": lists.read_features,
+    "weapon master(?:y|ies)|masteries": lists.read_masteries,
+    "(?:prepared |known )?spells(?: known| prepared)?|spell ?(?:book|list|casting)|magic": lists.read_spells,
+    "(?:spell )?slots": lambda draft, text: lists.read_slots(draft, ", ".join(lists.lines_of(text))),
+    "(?:other )?proficiencies(?: (?:&|and) \\w+)?"
+    "|(?:armou?r|weapon) (?:proficiencies|training)": lists.read_proficiencies,
+    "languages?": _under("Languages"),
+    "tools?(?: proficiencies)?": _under("Tools"),
+    "(?:damage )?resistances?|resists?": _defences("resistances"),
+    "(?:damage |condition )?immunit(?:y|ies)": _defences("immunities"),
+    "(?:damage )?vulnerabilit(?:y|ies)": _defences("vulnerabilities"),
+    "conditions": _conditions,
+    "senses": _senses,
+    "expertise": partial(_marks, expertise=True),
+    "notes|back ?story|personality(?: traits)?|ideals?|bonds?|flaws?|appearance|description|bio(?:graphy)?": _notes,
+}
+_SAVES = "(?:saving throws?|saves?)(?: proficiencies)?"
+_NUMBERS = (
+    f"{_SAVES}|skills?(?: proficiencies)?|(?:core |combat |basic )?(?:stats|statistics|info(?:rmation)?)"
+    "|abilities|ability scores|attributes|combat|defen[cs]es?|vitals|overview|basics"
+)
+_LABEL = re.compile(
+    rf"(?P<label>{'|'.join([*_WORDS.values(), *_PARTS, _NUMBERS])})(?: ?\([^()]{{0,40}}\))?"
+    r"(?P<gap> ?(?:[:=|]|[-–—] ) ?|\.? |$)(?P<rest>.*)",
+    re.I,
+)
+_NEXT_WORD = re.compile(
+    rf"(?i)(?:[,;|•·] ?| )(?=(?:{'|'.join(_WORDS.values())}|level|alignment|player|xp|hp|ac):)"
+)
+
+
+def read_pasted(text: str) -> Character | None:
+    """Read a character. None if the text is no 5e sheet, which it is not without its ability scores."""
+    if len(text) > TEXT_LIMIT:
+        raise LongtaleError("A pasted sheet can be {limit:,} characters at most.", limit=TEXT_LIMIT)
+    if len({each.lower() for each in _SCORE.findall(text)}) < _LEAST_SCORES:
+        return None
+    lines = [line.strip() for line in tidy(text.replace("\r\n", "\n").replace("\r", "\n")).splitlines()]
+    text = "\n".join(line for line in lines if line and not line.startswith("```"))
+    is_page = dnd5e_web_page.is_web_page(text)
+    lines = (dnd5e_web_page.rejoined(text) if is_page else text).splitlines()
+    draft = Draft("Pasted sheet")
+    loose, parts = _divided(draft, lines[: lists.MOST_LINES])
+    unread = read_numbers(draft, loose)
+    if len(draft.scores) + len(draft.modifiers) < _LEAST_SCORES:
+        return None
+    unread = read_heading(draft, unread)
+    for read, part in parts:
+        read(draft, "\n".join(part))
+    for line in unread:
+        if attack := lists.attack_in(line):
+            draft.attacks.append(attack)
+        elif not (len(line) < 60 and line[0].isdigit() and lists.read_coins(draft, line)):
+            draft.note("", line)
+            if re.search(r"\d", line) and not is_page:
+                draft.not_understood.append(f"Kept as a note: {line}")
+    if len(lines) > lists.MOST_LINES:
+        draft.not_understood.append(f"Lines past the first {lists.MOST_LINES:,}")
+    return draft.character()
+
+
+def _divided(draft: Draft, lines: list[str]) -> tuple[list[str], list[tuple[Reader, list[str]]]]:
+    """Divide lines into the parts that have a reader, and the rest. Names, classes and the like are read here."""
+    loose: list[str] = []
+    parts: list[tuple[Reader, list[str]]] = []
+    under: tuple[Reader, list[str]] | None = None
+    wanted = ""  # a word whose label was alone on the line above
+    for typed in (each for line in lines for each in _split(line)):
+        line = cleaned(typed).strip("|= ")
+        found = _LABEL.fullmatch(line)
+        label, rest = (found["label"], found["rest"].strip("| ")) if found else ("", "")
+        is_bare = bool(
+            found and rest and not found["gap"].strip(". ")
+        )  # as in a stat block, or else in a sentence
+        if is_bare and not (typed.startswith(("*", "_", "- *", "> ")) or _is_stat_block_label(label, under)):
+            label = ""
+        word = next((each for each, pattern in _WORDS.items() if re.fullmatch(pattern, label, re.I)), "")
+        reader = next((each for pattern, each in _PARTS.items() if re.fullmatch(pattern, label, re.I)), None)
+        if is_rule(line):
+            (under[1] if under else loose).append(typed)
+        elif word and not (under and "|" in typed):
+            wanted = "" if rest else word
+            _word(draft, word, label, rest)
+        elif reader:
+            wanted, part = "", (reader, [line] if reader is _notes and rest else [rest] if rest else [])
+            parts.append(part)
+            goes_on = not rest or reader in (lists.read_spells, lists.read_attacks) or rest.endswith(",")
+            under = part if goes_on else None
+            if reader is lists.read_spells and (numbers := _spell_numbers(draft, rest)):
+                part[1].remove(numbers)
+        elif label:
+            under, wanted = None, ""
+            is_saves = re.fullmatch(_SAVES, label, re.I)
+            loose.append(f"{'Saves' if is_saves else 'Stats'}: {rest}".strip())
+            if is_saves or label.lower().startswith("skill"):
+                parts.append((_marks, [rest]))
+        elif wanted and not names_a_stat(line):
+            _word(draft, wanted, "", line)
+            wanted = ""
+        elif lists.SPELL_LEVEL.match(line) and _begins_spells(line, under):
+            if not (under and under[0] is lists.read_spells):
+                parts.append(under := (lists.read_spells, []))
+            under[1].append(line)
+        elif (
+            under
+            and not names_a_stat(line)
+            and not (typed.startswith("#") and not _has_subheadings(under[0]))
+        ):
+            if not (under[0] is lists.read_spells and _spell_numbers(draft, line)):
+                under[1].append(typed)
+        else:
+            under = under if under and under[0] is lists.read_spells and "spell" in line.lower() else None
+            loose.append(typed)
+            if not re.search(r"[\d|]", line) and all(skill_named(each) for each in pieces(line)):
+                parts.append((_marks, [loose.pop()]))
+    return loose, parts
+
+
+def _split(line: str) -> list[str]:
+    """Split `Race: Elf | Class: Wizard` before each label."""
+    parts = _NEXT_WORD.split(cleaned(line))
+    has_word = any(re.match(f"(?i)(?:{pattern}):", each) for each in parts for pattern in _WORDS.values())
+    is_one_label = (
+        len(parts) > 1 and ":" not in parts[0] and len(parts[0].split()) < 3 and parts[0][-1:].isalpha()
+    )
+    return parts if len(parts) > 1 and has_word and not is_one_label else [line]
+
+
+def _is_stat_block_label(label: str, under: object) -> bool:
+    """A stat block has no colon after `Skills` or `Languages`. Elsewhere `Magic Missile` is no label."""
+    labels = f"{_SAVES}|skills|senses|languages|gear|equipment|hit dice|.*(?:resistances|immunities|vulnerabilities)"
+    return (
+        re.fullmatch(
+            labels if under else f"{labels}|class|race|species|background|name|spell slots", label, re.I
+        )
+        is not None
+    )
+
+
+def _word(draft: Draft, word: str, label: str, text: str) -> None:
+    text = text.strip(" |,;")
+    if word == "background" and len(text.split()) > 5:
+        draft.note("Background", text)
+    else:
+        draft.word(word, (ability_named(text.partition(" ")[0]) or "") if word == "spell ability" else text)
+    if label.lower() == "species":
+        draft.edition = 2024
+
+
+def _spell_numbers(draft: Draft, line: str) -> str:
+    """Read a line such as `Wisdom (save DC 13, +5 to hit)`. Returns it if it is one."""
+    dc = re.search(r"(?i)(?:spell|save|^|[(,] ?) ?DC:? (\d+)", line)
+    attack = re.search(
+        r"(?i)([-+]\d+) to hit with spell|(?:spell )?attack(?: bonus| mod\w*)?:? ([-+]\d+)", line
+    )
+    if (
+        not (dc or attack)
+        or (lists.attack_in(line) and re.search(r"\dd\d", line))
+        or lists.SPELL_LEVEL.match(line)
+    ):
+        return ""
+    draft.number(names.SPELL_DC, dc[1] if dc else "")
+    draft.number(names.SPELL_ATTACK, attack[1] or attack[2] if attack else "")
+    return line
+
+
+def _begins_spells(line: str, under: tuple[Reader, list[str]] | None) -> bool:
+    """`Level 5` is the character's, unless it is among spells or has some after it."""
+    if under and under[0] is lists.read_spells:
+        return True
+    has_names = re.search(r": ?[^\W\d]", line) is not None and not (under and _has_subheadings(under[0]))
+    return (
+        key_of(line).startswith("cantrip") or "spell" in line.lower() or "slot" in line.lower() or has_names
+    )
+
+
+def _has_subheadings(read: Reader) -> bool:
+    return getattr(read, "func", read) in (lists.read_features, lists.read_spells, _notes)

@@ -1,0 +1,30 @@
+"""Fits the features of a PDF or a pasted sheet to the rules: code runs those that it knows, and all keep their text."""
+
+from dataclasses import replace
+
+from bot.domain.dnd5e.characters import Character, Feature
+from bot.engine.rules.dnd5e.character_sheets import sheet_of
+from bot.engine.rules.dnd5e.feature_names import feature_key
+from bot.engine.rules.dnd5e.features import features_of
+from bot.formats.sheets.own_features import Found, kept_features
+
+
+def with_fitted_features(character: Character) -> Character:
+    """Give the character with no power of their own in place of one that the rules have."""
+    printed = character.build.features
+
+    def by_the_rules(*own: Feature) -> list[Feature]:
+        bare = Character(build=replace(character.build, features=own), scores=character.scores)
+        return features_of(sheet_of(bare))
+
+    known = by_the_rules(*(Feature(each.name, each.kind) for each in printed))
+    kept = [each.feature for each in kept_features(map(Found, printed), by_the_rules(), known)]
+    texts = {feature_key(each.name): each for each in reversed(printed) if each.text}
+    fitted = [
+        replace(each, text=each.text or said.text)
+        if (said := texts.pop(feature_key(each.name), None))
+        else each
+        for each in kept
+    ]
+    fitted += [Feature(each.name, each.kind, each.text) for each in reversed(texts.values())]
+    return replace(character, build=replace(character.build, features=tuple(fitted)))
