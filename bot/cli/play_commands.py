@@ -12,7 +12,7 @@ from bot.domain.people import Person
 from bot.engine.memory.recall import recall
 from bot.engine.narration import whispers
 from bot.engine.narration.question import ask_gm
-from bot.engine.party import moves, table_rules
+from bot.engine.party import hosting, moves, table_rules
 from bot.engine.rules.systems import SHIPPED, system_key
 from bot.engine.state.systems import choosing
 from bot.engine.table.table import Table
@@ -48,6 +48,10 @@ async def _recall(table: Table, person: Person, question: str) -> None:
 
 
 async def _system(table: Table, person: Person, typed: str) -> None:
+    if typed.lower() in ("milestones", "xp"):
+        await hosting.set_options(table, person, milestones=typed.lower() == "milestones")
+        say(f"In 5e, levels now come {'at milestones' if table.options.milestones else 'from experience'}.")
+        return
     if typed:
         say((await choosing.choose(table, person, system_key(typed, table.options.own_system))).worded())
         return
@@ -73,7 +77,7 @@ COMMANDS = {
     ),
     "sheet": Command(
         "/sheet [NAME]",
-        "see a sheet; also create NAME, set LINE VALUE, history, spells, features",
+        "see a sheet; also create NAME, set LINE VALUE, history, import FILE, export, and in 5e build, level, spells",
         state_commands.sheet,
     ),
     "lookup": Command(

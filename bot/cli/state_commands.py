@@ -1,5 +1,6 @@
 """`/sheet`, `/world`, `/remember`, `/roll` and `/choose` at the terminal."""
 
+from bot.cli import builder_commands, character_files
 from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person, Viewer
@@ -19,17 +20,28 @@ from bot.engine.wording.display import headline, in_full, scene_lines
 from bot.engine.wording.results import result_lines
 
 _LISTED = 100
+_BUILDING = {
+    "build": builder_commands.build,
+    "level": builder_commands.level_up,
+    "prepare": builder_commands.prepare,
+}
 _TABS = set(Tab) - {Tab.TURN}
 
 
 async def sheet(table: Table, person: Person, rest: str) -> None:
-    """Show, create or change a sheet, or show its history."""
+    """Show, make, change, import or export a sheet, or show its history."""
     verb, _, words = rest.partition(" ")
     match verb.lower():
         case "create":
             say(_sheet_text(table, person, await sheet_edits.create(table, person, words)))
         case "set":
             say(await sheet_edits.set_line(table, person, words))
+        case "build" | "level" | "prepare" as task if chosen_system(table.options).ruleset == "dnd5e":
+            await _BUILDING[task](table, person, words)
+        case "import":
+            await character_files.import_sheet(table, person, words)
+        case "export":
+            await character_files.export_sheet(table, person, words)
         case "history":
             log = await world_reads.history(
                 table, Viewer(person.id), await sheet_edits.find(table, person, words)

@@ -25,7 +25,7 @@ from cogs.core.client import Interaction, Longtale
 from cogs.delivery.live_message import Content, LiveMessage
 from cogs.delivery.posting import UNREACHABLE, digest
 from cogs.party.newcomer import greeted_if_late
-from cogs.sheets.sheet_panel import CHARACTERS_CHANGED, DESCRIBE, ready_made_select, show_sheet
+from cogs.sheets.sheet_panel import CHARACTERS_CHANGED, DESCRIBE, ready_made_select, show_sheet, ways_to_5e
 from cogs.ui.answers import answer, notice_text, update
 from cogs.ui.controls import Press, control, option, text_field, view_of
 
@@ -73,6 +73,7 @@ def choices(table: Table) -> discord.ui.View:
         SYSTEM.select(table, "Game system", [*systems, option("Our own system…", _DESCRIBED, _OWN_HINT)]),
         OPTION.select(table, "Pace, tone and lethality", ways, ",".join(_WAYS)),
         *ready_made_select(CHARACTER, table),
+        *ways_to_5e(table),
         DESCRIBE.button(table, "Describe my character"),
         BEGIN.button(table, "Begin", style=discord.ButtonStyle.success),
     )

@@ -78,12 +78,14 @@ def _preferences(table: Table, now: FightOptions) -> list[Item]:
     )
     items.append(PING.button(table, f"Ping me: {'on' if now.wants_ping else 'off'}", row=1))
     if names := fight_controls.standing_orders(now.system):
+        is_turned = now.system and now.system.ruleset
+        cost = f"Without asking. A cost is paid only {'if it turns a hit' if is_turned else 'to keep you up'}"
         orders = {
-            _ASK: ("When attacked: ask me", "Play waits if a choice could keep you up"),
-            **{
-                name: (f"When attacked: {name}", "Without asking. A cost is paid only to keep you up")
-                for name in names
-            },
+            _ASK: (
+                "When attacked: ask me",
+                f"Play waits if a choice could {'turn a hit' if is_turned else 'keep you up'}",
+            ),
+            **{name: (f"When attacked: {name}", cost) for name in names},
             NO_REACTION: ("When attacked: never ask", "Spend nothing, and take what comes"),
         }
         held = now.sheet.standing_order or _ASK

@@ -5,6 +5,8 @@ import discord
 from bot.domain.people import Person, Viewer
 from bot.domain.state import Sheet
 from bot.engine.permissions import may
+from bot.engine.rules.dnd5e.building import has_new_level
+from bot.engine.rules.dnd5e.building.preparing import preparation_choices
 from bot.engine.rules.dnd5e.sheet_text import Tab, tabs_of
 from bot.engine.rules.systems import chosen_system
 from bot.engine.state.dnd5e import wearing
@@ -20,7 +22,7 @@ from cogs.sheets.dnd5e_pages import wearing_options
 from cogs.sheets.lookup import show_in_full
 from cogs.sheets.sheet_pages import pages_of_tab, sheet_pages, stat_block_pages
 from cogs.ui.answers import answer, update
-from cogs.ui.controls import Control, Item, Press, control, option, text_field, view_of
+from cogs.ui.controls import Control, Item, Press, control, control_named, option, text_field, view_of
 from cogs.ui.embed_parts import history_embed
 from cogs.ui.paging import ARROWS, Page
 
@@ -47,11 +49,19 @@ async def show_own_sheet(interaction: Interaction, table: Table, person: Person)
         return
     view = view_of(
         *ready_made_select(PICK, table),
+        *ways_to_5e(table),
         DESCRIBE.button(table, "Describe my character", style=discord.ButtonStyle.primary),
         *await _to_shared(table, person),
     )
     text = "You have no sheet yet, and can play without one. To have one now, choose below or use `/sheet create`."
     await answer(interaction, text, view=view)
+
+
+def ways_to_5e(table: Table) -> list[Item]:
+    """Make the buttons that import and build a character, at a table that plays 5e."""
+    ways = {"import_sheet": "Import my sheet", "build_character": "Build one"}
+    is_5e = chosen_system(table.options).ruleset == "dnd5e"
+    return [control_named(name).button(table, label) for name, label in ways.items() if is_5e]
 
 
 def ready_made_options(table: Table) -> list[discord.SelectOption]:
@@ -93,6 +103,8 @@ async def _panel(
     if may_edit and tab not in (Tab.SPELLS, Tab.FEATURES):  # which are not in its form
         primary = discord.ButtonStyle.primary
         items.append(EDIT.button(table, "Edit", f"{sheet.id}:{shown.first_item}", style=primary))
+    if may_edit and sheet.build:
+        items += _growing(table, sheet, tab)
     if tab is Tab.TURN:
         items += await _about_the_sheet(table, person, sheet)
     if shown.topics:
@@ -113,10 +125,29 @@ def _tab_buttons(table: Table, sheet: Sheet, shown: Tab) -> list[Item]:
     ]
 
 
+def _growing(table: Table, sheet: Sheet, tab: Tab) -> list[Item]:
+    """The ways to change what a 5e character can do. They are found by name, as their modules show this panel."""
+    is_due = tab in (Tab.TURN, Tab.FEATURES) and has_new_level(sheet)
+    shown = {
+        ("level_up", "Level up"): is_due or tab is Tab.FEATURES,
+        ("prepare_spells", "Prepare"): tab is Tab.SPELLS and preparation_choices(sheet),
+        ("add_own", "Add my own"): tab in (Tab.SPELLS, Tab.FEATURES),
+    }
+    style = discord.ButtonStyle.success if is_due else discord.ButtonStyle.secondary
+    return [
+        control_named(name).button(
+            table, label, sheet.id, style=style if name == "level_up" else discord.ButtonStyle.secondary
+        )
+        for (name, label), is_shown in shown.items()
+        if is_shown
+    ]
+
+
 async def _about_the_sheet(table: Table, person: Person, sheet: Sheet) -> list[Item]:
     """The controls that are about the character as a whole, which a 5e sheet has on its first page alone."""
     items = [HISTORY.button(table, "History", f"{sheet.id}:0")]
     if may(person, table.campaign, owners=sheet_edits.owners_of(sheet)):
+        items += [control_named("export_sheet").button(table, "Export", sheet.id)] * bool(sheet.build)
         items.append(
             RETIRE.button(
                 table, "Bring back" if sheet.done else "Retire", f"{sheet.id}:{int(not sheet.done)}"

@@ -96,6 +96,7 @@ def training(traits: dict[str, str]) -> tuple[str, ...]:
 def options(text: str) -> list[Option]:
     """Read the names, prerequisites and costs of invocations or Metamagic."""
     found = []
+    text = re.sub(r"(?m)^ (?=[\w ]+\n+\*Cost)", "### ", text)  # Subtle Spell has lost its heading's marks
     for name, terms in re.findall(r"### \**([^*\n]+)\**\n+(\*.*)?", text):
         level, cost = re.search(r"Level (\d+)", terms), re.search(r"Cost: (\d)", terms)
         needs = re.search(r", ([\w ]+) Invocation", terms)

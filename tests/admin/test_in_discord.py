@@ -11,7 +11,9 @@ from tests.admin.helpers import OPUS, PLANS, SONNET, balance, change, choose, ma
 from tests.support.channel import labels
 
 CHANGES = {
-    "system": ("moves", "moves"),
+    "system": ("dnd5e", "dnd5e"),
+    "secret_monsters": ("True", True),
+    "milestones": ("True", True),
     "enemy_numbers": ("True", True),
     "tone": ("grim", Tone.GRIM),
     "lethality": ("deadly", "deadly"),

@@ -74,7 +74,7 @@ def test_the_starter_with_no_system_is_the_released_one():
 async def test_each_scenario_offers_four_characters(game, key):
     for plot in (None, *scenarios()):
         await hosting.set_options(game.table, ANA, system=key, scenario=plot)
-        assert len(creation.ready_made(game.table)) == 4
+        assert len(creation.ready_made(game.table)) == (12 if key == "dnd5e" else 4)  # one of each class
 
 
 async def test_every_way_to_a_sheet_follows_a_system_without_hit_points(game):

@@ -28,7 +28,9 @@ def ancestry(name: str, edition: int) -> Ancestry:
     choices = rules.lineages if rules else ()
     lineage = next((each for each in choices if words(each.name)[0] in said), Lineage(name=""))
     damage_type = lineage.damage_type or next((word for word in said if word in DAMAGE_TYPES), "")
-    if edition == 2014 or OLDER_SPECIES.intersection(said):
+    if edition == 2014 or (
+        OLDER_SPECIES.intersection(said) and "giant" not in said
+    ):  # no goliath is a hill dwarf
         traits = tuple(each for word in said for each in older_features(word))
         spells = tuple(each for word in said for each in older_spells(word))
         return Ancestry(traits, spells, damage_type, is_older=True)

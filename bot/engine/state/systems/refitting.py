@@ -33,9 +33,10 @@ async def refit(editor: StateEditor, old: GameSystem, new: GameSystem) -> list[P
             done += await _topped_up(editor, sheet, usual, old, new)
         elif await characters.is_only(editor.sql, sheet, Reason.PICKED) and not sheet.shared:
             same = next((each for each in new.characters.values() if each.name == sheet.name), None)
-            done += await _replaced(editor, sheet, same)
+            done += await _replaced(editor, sheet, same and sheet_from(same))
         elif await characters.is_only(editor.sql, sheet, Reason.STARTER_SHEET, Reason.JOINED_PLAY):
-            done += await _replaced(editor, sheet, usual)
+            fresh = (usual and sheet_from(usual)) if sheet.shared else characters.starter(sheet.name, new)
+            done += await _replaced(editor, sheet, fresh)
         else:
             done += await _topped_up(editor, sheet, usual, old, new)
     return done + await found_crew(editor, new)
@@ -57,16 +58,18 @@ async def found_crew(editor: StateEditor, system: GameSystem) -> list[Phrase]:
     return [Phrase("The party shares a sheet, {name}. My sheet leads to it.", name=name)]
 
 
-async def _replaced(editor: StateEditor, sheet: Sheet, written: WrittenSheet | None) -> list[Phrase]:
-    if written is None:
+async def _replaced(editor: StateEditor, sheet: Sheet, fresh: Sheet | None) -> list[Phrase]:
+    if fresh is None:
         await editor.save(sheet, None)
         if sheet.shared:
             return [Phrase("The shared sheet, {name}, was unused and is gone.", name=sheet.name)]
         return [Phrase("{name} was made for the other system, so their player picks again.", name=sheet.name)]
-    fresh = sheet_from(written)
     if (fresh.entries, fresh.text) == (sheet.entries, sheet.text):
         return []
-    await editor.save(sheet, replace(sheet, entries=fresh.entries, text=fresh.text))
+    await editor.save(
+        sheet,
+        replace(sheet, entries=fresh.entries, text=fresh.text, build=fresh.build, derived=fresh.derived),
+    )
     return [Phrase("{name} has this system's starting sheet.", name=sheet.name)]
 
 
