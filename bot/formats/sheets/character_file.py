@@ -17,7 +17,7 @@ from bot.domain.game_system import GameSystem
 from bot.domain.state import Entry, Section
 from bot.domain.words import fold
 from bot.engine.rules.systems import DEFAULT, SHIPPED, shipped_system
-from bot.engine.state.editor import NAME_LIMIT, tidy_name
+from bot.engine.state.editor import NAME_LIMIT, NUMBER_LIMIT, tidy_name
 from bot.engine.state.sheets import entries
 from bot.engine.state.sheets.written_sheets import blank
 from bot.engine.state.systems.reading import read_system
@@ -33,7 +33,7 @@ _LIST_LIMIT = 600  # of any list in a build
 _PART_LIMIT = 20_000  # values in a whole build
 _TEXT_LIMIT = 8_000
 _WORDS_LIMIT = 400  # of any other string
-_NUMBER_LIMIT = 1_000_000
+_LARGEST = 1_000_000
 _DICE = re.compile(
     r"(?:[-+]?(?:\d{0,2}d[1-9]\d{0,2}|\d{1,4})(?: ?[-+] ?(?:\d{0,2}d[1-9]\d{0,2}|\d{1,4})){0,5})?", re.A
 )
@@ -86,9 +86,7 @@ class _File(BaseModel):
     marked: tuple[_Word, ...] = Field((), max_length=entries.SECTION_LIMITS[Section.STAT])
     lines: list[_Line] = Field(max_length=sum(entries.SECTION_LIMITS.values()))
     build: Build | None = None
-    derived: dict[_Word, Annotated[int, Field(ge=-_NUMBER_LIMIT, le=_NUMBER_LIMIT)]] = Field(
-        {}, max_length=300
-    )
+    derived: dict[_Word, Annotated[int, Field(ge=-NUMBER_LIMIT, le=NUMBER_LIMIT)]] = Field({}, max_length=300)
     own_system: dict[str, Any] | None = None
 
 
@@ -208,7 +206,7 @@ def _fits(where: str, shape: Any, value: Any) -> bool:
             is_score and not (value[0] in ABILITIES and 0 < value[1] <= 30)
         )
     if isinstance(value, int):
-        return value in shape if shape else abs(value) <= _NUMBER_LIMIT
+        return value in shape if shape else abs(value) <= _LARGEST
     if not isinstance(value, str):
         return True
     if shape is _NAME and not fold(value):

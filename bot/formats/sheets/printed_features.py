@@ -7,11 +7,13 @@ from bot.engine.rules.dnd5e.character_sheets import sheet_of
 from bot.engine.rules.dnd5e.feature_names import feature_key
 from bot.engine.rules.dnd5e.features import features_of
 from bot.formats.sheets.own_features import Found, kept_features
+from bot.formats.sheets.own_powers import cost_in
 
 
 def with_fitted_features(character: Character) -> Character:
     """Give the character with no power of their own in place of one that the rules have."""
-    printed = character.build.features
+    counters = [each.name for each in character.build.features if each.uses]
+    printed = [_with_cost(each, counters) for each in character.build.features]
 
     def by_the_rules(*own: Feature) -> list[Feature]:
         bare = Character(build=replace(character.build, features=own), scores=character.scores)
@@ -28,3 +30,11 @@ def with_fitted_features(character: Character) -> Character:
     ]
     fitted += [Feature(each.name, each.kind, each.text) for each in reversed(texts.values())]
     return replace(character, build=replace(character.build, features=tuple(fitted)))
+
+
+def _with_cost(feature: Feature, counters: list[str]) -> Feature:
+    """`Use a bonus action and expend one superiority die` has its cost in the second clause."""
+    costs = (cost_in(clause, counters) for clause in feature.text.split(" and "))
+    if feature.power is None or feature.uses or not (cost := next(filter(None, costs), None)):
+        return feature
+    return replace(feature, power=replace(feature.power, spends=cost[0], cost=cost[1]))

@@ -11,6 +11,7 @@ from bot.engine.state.sheets.parsing.dnd5e_text import read_pasted
 from bot.engine.state.sheets.parsing.pasted_sheets import copied_out, has_stats
 from bot.engine.transfer.importing.brought_sheets import (
     BEYOND_STEPS,
+    DND5E,
     LINK_ADVICE,
     BroughtSheet,
     brought_from,
@@ -53,7 +54,7 @@ def within_size(size: int) -> None:
 def read_sheet(data: bytes, system: GameSystem | None = None) -> BroughtSheet:
     """Read a file of any format. It can take seconds, so call it off the event loop.
 
-    Given a `system`, text that is no 5e sheet is read as one of that system's.
+    Given another `system` than 5e, text that is no 5e sheet is read as one of that system's.
     """
     within_size(len(data))
     data = unpacked(data)
@@ -86,13 +87,12 @@ def read_sheet_text(text: str, system: GameSystem | None = None) -> BroughtSheet
     character = read_pasted(text)
     # Other games have the same six abilities.
     has_class = character is not None and character.build.classes[0].name != "Adventurer"
-    if character and (has_class or (system and system.ruleset == "dnd5e")):
+    if character and (has_class or (system and system.ruleset == DND5E)):
         return brought_from(with_fitted_features(character))
     if has_beyond_link(text):
         raise NotASheet(LINK_ADVICE)
-    if system and has_stats(text, system):
-        lack = ("No class with ability scores, so it is kept as plain lines",) if system.ruleset else ()
-        return BroughtSheet("Pasted sheet", copied_out(text, system), system, lack)
+    if system and system.ruleset != DND5E and has_stats(text, system):
+        return BroughtSheet("Pasted sheet", copied_out(text, system), system)
     raise NotASheet("I found no character sheet in that. {known}", known=KNOWN_SHEETS)
 
 

@@ -153,21 +153,27 @@ class Draft:
             for line, ability in (*SKILLS.items(), *((save_line(each), each) for each in ABILITIES))
             if line in self.shown
         }
-        skills = [each for each in SKILLS if each in self.marked | self.expertise]
-        skills += [each for each in SKILLS if above.get(each, 0) >= bonus and not skills]
+        marked = (self.marked | self.expertise) & SKILLS.keys()
+        # A sheet that prints every skill and marks some has said it all. Elsewhere the numbers tell.
+        is_told = bool(marked) and all(each in above for each in SKILLS)
+        skills = [each for each in SKILLS if each in marked or (above.get(each, 0) >= bonus and not is_told)]
         kind = self.words.get("species", "")
         usual = next((each for key, each in species().items() if key in key_of(kind)), None)
         lists = {what: unique(values)[:60] for what, values in self.lists.items()}
+        edition = self.edition or (2014 if _OLDER_SPECIES.search(kind) else 2024)
+        edition = 2024 if lists.get("masteries") else edition
+        lineages = usual.lineages if usual else ()
+        speeds = (each.speed for each in lineages if each.speed and key_of(each.name) in key_of(kind))
         build = Build(
             classes=levels,
-            edition=self.edition or (2014 if _OLDER_SPECIES.search(kind) else 2024),
+            edition=edition,
             species=clip(kind, 60),
             background=clip(self.words.get("background", ""), 60),
             size=next(
                 (each for each in SIZES if each in self.words.get("size", "").lower()),
                 usual.sizes[0] if usual else "medium",
             ),
-            speed=usual.speed if usual else 30,
+            speed=next(speeds, usual.speed if usual else 30),
             saves=self._saves(levels[0].name, above, bonus),
             skills=tuple(skills),
             expertise=tuple(

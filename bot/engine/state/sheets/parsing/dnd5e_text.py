@@ -230,8 +230,8 @@ def _word(draft: Draft, word: str, label: str, text: str) -> None:
         draft.note("Background", text)
     else:
         draft.word(word, (ability_named(text.partition(" ")[0]) or "") if word == "spell ability" else text)
-    if label.lower() == "species":
-        draft.edition = 2024
+    if label.lower() in ("race", "species"):
+        draft.edition = 2014 if label.lower() == "race" else 2024
 
 
 def _spell_numbers(draft: Draft, line: str) -> str:

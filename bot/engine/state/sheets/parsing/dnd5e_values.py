@@ -150,7 +150,7 @@ def damage_in(text: str) -> tuple[Points, ...]:
 
     Another way to wield the weapon, as in `1d8/1d10+3` or `, or 1d10+3 with two hands`, is left out.
     """
-    text = re.sub(rf"\b\d{{1,3}} ?\((?={DICE})", "(", cleaned(text)[:300])
+    text = re.sub(rf"(?<![\w+-])(?<![-+] )\d{{1,3}} ?\((?={DICE})", "(", cleaned(text)[:300])
     text = re.sub(rf"({DICE}) ?(?:/ ?{DICE}|\({DICE}\))", r"\1", text)
     text = re.sub(
         rf" ?(?:\((?:versatile:? ?)?{DICE}[^()]*\)|/ ?{DICE}(?: ?[-+] ?\d+)?)",

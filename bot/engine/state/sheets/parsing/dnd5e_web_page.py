@@ -15,7 +15,8 @@ _REWRITES = [
         (r"^(?:armor class\n)?armor\n(\d{1,2})\nclass$", r"AC: \1"),
         (r"^current\n(\d{1,4})\n/\nmax\n(\d{1,4})$", r"HP: \1/\2"),
         (r"^hit points\n(\d{1,4})\s?/\s?(\d{1,4})$", r"HP: \1/\2"),
-        (r"^temp\n(\d{1,3}|--)$", r"Temp HP: \1"),
+        (r"^temp\n--\n", ""),
+        (r"^temp\n(\d{1,3})$", r"Temp HP: \1"),
         (r"^(\d{1,2})\npassive (?:\w{3} \()?(perception|investigation|insight)\)?$", r"Passive \2: \1"),
         (rf"^(?:{_ABILITY})\n([a-z ]{{5,16}})\n([-+]\d{{1,2}})$", r"\1: \2"),
         (

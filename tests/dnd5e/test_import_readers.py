@@ -1,0 +1,285 @@
+import gzip
+import json
+
+import pytest
+
+from bot.domain.errors import LongtaleError
+from bot.engine.rules.dnd5e.features import features_of
+from bot.engine.rules.systems import shipped_system
+from bot.engine.state.sheets.parsing.dnd5e_lists import attack_in
+from bot.engine.state.sheets.parsing.dnd5e_text import TEXT_LIMIT, read_pasted
+from bot.engine.state.sheets.parsing.dnd5e_values import classes_in, damage_in, score_in
+from bot.formats.recognise import read_bundle
+from bot.formats.sheets.character_file import write_character
+from bot.formats.sheets.reading import SHEET_LIMIT, NotASheet, read_sheet
+from tests.dnd5e.printed_sheets import (
+    AVRAE,
+    BEYOND,
+    BEYOND_SPELLS,
+    MARKDOWN,
+    STAT_BLOCK,
+    TYPED,
+    WEB_PAGE,
+    lines,
+    pdf,
+    strikes,
+)
+
+OFFICIAL = {
+    **{"CharacterName": "Hale", "ClassLevel": "lvl 3 life cleric", "Race ": "Hill Dwarf", "XP": "1,200 xp"},
+    **{
+        "STR": "+2",
+        "STRmod": "14",
+        "DEX": "8",
+        "DEXmod ": "-1",
+        "CON": "16 (+3)",
+        "INTmod": "+1",
+        "WIS": "3",
+    },
+    **{
+        "WISmod": "17",
+        "CHA": "11",
+        "AC": "18 (16 no shield)",
+        "HPMax": "",
+        "HPCurrent": "20/30",
+        "Speed": "25ft",
+    },
+    **{"Check Box 29": True, "Initiative": "fast", "Wpn Name": "Mace", "Wpn1 AtkBonus": "4"},
+    **{
+        "Wpn1 Damage": "1d6 + 2 B",
+        "Wpn Name 2": "Sacred Flame",
+        "Wpn2 AtkBonus ": "DC 13",
+        "Wpn2 Damage ": "1d8",
+    },
+    "Equipment": "Chain mail, shield\rCrossbow, light\r2x Potion of Healing\r12 gp",
+    "Features and Traits": "Darkvision, Stonecunning\rHearth Ward (3/day): A warm glow\rshields a friend.",
+}
+OFFICIAL_SPELLS = {
+    **{
+        "SlotsTotal 19": ("4", 52, 457),
+        "SlotsRemaining 19": ("1", 103, 457),
+        "SlotsTotal 20": ("2", 52, 230),
+    },
+    **{
+        "Spells 1046": ("Ash Veil", 41, 190),
+        "Spells 1014": ("Coal Spark", 40, 607),
+        "Spells 1015": ("Bless", 41, 422),
+    },
+    "Check Box 251": (True, 32, 421),
+}
+
+
+def test_beyonds_pdf_comes_out_as_it_shows():
+    sheet = read_sheet(pdf(BEYOND, *BEYOND_SPELLS)).sheet
+    shown = {
+        "AC": "19",
+        "HP": "30/41",
+        "STR": "16 (+3)",
+        "DEX": "12 (+1)",
+        "Arcana": "+8",
+        "gp": 1250,
+        "Torch": 5,
+    }
+    assert lines(sheet).items() >= (shown | {"Level 1 slots": "3/3", "Twin Blow": "2/2"}).items()
+    assert [(each.name, each.level, each.subclass) for each in sheet.build.classes] == [
+        ("Fighter", 3, "Echo Knight"),
+        ("Wizard", 2, ""),
+    ]
+    assert (sheet.build.edition, sheet.build.expertise, sheet.build.boons.resistances) == (
+        2014,
+        ("Arcana",),
+        ("cold",),
+    )
+    assert strikes(sheet)["Longsword"] == (6, "1d8+3 slashing")
+    spells = {each.name: each for each in sheet.build.spells}
+    assert [name for name, each in spells.items() if each.prepared] == ["Ember Lash", "Shield"]
+    assert spells["Ember Lash"].own.power.effects[0].damage[0].dice == "1d8"
+
+
+def test_features_keep_their_text_across_boxes_and_the_rules_still_run_their_own():
+    features = {each.name: each for each in features_of(read_sheet(pdf(BEYOND)).sheet)}
+    assert features["Echo Step"].text == "Swap places with your echo."
+    assert features["Twin Blow"].text == "Your echo strikes too."
+    assert features["Second Wind"].text == "Catch your breath."
+    assert features["Second Wind"].power.effects[0].healing
+
+
+def test_beyonds_newer_layout_gives_the_subclass_and_masteries():
+    text = (
+        "=== FIGHTER FEATURES ===\n* Core Fighter Traits • PHB-2024 91\n* Weapon Mastery • PHB-2024 91\n"
+        "   | Longsword (Sap) •\n* Fighter Subclass • PHB-2024 92\n   | Champion"
+    )
+    build = read_sheet(pdf(BEYOND | {"FeaturesTraits1": text, "FeaturesTraits2": ""})).sheet.build
+    assert (build.edition, build.masteries, build.classes[0].subclass) == (2024, ("Longsword",), "Champion")
+
+
+def test_the_official_form_filled_loosely():
+    brought = read_sheet(gzip.compress(pdf(OFFICIAL, OFFICIAL_SPELLS)))
+    sheet = brought.sheet
+    shown = {"AC": "18", "HP": "20/30", "STR": "14 (+2)", "WIS": "17 (+3)", "INT": "12 (+1)", "Insight": "+5"}
+    held = {
+        "gp": 12,
+        "Crossbow, light": 1,
+        "Potion of Healing": 2,
+        "Hearth Ward": "3/3",
+        "Level 1 slots": "3/4",
+    }
+    assert lines(sheet).items() >= (shown | held | {"WIS save": "+5", "XP": "1200/2700"}).items()
+    assert strikes(sheet)["Mace"] == (4, "1d6+2 bludgeoning")
+    spells = {each.name: (each.prepared, each.own and each.own.level) for each in sheet.build.spells}
+    assert spells == {
+        "Coal Spark": (True, 0),
+        "Bless": (True, None),
+        "Ash Veil": (False, 2),
+        "Sacred Flame": (True, None),
+    }
+    assert set(brought.not_understood) == {"Initiative: fast", "INT has only a modifier, so it is 12"}
+
+
+def test_the_official_form_of_2024():
+    boxes = {
+        1: "Io",
+        7: "Wizard",
+        11: "4",
+        13: "12",
+        14: "9",
+        16: "22",
+        63: "16",
+        64: "8",
+        65: "12",
+        66: "14",
+    }
+    boxes |= {67: "13", 68: "10", 112: "4", 269: "7", 270: "", "105.0": "1", "106.0": "Shield"}
+    ticks = {"Check Box16": True, "Check Box227": True, "Check Box252.0": True}
+    sheet = read_sheet(pdf({f"Text{box}": text for box, text in boxes.items()} | ticks)).sheet
+    shown = {
+        "Class": "Wizard 4",
+        "HP": "9/22",
+        "INT": "16 (+3)",
+        "Arcana": "+5",
+        "Level 1 slots": "3/4",
+        "gp": 7,
+    }
+    assert lines(sheet).items() >= shown.items()
+    assert [each.name for each in sheet.build.spells] == ["Shield"]
+
+
+@pytest.mark.parametrize("text", [TYPED, STAT_BLOCK, MARKDOWN, AVRAE, WEB_PAGE], ids=range(5))
+def test_one_character_pasted_five_ways(text):
+    brought = read_sheet(text.encode())
+    shown = {
+        "Class": "Ranger 5",
+        "AC": "16",
+        "DEX": "18 (+4)",
+        "CHA": "8 (-1)",
+        "DEX save": "+7",
+        "Stealth": "+7",
+    }
+    assert lines(brought.sheet).items() >= shown.items()
+    assert (brought.sheet.name, brought.sheet.health.maximum) == ("Mira Thorn", 44)
+    assert (brought.sheet.build.species, brought.sheet.build.skills[:2]) == (
+        "Wood Elf",
+        ("Perception", "Stealth"),
+    )
+    assert strikes(brought.sheet)["Longbow"] == (9, "1d8+4 piercing")
+    assert brought.not_understood == ()
+
+
+def test_a_pasted_line_that_is_not_understood_is_kept_and_named():
+    character = read_pasted(TYPED.replace("Saves:", "Sanity 12\nSaves:"))
+    assert "Sanity: 12" in character.notes
+    assert character.not_understood == ["Kept as a note: Sanity: 12"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("Fighter 3/Rogue 2", [("Fighter", 3), ("Rogue", 2)]),
+        ("5th-level Sorceror", [("Sorcerer", 5)]),
+        ("Wizard (Evoker), level 11", [("Wizard", 11)]),
+        ("Barb3 & Druid - 1", [("Barbarian", 3), ("Druid", 1)]),
+        ("Gunslinger 4", [("Gunslinger", 4)]),
+    ],
+)
+def test_classes_as_people_write_them(typed, read):
+    assert [(each.name, each.level) for each, _ in classes_in(typed)] == read
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("1d8/1d10 + 3 S", ["1d8+3 slashing"]),
+        ("d6+2/pierce", ["1d6+2 piercing"]),
+        ("1d8+3 (1d10+3) slashing", ["1d8+3 slashing"]),
+        ("7 (1d8 + 3) slashing damage plus 3 (1d6) fire damage", ["1d8+3 slashing", "1d6 fire"]),
+        ("3 Bludgeoning", ["3 bludgeoning"]),
+    ],
+)
+def test_damage_as_people_write_it(typed, read):
+    assert [f"{each.dice} {each.type}" for each in damage_in(typed)] == read
+
+
+def test_a_magic_weapons_plus_is_not_its_bonus_to_hit_nor_a_modifier_a_score():
+    row = attack_in("Longsword +1: +7 to hit, 1d8+4 slashing")
+    assert (row.name, row.bonus) == ("Longsword +1", "+7")
+    assert [score_in("+3", "16"), score_in("3", "16"), score_in("3", "-4"), score_in("3")] == [
+        16,
+        16,
+        3,
+        None,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (lambda: pdf({}), "(?s)flattened.*Export to PDF"),
+        (lambda: pdf(BEYOND, password="hush"), "encrypted"),
+        (lambda: pdf(BEYOND)[:300], "damaged"),
+        (lambda: pdf({"Surname": "Reed"}), "neither"),
+        (lambda: pdf(dict.fromkeys(OFFICIAL, "")), "all empty"),
+        (lambda: pdf(*[{}] * 41), "40 pages at most"),
+        (lambda: b"\xff\xd8\xff" + bytes(9), "picture"),
+        (lambda: b"https://www.dndbeyond.com/characters/1234", "do not open links"),
+        (lambda: bytes(SHEET_LIMIT + 1), "16 MB at most"),
+        (lambda: b"a" * (TEXT_LIMIT + 1), "60,000 characters"),
+        (lambda: b'{"entries": []}', "no character sheet"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(data, cause):
+    with pytest.raises(LongtaleError, match=cause):
+        read_sheet(data())
+
+
+def test_another_games_text_is_a_sheet_only_for_a_table_that_asks():
+    text = b"Ada Finch\nSTR 50 CON 60 DEX 70 INT 80\nHP 11"
+    with pytest.raises(NotASheet):
+        read_sheet(text)
+    assert lines(read_sheet(text, shipped_system("percentile")).sheet)["DEX"] == "70"
+
+
+def test_a_sheet_given_as_lore_is_pointed_the_right_way():
+    for data in (pdf(BEYOND), write_character(read_sheet(TYPED.encode()))):
+        with pytest.raises(LongtaleError, match=r"is a character sheet.*`/sheet import`.*--as"):
+            read_bundle(data)
+
+
+@pytest.mark.parametrize(
+    ("changed", "cause"),
+    [
+        ({"version": 2}, "newer Longtale"),
+        ({"name": "x" * 81}, "80 characters"),
+        ({"system": "gurps"}, "game system"),
+        ({"lines": [{"section": "item", "name": "rope", "count": -1}]}, "less than 0"),
+        ({"lines": "none"}, "damaged, at lines"),
+        ({"build": {"classes": [{"name": "Bard", "level": 99}]}}, "30 levels"),
+        ({"build": {"attacks": [{"name": "Doom", "damage": [{"dice": "9999d9999"}]}]}}, "dice cannot be"),
+        ({"build": {"attacks": [{"name": "Doom", "damage": [], "ability": "LUCK"}]}}, "ability cannot be"),
+        ({"build": {"features": [{"name": "Ray", "power": {"name": "Ray", "repeats": 10**6}}]}}, "repeats"),
+    ],
+)
+def test_a_character_file_is_not_trusted(changed, cause):
+    file = {"format": "longtale-character", "version": 1, "name": "Io", "lines": []}
+    assert read_sheet(json.dumps(file).encode()).sheet.name == "Io"
+    with pytest.raises(LongtaleError, match=cause):
+        read_sheet(json.dumps(file | changed).encode())
