@@ -7,9 +7,9 @@ from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.domain.phrases import Listed
-from bot.engine.rules.dnd5e.building import Choice, has_new_level
-from bot.engine.rules.dnd5e.building.choices import choice_keyed
+from bot.engine.rules.dnd5e.building.choices import BuildChoice, choice_keyed
 from bot.engine.rules.dnd5e.building.defaults import class_defaults
+from bot.engine.rules.dnd5e.building.levels import has_new_level
 from bot.engine.rules.dnd5e.building.new_characters import checked_level
 from bot.engine.rules.dnd5e.building.wishes import wish_in_command
 from bot.engine.rules.dnd5e.class_levels import class_line
@@ -109,5 +109,5 @@ def _heading(now: Pending) -> str:
     )
 
 
-def _lines(choices: Sequence[Choice]) -> list[str]:
+def _lines(choices: Sequence[BuildChoice]) -> list[str]:
     return [f"  {each.title} ({each.key}): {', '.join(each.chosen) or 'none yet'}" for each in choices]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import discord
 
-from bot.engine.rules.dnd5e.articles import GAP, Article, Block, Line, joined
+from bot.engine.rules.dnd5e.articles import GAP, Article, Line, Passage, joined
 from bot.engine.text import pieces
 from cogs.ui.answers import COLOUR, plain
 from cogs.ui.controls import MAX_CHOICES
@@ -69,7 +69,7 @@ def _blank(article: Article) -> ArticlePage:
     return ArticlePage(embed, used=length(subtitle))
 
 
-def _drawn(line: Line, block: Block) -> Iterator[str]:
+def _drawn(line: Line, block: Passage) -> Iterator[str]:
     """A line, in several pieces if it is long, so that it can run over a page."""
     first, *rest = [plain(each) for each in pieces(line.text, _PIECE)] or [""]
     colon = ":" if first and not block.runs_on else ""

@@ -4,14 +4,13 @@ import discord
 from discord import app_commands
 
 from bot.domain.dnd5e.names import ABILITIES
-from bot.engine.rules.dnd5e.building import Topic
-from bot.engine.rules.dnd5e.building.choices import choice_keyed
+from bot.engine.rules.dnd5e.building.choices import ChoiceHeading, choice_keyed
 from bot.engine.rules.dnd5e.building.defaults import class_defaults
 from bot.engine.rules.dnd5e.classes import TOP_LEVEL
 from bot.engine.rules.dnd5e.scores import score
 from bot.engine.rules.systems import chosen_system
 from bot.engine.state.dnd5e import building
-from bot.engine.state.dnd5e.building import Preview
+from bot.engine.state.dnd5e.building import BuildPreview
 from bot.engine.state.editor import NAME_LIMIT
 from bot.engine.table.table import Table
 from cogs.core.client import Interaction
@@ -52,7 +51,7 @@ async def build(
     await answer(interaction, embed=embed, view=view)
 
 
-def _overview(table: Table, preview: Preview) -> Screen:
+def _overview(table: Table, preview: BuildPreview) -> Screen:
     classes = [
         option(name, name, each.pitch, chosen=name == preview.class_name)
         for name, each in class_defaults().items()
@@ -66,7 +65,7 @@ def _overview(table: Table, preview: Preview) -> Screen:
         return discord.Embed(title="Build a character", description=text, colour=COLOUR), view_of(*items)
     topics = [
         option(topic, topic.name, ", ".join(name for each in choices for name in each.chosen))
-        for topic in Topic
+        for topic in ChoiceHeading
         if (choices := [each for each in preview.choices if each.topic is topic])
     ]
     embed = sheet_pages(preview.sheet, None, chosen_system(table.options).layout)[0].embed
@@ -81,7 +80,7 @@ def _overview(table: Table, preview: Preview) -> Screen:
     )
 
 
-def _topic(table: Table, preview: Preview, topic: Topic, number: int) -> Screen:
+def _topic(table: Table, preview: BuildPreview, topic: ChoiceHeading, number: int) -> Screen:
     choices = [each for each in preview.choices if each.topic is topic]
     if not choices:
         return _overview(table, preview)
@@ -152,7 +151,7 @@ async def TOPIC(press: Press) -> None:
     """Show a page of the menus under one heading."""
     topic, number, *_ = (press.chosen[0], "0") if press.chosen else press.argument.split(":")
     preview = await building.describe(press.table, press.person)
-    await _show(press, _topic(press.table, preview, Topic[topic], int(number)))
+    await _show(press, _topic(press.table, preview, ChoiceHeading[topic], int(number)))
 
 
 @control("build_choose")
@@ -169,7 +168,7 @@ async def CHOOSE(press: Press) -> None:
         await press.interaction.response.send_modal(form)
         return
     preview = await building.pick(table, press.person, key, names, menu.names)
-    await _show(press, _topic(table, preview, Topic[topic], int(number)))
+    await _show(press, _topic(table, preview, ChoiceHeading[topic], int(number)))
 
 
 @control("build_own", hands_back=choice_menus.TYPED_FIELDS)
@@ -179,7 +178,8 @@ async def OWN(press: Press) -> None:
     choice = choice_keyed((await building.describe(table, press.person)).choices, key)
     own = choice_menus.own_typed(press.fields, choice_menus.kinds_for(choice))
     await _show(
-        press, _topic(table, await building.bring(table, press.person, key, own), Topic[topic], int(number))
+        press,
+        _topic(table, await building.bring(table, press.person, key, own), ChoiceHeading[topic], int(number)),
     )
 
 

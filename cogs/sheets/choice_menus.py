@@ -8,8 +8,7 @@ from typing import Any, get_args
 import discord
 
 from bot.domain.errors import LongtaleError
-from bot.engine.rules.dnd5e.building import Choice, Option, Own
-from bot.engine.rules.dnd5e.building.choices import OwnKind, choice_keyed
+from bot.engine.rules.dnd5e.building.choices import BuildChoice, Option, Own, OwnKind, choice_keyed
 from bot.engine.state.dnd5e.drafts import OWN_TEXT_LIMIT, written_own
 from bot.engine.state.editor import NAME_LIMIT
 from bot.engine.table.table import Table
@@ -28,7 +27,7 @@ _SUMMARY_LIMIT = 3800
 class Menu:
     """As many of a choice's options as one select can hold."""
 
-    choice: Choice
+    choice: BuildChoice
     part: int
     options: Sequence[Option]
     label: str
@@ -60,7 +59,7 @@ class Menu:
         )
 
 
-def menus_of(choice: Choice) -> list[Menu]:
+def menus_of(choice: BuildChoice) -> list[Menu]:
     """Divide a choice's options among selects: spells by their level, and any long run evenly. No choice has none."""
     room = MAX_CHOICES - bool(choice.own_kind)
     if len(choice.options) <= choice.count and not choice.own_kind:
@@ -70,7 +69,7 @@ def menus_of(choice: Choice) -> list[Menu]:
     return [Menu(choice, at, *each) for at, each in enumerate(_runs(choice, room))]
 
 
-def menu_page(choices: Sequence[Choice], wanted: int) -> tuple[list[Menu], Page]:
+def menu_page(choices: Sequence[BuildChoice], wanted: int) -> tuple[list[Menu], Page]:
     """Give one page of these choices' menus. Every choice's first menu comes before any choice's second."""
     menus = sorted((menu for each in choices for menu in menus_of(each)), key=lambda each: each.part > 0)
     page = Page.of_list(wanted, len(menus), _MENUS_A_PAGE)
@@ -84,7 +83,7 @@ def footer(menus: Sequence[Menu], page: Page) -> str:
     return "\n".join(filter(None, [named, page.note]))
 
 
-def menu_used(choices: Sequence[Choice], key: str, part: str) -> Menu:
+def menu_used(choices: Sequence[BuildChoice], key: str, part: str) -> Menu:
     """Find the menu that a select was made from, or refuse one that is out of date."""
     menus = menus_of(choice_keyed(choices, key))
     if int(part) >= len(menus):
@@ -92,7 +91,7 @@ def menu_used(choices: Sequence[Choice], key: str, part: str) -> Menu:
     return menus[int(part)]
 
 
-def summary(choices: Sequence[Choice]) -> str:
+def summary(choices: Sequence[BuildChoice]) -> str:
     """Write a line for each choice, with what it comes to."""
     room = _SUMMARY_LIMIT // max(len(choices), 1)
     lines = [_line(each) for each in choices]
@@ -127,7 +126,7 @@ def spell_kinds(levels: Sequence[int]) -> dict[str, str]:
     return {str(level): f"Level {level} spell" if level else "Cantrip" for level in levels}
 
 
-def kinds_for(choice: Choice) -> dict[str, str]:
+def kinds_for(choice: BuildChoice) -> dict[str, str]:
     """List what could be brought from another book for a choice, for `own_fields`."""
     if choice.own_kind != "spell":
         return {choice.own_kind or "feature": ""}
@@ -143,7 +142,7 @@ def own_typed(fields: Mapping[str, str], kinds: Mapping[str, str]) -> Own:
     return written_own(kind, fields["name"], fields.get("text", ""), level=level, uses=fields.get("uses", ""))
 
 
-def _runs(choice: Choice, room: int) -> Iterator[tuple[Sequence[Option], str]]:
+def _runs(choice: BuildChoice, room: int) -> Iterator[tuple[Sequence[Option], str]]:
     for level, group in groupby(choice.options, key=lambda each: each.spell_level):
         options = list(group)
         label = f"{choice.title}, level {level}" if level else str(choice.title)
@@ -153,6 +152,6 @@ def _runs(choice: Choice, room: int) -> Iterator[tuple[Sequence[Option], str]]:
             yield run, f"{label} ({run[0].name[:2]}–{run[-1].name[:2]})" if parts > 1 else label
 
 
-def _line(choice: Choice) -> str:
+def _line(choice: BuildChoice) -> str:
     names = [plain(each) if each in choice.picked else f"*{plain(each)} (default)*" for each in choice.chosen]
     return f"**{plain(str(choice.title))}:** {', '.join(names) or '*from your own book*'}"

@@ -5,7 +5,7 @@ import discord
 from bot.domain.people import Person, Viewer
 from bot.domain.state import Sheet
 from bot.engine.permissions import may
-from bot.engine.rules.dnd5e.building import has_new_level
+from bot.engine.rules.dnd5e.building.levels import has_new_level
 from bot.engine.rules.dnd5e.building.preparing import preparation_choices
 from bot.engine.rules.dnd5e.sheet_text import Tab, tabs_of
 from bot.engine.rules.systems import chosen_system

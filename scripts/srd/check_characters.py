@@ -15,7 +15,15 @@ from pathlib import Path
 from typing import Any
 
 from bot.domain.dnd5e.names import SKILLS
-from bot.engine.rules.dnd5e.classes import CharacterClass, Gain, Lineage, backgrounds, classes, feats, species
+from bot.engine.rules.dnd5e.classes import (
+    CharacterClass,
+    LevelGain,
+    Lineage,
+    backgrounds,
+    classes,
+    feats,
+    species,
+)
 from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.dnd5e.equipment import Item, find_item, items
 from scripts.srd.character_differences import DIFFERENCES
@@ -62,7 +70,7 @@ def scale(step: Record) -> tuple[int, ...]:
     return tuple(at[each].get("value") or at[each].get(field) if each else 0 for each in reached)
 
 
-def compare_gains(owner: str, ours: Iterable[Gain], theirs: Record, kind: str) -> Iterator[Comparison]:
+def compare_gains(owner: str, ours: Iterable[LevelGain], theirs: Record, kind: str) -> Iterator[Comparison]:
     """Compare the level at which each feature or spell that the second source grants first comes."""
     first = {key_of(each.name): each.level for each in sorted(ours, key=lambda each: -each.level)}
     granted = [each for each in theirs["granted_features"] if each["ref_type"] == kind]

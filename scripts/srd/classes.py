@@ -11,11 +11,11 @@ from bot.domain.dnd5e.names import ABILITIES, SKILLS
 from bot.engine.rules.dnd5e.classes import (
     Background,
     CharacterClass,
+    ClassOption,
     Feat,
-    Gain,
     Kit,
+    LevelGain,
     Lineage,
-    Option,
     Species,
     Subclass,
 )
@@ -93,7 +93,7 @@ def training(traits: dict[str, str]) -> tuple[str, ...]:
     return (*armour, "simple", *(some or (["martial"] if "martial" in weapons else [])))
 
 
-def options(text: str) -> list[Option]:
+def options(text: str) -> list[ClassOption]:
     """Read the names, prerequisites and costs of invocations or Metamagic."""
     found = []
     text = re.sub(r"(?m)^ (?=[\w ]+\n+\*Cost)", "### ", text)  # Subtle Spell has lost its heading's marks
@@ -101,25 +101,25 @@ def options(text: str) -> list[Option]:
         level, cost = re.search(r"Level (\d+)", terms), re.search(r"Cost: (\d)", terms)
         needs = re.search(r", ([\w ]+) Invocation", terms)
         found.append(
-            Option(
+            ClassOption(
                 name, int(level[1]) if level else 1, needs[1] if needs else "", int(cost[1]) if cost else 0
             )
         )
     return found
 
 
-def spell_table(text: str) -> tuple[Gain, ...]:
+def spell_table(text: str) -> tuple[LevelGain, ...]:
     """Read a table of always prepared spells."""
     rows = (row for row in table_rows(text) if row[0].isdigit())
-    return tuple(Gain(int(level), name) for level, names in rows for name in names.split(", "))
+    return tuple(LevelGain(int(level), name) for level, names in rows for name in names.split(", "))
 
 
-def gains(owner: str, features: list[Row]) -> tuple[Gain, ...]:
+def gains(owner: str, features: list[Row]) -> tuple[LevelGain, ...]:
     """List a class's or a subclass's features by level."""
     found = set()
     for each in features:
         levels = [cell["level"] for cell in each["cells"] if not cell["column_value"]]
-        found |= {Gain(level, each["name"]) for level in LEVELS.get((owner, each["name"]), levels)}
+        found |= {LevelGain(level, each["name"]) for level in LEVELS.get((owner, each["name"]), levels)}
     return tuple(sorted(found, key=lambda each: (each.level, each.name)))
 
 
@@ -195,10 +195,10 @@ def compile_classes(source: Path) -> list[CharacterClass]:
     ]
 
 
-def cantrips_in(text: str) -> list[Gain]:
+def cantrips_in(text: str) -> list[LevelGain]:
     """List the cantrips that a trait teaches."""
     found = re.search(r"know the (.*?) cantrip", text.replace("*", ""))
-    return [Gain(1, name) for name in found[1].split(" and ")] if found else []
+    return [LevelGain(1, name) for name in found[1].split(" and ")] if found else []
 
 
 def lineages(trait: Row) -> list[Lineage]:
@@ -206,7 +206,7 @@ def lineages(trait: Row) -> list[Lineage]:
     found = []
     for name, first, *later in table_rows(trait["desc"])[1:]:
         speed, resists = re.search(r"Speed increases to (\d+)", first), re.search(r"to (\w+) damage", first)
-        spells = [Gain(level, spell) for level, spell in zip((3, 5), later, strict=False)]
+        spells = [LevelGain(level, spell) for level, spell in zip((3, 5), later, strict=False)]
         found.append(
             Lineage(
                 name=name,
@@ -216,10 +216,10 @@ def lineages(trait: Row) -> list[Lineage]:
             )
         )
     for name, text in re.findall(r"\*\*(\w+ Gnome)\.\*\*(.*)", trait["desc"]):
-        spells = [Gain(1, spell) for spell in re.findall(r"have the \*(.*?)\* spell", text)]
+        spells = [LevelGain(1, spell) for spell in re.findall(r"have the \*(.*?)\* spell", text)]
         found.append(Lineage(name=name, spells=(*cantrips_in(text), *spells)))
     for boon, name in re.findall(r"\*\*([\w' ]+) \((\w+ Giant)\)\*\*", trait["desc"]):
-        found.append(Lineage(name=name, traits=(Gain(1, boon),)))
+        found.append(Lineage(name=name, traits=(LevelGain(1, boon),)))
     return found
 
 
@@ -232,7 +232,7 @@ def one_species(row: Row, traits: list[Row]) -> Species:
         name=row["name"],
         sizes=tuple(each.lower() for each in re.findall("Medium|Small", size)),
         speed=int(speed.split()[0]),
-        traits=tuple(Gain(5 if later.match(text) else 1, name) for name, text in texts.items()),
+        traits=tuple(LevelGain(5 if later.match(text) else 1, name) for name, text in texts.items()),
         spells=tuple(it for each in traits if not lineages(each) for it in cantrips_in(each["desc"])),
         lineages=tuple(it for each in traits for it in lineages(each)),
     )

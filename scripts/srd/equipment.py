@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.engine.rules.dnd5e.compiled import key_of
-from bot.engine.rules.dnd5e.equipment import Armour, Item, Weapon
+from bot.engine.rules.dnd5e.equipment import Armour, Item, WeaponKind
 from scripts.srd.character_data import Row, read_rows, write_records
 from scripts.srd.magic_items import compile_magic_items
 
@@ -29,13 +29,13 @@ CORRECTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def weapon(row: Row, assigned: list[Row]) -> Weapon:
+def weapon(row: Row, assigned: list[Row]) -> WeaponKind:
     """Compile a weapon's numbers."""
     own = {
         each["property"].partition("_")[2]: each["detail"] for each in assigned if each["weapon"] == row["pk"]
     }
     properties = sorted(name.removesuffix("-wp") for name in own if name.endswith("-wp"))
-    return Weapon(
+    return WeaponKind(
         name=row["name"],
         dice=row["damage_dice"],
         damage_type=row["damage_type"],

@@ -17,7 +17,7 @@ from bot.domain.dnd5e.powers import Boons, Timing
 from bot.engine.rules.dnd5e.power_text import power_line
 from bot.engine.rules.dnd5e.stat_blocks import completed
 from bot.engine.rules.dnd5e.stat_reading.entries import read_entries
-from bot.engine.rules.dnd5e.stat_reading.layout import Entry, entries_of
+from bot.engine.rules.dnd5e.stat_reading.layout import Paragraph, entries_of
 from bot.engine.rules.dnd5e.stat_reading.powers import power_name
 from bot.engine.rules.dnd5e.stat_reading.vocabulary import evened
 from scripts.srd.character_data import Row, read_rows, write_records
@@ -121,7 +121,7 @@ def _languages(described: str) -> str:
     )
 
 
-def _entry(creature: Row, row: Row) -> Entry:
+def _entry(creature: Row, row: Row) -> Paragraph:
     """Put an action or a trait back as a stat block prints it."""
     name, prose = row["name"].strip(), _DEBRIS.sub("", row["desc"])
     name = MISPRINTS.get((creature["name"], name), name)
@@ -135,7 +135,7 @@ def _entry(creature: Row, row: Row) -> Entry:
         )
     if row.get("limited_to_form"):
         name += f" ({row['limited_to_form']})"
-    return Entry(f"{name}. {prose.replace('Hitom', 'Hit or Miss: ')}", _TIMINGS[row.get("action_type")])
+    return Paragraph(f"{name}. {prose.replace('Hitom', 'Hit or Miss: ')}", _TIMINGS[row.get("action_type")])
 
 
 def _corrected(monster: Monster) -> Monster:
@@ -157,7 +157,7 @@ def _corrected(monster: Monster) -> Monster:
     )
 
 
-def _lost_numbers(monster: Monster, entry: Entry) -> set[tuple[str, str]]:
+def _lost_numbers(monster: Monster, entry: Paragraph) -> set[tuple[str, str]]:
     """List each bonus, DC and dice of an entry's prose that its power, or one named after it, does not show."""
     heading, _, prose = entry.text.partition(". ")
     name = power_name(heading)

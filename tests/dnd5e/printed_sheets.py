@@ -76,10 +76,13 @@ BEYOND = {
     **{"Wpn Name": "Longsword", "Wpn1 AtkBonus": "+6", "Wpn1 Damage": "1d8+3 Slashing"},
     **{"Wpn Name 2": "Ember Lash", "Wpn2 AtkBonus ": "+5", "Wpn2 Damage ": "2d8 Fire"},
     "Defenses": "Resistances - Cold\nImmunities - Magical Sleep",
-    "Actions1": "=== BONUS ACTIONS === \nSecond Wind • 1 / Short Rest \n     Catch your breath. \n\nEcho Step \n     Swap",
+    "Actions1": "=== BONUS ACTIONS === \nSecond Wind • 1 / Short Rest \n     Catch your breath. "
+    "\n\nEcho Step \n     Swap",
     "Actions2": "places with your echo.",
-    "FeaturesTraits1": "=== FIGHTER FEATURES === \n\n* Hit Points • PHB 71 \n\n* Second Wind • PHB 72 \nCatch your breath. "
-    "\n   | 1 / Short Rest • 1 Bonus Action \n\n* Martial Archetype • PHB 72 \n\n   | Echo Knight \n\n* Twin Blow • HB 2",
+    "FeaturesTraits1": "=== FIGHTER FEATURES === \n\n* Hit Points • PHB 71 "
+    "\n\n* Second Wind • PHB 72 \nCatch your breath. "
+    "\n   | 1 / Short Rest • 1 Bonus Action \n\n* Martial Archetype • PHB 72 "
+    "\n\n   | Echo Knight \n\n* Twin Blow • HB 2",
     "FeaturesTraits2": "Your echo strikes too. \n\n   | 2 / Long Rest • Special",
     **{"Eq Name0": "Longsword", "Eq Qty0": "1", "Eq Name1": "Chain Mail", "Eq Name2": "Shield"},
     **{"Eq Name3": "Torch", "Eq Qty3": "4", "Eq Name4": "Torch", "Eq Qty4": "1"},

@@ -7,17 +7,10 @@ import pytest
 from bot.domain.dnd5e.names import SKILLS
 from bot.domain.errors import LongtaleError
 from bot.engine.rules.dnd5e.attacks import attacks_of
-from bot.engine.rules.dnd5e.building import (
-    Answers,
-    Own,
-    build_character,
-    levelled_up,
-    open_choices,
-    plan_character,
-    with_choices,
-)
-from bot.engine.rules.dnd5e.building.choices import choice_keyed
+from bot.engine.rules.dnd5e.building.choices import Answers, Own, choice_keyed
 from bot.engine.rules.dnd5e.building.defaults import class_defaults
+from bot.engine.rules.dnd5e.building.levels import levelled_up, open_choices, with_choices
+from bot.engine.rules.dnd5e.building.new_characters import build_character, plan_character
 from bot.engine.rules.dnd5e.building.wishes import Wish, wish_in_command, wish_in_description
 from bot.engine.rules.dnd5e.character_sheets import sheet_of
 from bot.engine.rules.dnd5e.classes import classes, feats

@@ -7,7 +7,7 @@ import pytest
 from bot.cli import builder_commands
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
-from bot.engine.rules.dnd5e.building import open_choices
+from bot.engine.rules.dnd5e.building.levels import open_choices
 from bot.engine.rules.dnd5e.scores import level_of, score
 from bot.engine.state.dnd5e import described, levelling
 from bot.engine.state.sheets import creation, sheet_edits

@@ -7,16 +7,16 @@ import pytest
 from bot.domain.dnd5e.characters import Build, Character, ClassLevels, KnownSpell, Refill
 from bot.domain.errors import LongtaleError
 from bot.domain.state_fields import entity_of, fields_of
-from bot.engine.rules.dnd5e.building import (
-    Answers,
-    Own,
-    build_character,
+from bot.engine.rules.dnd5e.building.choices import Answers, Own, choice_keyed
+from bot.engine.rules.dnd5e.building.levels import (
+    classes_open_to,
+    gained,
     levelled_up,
     open_choices,
     with_choices,
+    with_level_moved,
 )
-from bot.engine.rules.dnd5e.building.choices import choice_keyed
-from bot.engine.rules.dnd5e.building.levels import classes_open_to, gained, with_level_moved
+from bot.engine.rules.dnd5e.building.new_characters import build_character
 from bot.engine.rules.dnd5e.building.own_content import with_own
 from bot.engine.rules.dnd5e.building.preparing import preparation_choices, with_prepared
 from bot.engine.rules.dnd5e.character_sheets import sheet_of

@@ -6,7 +6,7 @@ from bot.domain.dnd5e.characters import ShownAttack
 from bot.domain.dnd5e.names import DAMAGE_TYPES
 from bot.domain.dnd5e.powers import Effect, Points, Power, Timing
 from bot.formats.sheets.beyond_modifiers import Beyond, Custom, Grant, ability_of, slug
-from bot.formats.sheets.formulas import Total, dice_of
+from bot.formats.sheets.formulas import DiceSum, dice_of
 from bot.formats.sheets.loose_json import Loose
 from bot.formats.sheets.own_powers import halves_on_save, with_effect
 from bot.formats.sheets.rich_text import plain_text
@@ -19,7 +19,7 @@ _RANGED, _SIMPLE, _MARTIAL = 2, 1, 2  # an `attackType`, and a weapon's `categor
 _UNARMED = 3  # an action's `attackSubtype`
 
 
-def dice_in(dice: Loose) -> Total:
+def dice_in(dice: Loose) -> DiceSum:
     """Read D&D Beyond's record of dice."""
     return dice_of(dice["diceCount"].number, dice["diceValue"].number, dice["fixedValue"].number)
 
@@ -96,7 +96,7 @@ def action_attack(beyond: Beyond, action: Loose) -> ShownAttack:
     added = base + action["damageBonus"].number + _damage_bonus(beyond, *subtypes)
     added += beyond.custom(Custom.DAMAGE_BONUS, action["id"]).number
     damage = Points(
-        str((dice or Total(1)) + dice_of(0, 0, added)), _DAMAGE_IDS.get(action["damageTypeId"].number, "")
+        str((dice or DiceSum(1)) + dice_of(0, 0, added)), _DAMAGE_IDS.get(action["damageTypeId"].number, "")
     )
     return ShownAttack(beyond.name_of(action), _customised(beyond, action, to_hit), (damage,), is_ranged)
 
@@ -147,7 +147,7 @@ def action_power(beyond: Beyond, action: Loose, name: str) -> Power:
     return with_effect(power, effect, text, unexplained=points if dice and not damage else None)
 
 
-def _dice(action: Loose) -> Total:
+def _dice(action: Loose) -> DiceSum:
     custom = dice_of(action["diceCount"].number, action["diceType"].number, action["fixedValue"].number)
     return dice_in(action["dice"]) or custom
 
@@ -156,7 +156,7 @@ def _known(damage_type: str) -> str:
     return damage_type if damage_type in DAMAGE_TYPES else ""
 
 
-def _larger(first: Total, second: Total) -> Total:
+def _larger(first: DiceSum, second: DiceSum) -> DiceSum:
     return max(first, second, key=lambda each: sum(sides * count for sides, count in each.dice))
 
 
@@ -170,7 +170,7 @@ def _customised(beyond: Beyond, thing: Loose, to_hit: int) -> int:
     return to_hit + beyond.custom(Custom.TO_HIT_BONUS, thing["id"]).number if override is None else override
 
 
-def _martial_arts(beyond: Beyond) -> Total:
+def _martial_arts(beyond: Beyond) -> DiceSum:
     return dice_in(beyond.scales.get("martial arts", Loose())["dice"])
 
 

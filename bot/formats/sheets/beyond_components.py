@@ -13,7 +13,7 @@ from bot.engine.rules.dnd5e.compiled import key_of
 from bot.formats.sheets import beyond_attacks
 from bot.formats.sheets.beyond_modifiers import Beyond, Custom, Grant, armour_kind, is_in_use, slug
 from bot.formats.sheets.beyond_spells import is_older, spell_in
-from bot.formats.sheets.findings import ABILITY_WORDS, FEATURES_LIMIT, Findings, renamed_item
+from bot.formats.sheets.findings import ABILITY_WORDS, FEATURES_LIMIT, SheetFindings, renamed_item
 from bot.formats.sheets.loose_json import Loose
 from bot.formats.sheets.own_spells import ItemSpell
 from bot.formats.sheets.rich_text import plain_text
@@ -44,7 +44,7 @@ _SAVED_AGAINST = {"magic": "magic", "concentration": "concentration", "poison": 
 }
 
 
-def read_features(beyond: Beyond, found: Findings) -> None:
+def read_features(beyond: Beyond, found: SheetFindings) -> None:
     """Add the features of a character's classes, species, background and feats, and their own actions."""
     actions: dict[tuple[str, int], list[Loose]] = defaultdict(list)
     for group, listed in beyond.data["actions"].pairs():
@@ -71,7 +71,7 @@ def read_features(beyond: Beyond, found: Findings) -> None:
         )
 
 
-def read_inventory(beyond: Beyond, found: Findings) -> None:
+def read_inventory(beyond: Beyond, found: SheetFindings) -> None:
     """Add a character's belongings, with the attacks of their weapons and what their magic items do."""
     grants = _lasting_grants(beyond)
     spells: dict[int, list[Loose]] = defaultdict(list)
@@ -133,7 +133,7 @@ def _components(beyond: Beyond) -> Iterator[tuple[str, Loose]]:
 
 
 def _add_with_actions(
-    beyond: Beyond, found: Findings, feature: Feature, kind: Kind, actions: list[Loose]
+    beyond: Beyond, found: SheetFindings, feature: Feature, kind: Kind, actions: list[Loose]
 ) -> None:
     """Add a feature with its main action. Others are features of their own, if they have numbers."""
     attacks = [each for each in actions if beyond_attacks.is_plain_attack(each)]
@@ -154,7 +154,7 @@ def _add_with_actions(
             _add_action(beyond, found, action, kind, part_of=feature.name)
 
 
-def _add_action(beyond: Beyond, found: Findings, action: Loose, kind: Kind, part_of: str = "") -> None:
+def _add_action(beyond: Beyond, found: SheetFindings, action: Loose, kind: Kind, part_of: str = "") -> None:
     name, limit = beyond.name_of(action), action["limitedUse"]
     if beyond_attacks.is_plain_attack(action):
         found.add_attack(beyond_attacks.action_attack(beyond, action))

@@ -10,7 +10,7 @@ from bot.formats.sheets.beyond_attacks import unarmed_strike
 from bot.formats.sheets.beyond_components import defences, read_features, read_inventory
 from bot.formats.sheets.beyond_modifiers import Beyond
 from bot.formats.sheets.beyond_spells import read_spells
-from bot.formats.sheets.findings import Casting, Findings
+from bot.formats.sheets.findings import Casting, SheetFindings
 from bot.formats.sheets.loose_json import Loose
 
 _SIZE_IDS = dict(enumerate(SIZES, start=2))
@@ -38,7 +38,7 @@ def read_beyond(document: Loose) -> Character | None:
         raise LongtaleError(
             "That D&D Beyond character has no class yet. Choose one there, and export it again."
         )
-    found = Findings("D&D Beyond", data["name"].name, beyond.scores)
+    found = SheetFindings("D&D Beyond", data["name"].name, beyond.scores)
     found.shown |= beyond_numbers.shown_numbers(beyond)
     found.unaided_scores = {each: beyond.score(each, unaided=True) for each in ABILITIES}
     _read_counters(beyond, found)
@@ -118,7 +118,7 @@ def _casting(fields: Loose) -> Casting:
     )
 
 
-def _read_counters(beyond: Beyond, found: Findings) -> None:
+def _read_counters(beyond: Beyond, found: SheetFindings) -> None:
     data = beyond.data
     found.spent[names.HP] = data["removedHitPoints"].number
     found.left[names.TEMP_HP] = data["temporaryHitPoints"].number
@@ -141,7 +141,7 @@ def _read_counters(beyond: Beyond, found: Findings) -> None:
             }
 
 
-def _read_proficiencies(beyond: Beyond, found: Findings) -> None:
+def _read_proficiencies(beyond: Beyond, found: SheetFindings) -> None:
     for grant in beyond.grants:
         name = grant.fields["friendlySubtypeName"].name or grant.subtype.replace("-", " ").title()
         if grant.type == "language":
@@ -158,7 +158,7 @@ def _read_proficiencies(beyond: Beyond, found: Findings) -> None:
             found.doubt(f"The custom skill {name}")
 
 
-def _report_the_rest(beyond: Beyond, found: Findings) -> None:
+def _report_the_rest(beyond: Beyond, found: SheetFindings) -> None:
     for switch in dict.fromkeys(
         each.switch for each in beyond.grants if each.switch and each.type == "bonus"
     ):

@@ -7,7 +7,7 @@ from bot.domain.dnd5e import names
 from bot.domain.dnd5e.characters import Character
 from bot.domain.dnd5e.names import ABILITIES, SKILLS, save_line
 from bot.engine.rules.dnd5e.compiled import key_of
-from bot.engine.state.sheets.parsing.dnd5e_draft import Draft
+from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
 from bot.engine.state.sheets.parsing.dnd5e_lists import read_proficiencies, read_slots
 from bot.engine.state.sheets.parsing.dnd5e_powers import PrintedSpell
 from bot.engine.state.sheets.parsing.dnd5e_values import ability_named, class_in, number_in, uses_in
@@ -31,7 +31,7 @@ def is_beyond_pdf(form: PdfForm) -> bool:
 
 def read_beyond_pdf(form: PdfForm) -> Character:
     """Read the character."""
-    draft = Draft("D&D Beyond PDF")
+    draft = SheetDraft("D&D Beyond PDF")
     read_common_boxes(draft, form)
     draft.marked |= {save_line(each) for each in ABILITIES if form.text(f"{each}Prof")}
     for skill in SKILLS:
@@ -65,7 +65,7 @@ def _run_on(form: PdfForm, stem: str) -> str:
     return "\n".join(each.text for each in boxes)
 
 
-def _read_equipment(draft: Draft, form: PdfForm) -> None:
+def _read_equipment(draft: SheetDraft, form: PdfForm) -> None:
     """A further page may number its rows from 0 again."""
     counts = {(each.page, each.key): each.text for each in form.like(r"eqqty\d+")}
     attuned = {each.text for each in form.like(r"attunedname\d+")}
@@ -77,7 +77,7 @@ def _read_equipment(draft: Draft, form: PdfForm) -> None:
         draft.item(name, equipped=True)
 
 
-def _read_spells(draft: Draft, form: PdfForm) -> None:
+def _read_spells(draft: SheetDraft, form: PdfForm) -> None:
     """A level's heading holds for the rows after it, on later pages too."""
     # With two classes that cast, each box has both values: `14 / 13`.
     draft.number(names.SPELL_DC, form.text("spellSaveDC0"))

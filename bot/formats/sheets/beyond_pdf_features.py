@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bot.domain.dnd5e.characters import Feature, Refill
 from bot.domain.dnd5e.powers import Power, Timing
 from bot.engine.rules.dnd5e.compiled import key_of
-from bot.engine.state.sheets.parsing.dnd5e_draft import Draft
+from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
 from bot.engine.state.sheets.parsing.dnd5e_lists import Kind, read_masteries
 from bot.engine.state.sheets.parsing.dnd5e_values import LINE_LIMIT, class_in, timing_in, uses_in
 from bot.engine.text import clip, one_line
@@ -45,7 +45,7 @@ class _Entry:
     counter: str = ""
 
 
-def read_features(draft: Draft, text: str) -> None:
+def read_features(draft: SheetDraft, text: str) -> None:
     """Read `* Name • Book`, the text under it, and its `| choices` and `| 1 / Short Rest • 1 Action`."""
     entries: list[_Entry] = []
     kind: Kind = "other"
@@ -97,7 +97,7 @@ def _used(feature: _Entry, name: str, how: str) -> list[_Entry]:
     return [] if is_its_own else [entry]
 
 
-def read_actions(draft: Draft, text: str) -> None:
+def read_actions(draft: SheetDraft, text: str) -> None:
     """Read `Name • 1 / Short Rest` and the indented text under it, beneath the heading of what it takes."""
     entries: list[_Entry] = []
     timing = None
@@ -125,7 +125,7 @@ def _lines(text: str) -> list[str]:
     return [_TAG.sub("", line[:LINE_LIMIT]) for line in text.splitlines()[:_MOST_LINES] if line.strip()]
 
 
-def _add(draft: Draft, entry: _Entry) -> None:
+def _add(draft: SheetDraft, entry: _Entry) -> None:
     if _SHOWN_ELSEWHERE.fullmatch(entry.name):
         return
     name = clip(one_line(entry.name), 80)

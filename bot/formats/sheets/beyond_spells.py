@@ -8,7 +8,7 @@ from bot.domain.dnd5e.spells import Spell
 from bot.formats.sheets.beyond_attacks import TIMINGS, dice_in
 from bot.formats.sheets.beyond_modifiers import Beyond, ability_of
 from bot.formats.sheets.beyond_numbers import casting_ability
-from bot.formats.sheets.findings import Findings
+from bot.formats.sheets.findings import SheetFindings
 from bot.formats.sheets.loose_json import Loose
 from bot.formats.sheets.own_powers import halves_on_save, minutes_of
 from bot.formats.sheets.rich_text import plain_text
@@ -17,7 +17,7 @@ _APPLIES = 1  # the `type` of a spell's condition, where 2 removes it
 _MORE_TARGETS = 1  # the `typeId` of what a higher slot does
 
 
-def read_spells(beyond: Beyond, found: Findings) -> None:
+def read_spells(beyond: Beyond, found: SheetFindings) -> None:
     """Add the spells of a character's classes, species, background and feats."""
     for listed in beyond.data["classSpells"].each():
         owner = next(
@@ -78,7 +78,7 @@ def is_older(beyond: Beyond, entry: Loose) -> bool:
     return beyond.edition == 2014 if legacy.raw is None else legacy.flag
 
 
-def _add(beyond: Beyond, found: Findings, entry: Loose, ability: str, *, is_prepared: bool) -> None:
+def _add(beyond: Beyond, found: SheetFindings, entry: Loose, ability: str, *, is_prepared: bool) -> None:
     spell, limit = spell_in(entry), entry["limitedUse"]
     is_at_will = entry["usesSpellSlot"].raw is False and not limit and not entry["castOnlyAsRitual"].flag
     found.add_spell(

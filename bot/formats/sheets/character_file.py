@@ -58,8 +58,8 @@ _SHAPES: dict[type, dict[str, re.Pattern[str] | range]] = {
         "slot": range(10),
         "cost": range(1000),
         "crits_on": range(2, 21),
-    }
-    | dict.fromkeys(("targets", "targets_per_slot", "repeats", "repeats_per_slot"), range(101)),
+        **dict.fromkeys(("targets", "targets_per_slot", "repeats", "repeats_per_slot"), range(101)),
+    },
     Boons: {"base_ac": range(100), "least_ac": range(100)},
 }
 _Word = Annotated[str, Field(max_length=NAME_LIMIT)]

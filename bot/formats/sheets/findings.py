@@ -18,7 +18,7 @@ from bot.engine.rules.dnd5e.sheet_limits import NOTES_LIMIT
 from bot.engine.rules.dnd5e.spells import find_spell
 from bot.engine.text import clip, one_line
 from bot.formats.sheets.loose_json import NAME_LIMIT
-from bot.formats.sheets.own_features import USES_LIMIT, Found, is_filler, kept_features, kept_of_item
+from bot.formats.sheets.own_features import USES_LIMIT, FoundFeature, is_filler, kept_features, kept_of_item
 from bot.formats.sheets.own_spells import ItemSpell, own_spell
 from bot.formats.sheets.rich_text import plain_text
 
@@ -52,7 +52,7 @@ def within(number: int, least: int, most: int) -> int:
     return min(max(number, least), most)
 
 
-class Findings:
+class SheetFindings:
     """What has been read of one character so far."""
 
     def __init__(self, source: str, name: str, scores: Mapping[str, int]) -> None:
@@ -65,8 +65,8 @@ class Findings:
         self.unaided_scores: dict[str, int] = {}  # as they would be without an item that sets them
         self._character = Character(name=name, source=source, scores=scores)
         self._training: list[str] = []
-        self._features: list[Found] = []
-        self._magic_items: dict[str, Found] = {}
+        self._features: list[FoundFeature] = []
+        self._magic_items: dict[str, FoundFeature] = {}
         self._spells: dict[str, KnownSpell] = {}
 
     def doubt(self, what: str) -> None:
@@ -107,12 +107,12 @@ class Findings:
             and not is_filler(feature)
             and self._has_room(self._features, FEATURES_LIMIT, "Features")
         ):
-            self._features.append(Found(_bounded(feature), spent, part_of))
+            self._features.append(FoundFeature(_bounded(feature), spent, part_of))
 
     def add_magic_item(self, feature: Feature, casts: Iterable[ItemSpell] = (), *, spent: int = 0) -> None:
         """Add what an item of the inventory does, and the spells that it casts."""
         if fold(feature.name) and self._has_room(self._magic_items, FEATURES_LIMIT, "Magic items' texts"):
-            found = Found(
+            found = FoundFeature(
                 _bounded(feature), spent, casts=tuple(each for each in casts if each.spell.name)[:20]
             )
             self._magic_items.setdefault(fold(feature.name), found)

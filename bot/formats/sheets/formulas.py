@@ -40,16 +40,16 @@ _REWRITES = (
 
 
 @dataclass(frozen=True, slots=True)
-class Total:
+class DiceSum:
     """Some dice and a number."""
 
     number: float = 0
     dice: tuple[tuple[int, int], ...] = ()  # sides, and how many
 
-    def __add__(self, other: "Total") -> "Total":
+    def __add__(self, other: "DiceSum") -> "DiceSum":
         dice = Counter(dict(self.dice))
         dice.update(dict(other.dice))
-        return Total(self.number + other.number, tuple(each for each in dice.items() if each[1]))
+        return DiceSum(self.number + other.number, tuple(each for each in dice.items() if each[1]))
 
     def __bool__(self) -> bool:
         return bool(self.dice or self.whole)
@@ -63,12 +63,14 @@ class Total:
         """Its number, rounded down."""
         return math.floor(self.number)
 
-    def times(self, factor: float) -> "Total":
+    def times(self, factor: float) -> "DiceSum":
         """Multiply it. Dice are multiplied in number."""
-        return Total(self.number * factor, tuple((sides, int(count * factor)) for sides, count in self.dice))
+        return DiceSum(
+            self.number * factor, tuple((sides, int(count * factor)) for sides, count in self.dice)
+        )
 
 
-def work_out(formula: str) -> Total | None:
+def work_out(formula: str) -> DiceSum | None:
     """Give what a formula comes to. An empty one is 0, and one that cannot be understood is None."""
     if len(formula) > FORMULA_LIMIT:
         return None
@@ -84,23 +86,23 @@ def work_out(formula: str) -> Total | None:
         return None
 
 
-def dice_of(count: int, sides: int, number: int = 0) -> Total:
+def dice_of(count: int, sides: int, number: int = 0) -> DiceSum:
     """Make a total of a file's numbers, leaving out dice that could not be thrown."""
     can_throw = 0 < count <= DICE_LIMIT and 0 < sides <= MOST_SIDES
-    return Total(number if abs(number) <= NUMBER_LIMIT else 0, ((sides, count),) if can_throw else ())
+    return DiceSum(number if abs(number) <= NUMBER_LIMIT else 0, ((sides, count),) if can_throw else ())
 
 
-def _total(node: ast.expr) -> Total:
+def _total(node: ast.expr) -> DiceSum:
     total = _unchecked(node)
     if not abs(total.number) <= NUMBER_LIMIT or sum(abs(count) for _, count in total.dice) > DICE_LIMIT:
         raise ValueError("too large")
     return total
 
 
-def _unchecked(node: ast.expr) -> Total:
+def _unchecked(node: ast.expr) -> DiceSum:
     match node:
         case ast.Constant(value=int(number) | float(number)):
-            return Total(number)
+            return DiceSum(number)
         case ast.UnaryOp(op=ast.UAdd() | ast.USub() as sign, operand=operand):
             return _total(operand).times(-1 if isinstance(sign, ast.USub) else 1)
         case ast.BinOp(left=left, op=ast.Add() | ast.Sub() as sign, right=right):
@@ -109,17 +111,17 @@ def _unchecked(node: ast.expr) -> Total:
             first, second = _total(left), _total(right)
             return first.times(_number(second)) if first.dice else second.times(first.number)
         case ast.BinOp(left=left, op=ast.Div(), right=right):
-            return Total(_number(_total(left)) / _number(_total(right)))
+            return DiceSum(_number(_total(left)) / _number(_total(right)))
         case ast.BinOp(left=left, op=ast.Pow(), right=right):
             count, sides = int(_number(_total(left))), int(_number(_total(right)))
             if 0 < sides <= MOST_SIDES and count >= 0:
-                return Total(0, ((sides, count),) if count else ())
+                return DiceSum(0, ((sides, count),) if count else ())
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]) if name in _FUNCTIONS:
-            return Total(_FUNCTIONS[name](*(_number(_total(each)) for each in arguments)))
+            return DiceSum(_FUNCTIONS[name](*(_number(_total(each)) for each in arguments)))
     raise ValueError("not a formula")
 
 
-def _number(total: Total) -> float:
+def _number(total: DiceSum) -> float:
     if total.dice:
         raise ValueError("dice where a number is needed")
     return total.number

@@ -7,8 +7,8 @@ from bot.domain.dnd5e.characters import Build, Character, ClassLevels
 from bot.domain.dnd5e.names import ABILITIES, COINS, CONDITIONS, SIZES
 from bot.domain.errors import LongtaleError
 from bot.formats.sheets import foundry_numbers
-from bot.formats.sheets.findings import Findings
-from bot.formats.sheets.foundry_actor import Actor, Item
+from bot.formats.sheets.findings import SheetFindings
+from bot.formats.sheets.foundry_actor import Actor, ActorItem
 from bot.formats.sheets.foundry_effects import changes_of, is_brief, seconds_of
 from bot.formats.sheets.foundry_items import defences, read_items
 from bot.formats.sheets.foundry_numbers import SKILL_KEYS
@@ -45,7 +45,7 @@ def read_foundry(document: Loose) -> Character | None:
         return None
     _require_5e_character(document)
     actor = Actor(document)
-    found = Findings("Foundry", document["name"].name, actor.scores)
+    found = SheetFindings("Foundry", document["name"].name, actor.scores)
     found.shown |= foundry_numbers.shown_numbers(actor)
     found.coins = {
         coin: (actor.system["currency"][coin]["value"] or actor.system["currency"][coin]).number
@@ -132,7 +132,7 @@ def _species_name(name: str) -> str:
     return f"{lineage} {kind}" if comma else name
 
 
-def _class_levels(actor: Actor, item: Item) -> ClassLevels:
+def _class_levels(actor: Actor, item: ActorItem) -> ClassLevels:
     subclass = actor.subclass_of(item)
     casting, ability = foundry_numbers.casting_of(actor, item)
     named = subclass.name if subclass else item.system["subclass"].name
@@ -141,7 +141,7 @@ def _class_levels(actor: Actor, item: Item) -> ClassLevels:
     )
 
 
-def _read_counters(actor: Actor, found: Findings) -> None:
+def _read_counters(actor: Actor, found: SheetFindings) -> None:
     system = actor.system
     if (hp := system["attributes.hp.value"].maybe) is not None:
         found.left[names.HP] = hp
@@ -161,7 +161,7 @@ def _read_counters(actor: Actor, found: Findings) -> None:
             found.left[line] = slots["value"].number
 
 
-def _read_proficiencies(actor: Actor, found: Findings) -> None:
+def _read_proficiencies(actor: Actor, found: SheetFindings) -> None:
     traits = actor.system["traits"]
 
     def listed(key: str, known: dict[str, str]) -> list[str]:
@@ -177,7 +177,7 @@ def _read_proficiencies(actor: Actor, found: Findings) -> None:
     )
 
 
-def _read_effects(actor: Actor, found: Findings) -> None:
+def _read_effects(actor: Actor, found: SheetFindings) -> None:
     if level := actor.system["attributes.exhaustion"].number:
         found.add_condition("exhaustion", level)
     for effect, _ in actor.effects:

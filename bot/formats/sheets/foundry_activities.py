@@ -9,8 +9,8 @@ from typing import Any
 from bot.domain.dnd5e.characters import ShownAttack
 from bot.domain.dnd5e.names import ABILITIES, CONDITIONS, DAMAGE_TYPES
 from bot.domain.dnd5e.powers import Effect, Lingering, Points, Power, Timing
-from bot.formats.sheets.formulas import Total, dice_of
-from bot.formats.sheets.foundry_actor import Actor, Item
+from bot.formats.sheets.formulas import DiceSum, dice_of
+from bot.formats.sheets.foundry_actor import Actor, ActorItem
 from bot.formats.sheets.loose_json import Loose
 from bot.formats.sheets.own_powers import halves_on_save, minutes_of
 
@@ -23,7 +23,7 @@ _HEALING = ("healing", "temphp")
 _PARTS_LIMIT = 6
 
 
-def activities_of(item: Item, text: str = "") -> list[Loose]:
+def activities_of(item: ActorItem, text: str = "") -> list[Loose]:
     """List the ways to use an item, the main one first."""
     if item.system["activities"]:
         return sorted(item.system["activities"].each()[:20], key=lambda each: each["sort"].number)
@@ -32,7 +32,7 @@ def activities_of(item: Item, text: str = "") -> list[Loose]:
     return [Loose(_as_activity(item, text))] if is_usable else []
 
 
-def weapon_attack(actor: Actor, item: Item) -> ShownAttack | None:
+def weapon_attack(actor: Actor, item: ActorItem) -> ShownAttack | None:
     """Give a weapon's attack with its final numbers."""
     activity = next((each for each in activities_of(item) if each["type"].word == "attack"), None)
     if activity is None and item.system["damage.base"]:
@@ -41,7 +41,7 @@ def weapon_attack(actor: Actor, item: Item) -> ShownAttack | None:
 
 
 def power_of(
-    actor: Actor, item: Item, activity: Loose, name: str, text: str
+    actor: Actor, item: ActorItem, activity: Loose, name: str, text: str
 ) -> tuple[Power, Effect, Points | None]:
     """Read an activity: its power without effects, what it does, and any dice that it does not explain."""
 
@@ -88,7 +88,7 @@ def power_of(
     return power, effect, _points(actor, item, Loose({"bonus": activity["roll.formula"].raw}))
 
 
-def _as_activity(item: Item, text: str) -> dict[str, Any]:
+def _as_activity(item: ActorItem, text: str) -> dict[str, Any]:
     system, action = item.system, item.system["actionType"].word
     scaling = (
         {"formula": system["scaling.formula"].raw, "mode": "whole"}
@@ -163,12 +163,12 @@ def _as_activity(item: Item, text: str) -> dict[str, Any]:
     }
 
 
-def _attack(actor: Actor, item: Item, activity: Loose) -> ShownAttack | None:
+def _attack(actor: Actor, item: ActorItem, activity: Loose) -> ShownAttack | None:
     is_ranged = _is_ranged(item, activity)
     is_spell = activity["attack.type.classification"].word == "spell"
     bonuses = f"bonuses.{'r' if is_ranged else 'm'}{'s' if is_spell else 'w'}ak"
     own = {"mod": actor.modifier(_ability(actor, item, activity))} | _levels(item)
-    magic = Total() if item.lacks_attunement else actor.total(item.system["magicalBonus"])
+    magic = DiceSum() if item.lacks_attunement else actor.total(item.system["magicalBonus"])
     to_hit = actor.total(activity["attack.bonus"], **own).whole
     if not activity["attack.flat"].flag:
         to_hit += own["mod"] + actor.proficiency * _is_proficient(actor, item) + magic.whole
@@ -189,12 +189,12 @@ def _attack(actor: Actor, item: Item, activity: Loose) -> ShownAttack | None:
     return ShownAttack(item.name, to_hit, damage, is_ranged)
 
 
-def _is_ranged(item: Item, activity: Loose) -> bool:
+def _is_ranged(item: ActorItem, activity: Loose) -> bool:
     stated = activity["attack.type.value"].word
     return stated == "ranged" if stated else item.subtype in ("simpler", "martialr")
 
 
-def _ability(actor: Actor, item: Item, activity: Loose) -> str:
+def _ability(actor: Actor, item: ActorItem, activity: Loose) -> str:
     stated = (
         activity["save.dc.calculation"] if activity["type"].word == "save" else activity["attack.ability"]
     ).word
@@ -210,7 +210,7 @@ def _ability(actor: Actor, item: Item, activity: Loose) -> str:
     return "DEX" if _is_ranged(item, activity) and not is_thrown else "STR"
 
 
-def _is_proficient(actor: Actor, item: Item) -> bool:
+def _is_proficient(actor: Actor, item: ActorItem) -> bool:
     stated = item.system["proficient"]
     if stated.raw is not None or item.type != "weapon":
         return stated.raw is None or stated.flag or stated.word.startswith("max")
@@ -231,12 +231,12 @@ def _damage_type(part: Loose) -> str:
     return "weapon" if len(kinds) == len(DAMAGE_TYPES) else "/".join(kinds)
 
 
-def _points(actor: Actor, item: Item, part: Loose) -> Points | None:
+def _points(actor: Actor, item: ActorItem, part: Loose) -> Points | None:
     formula = _formula(part)
     total = actor.total(formula, mod=0, **_levels(item))
     if not total:
         return None
-    step = Total()
+    step = DiceSum()
     if item.system["level"].number and part["scaling.mode"].word == "whole":
         step = actor.total(part["scaling.formula"], mod=0, **_levels(item))
         step = step or dice_of(part["scaling.number"].number, total.dice[0][0] if total.dice else 0)
@@ -245,7 +245,7 @@ def _points(actor: Actor, item: Item, part: Loose) -> Points | None:
     )
 
 
-def _levels(item: Item) -> dict[str, int]:
+def _levels(item: ActorItem) -> dict[str, int]:
     """Give what a formula can name of its own item, as it is when first used."""
     return {
         "item.level": item.system["level"].number,
@@ -255,12 +255,12 @@ def _levels(item: Item) -> dict[str, int]:
     }
 
 
-def _feet(actor: Actor, item: Item, distance: Loose, units: Loose) -> int:
+def _feet(actor: Actor, item: ActorItem, distance: Loose, units: Loose) -> int:
     number = actor.total(distance, **_levels(item)).number
     return round(number * 10 / 3 if units.word == "m" else number)
 
 
-def _conditions(item: Item, activity: Loose) -> tuple[Lingering, ...]:
+def _conditions(item: ActorItem, activity: Loose) -> tuple[Lingering, ...]:
     """Give the condition of a failed save, unless there are several, which may be a choice or come in stages."""
     ids = {each["_id"].text for each in activity["effects"].each()}
     effects = (each for each in item.document["effects"].each() if each["_id"].text in ids)

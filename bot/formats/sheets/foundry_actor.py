@@ -8,8 +8,8 @@ from typing import Literal
 from bot.domain.dnd5e.names import ABILITIES, modifier
 from bot.engine.rules.dnd5e.profiles import proficiency_at
 from bot.formats.sheets.findings import CLASSES_LIMIT, within
-from bot.formats.sheets.formulas import FORMULA_LIMIT, Total, work_out
-from bot.formats.sheets.foundry_effects import Change, applied, changes_of, is_brief, is_enchantment
+from bot.formats.sheets.formulas import FORMULA_LIMIT, DiceSum, work_out
+from bot.formats.sheets.foundry_effects import EffectChange, applied, changes_of, is_brief, is_enchantment
 from bot.formats.sheets.loose_json import Loose
 
 PHYSICAL = ("weapon", "equipment", "consumable", "tool", "loot", "container", "backpack")
@@ -26,7 +26,7 @@ def identifier_of(name: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class ActorItem:
     """Anything that an actor has: a class, a feature, a spell or a belonging. Its enchantments are applied."""
 
     id: str
@@ -106,7 +106,7 @@ class Actor:
         self.base_speed = next(filter(None, speeds), written[0] if written else "30")
         self.stored = fields
         self.effects = list(self._effects_in_force())
-        changes = [Change("system.attributes.movement.walk", "override", self.base_speed, -1)]
+        changes = [EffectChange("system.attributes.movement.walk", "override", self.base_speed, -1)]
         changes += (
             change for effect, _ in self.effects if not is_brief(effect) for change in changes_of(effect)
         )
@@ -116,15 +116,15 @@ class Actor:
         self.scores = {each: self._score(each) for each in ABILITIES}
 
     @staticmethod
-    def level_in(character_class: Item) -> int:
+    def level_in(character_class: ActorItem) -> int:
         """Give the levels in one class."""
         return within(character_class.system["levels"].number, 1, 20)
 
-    def of_type(self, *types: str) -> list[Item]:
+    def of_type(self, *types: str) -> list[ActorItem]:
         """List the items of these types."""
         return [each for each in self.items if each.type in types]
 
-    def subclass_of(self, character_class: Item) -> Item | None:
+    def subclass_of(self, character_class: ActorItem) -> ActorItem | None:
         """Find a class's subclass, if that is an item."""
         subclasses = self.of_type("subclass")
         return next(
@@ -140,13 +140,13 @@ class Actor:
         """Give an ability's modifier, or 0 for none."""
         return modifier(self.scores.get(ability.upper(), 10))
 
-    def total(self, formula: Loose | str, **own: object) -> Total:
+    def total(self, formula: Loose | str, **own: object) -> DiceSum:
         """Work out a formula, with `own` names such as `mod`. One that cannot be read is noted, and is 0."""
         text = formula if isinstance(formula, str) else formula.text
         total = work_out(self._filled(text, own))
         if total is None:
             self.misread[text[:60]] = None
-        return total or Total()
+        return total or DiceSum()
 
     def number(self, *paths: str, **own: object) -> int:
         """Add up the numbers or formulas at these paths of the actor, without any dice in them."""
@@ -226,7 +226,7 @@ class Actor:
                 return parts.get(part, f"{count}d{faces}")
         return None
 
-    def _effects_in_force(self) -> Iterator[tuple[Loose, Item | None]]:
+    def _effects_in_force(self) -> Iterator[tuple[Loose, ActorItem | None]]:
         """List each effect that counts, with the item that gives it.
 
         Older versions copy an item's effects to its actor, and newer ones leave them on the item.
@@ -251,7 +251,7 @@ def _gist(effect: Loose) -> tuple[str, ...]:
     return (effect["name"] or effect["label"]).name, *(each.key for each in changes_of(effect))
 
 
-def _item(document: Loose) -> Item:
+def _item(document: Loose) -> ActorItem:
     system = document["system"] or document["data"]
     # An enchantment that is only there to be put on other things has no origin, or is named by an activity.
     offered = {each["_id"].text for use in system["activities"].each() for each in use["effects"].each()}
@@ -264,4 +264,4 @@ def _item(document: Loose) -> Item:
     ]
     changed = applied({"name": document["name"].raw, "system": system.raw}, changes)
     name = changed["name"].name.removesuffix(" (Martial Arts)")
-    return Item(document["_id"].text, document["type"].word, name, changed["system"], document)
+    return ActorItem(document["_id"].text, document["type"].word, name, changed["system"], document)

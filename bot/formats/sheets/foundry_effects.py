@@ -17,7 +17,7 @@ _HOUR = 3_600
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class EffectChange:
     """One change that an effect makes."""
 
     key: str  # a path from the document, such as `system.attributes.ac.bonus`
@@ -26,7 +26,7 @@ class Change:
     priority: int
 
 
-def changes_of(effect: Loose) -> list[Change]:
+def changes_of(effect: Loose) -> list[EffectChange]:
     """List an effect's changes, with older keys made present ones."""
     changes = []
     for each in (effect["changes"] or effect["system.changes"]).each()[:CHANGES_LIMIT]:
@@ -36,7 +36,7 @@ def changes_of(effect: Loose) -> list[Change]:
         key = re.sub(r"^data\.", "system.", each["key"].text[:200])
         priority = each["priority"].maybe
         changes.append(
-            Change(
+            EffectChange(
                 key, mode, value[:FORMULA_LIMIT], 10 * _MODES.index(mode) if priority is None else priority
             )
         )
@@ -60,7 +60,7 @@ def is_brief(effect: Loose) -> bool:
     return 0 < seconds_of(effect) < _HOUR
 
 
-def applied(document: dict[str, Any], changes: Iterable[Change]) -> Loose:
+def applied(document: dict[str, Any], changes: Iterable[EffectChange]) -> Loose:
     """Give a document with changes made, leaving the original as it is. A changed number becomes a formula."""
     for change in sorted(list(changes)[:CHANGES_LIMIT], key=lambda each: each.priority):
         path = change.key.split(".")
@@ -76,7 +76,7 @@ def _with(value: Any, path: list[str], new: Any) -> Any:
     return {**fields, path[0]: _with(fields.get(path[0]), path[1:], new)}
 
 
-def _changed(old: Loose, change: Change) -> Any:
+def _changed(old: Loose, change: EffectChange) -> Any:
     mode, value = change.mode, change.value
     if isinstance(old.raw, list) and change.key.endswith("parts"):
         return [

@@ -10,10 +10,10 @@ from bot.domain.dnd5e.names import ABILITIES, CONDITIONS, DAMAGE_TYPES
 from bot.domain.dnd5e.powers import Boons, Effect, Modifier, Power, Timing
 from bot.domain.dnd5e.spells import Spell
 from bot.engine.rules.dnd5e.spells import find_spell
-from bot.formats.sheets.findings import Findings, within
+from bot.formats.sheets.findings import SheetFindings, within
 from bot.formats.sheets.foundry_activities import activities_of, power_of, weapon_attack
-from bot.formats.sheets.foundry_actor import PHYSICAL, Actor, Item
-from bot.formats.sheets.foundry_effects import Change, changes_of, is_brief
+from bot.formats.sheets.foundry_actor import PHYSICAL, Actor, ActorItem
+from bot.formats.sheets.foundry_effects import EffectChange, changes_of, is_brief
 from bot.formats.sheets.foundry_numbers import SKILL_KEYS, SUITS, casting_of
 from bot.formats.sheets.loose_json import Loose
 from bot.formats.sheets.own_powers import with_effect
@@ -51,9 +51,9 @@ _ROLLS: dict[str, Modifier] = {
 }
 
 
-def read_items(actor: Actor, found: Findings) -> None:
+def read_items(actor: Actor, found: SheetFindings) -> None:
     """Add an actor's features, spells and belongings, and the three counters at the top of an older sheet."""
-    changes: dict[str, list[Change]] = defaultdict(list)
+    changes: dict[str, list[EffectChange]] = defaultdict(list)
     for effect, giver in actor.effects:
         if giver and not is_brief(effect):
             changes[giver.id] += changes_of(effect)
@@ -61,7 +61,7 @@ def read_items(actor: Actor, found: Findings) -> None:
     prepares = any(
         each.system["level"].number and _preparation(each) == ("spell", 1) for each in actor.of_type("spell")
     )
-    cast_by: dict[str, list[Item]] = defaultdict(list)
+    cast_by: dict[str, list[ActorItem]] = defaultdict(list)
     for spell in actor.of_type("spell"):
         giver = _giver(actor, spell)
         if giver and giver.type in PHYSICAL:
@@ -105,11 +105,11 @@ def defences(traits: Loose) -> Boons:
     )
 
 
-def _text(item: Item) -> str:
+def _text(item: ActorItem) -> str:
     return plain_text(item.system["description.value"].text)
 
 
-def _giver(actor: Actor, spell: Item) -> Item | None:
+def _giver(actor: Actor, spell: ActorItem) -> ActorItem | None:
     """Find the item or feature through which a spell is cast, if it is only on the sheet for that."""
     named = re.search(r"Item\.(\w{1,40})", spell.document["flags.dnd5e.cachedFor"].text[:200])
     is_charged = spell.system["consume.type"].word == "charges"
@@ -138,7 +138,7 @@ def _counter(actor: Actor, uses: Loose) -> tuple[int, int, Refill]:
     return most, spent, Refill.LONG_REST if is_daily else Refill.NEVER
 
 
-def _power(actor: Actor, item: Item, activity: Loose, name: str, text: str) -> Power:
+def _power(actor: Actor, item: ActorItem, activity: Loose, name: str, text: str) -> Power:
     power, effect, unexplained = power_of(actor, item, activity, name, text)
     power = with_effect(power, effect, text, unexplained)
     for cost in activity["consumption.targets"].each()[:3]:
@@ -156,7 +156,7 @@ def _power(actor: Actor, item: Item, activity: Loose, name: str, text: str) -> P
     return power
 
 
-def _add_feature(actor: Actor, found: Findings, item: Item, boons: Boons) -> None:
+def _add_feature(actor: Actor, found: SheetFindings, item: ActorItem, boons: Boons) -> None:
     text, kind = _text(item), _KINDS.get(item.subtype, "other")
     activities = [each for each in activities_of(item, text) if each["type"].word not in ("enchant", "cast")]
     main = next(
@@ -182,7 +182,7 @@ def _add_feature(actor: Actor, found: Findings, item: Item, boons: Boons) -> Non
             )
 
 
-def _spell(actor: Actor, item: Item) -> Spell:
+def _spell(actor: Actor, item: ActorItem) -> Spell:
     text, level, misread = _text(item), item.system["level"].number, dict(actor.misread)
     activities = activities_of(item, text) or [Loose()]
     power, effect, _ = power_of(actor, item, activities[0], item.name, text)
@@ -201,18 +201,20 @@ def _spell(actor: Actor, item: Item) -> Spell:
     )
 
 
-def _is_older(actor: Actor, spell: Item) -> bool:
+def _is_older(actor: Actor, spell: ActorItem) -> bool:
     return (spell.system["source.rules"].text or str(actor.edition)) == "2014"
 
 
-def _preparation(spell: Item) -> tuple[str, int]:
+def _preparation(spell: ActorItem) -> tuple[str, int]:
     """Give how a spell is cast, and 1 if its player has marked it prepared or 2 if it always is."""
     method = (spell.system["method"] or spell.system["preparation.mode"]).word
     mark = spell.system["prepared"].number or int(spell.system["preparation.prepared"].flag)
     return "spell" if method in ("", "prepared") else method, mark
 
 
-def _add_spell(actor: Actor, found: Findings, item: Item, giver: Item | None, *, prepares: bool) -> None:
+def _add_spell(
+    actor: Actor, found: SheetFindings, item: ActorItem, giver: ActorItem | None, *, prepares: bool
+) -> None:
     system, (method, mark) = item.system, _preparation(item)
     most, spent, refill = _counter(actor, (giver or item).system["uses"])
     if refill is Refill.NEVER:
@@ -232,7 +234,9 @@ def _add_spell(actor: Actor, found: Findings, item: Item, giver: Item | None, *,
     )
 
 
-def _add_belonging(actor: Actor, found: Findings, item: Item, boons: Boons, spells: list[Item]) -> None:
+def _add_belonging(
+    actor: Actor, found: SheetFindings, item: ActorItem, boons: Boons, spells: list[ActorItem]
+) -> None:
     system = item.system
     attack = weapon_attack(actor, item) if item.type == "weapon" else None
     if attack:
@@ -269,7 +273,7 @@ def _add_belonging(actor: Actor, found: Findings, item: Item, boons: Boons, spel
     found.add_magic_item(Feature(item.name, "item", text, power, boons, most, refill), casts, spent=spent)
 
 
-def _boons(actor: Actor, changes: list[Change]) -> Boons:
+def _boons(actor: Actor, changes: list[EffectChange]) -> Boons:
     """Give the bonuses, advantages and defences of one item's effects."""
     modifiers, scores = [], []
     traits: dict[str, dict[str, list[str]]] = defaultdict(lambda: {"value": []})

@@ -5,7 +5,7 @@ import math
 from bot.domain.dnd5e import names
 from bot.domain.dnd5e.names import ABILITIES, SKILLS
 from bot.formats.sheets.findings import Casting
-from bot.formats.sheets.foundry_actor import Actor, Item
+from bot.formats.sheets.foundry_actor import Actor, ActorItem
 from bot.formats.sheets.loose_json import Loose
 
 SKILL_KEYS = dict(zip((
@@ -63,13 +63,13 @@ def skill_share(actor: Actor, key: str) -> float:
     return min(max(actor.total(actor.system[f"skills.{key}.value"]).number, 0), 2)
 
 
-def hit_die_of(character_class: Item) -> int:
+def hit_die_of(character_class: ActorItem) -> int:
     """Give the sides of a class's hit die, or 0 if the file does not say."""
     written = character_class.system["hd.denomination"] or character_class.system["hitDice"]
     return Loose(written.word.rpartition("d")[2]).number
 
 
-def casting_of(actor: Actor, character_class: Item) -> tuple[Casting, str]:
+def casting_of(actor: Actor, character_class: ActorItem) -> tuple[Casting, str]:
     """Give how a class gains slots and its ability. They are empty if the file leaves them to the rules."""
     casting: Casting = ""
     for item in filter(None, (actor.subclass_of(character_class), character_class)):
@@ -125,7 +125,7 @@ def _armour_class(actor: Actor) -> int:
     return max(total, actor.number("attributes.ac.min"))
 
 
-def _rating(actor: Actor, piece: Item) -> int:
+def _rating(actor: Actor, piece: ActorItem) -> int:
     magic = 0 if piece.lacks_attunement else actor.total(piece.system["armor.magicalBonus"]).whole
     return actor.total(piece.system["armor.value"]).whole + magic
 

@@ -6,7 +6,7 @@ from bot.domain.dnd5e import names
 from bot.domain.dnd5e.characters import Character
 from bot.domain.dnd5e.names import ABILITIES, SKILLS, save_line, slots_line
 from bot.engine.state.sheets.parsing import dnd5e_lists as lists
-from bot.engine.state.sheets.parsing.dnd5e_draft import Draft
+from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
 from bot.engine.state.sheets.parsing.dnd5e_powers import PrintedAttack
 from bot.engine.state.sheets.parsing.dnd5e_values import ability_named, number_in
 from bot.formats.sheets.official_pdf import read_bonus, read_hit_points
@@ -53,7 +53,7 @@ def read_official_2024_pdf(form: PdfForm) -> Character:
     def is_ticked(number: int) -> bool:
         return bool(form.text(f"Check Box{number}"))
 
-    draft = Draft("Fillable PDF sheet", edition=2024)
+    draft = SheetDraft("Fillable PDF sheet", edition=2024)
     for what, box in _WORDS.items():
         draft.word(what, text(box))
     for line, box in _NUMBERS.items():

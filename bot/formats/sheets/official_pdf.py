@@ -7,7 +7,7 @@ from bot.domain.dnd5e import names
 from bot.domain.dnd5e.characters import Character
 from bot.domain.dnd5e.names import ABILITIES, COINS, SKILLS, save_line, slots_line
 from bot.engine.state.sheets.parsing import dnd5e_lists as lists
-from bot.engine.state.sheets.parsing.dnd5e_draft import Draft
+from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
 from bot.engine.state.sheets.parsing.dnd5e_powers import PrintedAttack
 from bot.engine.state.sheets.parsing.dnd5e_values import ABILITY_NAMES, ability_named, number_in
 from bot.engine.state.sheets.parsing.stat_lines import pieces
@@ -55,7 +55,7 @@ def is_official_pdf(form: PdfForm) -> bool:
 
 def read_official_pdf(form: PdfForm) -> Character:
     """Read the character."""
-    draft = Draft("Fillable PDF sheet", edition=2014)
+    draft = SheetDraft("Fillable PDF sheet", edition=2014)
     read_common_boxes(draft, form)
     ticks = {save_line(ability): box for ability, box in _SAVE_BOXES.items()}
     ticks |= {skill: box for box, skill in enumerate(SKILLS, start=_FIRST_SKILL_BOX)}
@@ -75,7 +75,7 @@ def read_official_pdf(form: PdfForm) -> Character:
     return draft.character()
 
 
-def read_common_boxes(draft: Draft, form: PdfForm) -> None:
+def read_common_boxes(draft: SheetDraft, form: PdfForm) -> None:
     """Read the boxes that D&D Beyond's sheet took from this one."""
     for what, boxes in _WORDS.items():
         draft.word(what, form.text(*boxes))
@@ -104,13 +104,13 @@ def read_common_boxes(draft: Draft, form: PdfForm) -> None:
         draft.note(title, form.text(*boxes))
 
 
-def read_hit_points(draft: Draft, current: str, most: str) -> None:
+def read_hit_points(draft: SheetDraft, current: str, most: str) -> None:
     """Read the two boxes, either of which may be blank or hold both numbers: `31/38`."""
     draft.number(names.HP, (most or current).rpartition("/")[2])
     draft.remaining(names.HP, current or most.rpartition("/")[0])
 
 
-def read_bonus(draft: Draft, line: str, text: str) -> None:
+def read_bonus(draft: SheetDraft, line: str, text: str) -> None:
     """Read a skill's or a save's box, in which some people only put a mark."""
     if re.fullmatch(r"(?i)[x*p✓✔•]", text):
         draft.marked.add(line)
@@ -118,7 +118,7 @@ def read_bonus(draft: Draft, line: str, text: str) -> None:
         draft.number(line, text)
 
 
-def _read_spells(draft: Draft, form: PdfForm) -> None:
+def _read_spells(draft: SheetDraft, form: PdfForm) -> None:
     """The lines are numbered in no order. Each belongs to the nearest box of slots above it, or is a cantrip."""
     draft.number(names.SPELL_DC, form.text("SpellSaveDC 2", "SpellSaveDC"))
     draft.number(names.SPELL_ATTACK, form.text("SpellAtkBonus 2", "SpellAtkBonus"))

@@ -30,7 +30,7 @@ _CHANNEL = "Channel Divinity"
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class FoundFeature:
     """A feature or a magic item as a file has it."""
 
     feature: Feature
@@ -45,8 +45,8 @@ def is_filler(feature: Feature) -> bool:
 
 
 def kept_features(
-    found: Iterable[Found], granted: Iterable[Feature], known: Iterable[Feature]
-) -> list[Found]:
+    found: Iterable[FoundFeature], granted: Iterable[Feature], known: Iterable[Feature]
+) -> list[FoundFeature]:
     """Leave out of features what the rules have. They give the `granted`, and make the `known` of the bare names."""
     given = {feature_key(each.name) for each in granted}
     coded = {
@@ -68,7 +68,7 @@ def kept_features(
     return [replace(each, feature=_usable(each.feature, counters)) for each in kept]
 
 
-def kept_of_item(found: Found, *, is_older: bool) -> list[Found]:
+def kept_of_item(found: FoundFeature, *, is_older: bool) -> list[FoundFeature]:
     """Leave out of an item what the rules have. Each spell of one that casts several is a feature of its own."""
     own, item = found.feature, find_item(found.feature.name)
     rules = item_features(own.name, is_older)
@@ -82,15 +82,17 @@ def kept_of_item(found: Found, *, is_older: bool) -> list[Found]:
         own = replace(own, power=item_power(own.name, casts[0], spends))
     else:
         powers = (item_power(f"{each.spell.name} from {own.name}", each, spends) for each in casts)
-        spells = [Found(Feature(each.name, power=bounded(each))) for each in powers]
+        spells = [FoundFeature(Feature(each.name, power=bounded(each))) for each in powers]
     own = replace(own, power=own.power and bounded(replace(own.power, spends=spends)))
     is_bare = not (own.text or own.power or own.uses or own.boons != NO_BOONS)
     return spells if is_bare else [replace(found, feature=own), *spells]
 
 
-def _merged(found: Iterable[Found], given: set[str], coded: Mapping[str, Feature]) -> list[Found]:
+def _merged(
+    found: Iterable[FoundFeature], given: set[str], coded: Mapping[str, Feature]
+) -> list[FoundFeature]:
     """Make one of a feature that is listed twice, as it is when its counter is apart from its text."""
-    merged: dict[str, Found] = {}
+    merged: dict[str, FoundFeature] = {}
     for each in found:
         own, key, whole = each.feature, feature_key(each.feature.name), feature_key(each.part_of)
         if each.part_of and key not in coded and (whole in coded or whole in given):
@@ -121,7 +123,7 @@ def _merged(found: Iterable[Found], given: set[str], coded: Mapping[str, Feature
             uses=counted.feature.uses,
             refill=counted.feature.refill,
         )
-        merged[key] = Found(feature, counted.spent)
+        merged[key] = FoundFeature(feature, counted.spent)
     return list(merged.values())
 
 

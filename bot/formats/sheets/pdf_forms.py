@@ -93,7 +93,7 @@ def read_form(data: bytes) -> PdfForm:
 
 
 def _get(fields: Any, name: str) -> Any:
-    value = fields.get(name) if isinstance(fields, dict) else None
+    value: Any = fields.get(name) if isinstance(fields, dict) else None
     value = value.get_object() if hasattr(value, "get_object") else value
     return None if type(value).__name__ == "NullObject" else value
 

@@ -6,7 +6,7 @@ from bot.domain.dnd5e.characters import Character, Feature
 from bot.engine.rules.dnd5e.character_sheets import sheet_of
 from bot.engine.rules.dnd5e.feature_names import feature_key
 from bot.engine.rules.dnd5e.features import features_of
-from bot.formats.sheets.own_features import Found, kept_features
+from bot.formats.sheets.own_features import FoundFeature, kept_features
 from bot.formats.sheets.own_powers import cost_in
 
 
@@ -20,7 +20,7 @@ def with_fitted_features(character: Character) -> Character:
         return features_of(sheet_of(bare))
 
     known = by_the_rules(*(Feature(each.name, each.kind) for each in printed))
-    kept = [each.feature for each in kept_features(map(Found, printed), by_the_rules(), known)]
+    kept = [each.feature for each in kept_features(map(FoundFeature, printed), by_the_rules(), known)]
     texts = {feature_key(each.name): each for each in reversed(printed) if each.text}
     fitted = [
         replace(each, text=each.text or said.text)

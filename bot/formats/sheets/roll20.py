@@ -11,7 +11,7 @@ from bot.domain.dnd5e import names
 from bot.domain.dnd5e.characters import Build, Character, ClassLevels, Feature, Refill
 from bot.domain.dnd5e.names import COINS, SIZES, SKILLS
 from bot.domain.errors import LongtaleError
-from bot.formats.sheets.findings import ABILITY_WORDS, Casting, Findings, within
+from bot.formats.sheets.findings import ABILITY_WORDS, Casting, SheetFindings, within
 from bot.formats.sheets.loose_json import Loose
 from bot.formats.sheets.rich_text import plain_text
 from bot.formats.sheets.roll20_attributes import Attributes, ability_in
@@ -48,7 +48,7 @@ def read_roll20(document: Loose) -> Character | None:
         each: within(sheet.number(word) or sheet.number(f"{word}_base") or 10, 1, 30)
         for each, word in ABILITY_WORDS.items()
     }
-    found = Findings("Roll20", name or sheet["character_name"].name, scores)
+    found = SheetFindings("Roll20", name or sheet["character_name"].name, scores)
     classes = _classes(sheet)
     found.shown |= {
         line: number for line, key in _FINALS.items() if (number := sheet.number(key)) is not None
@@ -144,7 +144,7 @@ def _build(sheet: Attributes, classes: list[ClassLevels]) -> Build:
     )
 
 
-def _read_counters(sheet: Attributes, classes: list[ClassLevels], found: Findings) -> None:
+def _read_counters(sheet: Attributes, classes: list[ClassLevels], found: SheetFindings) -> None:
     if maximum := sheet.number("hp_max"):
         found.shown[names.HP] = maximum
     for line, key in ((names.HP, "hp"), (names.TEMP_HP, "hp_temp"), (names.XP, "experience")):
@@ -166,7 +166,7 @@ def _read_counters(sheet: Attributes, classes: list[ClassLevels], found: Finding
             found.left[line] = left
 
 
-def _read_lists(sheet: Attributes, found: Findings) -> None:
+def _read_lists(sheet: Attributes, found: SheetFindings) -> None:
     for row in sheet.rows("traits"):
         found.add_feature(
             Feature(

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from bot.formats.sheets.findings import ABILITY_WORDS
-from bot.formats.sheets.formulas import FORMULA_LIMIT, Total, work_out
+from bot.formats.sheets.formulas import FORMULA_LIMIT, DiceSum, work_out
 from bot.formats.sheets.loose_json import Loose
 
 ATTRIBUTES_LIMIT = 30_000
@@ -48,7 +48,7 @@ class Attributes:
         """Say whether a box is ticked, in which case it holds a formula."""
         return self[name].text not in ("", "0")
 
-    def total(self, formula: str) -> Total | None:
+    def total(self, formula: str) -> DiceSum | None:
         """Work out a formula that may name other attributes."""
         for _ in range(_NESTING_LIMIT):
             formula = _REFERENCE.sub(

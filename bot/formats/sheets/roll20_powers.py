@@ -7,8 +7,8 @@ from bot.domain.dnd5e.names import DAMAGE_TYPES
 from bot.domain.dnd5e.powers import Effect, Points, Power, Timing
 from bot.domain.dnd5e.spells import Spell
 from bot.engine.rules.dnd5e.spells import find_spell
-from bot.formats.sheets.findings import Findings
-from bot.formats.sheets.formulas import Total, dice_of
+from bot.formats.sheets.findings import SheetFindings
+from bot.formats.sheets.formulas import DiceSum, dice_of
 from bot.formats.sheets.loose_json import Loose
 from bot.formats.sheets.own_powers import halves_on_save, minutes_of, with_effect
 from bot.formats.sheets.rich_text import plain_text
@@ -26,7 +26,7 @@ _A_DAY = re.compile(r"([0-9]{1,2}) ?(?:/|per|x)|(once)")
 _STRENGTH = "@{strength_mod}"  # what an attack uses unless the player has chosen
 
 
-def read_attacks(sheet: Attributes, found: Findings) -> None:
+def read_attacks(sheet: Attributes, found: SheetFindings) -> None:
     """Add the attacks. One that makes no attack roll, such as a breath, is a feature, and a spell's is left to it."""
     for row in sheet.rows("attack"):
         name = row["atkname"].name
@@ -62,7 +62,7 @@ def read_attacks(sheet: Attributes, found: Findings) -> None:
         found.add_feature(Feature(name, text=text, power=with_effect(power, effect, text)))
 
 
-def read_spells(sheet: Attributes, found: Findings) -> None:
+def read_spells(sheet: Attributes, found: SheetFindings) -> None:
     """Add the spells of every level."""
     rows = [(level, row) for level in range(10) for row in sheet.rows(f"spell-{level or 'cantrip'}")]
     # A class that knows its spells marks none as prepared.
@@ -87,9 +87,9 @@ def _damage_type(value: Loose) -> str:
     return "/".join(each for each in DAMAGE_TYPES if each in value.word)
 
 
-def _added(sheet: Attributes, *formulas: str) -> Total:
+def _added(sheet: Attributes, *formulas: str) -> DiceSum:
     own = sheet["spellcasting_ability"].text.rstrip("+*")
-    return sum((sheet.total(own if each == "spell" else each) or Total() for each in formulas), Total())
+    return sum((sheet.total(own if each == "spell" else each) or DiceSum() for each in formulas), DiceSum())
 
 
 def _to_hit(sheet: Attributes, row: Loose) -> int:
@@ -101,7 +101,7 @@ def _to_hit(sheet: Attributes, row: Loose) -> int:
     ).whole
 
 
-def _damage(sheet: Attributes, row: Loose, found: Findings) -> tuple[Points, ...]:
+def _damage(sheet: Attributes, row: Loose, found: SheetFindings) -> tuple[Points, ...]:
     damage = []
     for key, is_on, ability, magic in (
         ("dmg", row["dmgflag"].text != "0", _STRENGTH, row["atkmagic"].text),

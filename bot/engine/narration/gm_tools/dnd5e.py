@@ -11,7 +11,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.fights import Act, Intent, Side
 from bot.domain.state import EntityKind, Sheet
 from bot.engine.narration.gm_tools import downtime, refereeing
-from bot.engine.narration.gm_tools.fight_intents import Plan
+from bot.engine.narration.gm_tools.fight_intents import PlannedIntent
 from bot.engine.narration.gm_tools.fights import FIGHT, Arrivals, FightAsked, play_fight
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.rules.checks import read_difficulty
@@ -101,7 +101,7 @@ class GivenUse(BaseModel):
         )
 
 
-class TurnPart(GivenUse, Plan):
+class TurnPart(GivenUse, PlannedIntent):
     """One part of a fighter's turn."""
 
     who: str = Field(description="A fighter, or a whole group")

@@ -29,7 +29,7 @@ _MOST_ACTIONS = 4  # in one turn of one of the GM's characters
 _SHORTEST_TELLING_WORD = 4
 
 
-class Plan(BaseModel):
+class PlannedIntent(BaseModel):
     """One intent in a call of `fight`, with names for its characters."""
 
     who: str = Field(description="A fighter, or a whole group")
@@ -42,7 +42,7 @@ class Plan(BaseModel):
         """Give what is meant, as yet by nobody and at nobody."""
 
 
-class GivenIntent(Plan):
+class GivenIntent(PlannedIntent):
     """An intent in a system whose fights go by its fields alone."""
 
     do: Act
@@ -76,7 +76,7 @@ class Roster:
         self.fighters = fighters
         self.latecomers: list[Troop] = []
 
-    async def intents(self, plan: Plan) -> list[Intent]:
+    async def intents(self, plan: PlannedIntent) -> list[Intent]:
         """One for each fighter that it names. A group's attacks are shared out among their targets."""
         board, intent = self._board, plan.intent(self._board)
         actors = await self.meant(plan.who)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count, islice
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -18,7 +18,13 @@ from bot.domain.phrases import Listed
 from bot.domain.state import SHEETS, EntityKind, Entry, Section, Sheet, Tracker
 from bot.domain.words import fold
 from bot.engine.narration.gm_tools import refereeing
-from bot.engine.narration.gm_tools.fight_intents import MASK_NOTE, GivenIntent, Plan, Roster, keeping_secrets
+from bot.engine.narration.gm_tools.fight_intents import (
+    MASK_NOTE,
+    GivenIntent,
+    PlannedIntent,
+    Roster,
+    keeping_secrets,
+)
 from bot.engine.narration.gm_tools.sheets import Stat
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.party.player_names import character_of
@@ -74,7 +80,7 @@ class Group(Arrivals):
 
 
 G = TypeVar("G", bound=Arrivals)
-P = TypeVar("P", bound=Plan)
+P = TypeVar("P", bound=PlannedIntent)
 
 
 class FightAsked(BaseModel, Generic[G, P]):
@@ -244,7 +250,7 @@ async def _unmask(who: str, editor: StateEditor) -> str:
     return f"{sheet.name} is now {name}."
 
 
-FIGHT = Tool(
+FIGHT: Tool[Any] = Tool(
     "fight",
     "Start a fight or play it on. Give an intent for each player who has said what they do, in turn or not, and for "
     "any of yours who does more than attack. Code plays every turn until a player must act or choose.",

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from bot.domain.dnd5e.names import DAMAGE_TYPES
 from bot.domain.words import fold, words
-from bot.engine.rules.dnd5e.classes import Gain, Lineage, species
+from bot.engine.rules.dnd5e.classes import LevelGain, Lineage, species
 from bot.engine.rules.dnd5e.older_rules import OLDER_SPECIES, older_features, older_spells
 
 
@@ -13,8 +13,8 @@ from bot.engine.rules.dnd5e.older_rules import OLDER_SPECIES, older_features, ol
 class Ancestry:
     """A species with its lineage. That of another book has nothing."""
 
-    traits: tuple[Gain, ...] = ()
-    spells: tuple[Gain, ...] = ()
+    traits: tuple[LevelGain, ...] = ()
+    spells: tuple[LevelGain, ...] = ()
     damage_type: str = ""  # that it resists, and a dragonborn breathes
     is_older: bool = False  # it follows the 2014 rules
 

@@ -7,7 +7,7 @@ from bot.domain.dnd5e.names import WORN
 from bot.domain.state import Sheet
 from bot.engine.rules.dnd5e.class_levels import class_training, open_subclass
 from bot.engine.rules.dnd5e.compiled import key_of
-from bot.engine.rules.dnd5e.equipment import Armour, Weapon, item_like
+from bot.engine.rules.dnd5e.equipment import Armour, WeaponKind, item_like
 from bot.engine.rules.dnd5e.profiles import Profile, given_boons, profile_of
 from bot.engine.rules.dnd5e.sheet_lines import mark_of
 
@@ -57,7 +57,7 @@ def training(who: Profile) -> frozenset[str]:
     )
 
 
-def is_proficient(who: Profile, weapon: Weapon) -> bool:
+def is_proficient(who: Profile, weapon: WeaponKind) -> bool:
     """Say whether they add their proficiency to a weapon's attacks."""
     kinds = ["martial", *(f"martial {each}" for each in weapon.properties)] if weapon.martial else ["simple"]
     return not training(who).isdisjoint(map(key_of, (weapon.name, *kinds)))

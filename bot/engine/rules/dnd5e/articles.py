@@ -20,7 +20,7 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class Passage:
     """Lines that belong together: one under another, or else running on."""
 
     heading: str
@@ -34,18 +34,18 @@ class Article:
 
     title: str
     subtitle: str
-    blocks: tuple[Block, ...]
+    blocks: tuple[Passage, ...]
 
 
-def listing(heading: str, lines: Iterable[Line | str | None]) -> Block:
+def listing(heading: str, lines: Iterable[Line | str | None]) -> Passage:
     """Put lines one under another, leaving out those that say nothing."""
     made = (Line(text=each) if isinstance(each, str) else each for each in lines if each)
-    return Block(heading, tuple(each for each in made if each.label or each.text))
+    return Passage(heading, tuple(each for each in made if each.label or each.text))
 
 
-def run_of(heading: str, lines: Iterable[Line | str | None]) -> Block:
+def run_of(heading: str, lines: Iterable[Line | str | None]) -> Passage:
     """Put lines one after another, leaving out those that say nothing."""
-    return Block(heading, listing(heading, lines).lines, runs_on=True)
+    return Passage(heading, listing(heading, lines).lines, runs_on=True)
 
 
 def fact(label: str, text: str) -> Line | None:
@@ -53,7 +53,7 @@ def fact(label: str, text: str) -> Line | None:
     return Line(label, text) if text else None
 
 
-def article(title: str, subtitle: str, *blocks: Block) -> Article:
+def article(title: str, subtitle: str, *blocks: Passage) -> Article:
     """Put blocks together, leaving out the empty ones."""
     return Article(title, subtitle, tuple(each for each in blocks if each.lines))
 

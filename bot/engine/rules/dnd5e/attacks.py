@@ -12,7 +12,7 @@ from bot.domain.words import fold, words
 from bot.engine.rules.dnd5e.armour import is_proficient, outfit
 from bot.engine.rules.dnd5e.baked_boons import baked_total
 from bot.engine.rules.dnd5e.compiled import key_of
-from bot.engine.rules.dnd5e.equipment import Item, Weapon, find_item, item_like, plus_of
+from bot.engine.rules.dnd5e.equipment import Item, WeaponKind, find_item, item_like, plus_of
 from bot.engine.rules.dnd5e.features import all_boons, has
 from bot.engine.rules.dnd5e.martial_features import UNARMED_STRIKE, martial_arts_die
 from bot.engine.rules.dnd5e.older_rules import older_weapon
@@ -128,13 +128,13 @@ def _written_damage(line: str) -> tuple[Points, ...]:
     )
 
 
-def _unknown_weapon(line: str) -> Weapon:
+def _unknown_weapon(line: str) -> WeaponKind:
     said = words(line)
     ranged = any(word.endswith(("bow", "gun", "rifle", "revolver")) or word == "ranged" for word in said)
     properties = tuple(
         each for each in ("finesse", "light", "heavy", "reach") if each in words(line.partition("(")[2])
     )
-    return Weapon(
+    return WeaponKind(
         name=line,
         dice="1d4",
         damage_type="piercing" if ranged else "slashing",
@@ -151,7 +151,7 @@ def has_monk_die(who: Profile, name: str, dice: str) -> bool:
     return bool(die) and suits and _average(dice) >= _average(f"1d{die}")
 
 
-def _is_monk_weapon(who: Profile, weapon: Weapon) -> bool:
+def _is_monk_weapon(who: Profile, weapon: WeaponKind) -> bool:
     if weapon.ranged:
         return False
     if who.is_older:
@@ -210,7 +210,7 @@ def _own_attack(who: Profile, own: OwnAttack) -> Power:
     )
 
 
-def _mastery(who: Profile, weapon: Weapon) -> str:
+def _mastery(who: Profile, weapon: WeaponKind) -> str:
     mastered = (find_item(each) for each in who.build.masteries)
     return weapon.mastery if any(each and each.name == weapon.name for each in mastered) else ""
 

@@ -17,7 +17,7 @@ _XP = (
 
 
 @dataclass(frozen=True, slots=True)
-class Gain:
+class LevelGain:
     """A feature or an always prepared spell, and the level that it comes at."""
 
     level: int
@@ -33,7 +33,7 @@ class Kit:
 
 
 @dataclass(frozen=True, slots=True)
-class Option:
+class ClassOption:
     """An invocation or a kind of Metamagic."""
 
     name: str
@@ -47,9 +47,9 @@ class Subclass:
     """A subclass. Where its spells depend on a choice, as a land's do, they are in `spells_by_choice`."""
 
     name: str
-    features: tuple[Gain, ...] = ()
-    spells: tuple[Gain, ...] = ()
-    spells_by_choice: Mapping[str, tuple[Gain, ...]] = field(default_factory=dict)
+    features: tuple[LevelGain, ...] = ()
+    spells: tuple[LevelGain, ...] = ()
+    spells_by_choice: Mapping[str, tuple[LevelGain, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -68,12 +68,12 @@ class CharacterClass:
     kits: tuple[Kit, ...]
     spell_ability: str = ""
     casting: Literal["none", "full", "half up", "pact"] = "none"
-    features: tuple[Gain, ...]  # one that is gained again, as Expertise is, is listed again
+    features: tuple[LevelGain, ...]  # one that is gained again, as Expertise is, is listed again
     # Its table, from level 1: `Cantrips`, `Prepared Spells`, `Weapon Mastery`, `Eldritch Invocations`, `Rages`…
     # Of dice, `Sneak Attack` has their number, and `Martial Arts` and `Bardic Die` their sides.
     columns: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     slots: tuple[tuple[int, ...], ...] = ()  # at each level from 1, by the spell's level
-    options: tuple[Option, ...] = ()
+    options: tuple[ClassOption, ...] = ()
     subclass: Subclass
 
     def column(self, name: str, level: int) -> int:
@@ -89,8 +89,8 @@ class Lineage:
     name: str
     speed: int = 0  # if it is not the species' own
     damage_type: str = ""  # that it resists, and a dragonborn breathes
-    traits: tuple[Gain, ...] = ()
-    spells: tuple[Gain, ...] = ()
+    traits: tuple[LevelGain, ...] = ()
+    spells: tuple[LevelGain, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -100,8 +100,8 @@ class Species:
     name: str
     sizes: tuple[str, ...]
     speed: int
-    traits: tuple[Gain, ...]
-    spells: tuple[Gain, ...] = ()
+    traits: tuple[LevelGain, ...]
+    spells: tuple[LevelGain, ...] = ()
     lineages: tuple[Lineage, ...] = ()
 
 

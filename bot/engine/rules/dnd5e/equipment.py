@@ -31,7 +31,7 @@ _OTHER_NAMES = {
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Weapon:
+class WeaponKind:
     """The numbers of a kind of weapon."""
 
     name: str
@@ -66,7 +66,7 @@ class Item:
     cost: int = 0  # in copper pieces
     weight: float = 0  # pounds
     bundle: int = 1  # how many that cost and weight are for
-    weapon: Weapon | None = None
+    weapon: WeaponKind | None = None
     armour: Armour | None = None
     rarity: str = ""
     attunement: bool = False

@@ -6,7 +6,7 @@ from itertools import groupby
 from bot.domain.dnd5e.monsters import InnateSpell, Monster
 from bot.domain.dnd5e.names import ABILITIES, modifier
 from bot.domain.dnd5e.powers import Power, Timing
-from bot.engine.rules.dnd5e.articles import Article, Block, Line, article, fact, joined, listing, run_of
+from bot.engine.rules.dnd5e.articles import Article, Line, Passage, article, fact, joined, listing, run_of
 from bot.engine.rules.dnd5e.encounters import challenge_text, xp_of
 from bot.engine.rules.dnd5e.power_text import power_line
 
@@ -56,7 +56,7 @@ def _said(power: Power) -> Line:
     return Line(power.name, joined(power_line(power), power.text))
 
 
-def _traits(monster: Monster) -> Block:
+def _traits(monster: Monster) -> Passage:
     traits = [_said(each) for each in monster.powers if each.timing is Timing.PASSIVE]
     stops = "/".join(monster.regeneration_stopped_by)
     regains = joined(f"{monster.regeneration} HP a turn", f"stopped by {stops}" if stops else "", gap=", ")
@@ -74,7 +74,7 @@ def _traits(monster: Monster) -> Block:
     )
 
 
-def _actions(monster: Monster, heading: str) -> Block:
+def _actions(monster: Monster, heading: str) -> Passage:
     timings = _HEADINGS[heading]
     lines: list[Line | None] = [_said(each) for each in monster.powers if each.timing in timings]
     if Timing.ACTION in timings:
@@ -91,7 +91,7 @@ def _counted(attacks: tuple[str, ...]) -> str:
     return ", ".join(f"{count}× {name}" if count > 1 else name for name, count in counts.items())
 
 
-def _spells(monster: Monster) -> Block:
+def _spells(monster: Monster) -> Passage:
     def often(spell: InnateSpell) -> str:
         return f"{spell.per_day}/day each" if spell.per_day else "Known" if monster.slots else "At will"
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import cache
 
-from bot.engine.rules.dnd5e.classes import Gain
-from bot.engine.rules.dnd5e.equipment import Weapon
+from bot.engine.rules.dnd5e.classes import LevelGain
+from bot.engine.rules.dnd5e.equipment import WeaponKind
 
 _DUELLIST = ("light", "simple", "hand crossbow", "longsword", "rapier", "shortsword")
 _SCHOLAR = ("dagger", "dart", "sling", "quarterstaff", "light crossbow")
@@ -79,23 +79,23 @@ _WEAPON_DICE = {"Lance": ("1d12", ""), "Trident": ("1d6", "1d8"), "War Pick": ("
 OLDER_SPECIES = frozenset({"hill", "mountain", "lightfoot", "stout", "half-elf", "half-orc", "variant"})
 
 
-def older_features(owner: str) -> tuple[Gain, ...]:
+def older_features(owner: str) -> tuple[LevelGain, ...]:
     """List the 2014 features of a class, a subclass or a word of a species' name."""
     return _gains(_FEATURES.get(owner, ""))
 
 
-def older_spells(owner: str) -> tuple[Gain, ...]:
+def older_spells(owner: str) -> tuple[LevelGain, ...]:
     """List the spells that a 2014 subclass or species always has."""
     return _gains(_SPELLS.get(owner, ""))
 
 
-def older_weapon(weapon: Weapon) -> Weapon:
+def older_weapon(weapon: WeaponKind) -> WeaponKind:
     """Give a weapon its 2014 dice."""
     dice, versatile = _WEAPON_DICE.get(weapon.name, (weapon.dice, weapon.versatile))
     return replace(weapon, dice=dice, versatile=versatile)
 
 
 @cache
-def _gains(listed: str) -> tuple[Gain, ...]:
+def _gains(listed: str) -> tuple[LevelGain, ...]:
     levels = (each.partition(" ") for each in listed.split("; ") if each)
-    return tuple(Gain(int(level), name) for level, _, names in levels for name in names.split(", "))
+    return tuple(LevelGain(int(level), name) for level, _, names in levels for name in names.split(", "))

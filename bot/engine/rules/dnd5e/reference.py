@@ -10,7 +10,7 @@ from bot.domain.dnd5e.characters import Feature, Refill
 from bot.domain.dnd5e.powers import Timing
 from bot.domain.dnd5e.spells import Spell
 from bot.engine.rules.dnd5e.articles import Article, Line, article, fact, joined, listing, run_of
-from bot.engine.rules.dnd5e.equipment import Armour, Item, Weapon, items
+from bot.engine.rules.dnd5e.equipment import Armour, Item, WeaponKind, items
 from bot.engine.rules.dnd5e.power_text import boons_line, minutes_text, power_line
 
 REFILLS = {
@@ -131,7 +131,7 @@ def _item_kind(item: Item) -> str:
     return item.kind
 
 
-def _weapon_facts(weapon: Weapon, bonus: int) -> list[Line | None]:
+def _weapon_facts(weapon: WeaponKind, bonus: int) -> list[Line | None]:
     plus, mastery = f"+{bonus}" if bonus else "", weapon.mastery.title()
     two_handed = f"({weapon.versatile}{plus} in two hands)" if weapon.versatile else ""
     return [

@@ -9,7 +9,7 @@ from bot.domain.dnd5e.characters import Feature, KnownSpell
 from bot.domain.dnd5e.powers import Timing
 from bot.domain.dnd5e.spells import Spell
 from bot.domain.state import Entry, Section, Sheet
-from bot.engine.rules.dnd5e.articles import Article, Block, Line, article, fact, joined, listing, run_of
+from bot.engine.rules.dnd5e.articles import Article, Line, Passage, article, fact, joined, listing, run_of
 from bot.engine.rules.dnd5e.attack_text import attack_text
 from bot.engine.rules.dnd5e.attacks import attacks_of
 from bot.engine.rules.dnd5e.defences import armour_class
@@ -93,7 +93,7 @@ def _shortened(text: str, in_full: bool) -> str:
     return one_line(text) if in_full else clip(one_line(text), _GLIMPSE)
 
 
-def _skills(sheet: Sheet) -> list[Block]:
+def _skills(sheet: Sheet) -> list[Passage]:
     build = build_of(sheet)
     trained = [each for each in names.SKILLS if each in (*build.skills, *build.expertise)]
     experts = {line.about for line in shown_stats(sheet, *build.expertise)}
@@ -126,7 +126,7 @@ def _is_unprepared(known: KnownSpell, spell: Spell) -> bool:
     return bool(spell.level) and not known.prepared
 
 
-def _spells(sheet: Sheet, in_full: bool) -> list[Block]:
+def _spells(sheet: Sheet, in_full: bool) -> list[Passage]:
     def line(known: KnownSpell, spell: Spell) -> Line:
         power, free = spell.power, line_of(sheet, Section.RESOURCE, spell.name)
         tags = joined(
@@ -147,7 +147,7 @@ def _spells(sheet: Sheet, in_full: bool) -> list[Block]:
     return [*TurnPage(sheet).casting(), *levels] if levels else [listing("", ["No spells."])]
 
 
-def _features(sheet: Sheet, in_full: bool) -> list[Block]:
+def _features(sheet: Sheet, in_full: bool) -> list[Passage]:
     def line(feature: Feature) -> Line:
         counter = line_of(sheet, Section.RESOURCE, feature.name) if feature.uses else None
         uses = (
@@ -164,7 +164,7 @@ def _features(sheet: Sheet, in_full: bool) -> list[Block]:
     return blocks
 
 
-def _gear(sheet: Sheet, in_full: bool) -> list[Block]:
+def _gear(sheet: Sheet, in_full: bool) -> list[Passage]:
     worn = wearables(sheet)
     special = {each.line.key for each in worn}
     pack = [each for each in sheet.section(Section.ITEM) if each.key not in special]
@@ -187,7 +187,7 @@ def _counted(item: Entry) -> str:
     return shown(replace(item, name=unmarked(item.name))).text
 
 
-def _notes(sheet: Sheet) -> list[Block]:
+def _notes(sheet: Sheet) -> list[Passage]:
     build = build_of(sheet)
     elsewhere = TurnPage(sheet).keys | {line.about for block in _skills(sheet) for line in block.lines}
     others = [each for each in sheet.section(Section.STAT) if each.key not in elsewhere]

@@ -7,7 +7,7 @@ from bot.domain.dnd5e import names
 from bot.domain.dnd5e.powers import Power
 from bot.domain.state import Entry, Section, Sheet
 from bot.domain.words import fold
-from bot.engine.rules.dnd5e.articles import Block, Line, article, joined, listing, run_of
+from bot.engine.rules.dnd5e.articles import Line, Passage, article, joined, listing, run_of
 from bot.engine.rules.dnd5e.attack_text import attack_text
 from bot.engine.rules.dnd5e.attacks import attacks_of
 from bot.engine.rules.dnd5e.defences import armour_class
@@ -56,7 +56,7 @@ class TurnPage:
             run_of("Counters", [*self._fitting(self._taken(self._resources_left())), *between_fights]),
         )
 
-    def casting(self) -> list[Block]:
+    def casting(self) -> list[Passage]:
         """Give the spell attack, the DC and the slots."""
         numbers = self._taken(self._line(Section.STAT, each) for each in (names.SPELL_ATTACK, names.SPELL_DC))
         labels = {names.slots_line(level): said for level, said in enumerate(_ORDINALS, start=1)}
@@ -100,7 +100,7 @@ class TurnPage:
             self.keys |= {level.key} if level and f" {level.text} " in f"{classes} " else set()
         return joined(joined(build.species, classes, gap=" "), *marks(self._sheet), gap=", ")
 
-    def _vitals(self) -> list[Block]:
+    def _vitals(self) -> list[Passage]:
         health = self._sheet.health
         pools = [self._line(Section.RESOURCE, each) for each in _WHILE_ANY]
         self._taken([health, *(each for each in pools if each and not each.count)])
@@ -129,7 +129,7 @@ class TurnPage:
         )
         return Line(f"AC {now}", aside, bool(line.audience), line.key)
 
-    def _attacks(self) -> Block:
+    def _attacks(self) -> Passage:
         sheet = self._sheet
         weapons = [Line(each.name, self._weapon_text(each)) for each in attacks_of(sheet)]
         named = {fold(each.label) for each in weapons}

@@ -7,9 +7,8 @@ from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, Person
 from bot.domain.state import SHEETS, Reason, Sheet
 from bot.engine.party.membership import admit_to_edit
-from bot.engine.rules.dnd5e.building import Answers, Choice, Own, plan_character
-from bot.engine.rules.dnd5e.building.choices import choice_keyed
-from bot.engine.rules.dnd5e.building.new_characters import buildable_class, checked_level
+from bot.engine.rules.dnd5e.building.choices import Answers, BuildChoice, Own, choice_keyed
+from bot.engine.rules.dnd5e.building.new_characters import buildable_class, checked_level, plan_character
 from bot.engine.rules.dnd5e.character_sheets import sheet_of
 from bot.engine.state.dnd5e import drafts
 from bot.engine.state.dnd5e.made_characters import party_level
@@ -35,21 +34,21 @@ class Building:
 
 
 @dataclass(frozen=True, slots=True)
-class Preview:
+class BuildPreview:
     """The character that a draft makes. Until it has a class there is only a level."""
 
     class_name: str
     level: int
     sheet: Sheet | None = None
-    choices: Sequence[Choice] = ()
+    choices: Sequence[BuildChoice] = ()
 
 
 async def describe(
     table: Table, person: Person, *, class_name: str = "", level: int | None = None, name: str = ""
-) -> Preview:
+) -> BuildPreview:
     """Open a player's draft, and set whichever of its class, level and name are given."""
 
-    def change(draft: Building, _: Preview) -> Building:
+    def change(draft: Building, _: BuildPreview) -> Building:
         wanted = buildable_class(class_name).name if class_name.strip() else draft.class_name
         answers = draft.answers
         if wanted != draft.class_name:
@@ -67,7 +66,7 @@ async def describe(
 
 async def pick(
     table: Table, person: Person, key: str, names: Sequence[str], among: Collection[str]
-) -> Preview:
+) -> BuildPreview:
     """Answer one of the draft's choices with these of the options `among` which they were shown."""
     return await _changed(
         table,
@@ -76,7 +75,7 @@ async def pick(
     )
 
 
-async def bring(table: Table, person: Person, key: str, own: Own) -> Preview:
+async def bring(table: Table, person: Person, key: str, own: Own) -> BuildPreview:
     """Answer one of the draft's choices with something from another book."""
     return await _changed(
         table,
@@ -85,7 +84,7 @@ async def bring(table: Table, person: Person, key: str, own: Own) -> Preview:
     )
 
 
-async def start_again(table: Table, person: Person) -> Preview:
+async def start_again(table: Table, person: Person) -> BuildPreview:
     """Forget the draft."""
     return await _changed(table, person, lambda _, __: Building())
 
@@ -104,7 +103,7 @@ async def confirm(table: Table, person: Person) -> Sheet:
 
 async def build_at_once(
     table: Table, person: Person, draft: Building, typed: dict[str, list[str]]
-) -> Preview:
+) -> BuildPreview:
     """Give a player a character with no preview. `typed` has picks as they wrote them, by their choice's key."""
     drafts.require_dnd5e(table)
     draft = replace(draft, name=tidy_name(draft.name) if draft.name else "")
@@ -119,7 +118,9 @@ async def build_at_once(
         return replace(made, sheet=await characters.add_character(editor, person.id, made.sheet))
 
 
-async def _changed(table: Table, person: Person, change: Callable[[Building, Preview], Building]) -> Preview:
+async def _changed(
+    table: Table, person: Person, change: Callable[[Building, BuildPreview], Building]
+) -> BuildPreview:
     drafts.require_dnd5e(table)
     async with table.db.write() as sql:
         await admit_to_edit(table, sql, person)
@@ -132,20 +133,20 @@ async def _changed(table: Table, person: Person, change: Callable[[Building, Pre
         return await _preview(sql, person, new)
 
 
-async def _preview(sql: Sql, person: Person, draft: Building | None) -> Preview:
+async def _preview(sql: Sql, person: Person, draft: Building | None) -> BuildPreview:
     draft = draft or Building()
     level = draft.level or await party_level(sql)
     if not draft.class_name:
-        return Preview("", level)
+        return BuildPreview("", level)
     plan = plan_character(draft.class_name, level, draft.name, draft.answers)
     sheet = sheet_of(plan.character)
     namesakes = await entities.named(sql, EVERYONE, Sheet, [sheet.name], SHEETS)
     if not draft.name and any(not each.done and each.player_id != person.id for each in namesakes):
         sheet = replace(sheet, name=clip(one_line(person.name), NAME_LIMIT))
-    return Preview(plan.character.build.classes[0].name, level, sheet, plan.choices)
+    return BuildPreview(plan.character.build.classes[0].name, level, sheet, plan.choices)
 
 
-def _choice(preview: Preview, key: str) -> Choice:
+def _choice(preview: BuildPreview, key: str) -> BuildChoice:
     if preview.sheet is None:
         raise _used()
     return choice_keyed(preview.choices, key)

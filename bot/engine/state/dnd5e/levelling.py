@@ -10,8 +10,8 @@ from bot.domain.people import Person, Viewer
 from bot.domain.phrases import Phrase
 from bot.domain.state import Reason, Sheet
 from bot.engine.party.membership import admit_to_edit
-from bot.engine.rules.dnd5e.building import Answers, Choice, Own, levels, preparing
-from bot.engine.rules.dnd5e.building.choices import choice_keyed
+from bot.engine.rules.dnd5e.building import levels, preparing
+from bot.engine.rules.dnd5e.building.choices import Answers, BuildChoice, Own, choice_keyed
 from bot.engine.rules.dnd5e.building.own_content import with_own
 from bot.engine.rules.dnd5e.building.spell_choices import spell_of
 from bot.engine.rules.dnd5e.classes import TOP_LEVEL
@@ -52,7 +52,7 @@ class Pending:
     answers: Answers
 
     @property
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[BuildChoice]:
         """The choices, with what is picked."""
         ask = levels.open_choices if self.task is Task.LEVEL else preparing.preparation_choices
         return ask(self.sheet, self.answers)

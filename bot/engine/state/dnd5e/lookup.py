@@ -32,7 +32,7 @@ MOST_OFFERED = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class LookedUp:
     """What a name was taken to mean, if anything, and what else it might."""
 
     topic: Topic | None
@@ -57,7 +57,7 @@ class Shelf:
         listed = [each for each in self._topics(kind) if each.is_own or each.reference in self.carried]
         return list(dict.fromkeys([*listed, *self._topics(kind or Kind.CONDITION)]))[:most]
 
-    def find(self, typed: str) -> Found:
+    def find(self, typed: str) -> LookedUp:
         """Find what a name or a topic's reference means. Refuses a monster that is kept from them."""
         kind, name = topics.kind_and_name(one_line(within(typed, NAME_LIMIT, "A name to look up")))
         if not topics.whole_key(name):
@@ -67,11 +67,11 @@ class Shelf:
             raise NotAllowed("The host keeps monsters secret in this campaign.")
         found = sorted(topics.meant(known, name, kind), key=lambda each: not self._is_theirs(each))
         if not found:
-            return Found(None, topics.completions(known, name, MOST_OFFERED))
+            return LookedUp(None, topics.completions(known, name, MOST_OFFERED))
         namesakes = topics.named(self._topics(), found[0].name)
         found = [each for each in namesakes if each.kind is Kind.OWN_MONSTER and not kind] + found
         first, *others = {each.label: each for each in (*found, *namesakes)}.values()
-        return Found(first, others[:MOST_OFFERED])
+        return LookedUp(first, others[:MOST_OFFERED])
 
     def require(self, typed: str) -> tuple[Topic, Sequence[Topic]]:
         """Do as `find`, but refuse with near names if it means nothing."""

@@ -8,9 +8,9 @@ from statistics import median_high
 from bot.domain.people import EVERYONE
 from bot.domain.state import EntityKind, Sheet
 from bot.domain.words import fold
-from bot.engine.rules.dnd5e.building import Answers, build_character, plan_character
-from bot.engine.rules.dnd5e.building.choices import Own
+from bot.engine.rules.dnd5e.building.choices import Answers, Own
 from bot.engine.rules.dnd5e.building.defaults import class_defaults
+from bot.engine.rules.dnd5e.building.new_characters import build_character, plan_character
 from bot.engine.rules.dnd5e.building.wishes import Wish
 from bot.engine.rules.dnd5e.character_sheets import sheet_of
 from bot.engine.rules.dnd5e.classes import TOP_LEVEL

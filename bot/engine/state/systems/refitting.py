@@ -33,9 +33,10 @@ async def refit(editor: StateEditor, old: GameSystem, new: GameSystem) -> list[P
             done += await _topped_up(editor, sheet, usual, old, new)
         elif await characters.is_only(editor.sql, sheet, Reason.PICKED) and not sheet.shared:
             same = next((each for each in new.characters.values() if each.name == sheet.name), None)
-            done += await _replaced(editor, sheet, same and sheet_from(same))
+            done += await _replaced(editor, sheet, sheet_from(same) if same else None)
         elif await characters.is_only(editor.sql, sheet, Reason.STARTER_SHEET, Reason.JOINED_PLAY):
-            fresh = (usual and sheet_from(usual)) if sheet.shared else characters.starter(sheet.name, new)
+            crew = sheet_from(new.crew) if new.crew else None
+            fresh = crew if sheet.shared else characters.starter(sheet.name, new)
             done += await _replaced(editor, sheet, fresh)
         else:
             done += await _topped_up(editor, sheet, usual, old, new)

@@ -15,7 +15,7 @@ from bot.domain.words import fold
 from bot.engine.rules.stat_names import is_count
 from bot.engine.state.sheets import entries
 
-Named = TypeVar("Named", Feature, KnownSpell, OwnAttack)
+Named = TypeVar("Named", bound=Feature | KnownSpell | OwnAttack)
 _HOW_CARRIED = re.compile(rf" \((?:{STOWED}|{WORN})\)$")
 
 

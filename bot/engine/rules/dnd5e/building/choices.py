@@ -15,7 +15,7 @@ OwnKind = Literal["spell", "feat", "feature", "subclass", "species", "background
 _MOST_SUGGESTED, _NAME_LIMIT = 12, 80
 
 
-class Topic(StrEnum):
+class ChoiceHeading(StrEnum):
     """The heading that a choice is under."""
 
     SPECIES = "Species"
@@ -54,12 +54,12 @@ class Option:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Choice:
+class BuildChoice:
     """A question with its options, and how it is answered so far."""
 
     key: str
     title: Phrase
-    topic: Topic
+    topic: ChoiceHeading
     options: tuple[Option, ...]
     count: int = 1
     # Where it stands for several levels' choices: by a level, the most picks that can need that level or a later one.
@@ -97,7 +97,7 @@ class Answers:
     picks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     own: Mapping[str, tuple[Own, ...]] = field(default_factory=dict)  # each is one more option of its choice
 
-    def picking(self, choice: Choice, names: Sequence[str], among: Collection[str] = ()) -> "Answers":
+    def picking(self, choice: BuildChoice, names: Sequence[str], among: Collection[str] = ()) -> "Answers":
         """Pick these, and unpick the others `among` which they were offered. Earlier picks make room if they must."""
         options = {each.name: each for each in choice.options}
         if unknown := next((name for name in names if name not in options), None):
@@ -117,7 +117,7 @@ class Answers:
         return replace(self, picks={**self.picks, choice.key: picks})
 
     def typing(
-        self, ask: Callable[["Answers"], Sequence[Choice]], typed: Mapping[str, Sequence[str]]
+        self, ask: Callable[["Answers"], Sequence[BuildChoice]], typed: Mapping[str, Sequence[str]]
     ) -> "Answers":
         """Pick options by their names as a person types them, by each choice's key. `+Name` is from another book.
 
@@ -140,7 +140,7 @@ class Answers:
                 answers = answers.bringing(choice, written)
         return answers
 
-    def bringing(self, choice: Choice, own: Own) -> "Answers":
+    def bringing(self, choice: BuildChoice, own: Own) -> "Answers":
         """Pick something from another book."""
         name = next((it.name for it in choice.options if key_of(it.name) == key_of(own.name)), own.name)
         others = tuple(each for each in self.own.get(choice.key, ()) if each.name != name)
@@ -153,7 +153,7 @@ class Answers:
 NO_ANSWERS = Answers()
 
 
-def choice_keyed(choices: Sequence[Choice], key: str) -> Choice:
+def choice_keyed(choices: Sequence[BuildChoice], key: str) -> BuildChoice:
     """Find a choice by its key, or refuse with the keys that there are."""
     if found := next((each for each in choices if key_of(each.key) == key_of(key)), None):
         return found
@@ -166,7 +166,7 @@ def choice_keyed(choices: Sequence[Choice], key: str) -> Choice:
     )
 
 
-def _meant(choice: Choice, typed: str) -> str:
+def _meant(choice: BuildChoice, typed: str) -> str:
     """Find the option that is meant by its name, a part of it or a slip of spelling. `+2 str` is `STR +2`."""
 
     def letters(name: str) -> list[str]:
@@ -186,7 +186,7 @@ def _meant(choice: Choice, typed: str) -> str:
     return close
 
 
-def _no_such_option(choice: Choice, typed: str) -> LongtaleError:
+def _no_such_option(choice: BuildChoice, typed: str) -> LongtaleError:
     names = [each.name for each in choice.options]
     if not names:
         return LongtaleError("The open rules have no options for {title}.", title=choice.title)
@@ -199,7 +199,7 @@ def _no_such_option(choice: Choice, typed: str) -> LongtaleError:
     )
 
 
-def _not_allowed(choice: Choice, option: Option, names: Sequence[str]) -> LongtaleError:
+def _not_allowed(choice: BuildChoice, option: Option, names: Sequence[str]) -> LongtaleError:
     if len(set(names)) > choice.count:
         return LongtaleError("Pick {count} at most for {title}.", count=choice.count, title=choice.title)
     if option.needs:

@@ -8,7 +8,7 @@ from bot.domain.dnd5e.names import DAMAGE_TYPES, SKILLS
 from bot.domain.dnd5e.powers import Boons
 from bot.domain.phrases import Phrase
 from bot.engine.rules.dnd5e.building import feat_choices, progression
-from bot.engine.rules.dnd5e.building.choices import Option, Topic
+from bot.engine.rules.dnd5e.building.choices import ChoiceHeading, Option
 from bot.engine.rules.dnd5e.building.defaults import Defaults, class_defaults
 from bot.engine.rules.dnd5e.building.growth import Growth, spell_names
 from bot.engine.rules.dnd5e.building.own_content import own_feature
@@ -21,7 +21,7 @@ from bot.engine.rules.dnd5e.building.spell_choices import (
     listed,
 )
 from bot.engine.rules.dnd5e.class_levels import class_named, class_training, open_subclass
-from bot.engine.rules.dnd5e.classes import CharacterClass, Gain
+from bot.engine.rules.dnd5e.classes import CharacterClass, LevelGain
 from bot.engine.rules.dnd5e.equipment import item_like, items
 
 _PACTS = dict.fromkeys(("Pact of the Blade", "Pact of the Chain", "Pact of the Tome"), "")
@@ -99,7 +99,9 @@ def _ask_subclass(growth: Growth, levels: ClassLevels, rules: CharacterClass | N
     if levels.subclass or all(each.name != progression.SUBCLASS for each in gains):
         return levels
     options = [rules.subclass.name] if rules and rules.subclass.name else []
-    for name in growth.ask("subclass", Phrase("Subclass"), Topic.FEATURES, options, own_kind="subclass"):
+    for name in growth.ask(
+        "subclass", Phrase("Subclass"), ChoiceHeading.FEATURES, options, own_kind="subclass"
+    ):
         levels = replace(levels, subclass=name)
         growth.change_class(levels)
         if (own := growth.own("subclass", name)) and own.text:
@@ -107,7 +109,9 @@ def _ask_subclass(growth: Growth, levels: ClassLevels, rules: CharacterClass | N
     return levels
 
 
-def _ask_skills(growth: Growth, levels: ClassLevels, rules: CharacterClass, gains: Sequence[Gain]) -> None:
+def _ask_skills(
+    growth: Growth, levels: ClassLevels, rules: CharacterClass, gains: Sequence[LevelGain]
+) -> None:
     is_first = growth.build.classes[0].name == levels.name
     count = 0 if levels.settled else rules.skill_count if is_first else int(rules.name in _GAIN_A_SKILL)
     count += sum(each.name == "Primal Knowledge" for each in gains)
@@ -116,12 +120,12 @@ def _ask_skills(growth: Growth, levels: ClassLevels, rules: CharacterClass, gain
     feat_choices.ask_skills(growth, "skills", Phrase("Skills"), rules.skills, count)
 
 
-def _ask_expertise(growth: Growth, gains: Sequence[Gain]) -> None:
+def _ask_expertise(growth: Growth, gains: Sequence[LevelGain]) -> None:
     among = _SCHOLARS_SKILLS if any(each.name == "Scholar" for each in gains) else SKILLS
     feat_choices.ask_expertise(growth, sum(_EXPERTISE.get(each.name, 0) for each in gains), among)
 
 
-def _ask_feature(growth: Growth, levels: ClassLevels, gain: Gain) -> None:
+def _ask_feature(growth: Growth, levels: ClassLevels, gain: LevelGain) -> None:
     key, title = gain.name.split()[-1].lower(), Phrase("{feature}", feature=gain.name)
     subclass = open_subclass(levels)
     if gain.name in (progression.IMPROVEMENT, progression.EPIC_BOON):
@@ -131,10 +135,10 @@ def _ask_feature(growth: Growth, levels: ClassLevels, gain: Gain) -> None:
     elif gain.name in _ONE_OF:
         options = [Option(*each) for each in _ONE_OF[gain.name].items()]
         _take_features(
-            growth, key, growth.ask(key, title, Topic.FEATURES, options, own_kind="feature"), levels
+            growth, key, growth.ask(key, title, ChoiceHeading.FEATURES, options, own_kind="feature"), levels
         )
     elif gain.name in _RESISTANCES and not (growth.is_older and gain.name == "Elemental Affinity"):
-        (name,) = growth.ask(key, title, Topic.FEATURES, map(str.title, _RESISTANCES[gain.name]))
+        (name,) = growth.ask(key, title, ChoiceHeading.FEATURES, map(str.title, _RESISTANCES[gain.name]))
         growth.add_feature(
             Feature(f"{gain.name} ({name})", "class", boons=Boons(resistances=(name.lower(),)))
         )
@@ -143,23 +147,23 @@ def _ask_feature(growth: Growth, levels: ClassLevels, gain: Gain) -> None:
             Option(name, ", ".join(it.name for it in each))
             for name, each in subclass.spells_by_choice.items()
         ]
-        (name,) = growth.ask("land", Phrase("Land"), Topic.FEATURES, lands)
+        (name,) = growth.ask("land", Phrase("Land"), ChoiceHeading.FEATURES, lands)
         growth.add_feature(Feature(f"{gain.name} ({name})", "class"))
     elif gain.name in _CAPSTONES:
         cap = _CAPSTONE_CAP - growth.is_older
         room = {each: min(_CAPSTONE_POINTS, cap - growth.scores[each]) for each in _CAPSTONES[gain.name]}
         increase = {ability: more for ability, more in room.items() if more > 0}
-        feat_choices.ask_increase(growth, "capstone", title, Topic.FEATURES, [increase])
+        feat_choices.ask_increase(growth, "capstone", title, ChoiceHeading.FEATURES, [increase])
 
 
-def _ask_style(growth: Growth, levels: ClassLevels, gain: Gain) -> None:
+def _ask_style(growth: Growth, levels: ClassLevels, gain: LevelGain) -> None:
     key = "style" if gain.name == "Fighting Style" else "style2"
     options = feat_choices.feat_options(growth, "fighting style")
     style, cantrips = _CANTRIP_STYLES.get(known_name(levels), ("", ""))
     options += [Option(style, f"Two {cantrips.lower()} cantrips")] if style else []
     prefer = ("Archery", "Defense") if growth.scores["DEX"] > growth.scores["STR"] else ()
     title = Phrase("{feature}", feature=gain.name)
-    for name in growth.ask(key, title, Topic.FEATURES, options, prefer=prefer, own_kind="feat"):
+    for name in growth.ask(key, title, ChoiceHeading.FEATURES, options, prefer=prefer, own_kind="feat"):
         feat_choices.take_feat(growth, key, name)
         if name == style:
             title, ability = Phrase("{feat} cantrips", feat=name), ability_mark(growth.build, levels)
@@ -174,7 +178,9 @@ def _ask_own_subclass_features(growth: Growth, levels: ClassLevels) -> None:
     for level in sorted({each.level for each in progression.subclass_gains(levels, growth.build.edition)}):
         key = f"feature{level}"
         title = Phrase("{subclass}, level {level}", subclass=levels.subclass, level=level)
-        _take_features(growth, key, growth.ask(key, title, Topic.FEATURES, (), 3, own_kind="feature"), levels)
+        _take_features(
+            growth, key, growth.ask(key, title, ChoiceHeading.FEATURES, (), 3, own_kind="feature"), levels
+        )
 
 
 def _ask_masteries(growth: Growth, levels: ClassLevels) -> None:
@@ -197,7 +203,9 @@ def _ask_masteries(growth: Growth, levels: ClassLevels) -> None:
     carried = [item.weapon.name for name in growth.carried if (item := item_like(name)) and item.weapon]
     liked = growth.defaults.masteries
     prefer = [*(each for each in liked if each in carried), *carried, *liked]
-    picks = growth.ask("masteries", Phrase("Weapon masteries"), Topic.FEATURES, options, count, prefer=prefer)
+    picks = growth.ask(
+        "masteries", Phrase("Weapon masteries"), ChoiceHeading.FEATURES, options, count, prefer=prefer
+    )
     growth.build = replace(build, masteries=(*build.masteries, *picks))
 
 
@@ -226,7 +234,9 @@ def _ask_options(growth: Growth, levels: ClassLevels, rules: CharacterClass) -> 
     ]
     key, gains = column.split()[-1].lower(), increases(levels, growth.build.edition, column)
     title = Phrase("{feature}", feature=column)
-    picks = growth.ask_by_level(key, title, Topic.FEATURES, options, gains, swaps=1, own_kind="feature")
+    picks = growth.ask_by_level(
+        key, title, ChoiceHeading.FEATURES, options, gains, swaps=1, own_kind="feature"
+    )
     _take_features(growth, key, picks, levels)
 
 

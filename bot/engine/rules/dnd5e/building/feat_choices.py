@@ -8,7 +8,7 @@ from itertools import combinations
 from bot.domain.dnd5e.characters import ClassLevels, Feature
 from bot.domain.dnd5e.names import ABILITIES, SKILLS
 from bot.domain.phrases import Phrase
-from bot.engine.rules.dnd5e.building.choices import Option, Topic
+from bot.engine.rules.dnd5e.building.choices import ChoiceHeading, Option
 from bot.engine.rules.dnd5e.building.growth import Growth, bare_sheet
 from bot.engine.rules.dnd5e.building.own_content import own_feature
 from bot.engine.rules.dnd5e.building.progression import IMPROVEMENT
@@ -46,7 +46,7 @@ def ask_skills(growth: Growth, key: str, title: Phrase, among: Iterable[str], co
     """Have some skills picked that they lack."""
     options = [Option(each, SKILLS[each]) for each in among if each not in growth.build.skills]
     picks = growth.ask(
-        key, title, Topic.SKILLS, options, count, prefer=(*growth.defaults.skills, *_USUAL_SKILLS)
+        key, title, ChoiceHeading.SKILLS, options, count, prefer=(*growth.defaults.skills, *_USUAL_SKILLS)
     )
     growth.build = replace(growth.build, skills=(*growth.build.skills, *picks))
 
@@ -56,7 +56,7 @@ def ask_expertise(growth: Growth, count: int, among: Collection[str] = SKILLS) -
     build = growth.build
     options = [each for each in build.skills if each in among and each not in build.expertise]
     prefer = (*growth.defaults.skills, *_USUAL_SKILLS)
-    picks = growth.ask("expertise", Phrase("Expertise"), Topic.SKILLS, options, count, prefer=prefer)
+    picks = growth.ask("expertise", Phrase("Expertise"), ChoiceHeading.SKILLS, options, count, prefer=prefer)
     growth.build = replace(build, expertise=(*build.expertise, *picks))
 
 
@@ -78,7 +78,7 @@ def ask_origin_feat(growth: Growth, key: str, title: Phrase) -> None:
     """Have an origin feat picked."""
     prefer = (*growth.defaults.options, *_USUAL_ORIGIN_FEATS)
     for name in growth.ask(
-        key, title, Topic.FEATS, feat_options(growth, "origin"), prefer=prefer, own_kind="feat"
+        key, title, ChoiceHeading.FEATS, feat_options(growth, "origin"), prefer=prefer, own_kind="feat"
     ):
         take_feat(growth, key, name)
 
@@ -116,7 +116,7 @@ def ask_feat(growth: Growth, levels: ClassLevels, level: int, *, is_epic: bool) 
     if not _within(growth, _improvements(), USUAL_CAP):
         options = [each for each in options if each.name != IMPROVEMENT]
     title = Phrase("Level {level} feat", level=level)
-    (name,) = growth.ask(key, title, Topic.FEATS, options, prefer=prefer, own_kind="feat")
+    (name,) = growth.ask(key, title, ChoiceHeading.FEATS, options, prefer=prefer, own_kind="feat")
     order, own = priorities(growth, levels), growth.own(key, name)
     cap = EPIC_CAP if name.startswith("Boon of") else USUAL_CAP
     offered: list[Increase] = []
@@ -132,10 +132,12 @@ def ask_feat(growth: Growth, levels: ClassLevels, level: int, *, is_epic: bool) 
     if name != IMPROVEMENT:
         take_feat(growth, key, name)
     title = Phrase("Level {level} increase", level=level)
-    ask_increase(growth, f"scores{level}", title, Topic.FEATS, _within(growth, offered, cap))
+    ask_increase(growth, f"scores{level}", title, ChoiceHeading.FEATS, _within(growth, offered, cap))
 
 
-def ask_increase(growth: Growth, key: str, title: Phrase, topic: Topic, offered: Sequence[Increase]) -> None:
+def ask_increase(
+    growth: Growth, key: str, title: Phrase, topic: ChoiceHeading, offered: Sequence[Increase]
+) -> None:
     """Have one of these increases picked, the first by default, and apply it."""
     named = {_increase_name(each): each for each in offered}
     options = [

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from bot.domain.dnd5e.characters import Build, ClassLevels, Feature, KnownSpell
 from bot.domain.phrases import Phrase
 from bot.domain.state import EntityKind, Sheet
-from bot.engine.rules.dnd5e.building.choices import Answers, Choice, Option, Own, OwnKind, Topic
+from bot.engine.rules.dnd5e.building.choices import Answers, BuildChoice, ChoiceHeading, Option, Own, OwnKind
 from bot.engine.rules.dnd5e.building.defaults import Defaults
 from bot.engine.rules.dnd5e.feature_names import feature_key
 from bot.engine.rules.dnd5e.spellcasting import spells_of
@@ -21,7 +21,7 @@ class Growth:
     answers: Answers
     defaults: Defaults = field(default_factory=Defaults)
     carried: list[str] = field(default_factory=list)  # the names of their belongings
-    asked: list[Choice] = field(default_factory=list)
+    asked: list[BuildChoice] = field(default_factory=list)
     class_name: str = ""  # before keys and titles, while more than one class has choices
 
     @property
@@ -33,7 +33,7 @@ class Growth:
         self,
         key: str,
         title: Phrase,
-        topic: Topic,
+        topic: ChoiceHeading,
         options: Iterable[Option | str],
         count: int = 1,
         *,
@@ -53,7 +53,7 @@ class Growth:
             return ()
         if self.class_name:
             title = Phrase("{class_name}: {title}", class_name=self.class_name, title=title)
-        choice = Choice(
+        choice = BuildChoice(
             key=key,
             title=title,
             topic=topic,
@@ -74,7 +74,7 @@ class Growth:
         self,
         key: str,
         title: Phrase,
-        topic: Topic,
+        topic: ChoiceHeading,
         options: Sequence[Option],
         gains: Mapping[int, int],
         *,

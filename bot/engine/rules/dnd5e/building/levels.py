@@ -7,7 +7,7 @@ from bot.domain.dnd5e.names import ABILITIES, HP, LEVEL, PACT_SLOTS, PROFICIENCY
 from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Listed, Phrase
 from bot.domain.state import Entry, Section, Sheet
-from bot.engine.rules.dnd5e.building.choices import NO_ANSWERS, Answers, Choice
+from bot.engine.rules.dnd5e.building.choices import NO_ANSWERS, Answers, BuildChoice
 from bot.engine.rules.dnd5e.building.class_choices import ask_open_levels, settled_build
 from bot.engine.rules.dnd5e.building.growth import Growth, bare_sheet, spell_names
 from bot.engine.rules.dnd5e.building.new_characters import buildable_class
@@ -66,7 +66,7 @@ def has_new_level(sheet: Sheet) -> bool:
     return sheet.build is not None and any(map(open_levels, build_of(sheet).classes))
 
 
-def open_choices(sheet: Sheet, answers: Answers = NO_ANSWERS) -> list[Choice]:
+def open_choices(sheet: Sheet, answers: Answers = NO_ANSWERS) -> list[BuildChoice]:
     """List the choices that their levels have earned and they have not made."""
     return _grown(sheet, answers).asked if has_new_level(sheet) else []
 

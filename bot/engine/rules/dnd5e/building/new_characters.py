@@ -10,7 +10,7 @@ from bot.domain.dnd5e.names import ABILITIES, SKILLS
 from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Listed, Phrase
 from bot.engine.rules.dnd5e.building import feat_choices
-from bot.engine.rules.dnd5e.building.choices import NO_ANSWERS, Answers, Choice, Option, Topic
+from bot.engine.rules.dnd5e.building.choices import NO_ANSWERS, Answers, BuildChoice, ChoiceHeading, Option
 from bot.engine.rules.dnd5e.building.class_choices import ask_open_levels
 from bot.engine.rules.dnd5e.building.defaults import class_defaults
 from bot.engine.rules.dnd5e.building.growth import Growth
@@ -56,11 +56,11 @@ _OWN_BACKGROUNDS_KIT = Kit(gp=50)
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class BuiltCharacter:
     """A built character, and the choices that made them."""
 
     character: Character
-    choices: tuple[Choice, ...]
+    choices: tuple[BuildChoice, ...]
 
 
 def build_character(
@@ -89,7 +89,9 @@ def checked_level(level: int) -> int:
     return level
 
 
-def plan_character(class_name: str, level: int = 1, name: str = "", answers: Answers = NO_ANSWERS) -> Plan:
+def plan_character(
+    class_name: str, level: int = 1, name: str = "", answers: Answers = NO_ANSWERS
+) -> BuiltCharacter:
     """Build a character from a player's answers so far."""
     rules = buildable_class(class_name)
     levels, defaults = ClassLevels(rules.name, checked_level(level), settled=0), class_defaults()[rules.name]
@@ -121,7 +123,7 @@ def plan_character(class_name: str, level: int = 1, name: str = "", answers: Ans
         coins={"gp": gold},
         notes=f"{growth.build.species} {rules.name}. {defaults.pitch}",
     )
-    return Plan(character, tuple(growth.asked))
+    return BuiltCharacter(character, tuple(growth.asked))
 
 
 def _ask_species(growth: Growth) -> str:
@@ -131,7 +133,7 @@ def _ask_species(growth: Growth) -> str:
     ]
     prefer = [growth.defaults.species]
     (name,) = growth.ask(
-        "species", Phrase("Species"), Topic.SPECIES, options, prefer=prefer, own_kind="species"
+        "species", Phrase("Species"), ChoiceHeading.SPECIES, options, prefer=prefer, own_kind="species"
     )
     growth.build = replace(growth.build, species=name)
     if (own := growth.own("species", name)) and own.text:
@@ -149,7 +151,7 @@ def _ask_species(growth: Growth) -> str:
         for each in rules.lineages
     ]
     prefer = [*growth.defaults.options, "High Elf", "Infernal", "Red", "Fire Giant"]
-    for lineage in growth.ask("lineage", Phrase("Lineage"), Topic.SPECIES, options, prefer=prefer):
+    for lineage in growth.ask("lineage", Phrase("Lineage"), ChoiceHeading.SPECIES, options, prefer=prefer):
         taken = lineages[lineage]
         # A giant's ancestry is only a trait. In the species' name, `Hill` would be read as a 2014 dwarf's.
         for trait in taken.traits:
@@ -166,7 +168,9 @@ def _ask_background(growth: Growth) -> Background | None:
         for name, each in known.items()
     ]
     title, prefer = Phrase("Background"), [growth.defaults.background]
-    (name,) = growth.ask("background", title, Topic.BACKGROUND, options, prefer=prefer, own_kind="background")
+    (name,) = growth.ask(
+        "background", title, ChoiceHeading.BACKGROUND, options, prefer=prefer, own_kind="background"
+    )
     growth.build = replace(growth.build, background=name, skills=known[name].skills if name in known else ())
     if (own := growth.own("background", name)) and own.text:
         growth.add_feature(own_feature(own))
@@ -181,7 +185,7 @@ def _ask_scores(growth: Growth, levels: ClassLevels, background: Background | No
         prefer = sorted(left, key=placed.__contains__)
         options = [each for each in ABILITIES if each in left]
         title = Phrase("Score of {score}", score=score)
-        (ability,) = growth.ask(f"score{score}", title, Topic.SCORES, options, prefer=prefer)
+        (ability,) = growth.ask(f"score{score}", title, ChoiceHeading.SCORES, options, prefer=prefer)
         growth.scores[ability] = score
         left.remove(ability)
     growth.scores[left[0]] = _STANDARD_ARRAY[-1]
@@ -191,13 +195,17 @@ def _ask_scores(growth: Growth, levels: ClassLevels, background: Background | No
     odd = next((each for each in order[1:] if growth.scores[each] % 2), order[1])
     offered = [{two: 2, one: 1} for two, one in ((order[0], odd), *permutations(order, 2))]
     offered.append(dict.fromkeys(order[:3], 1))
-    feat_choices.ask_increase(growth, "increase", Phrase("Background increase"), Topic.SCORES, offered)
+    feat_choices.ask_increase(
+        growth, "increase", Phrase("Background increase"), ChoiceHeading.SCORES, offered
+    )
 
 
 def _ask_languages(growth: Growth, kind: str, class_name: str, level: int) -> None:
     count = 2 + (class_name == "Rogue") + 2 * (class_name == "Ranger" and level > 1)
     prefer = [_NATIVE.get(kind, kind)]
-    picks = growth.ask("languages", Phrase("Languages"), Topic.BACKGROUND, _LANGUAGES, count, prefer=prefer)
+    picks = growth.ask(
+        "languages", Phrase("Languages"), ChoiceHeading.BACKGROUND, _LANGUAGES, count, prefer=prefer
+    )
     growth.build = replace(growth.build, languages=("Common", *picks, *_SECRET_LANGUAGES.get(class_name, ())))
 
 
@@ -209,7 +217,9 @@ def _ask_equipment(
         tools[tool] = (tool,)
         if tool in _TOOL_CHOICES:
             key, count, options = _TOOL_CHOICES[tool]
-            tools[tool] = growth.ask(key, Phrase("{tool}", tool=tool), Topic.EQUIPMENT, options, count)
+            tools[tool] = growth.ask(
+                key, Phrase("{tool}", tool=tool), ChoiceHeading.EQUIPMENT, options, count
+            )
     growth.build = replace(
         growth.build, tools=tuple(dict.fromkeys(it for each in tools.values() for it in each))
     )
@@ -230,5 +240,5 @@ def _ask_equipment(
 def _ask_kit(growth: Growth, key: str, title: Phrase, kits: Sequence[Kit], usual: int = 0) -> Kit:
     named = {f"{each.items[0].name} kit" if each.items else f"{each.gp} gp": each for each in kits}
     options = [Option(name, ", ".join(it.name for it in each.items)) for name, each in named.items()]
-    (name,) = growth.ask(key, title, Topic.EQUIPMENT, options, prefer=[list(named)[usual]])
+    (name,) = growth.ask(key, title, ChoiceHeading.EQUIPMENT, options, prefer=[list(named)[usual]])
     return named[name]

@@ -6,7 +6,7 @@ from bot.domain.dnd5e.characters import ClassLevels, KnownSpell
 from bot.domain.dnd5e.names import modifier
 from bot.domain.phrases import Phrase
 from bot.domain.state import Sheet
-from bot.engine.rules.dnd5e.building.choices import NO_ANSWERS, Answers, Choice, Topic
+from bot.engine.rules.dnd5e.building.choices import NO_ANSWERS, Answers, BuildChoice, ChoiceHeading
 from bot.engine.rules.dnd5e.building.defaults import Defaults, class_defaults
 from bot.engine.rules.dnd5e.building.growth import Growth
 from bot.engine.rules.dnd5e.building.levels import growth_of
@@ -24,7 +24,7 @@ from bot.engine.rules.dnd5e.class_levels import casting_ability
 from bot.engine.rules.dnd5e.derived import refreshed
 
 
-def preparation_choices(sheet: Sheet, answers: Answers = NO_ANSWERS) -> list[Choice]:
+def preparation_choices(sheet: Sheet, answers: Answers = NO_ANSWERS) -> list[BuildChoice]:
     """List each class's choice of prepared spells, where the default is those that are prepared now."""
     return _prepared(sheet, answers).asked if sheet.build else []
 
@@ -79,7 +79,9 @@ def _ask(growth: Growth, levels: ClassLevels, own: list[KnownSpell]) -> None:
     # More than the class's table allows are from a feature that code does not know, and stay.
     count = max(_most(growth, levels), len(now)) if known_name(levels) else len(now)
     prefer = [*now, *class_defaults().get(spell_list(levels, edition), Defaults()).spells]
-    picks = growth.ask("prepared", Phrase("Prepared spells"), Topic.SPELLS, options, count, prefer=prefer)
+    picks = growth.ask(
+        "prepared", Phrase("Prepared spells"), ChoiceHeading.SPELLS, options, count, prefer=prefer
+    )
     listed, held = {each.name for each in on_list}, {each.name for each in own}
     # One that is unprepared stays on the sheet, unless the class's list can give it back as it was.
     kept = [

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.domain.dnd5e.characters import ClassLevels
 from bot.engine.rules.dnd5e.class_levels import casting, class_named, open_subclass, pact_slots, spell_slots
-from bot.engine.rules.dnd5e.classes import Gain, classes
+from bot.engine.rules.dnd5e.classes import LevelGain, classes
 from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.dnd5e.older_rules import older_features
 
@@ -15,9 +15,9 @@ INVOCATIONS, METAMAGIC = "Eldritch Invocations", "Metamagic"
 _USUAL_IMPROVEMENTS = (4, 8, 12, 16)
 _OLDER_SUBCLASS_LEVELS = {"Cleric": 1, "Sorcerer": 1, "Warlock": 1, "Druid": 2, "Wizard": 2}
 _OLDER_REPEATS = {
-    "Bard": (Gain(10, "Expertise"),),
-    "Rogue": (Gain(6, "Expertise"),),
-    "Warlock": tuple(Gain(level, "Mystic Arcanum") for level in (13, 15, 17)),
+    "Bard": (LevelGain(10, "Expertise"),),
+    "Rogue": (LevelGain(6, "Expertise"),),
+    "Warlock": tuple(LevelGain(level, "Mystic Arcanum") for level in (13, 15, 17)),
 }
 # Columns that the classes' own tables lack or that were different in 2014, as the level at which each one more comes.
 _STEPS = {
@@ -46,15 +46,15 @@ def known_name(levels: ClassLevels) -> str:
     return rules.name if rules else ""
 
 
-def class_gains(levels: ClassLevels, edition: int) -> list[Gain]:
+def class_gains(levels: ClassLevels, edition: int) -> list[LevelGain]:
     """List the features that a class's open levels bring, with its subclass and improvements."""
     name = known_name(levels)
     if not name:
-        usual = (Gain(level, IMPROVEMENT) for level in _USUAL_IMPROVEMENTS)
-        gains = [Gain(3, SUBCLASS), *usual, Gain(19, EPIC_BOON)]
+        usual = (LevelGain(level, IMPROVEMENT) for level in _USUAL_IMPROVEMENTS)
+        gains = [LevelGain(3, SUBCLASS), *usual, LevelGain(19, EPIC_BOON)]
     elif edition == 2014:
         gains = [
-            Gain(_OLDER_SUBCLASS_LEVELS.get(name, 3), SUBCLASS),
+            LevelGain(_OLDER_SUBCLASS_LEVELS.get(name, 3), SUBCLASS),
             *(each for each in classes()[key_of(name)].features if each.name in (IMPROVEMENT, EPIC_BOON)),
             *older_features(name),
             *_OLDER_REPEATS.get(name, ()),
@@ -67,7 +67,7 @@ def class_gains(levels: ClassLevels, edition: int) -> list[Gain]:
     return [each for each in gains if each.level in open_levels(levels)]
 
 
-def subclass_gains(levels: ClassLevels, edition: int) -> list[Gain]:
+def subclass_gains(levels: ClassLevels, edition: int) -> list[LevelGain]:
     """List what the open rules' subclass brings at the open levels. Every subclass gains at those same levels."""
     rules = class_named(levels.name)
     if rules is None:
@@ -76,7 +76,7 @@ def subclass_gains(levels: ClassLevels, edition: int) -> list[Gain]:
     return [each for each in gains if each.level in open_levels(levels)]
 
 
-def gains_of(levels: ClassLevels, edition: int) -> list[Gain]:
+def gains_of(levels: ClassLevels, edition: int) -> list[LevelGain]:
     """List what the open levels bring that the rules know of, by level."""
     own = subclass_gains(levels, edition) if open_subclass(levels) else []
     return sorted([*class_gains(levels, edition), *own], key=lambda each: each.level)

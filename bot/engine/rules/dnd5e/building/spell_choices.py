@@ -8,7 +8,7 @@ from bot.domain.dnd5e.names import modifier
 from bot.domain.dnd5e.powers import Timing
 from bot.domain.dnd5e.spells import Spell
 from bot.domain.phrases import Phrase
-from bot.engine.rules.dnd5e.building.choices import Option, Topic
+from bot.engine.rules.dnd5e.building.choices import ChoiceHeading, Option
 from bot.engine.rules.dnd5e.building.defaults import class_defaults
 from bot.engine.rules.dnd5e.building.growth import Growth, spell_names
 from bot.engine.rules.dnd5e.building.own_content import own_spell
@@ -101,7 +101,7 @@ def ask_spells(
     """Have some spells picked that are then always ready."""
     held = spell_names(growth.build)
     options = [spell_option(each) for each in offered if each.name not in held]
-    topic = Topic.SPELLS if any(each.level for each in offered) else Topic.CANTRIPS
+    topic = ChoiceHeading.SPELLS if any(each.level for each in offered) else ChoiceHeading.CANTRIPS
     picks = growth.ask(key, title, topic, options, count, prefer=prefer, own_kind="spell")
     _learn(growth, key, picks, KnownSpell("", ability=ability, free_uses=free_uses))
 
@@ -145,7 +145,7 @@ def class_spells(growth: Growth, levels: ClassLevels, before: Build) -> None:
     picks = growth.ask_by_level(
         "spells",
         Phrase("Prepared spells") if changes_freely else Phrase("Spells"),
-        Topic.SPELLS,
+        ChoiceHeading.SPELLS,
         options,
         gains,
         prefer=class_defaults()[name].spells,
@@ -191,7 +191,7 @@ def _fill_spellbook(growth: Growth, levels: ClassLevels, options: Sequence[Optio
         picks = growth.ask_by_level(
             key,
             title,
-            Topic.SPELLBOOK,
+            ChoiceHeading.SPELLBOOK,
             _unheld(growth, offered),
             gains,
             prefer=growth.defaults.spellbook,
@@ -232,7 +232,7 @@ def _master(
     growth: Growth, levels: ClassLevels, key: str, title: Phrase, book: Sequence[Spell], count: int, uses: int
 ) -> None:
     picks = growth.ask(
-        key, title, Topic.SPELLBOOK, map(spell_option, book), count, prefer=growth.defaults.spells
+        key, title, ChoiceHeading.SPELLBOOK, map(spell_option, book), count, prefer=growth.defaults.spells
     )
     _learn(growth, key, picks, KnownSpell("", ability=ability_mark(growth.build, levels), free_uses=uses))
 

@@ -21,7 +21,7 @@ _UNTIMED = ("prone", "grappled", "exhaustion")
 
 
 @dataclass(slots=True)
-class Draft:
+class MonsterDraft:
     """What has been understood so far, and what the next words would apply to."""
 
     name: str
@@ -134,7 +134,7 @@ def _lingering(given: Fields) -> Lingering:
 
 
 # It gives False if the words do not mean what it reads after all, and the next clause is tried.
-Reader = Callable[[Draft, re.Match[str]], bool | None]
+Reader = Callable[[MonsterDraft, re.Match[str]], bool | None]
 
 
 class Clauses:

@@ -12,7 +12,7 @@ from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.dnd5e.encounters import proficiency_of
 from bot.engine.rules.dnd5e.stat_reading.header_lines import read_fields, starts_with_a_field
 from bot.engine.rules.dnd5e.stat_reading.known_traits import KNOWN_TRAITS
-from bot.engine.rules.dnd5e.stat_reading.layout import Entry
+from bot.engine.rules.dnd5e.stat_reading.layout import Paragraph
 from bot.engine.rules.dnd5e.stat_reading.multiattack import read_multiattack
 from bot.engine.rules.dnd5e.stat_reading.numbers import number
 from bot.engine.rules.dnd5e.stat_reading.powers import (
@@ -34,7 +34,7 @@ USUAL_LEGENDARY_USES = 3  # of actions and of resistances
 _SPELL_LISTS = ("spells", "spellcasting", "innate spellcasting")
 
 
-def read_entries(entries: list[Entry], monster: Monster) -> Monster:
+def read_entries(entries: list[Paragraph], monster: Monster) -> Monster:
     """Change a monster by each entry. Powers come after the fields, and Multiattack after the powers that it names."""
     if entries and _is_name(entries, monster):
         monster, entries = _renamed(monster, entries[0].text), entries[1:]
@@ -68,7 +68,7 @@ def _too_many_powers() -> LongtaleError:
     return LongtaleError("A monster can have up to {most} actions and traits.", most=POWERS_LIMIT)
 
 
-def _is_name(entries: list[Entry], monster: Monster) -> bool:
+def _is_name(entries: list[Paragraph], monster: Monster) -> bool:
     """Say whether the first entry is the monster's name. Among changes to a monster it may as well be a trait's."""
     first = entries[0].text
     if entries[0].is_title or fold(first) == fold(monster.name):

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from bot.domain.dnd5e.powers import Ends, Modifier, Points
-from bot.engine.rules.dnd5e.stat_reading.draft import Clauses, Draft, add_to
+from bot.engine.rules.dnd5e.stat_reading.draft import Clauses, MonsterDraft, add_to
 from bot.engine.rules.dnd5e.stat_reading.numbers import COUNT, DICE, dice, number
 from bot.engine.rules.dnd5e.stat_reading.vocabulary import ABILITY, CONDITION, SIZE, TARGET, USER
 
@@ -27,7 +27,7 @@ _ROLL_LIST = rf"{_ROLL}(?:(?: and |, and |, ){_ROLL}){{0,3}}"
     rf"(?:an?|the) (?P<name>{CONDITION}) (?:target|creature)",
     r"until (?:the|this) (?P<name>grapple|curse|poison) ends",
 )
-def _while_it_lasts(draft: Draft, found: re.Match[str]) -> bool:
+def _while_it_lasts(draft: MonsterDraft, found: re.Match[str]) -> bool:
     host = draft.find(_NOUNS.get(found["name"], found["name"]))
     if host is None:
         return False
@@ -43,13 +43,13 @@ def _while_it_lasts(draft: Draft, found: re.Match[str]) -> bool:
 
 
 @LASTING.reads(rf"({CONDITION}) on another failure")
-def _worsens(draft: Draft, found: re.Match[str]) -> None:
+def _worsens(draft: MonsterDraft, found: re.Match[str]) -> None:
     for given in draft.latest():
         given.update(worsens_to=found[1], repeats_save=True)
 
 
 @LASTING.reads(rf"instead of the {CONDITION} condition", rf"if it is still {CONDITION}")
-def _said_already(draft: Draft, found: re.Match[str]) -> None:
+def _said_already(draft: MonsterDraft, found: re.Match[str]) -> None:
     pass
 
 
@@ -60,7 +60,7 @@ def _said_already(draft: Draft, found: re.Match[str]) -> None:
     r"receives an infernal (?P<name>wound)",
     rf"{USER} (?P<name>attach)es to (?:it|the target)",
 )
-def _condition(draft: Draft, found: re.Match[str]) -> bool:
+def _condition(draft: MonsterDraft, found: re.Match[str]) -> bool:
     name = {"wound": "wounded", "attach": "attached"}.get(found["name"], found["name"])
     host = draft.sentence.get("host")
     if not draft.steps and "trigger" not in draft.power and (draft.is_trait or draft.has_more):
@@ -81,12 +81,12 @@ def _condition(draft: Draft, found: re.Match[str]) -> bool:
 
 
 @LASTING.reads(r"on the user")
-def _on_the_user(draft: Draft, found: re.Match[str]) -> None:
+def _on_the_user(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.sentence["on_user"] = True
 
 
 @LASTING.reads(r"escape(?: dc)? (\d+)")
-def _escape(draft: Draft, found: re.Match[str]) -> bool:
+def _escape(draft: MonsterDraft, found: re.Match[str]) -> bool:
     held = draft.sentence.get("host") or draft.find("grappled") or next(reversed(draft.given), None)
     if held:
         held["escape_dc"] = number(found[1], "DC")
@@ -94,14 +94,14 @@ def _escape(draft: Draft, found: re.Match[str]) -> bool:
 
 
 @LASTING.reads(rf"up to ({SIZE})")
-def _largest(draft: Draft, found: re.Match[str]) -> bool:
+def _largest(draft: MonsterDraft, found: re.Match[str]) -> bool:
     if draft.given:
         draft.given[-1]["largest"] = found[1]
     return bool(draft.given)
 
 
 @LASTING.reads(rf"from (?:one of [a-z]+|both(?: of {USER}'s)?|all [a-z]+)(?: front)? [a-z]+")
-def _held_by(draft: Draft, found: re.Match[str]) -> bool:
+def _held_by(draft: MonsterDraft, found: re.Match[str]) -> bool:
     return bool(draft.find("grappled"))
 
 
@@ -112,7 +112,7 @@ def _held_by(draft: Draft, found: re.Match[str]) -> bool:
     r"(?:for|before the end of|until the end of) this turn",
     r"for (?:1|one) round(?P<edge>)(?P<own>(?!))?",
 )
-def _until_a_turn(draft: Draft, found: re.Match[str]) -> bool:
+def _until_a_turn(draft: MonsterDraft, found: re.Match[str]) -> bool:
     if "this turn" in found[0]:
         return _lasts(draft, ends=Ends.THIS_TURN)
     at_the_end = "end" in (found["edge"] or "")
@@ -122,11 +122,11 @@ def _until_a_turn(draft: Draft, found: re.Match[str]) -> bool:
 
 
 @LASTING.reads(rf"(?:for |(?<=, )|(?<=\())({COUNT}) (min|hou|day)(?:ute|r)?s?(?! later)")
-def _for_a_time(draft: Draft, found: re.Match[str]) -> bool:
+def _for_a_time(draft: MonsterDraft, found: re.Match[str]) -> bool:
     return bool(draft.untimed) and _lasts(draft, minutes=number(found[1], "duration") * _MINUTES[found[2]])
 
 
-def _lasts(draft: Draft, **lasting: object) -> bool:
+def _lasts(draft: MonsterDraft, **lasting: object) -> bool:
     """Give a duration to what waits for one, or else to what the sentence goes on to give."""
     for given in draft.untimed:
         given.update(lasting)
@@ -137,7 +137,7 @@ def _lasts(draft: Draft, **lasting: object) -> bool:
 
 
 @LASTING.reads(r"after (\d+) minutes?, it succeeds automatically", r"the wound closes after (\d+) minutes?")
-def _at_most(draft: Draft, found: re.Match[str]) -> None:
+def _at_most(draft: MonsterDraft, found: re.Match[str]) -> None:
     for given in draft.latest():
         given["minutes"] = number(found[1], "duration")
 
@@ -148,7 +148,7 @@ def _at_most(draft: Draft, found: re.Match[str]) -> None:
     r"(?:at which point|when) it repeats the save",
     r"saves? again each turn|save ends|repeats? (?:the )?save(?: each turn)?(?=$|[.,;)])",
 )
-def _repeats_save(draft: Draft, found: re.Match[str]) -> bool:
+def _repeats_save(draft: MonsterDraft, found: re.Match[str]) -> bool:
     draft.has_more |= (
         draft.part == "second failure"
     )  # the record cannot say that the worse one is saved against too
@@ -158,7 +158,7 @@ def _repeats_save(draft: Draft, found: re.Match[str]) -> bool:
 
 
 @LASTING.reads(r"ending the (?:effect|condition) (?:on itself )?(?:early )?on a success")
-def _ends_on_success(draft: Draft, found: re.Match[str]) -> None:
+def _ends_on_success(draft: MonsterDraft, found: re.Match[str]) -> None:
     pass
 
 
@@ -169,7 +169,7 @@ def _ends_on_success(draft: Draft, found: re.Match[str]) -> None:
     r"(?P<attacked>for one attack)",
     r"(?P<use>once)(?=[,)])",
 )
-def _ends_on(draft: Draft, found: re.Match[str]) -> bool:
+def _ends_on(draft: MonsterDraft, found: re.Match[str]) -> bool:
     for given in draft.latest():
         add_to(given, "ends_on", str(found.lastgroup).replace("_", " "))
     return bool(draft.latest())
@@ -178,7 +178,7 @@ def _ends_on(draft: Draft, found: re.Match[str]) -> bool:
 @LASTING.reads(
     r"(?P<no_reactions>can't take reactions|no reactions)", r"(?P<no_healing>can't regain hp|no healing)"
 )
-def _forbids(draft: Draft, found: re.Match[str]) -> bool:
+def _forbids(draft: MonsterDraft, found: re.Match[str]) -> bool:
     if _has_target(draft):
         draft.host()[str(found.lastgroup)] = True
     return _has_target(draft)
@@ -188,7 +188,7 @@ def _forbids(draft: Draft, found: re.Match[str]) -> bool:
     rf"(?P<user>{USER} has )?(?P<edge>advantage|disadvantage) on the next attack roll it makes",
     r"the next attack roll made against the target (?=before [a-z' ]{1,60} has advantage)",
 )
-def _next_attack(draft: Draft, found: re.Match[str]) -> bool:
+def _next_attack(draft: MonsterDraft, found: re.Match[str]) -> bool:
     if not _has_target(draft):
         return False
     if not found.groupdict():
@@ -201,17 +201,17 @@ def _next_attack(draft: Draft, found: re.Match[str]) -> bool:
 
 
 @LASTING.reads(r"has advantage(?=\.)")
-def _has_advantage(draft: Draft, found: re.Match[str]) -> bool:
+def _has_advantage(draft: MonsterDraft, found: re.Match[str]) -> bool:
     return any(given.get("ends_on") == ("attacked",) for given in draft.given)
 
 
 @LASTING.reads(r"disadvantage on saves to maintain concentration")
-def _shaken(draft: Draft, found: re.Match[str]) -> bool:
+def _shaken(draft: MonsterDraft, found: re.Match[str]) -> bool:
     return _modify(draft, Modifier("save", edge=-1, only=("concentration",)))
 
 
 @LASTING.reads(rf"disadvantage on ({ABILITY})-based d20 tests?")
-def _weakened(draft: Draft, found: re.Match[str]) -> bool:
+def _weakened(draft: MonsterDraft, found: re.Match[str]) -> bool:
     rolls: tuple[Any, ...] = ("attack", "save", "check")
     return _modify(draft, *(Modifier(to, edge=-1, only=(found[1].upper(),)) for to in rolls))
 
@@ -223,7 +223,7 @@ def _weakened(draft: Draft, found: re.Match[str]) -> bool:
     r"(?:the target's |its )?(?P<rolls>speed) (?:decreases|is reduced) by (?P<less>\d+) ft",
     r"(?:its )?(?P<rolls>ac) increases by (?P<by>\d+)",
 )
-def _changes_rolls(draft: Draft, found: re.Match[str]) -> bool:
+def _changes_rolls(draft: MonsterDraft, found: re.Match[str]) -> bool:
     parts = found.groupdict()
     edge = {"advantage": 1, "disadvantage": -1}.get(parts.get("edge") or "", 0)
     amount = parts.get("by") or (f"-{parts['less']}" if parts.get("less") else "")
@@ -235,7 +235,7 @@ def _changes_rolls(draft: Draft, found: re.Match[str]) -> bool:
     return _modify(draft, *changed)
 
 
-def _modify(draft: Draft, *modifiers: Modifier) -> bool:
+def _modify(draft: MonsterDraft, *modifiers: Modifier) -> bool:
     if not _has_target(draft):
         return False
     host = draft.host()
@@ -245,7 +245,7 @@ def _modify(draft: Draft, *modifiers: Modifier) -> bool:
     return True
 
 
-def _has_target(draft: Draft) -> bool:
+def _has_target(draft: MonsterDraft) -> bool:
     """Say whether a penalty would be the target's. In a trait, or before a hit, it is about the monster itself."""
     if draft.is_trait:
         return draft.part != "aim" and (draft.has_rolled or not draft.has_more) and bool(draft.steps)

@@ -49,7 +49,7 @@ _HALF_A_LABEL = re.compile(r"(?:weapon |spell )?(?:attack|roll|attack roll|throw
 
 
 @dataclass(slots=True)
-class Entry:
+class Paragraph:
     """A line of fields, or one power with all of its lines."""
 
     text: str
@@ -57,14 +57,14 @@ class Entry:
     is_title: bool = False  # a Markdown heading
 
 
-def entries_of(text: str) -> list[Entry]:
+def entries_of(text: str) -> list[Paragraph]:
     """Cut a stat block into entries. In one with a heading for its actions, what comes before that is traits."""
     lines = _lines(text)
     if len(lines) > LINES_LIMIT:
         raise LongtaleError("A stat block can have up to {most} lines.", most=LINES_LIMIT)
     has_actions = any(line.lstrip("# ").rstrip(":").lower() == "actions" for line in lines)
     timing = Timing.PASSIVE if has_actions else None
-    entries: list[Entry] = []
+    entries: list[Paragraph] = []
     is_open = is_aside = False  # the last entry may go on; it takes all up to the next section
     for marked in lines:
         line = marked.lstrip("# ")
@@ -72,7 +72,7 @@ def entries_of(text: str) -> list[Entry]:
         if heading in _SECTIONS and line != "attacks":  # which is the end of a wrapped line
             timing, is_open, is_aside = _SECTIONS[heading], False, False
         elif heading in _ASIDES:
-            entries.append(Entry(f"{heading.title()}: Note:", Timing.PASSIVE))
+            entries.append(Paragraph(f"{heading.title()}: Note:", Timing.PASSIVE))
             is_open = is_aside = True
         elif is_aside or (is_open and _continues(entries[-1].text, line)):
             is_listed = GROUP.match(line) or (
@@ -80,7 +80,7 @@ def entries_of(text: str) -> list[Entry]:
             )
             entries[-1].text += f"\n{line}" if is_listed else f" {line}"
         else:
-            entries.append(Entry(line, timing, is_title=line != marked))
+            entries.append(Paragraph(line, timing, is_title=line != marked))
             is_open = not entries[-1].is_title
     return entries
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.domain.dnd5e.powers import Points
 from bot.engine.rules.dnd5e.spells import find_spell
-from bot.engine.rules.dnd5e.stat_reading.draft import Clauses, Draft, add_to
+from bot.engine.rules.dnd5e.stat_reading.draft import Clauses, MonsterDraft, add_to
 from bot.engine.rules.dnd5e.stat_reading.numbers import COUNT, DICE, dice, number
 from bot.engine.rules.dnd5e.stat_reading.vocabulary import DAMAGE_TYPE, TARGET, USER, named
 
@@ -29,12 +29,12 @@ _ON_CONDITION = re.compile(r" (?:if|when|for every|for each|against|while|at the
 
 
 @OUTCOMES.reads(rf"(?:{USER} |it )?(?:gains? )?({DICE}) temp hp")
-def _temp_hp(draft: Draft, found: re.Match[str]) -> None:
+def _temp_hp(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.step["temp_hp"] = Points(dice(found[1]))
 
 
 @OUTCOMES.reads(rf"heals?(?: for)? ({DICE})(?: hp)?", rf"(?:{USER} |it )?regains ({DICE}) hp")
-def _healing(draft: Draft, found: re.Match[str]) -> bool:
+def _healing(draft: MonsterDraft, found: re.Match[str]) -> bool:
     if draft.has_rolled or (draft.is_trait and draft.has_more):
         return False  # it would be the target who was healed, or it is not known when
     draft.step["healing"] = Points(dice(found[1]))
@@ -42,11 +42,11 @@ def _healing(draft: Draft, found: re.Match[str]) -> bool:
 
 
 @OUTCOMES.reads(rf"loses? ({DICE}) hp {_EACH_TURN}")
-def _bleeding(draft: Draft, found: re.Match[str]) -> None:
+def _bleeding(draft: MonsterDraft, found: re.Match[str]) -> None:
     _add_each_turn(draft, Points(dice(found[1])))
 
 
-def _add_each_turn(draft: Draft, amount: Points) -> None:
+def _add_each_turn(draft: MonsterDraft, amount: Points) -> None:
     """Make damage part of the condition that the sentence is about, or else of the last one given."""
     lasting = [given for given in draft.given if given["name"] != "prone"]
     add_to(draft.sentence.get("host") or (lasting[-1] if lasting else draft.host()), "each_turn", amount)
@@ -56,7 +56,7 @@ def _add_each_turn(draft: Draft, amount: Points) -> None:
     rf"(?P<instead>or )?(?P<dice>{DICE})(?: (?P<type>{_TYPE})(?: damage)?| damage)(?: (?:{_WHEN}))?",
     rf"(?P<instead>or )?(?P<dice>\d*d\d+(?:[+-]\d+(?![\dd]))?)(?P<type>)(?=$|[,;.)+]| [+(·]| plus| {_EACH_TURN})",
 )
-def _damage(draft: Draft, found: re.Match[str]) -> None:
+def _damage(draft: MonsterDraft, found: re.Match[str]) -> None:
     only_if: Any = next((name for name in _ONLY_IF if found.groupdict().get(name.replace(" ", "_"))), "")
     amount = Points(dice(found["dice"]), found["type"] or "", only_if=only_if)
     is_each_turn = draft.sentence.get("each_turn") or _LATER_EACH_TURN.match(found.string, found.end())
@@ -74,7 +74,7 @@ def _damage(draft: Draft, found: re.Match[str]) -> None:
         )
 
 
-def _other_damage(draft: Draft, amount: Points) -> None:
+def _other_damage(draft: MonsterDraft, amount: Points) -> None:
     """Take in `or so much if…`, where the record can say it."""
     *earlier, usual = draft.step["damage"]
     if amount.only_if in ("bloodied", "target hurt"):
@@ -90,7 +90,7 @@ def _other_damage(draft: Draft, amount: Points) -> None:
 
 
 @OUTCOMES.reads(_EACH_TURN)
-def _each_turn(draft: Draft, found: re.Match[str]) -> bool:
+def _each_turn(draft: MonsterDraft, found: re.Match[str]) -> bool:
     if any("each_turn" in given for given in draft.given):
         return True
     draft.sentence["each_turn"] = bool(draft.given) and found.string.startswith(", ", found.end())
@@ -101,7 +101,7 @@ def _each_turn(draft: Draft, found: re.Match[str]) -> bool:
     r"half(?: as much| the)?(?: damage)?(?: only)?"
     r"(?: on (?:a )?(?:success(?:ful (?:one|save))?|save|miss))?(?! (?:its|of|speed))"
 )
-def _half(draft: Draft, found: re.Match[str]) -> bool:
+def _half(draft: MonsterDraft, found: re.Match[str]) -> bool:
     if not draft.steps or not (draft.step.get("save") or found[0].endswith("miss")):
         return False
     before = draft.steps[-2]["damage"] if len(draft.steps) > 1 else ()
@@ -115,7 +115,7 @@ def _half(draft: Draft, found: re.Match[str]) -> bool:
     r"(?:the target's |its )?hp maximum (?:decreases|is reduced) by an amount equal to the (?:[a-z]+ )?damage taken",
     r"hp maximum falls as much",
 )
-def _lowers_maximum(draft: Draft, found: re.Match[str]) -> None:
+def _lowers_maximum(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.step["lowers_maximum"] = True
 
 
@@ -123,7 +123,7 @@ def _lowers_maximum(draft: Draft, found: re.Match[str]) -> None:
     rf"{USER} regains (?:hp equal to (half )?(?:that amount|the damage(?: dealt)?)|(?:(half)|all) of it)",
     r"(?:heals|regains)(?: for)? (?:(half)|all)(?: of)? the damage()",
 )
-def _drains(draft: Draft, found: re.Match[str]) -> None:
+def _drains(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.step["drains"] = "half" if found[1] or found[2] else "all"
 
 
@@ -131,20 +131,20 @@ def _drains(draft: Draft, found: re.Match[str]) -> None:
     rf"if {TARGET} has (\d+) hp or fewer, it dies\. (?:it )?otherwise",
     r"dies at (\d+) hp or less(?:, or else)?",
 )
-def _kills(draft: Draft, found: re.Match[str]) -> None:
+def _kills(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.step["kills_up_to"] = number(found[1], "HP")
 
 
 @OUTCOMES.reads(
     rf"(?:{USER} |it )?(?:uses spellcasting to cast|casts|can (?:innately )?cast) (?:the )?(?=[a-z])"
 )
-def _casts(draft: Draft, found: re.Match[str]) -> bool:
+def _casts(draft: MonsterDraft, found: re.Match[str]) -> bool:
     draft.sentence["casts"] = True
     return True
 
 
 @OUTCOMES.reads(r"\(level (\d+)(?: version)?\)|at level (\d+)")
-def _slot(draft: Draft, found: re.Match[str]) -> bool:
+def _slot(draft: MonsterDraft, found: re.Match[str]) -> bool:
     if "casts" in draft.power:
         draft.power.setdefault("slot", number(found[1] or found[2], "spell level"))
     return "casts" in draft.power
@@ -156,11 +156,11 @@ def _slot(draft: Draft, found: re.Match[str]) -> bool:
     r"\(spell save dc \d+(?:, \+\d+ to hit with spell attacks)?\)",
     r"spell|on itself",
 )
-def _of_casting(draft: Draft, found: re.Match[str]) -> bool:
+def _of_casting(draft: MonsterDraft, found: re.Match[str]) -> bool:
     return "casts" in draft.power
 
 
-def read_spell_name(draft: Draft, text: str, at: int) -> int:
+def read_spell_name(draft: MonsterDraft, text: str, at: int) -> int:
     """Take in the spell whose name starts here, after `casts`. Give where the name ends, or 0 if there is none."""
     ends = [word.end() for word in re.finditer(r"[a-z'/]+", re.split(r"[,.;(·]", text[at : at + 60])[0])]
     for end in reversed(ends):
@@ -177,7 +177,7 @@ def read_spell_name(draft: Draft, text: str, at: int) -> int:
     rf"(?:{USER} |it )?uses (?:its )?(?P<names>[a-z' -]{{1,70}}?)(?=$|[.,]| and)",
     r"(?:^|(?<=· )|(?<=, ))(?:(?P<count>\d+) ?[×x] )?(?P<names>[a-z' -]{1,70}?)(?: attack)?(?=$|,| ·)",
 )
-def _strikes(draft: Draft, found: re.Match[str]) -> bool:
+def _strikes(draft: MonsterDraft, found: re.Match[str]) -> bool:
     names = [named(typed, draft.others) for typed in found["names"].split(" or ")]
     if not all(names) or draft.name in names or draft.has_rolled:
         return False

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from bot.domain.dnd5e.powers import Power, Timing
 from bot.domain.errors import LongtaleError
-from bot.engine.rules.dnd5e.stat_reading.draft import Clauses, Draft
+from bot.engine.rules.dnd5e.stat_reading.draft import Clauses, MonsterDraft
 from bot.engine.rules.dnd5e.stat_reading.lasting_clauses import LASTING
 from bot.engine.rules.dnd5e.stat_reading.outcome_clauses import HALF, OUTCOMES, read_spell_name
 from bot.engine.rules.dnd5e.stat_reading.roll_clauses import COSTS, ROLLS
@@ -103,9 +103,9 @@ def power_from(heading: str, body: str, timing: Timing | None = None, others: It
     return replace(power, timing=timing)
 
 
-def _read_heading(heading: str) -> tuple[Draft, Timing | None, str]:
+def _read_heading(heading: str) -> tuple[MonsterDraft, Timing | None, str]:
     """Start a draft from a name and its brackets. Also give the timing that they state, and any other limit."""
-    draft, timing, aside = Draft("", (), is_trait=False), None, ""
+    draft, timing, aside = MonsterDraft("", (), is_trait=False), None, ""
     name = heading
     for brackets in re.finditer(r"\(([^()]*)\)", heading):
         unknown = []
@@ -131,7 +131,7 @@ def _read_heading(heading: str) -> tuple[Draft, Timing | None, str]:
     return draft, timing, aside
 
 
-def _take(draft: Draft, text: str, at: int, *tables: Clauses) -> int:
+def _take(draft: MonsterDraft, text: str, at: int, *tables: Clauses) -> int:
     """Read the clause that starts here. Give where it ends, or 0 if it is not known."""
     for table in tables:
         for pattern, reader in table.all:
@@ -140,7 +140,7 @@ def _take(draft: Draft, text: str, at: int, *tables: Clauses) -> int:
     return 0
 
 
-def _read(draft: Draft, text: str) -> None:
+def _read(draft: MonsterDraft, text: str) -> None:
     at, opens_sentence = 0, True
     while word := _WORD.search(text, at):
         at = word.start()
@@ -157,7 +157,7 @@ def _read(draft: Draft, text: str) -> None:
             at, opens_sentence = _pass_over(draft, text, word, opens_sentence), False
 
 
-def _clause(draft: Draft, text: str, at: int) -> int:
+def _clause(draft: MonsterDraft, text: str, at: int) -> int:
     if draft.part == "unread":
         return 0
     if draft.part == "success":
@@ -167,7 +167,7 @@ def _clause(draft: Draft, text: str, at: int) -> int:
     return _take(draft, text, at, COSTS, ROLLS, HALF, LASTING, OUTCOMES)
 
 
-def _punctuate(draft: Draft, mark: str) -> None:
+def _punctuate(draft: MonsterDraft, mark: str) -> None:
     if mark in ".·":
         if draft.sentence.get("ends_part"):
             draft.part = "outcome"
@@ -180,7 +180,7 @@ def _punctuate(draft: Draft, mark: str) -> None:
         draft.untimed = [given for given in draft.untimed if given is draft.sentence["host"]]
 
 
-def _pass_over(draft: Draft, text: str, word: re.Match[str], opens_sentence: bool) -> int:
+def _pass_over(draft: MonsterDraft, text: str, word: re.Match[str], opens_sentence: bool) -> int:
     """Go past a word that starts no clause, and past whatever it would change the meaning of."""
     if word[0] in _FILLER:
         return word.end()

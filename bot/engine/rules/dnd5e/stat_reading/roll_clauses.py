@@ -2,7 +2,7 @@
 
 import re
 
-from bot.engine.rules.dnd5e.stat_reading.draft import Clauses, Draft, add_to
+from bot.engine.rules.dnd5e.stat_reading.draft import Clauses, MonsterDraft, add_to
 from bot.engine.rules.dnd5e.stat_reading.numbers import COUNT, number
 from bot.engine.rules.dnd5e.stat_reading.vocabulary import (
     ABILITY,
@@ -22,7 +22,7 @@ _HIT, _FAILURE = re.compile(r"\bhit:"), re.compile(r"\b(?:failure:|first failure
 
 
 @COSTS.reads(r"recharges?:?(?: on)?(?: a)? (\d+)(?: ?(?:-|to|or) ?6|\+)?")
-def _recharge(draft: Draft, found: re.Match[str]) -> None:
+def _recharge(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.power["recharge"] = number(found[1], "recharge")
 
 
@@ -30,19 +30,19 @@ def _recharge(draft: Draft, found: re.Match[str]) -> None:
     rf"({COUNT})(?: times)?(?: ?/ ?| per | a )(?:day|(?:short |long )?rest)(?: each)?",
     r"recharges? after (a) (?:short or long|short|long) rest",
 )
-def _per_day(draft: Draft, found: re.Match[str]) -> None:
+def _per_day(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.power["per_day"] = number(found[1], "count")
 
 
 @COSTS.reads(r"costs (\d+)(?: actions?)?", r"(\d+) actions")
-def _cost(draft: Draft, found: re.Match[str]) -> None:
+def _cost(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.power["cost"] = max(1, number(found[1], "count"))
 
 
 @COSTS.reads(
     r"once (?:a|per) round", rf"{USER} can't take this action again until the start of its next turn"
 )
-def _once_a_round(draft: Draft, found: re.Match[str]) -> None:
+def _once_a_round(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.power["once_a_round"] = True
 
 
@@ -52,7 +52,7 @@ def _once_a_round(draft: Draft, found: re.Match[str]) -> None:
     r"with a melee attack(?: roll)?)",
     r"(?P<damaged>when damaged)",
 )
-def _trigger(draft: Draft, found: re.Match[str]) -> bool:
+def _trigger(draft: MonsterDraft, found: re.Match[str]) -> bool:
     if not draft.steps:
         draft.power["trigger"] = found.lastgroup
     return not draft.steps
@@ -63,7 +63,7 @@ def _trigger(draft: Draft, found: re.Match[str]) -> bool:
     r"(?:any|each|a) (?:(?P<foe>enemy)|creature) that starts its turn",
     r"that starts its turn",
 )
-def _aura(draft: Draft, found: re.Match[str]) -> bool:
+def _aura(draft: MonsterDraft, found: re.Match[str]) -> bool:
     parts = found.groupdict()
     if not (draft.is_trait or (parts.get("always") and not draft.steps)):
         return False
@@ -80,7 +80,7 @@ def _aura(draft: Draft, found: re.Match[str]) -> bool:
     r"(?:attack(?: roll| bonus)?|atk|to[ -]hit):? (?P<by>[+-]\d+)(?: to hit)?",
     r"^(?P<by>[+-]\d+)(?! (?:to|ac|bonus|penalty)\b)(?: attack)?",
 )
-def _attack(draft: Draft, found: re.Match[str]) -> bool:
+def _attack(draft: MonsterDraft, found: re.Match[str]) -> bool:
     if "to_hit" in draft.power:  # another attack, whose damage is not this one's
         draft.part, draft.has_more = "unread", True
         return True
@@ -97,12 +97,12 @@ def _attack(draft: Draft, found: re.Match[str]) -> bool:
     rf"save:? {_SAVED}(?: dc)? (?P<dc>\d+)",
     rf"{_SAVED} save (?P<dc>\d+)",
 )
-def _save(draft: Draft, found: re.Match[str]) -> None:
+def _save(draft: MonsterDraft, found: re.Match[str]) -> None:
     ability = "/".join(re.findall(ABILITY, found["ability"])).upper()
     _roll(draft, found, save=ability, dc=number(found["dc"], "DC"))
 
 
-def _roll(draft: Draft, found: re.Match[str], **roll: object) -> None:
+def _roll(draft: MonsterDraft, found: re.Match[str], **roll: object) -> None:
     """Begin a step with its roll, unless what the roll is for came first."""
     if draft.steps and not (draft.step.get("attack") or draft.step.get("save")):
         draft.step.update(roll)
@@ -113,17 +113,17 @@ def _roll(draft: Draft, found: re.Match[str], **roll: object) -> None:
 
 
 @ROLLS.reads(r"reach:? (\d+)(?: ft)?", r"(\d+) ft reach")
-def _reach(draft: Draft, found: re.Match[str]) -> None:
+def _reach(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.power["reach"] = number(found[1], "distance")
 
 
 @ROLLS.reads(r"ranged?:? (\d+)(?: ft)?(?:/\d+)?(?: ft)?", r"(\d+)(?:/\d+)? ft range", r"(\d+)/\d+ ft")
-def _range(draft: Draft, found: re.Match[str]) -> None:
+def _range(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.power["range"] = number(found[1], "distance")
 
 
 @ROLLS.reads(r"ranged")
-def _ranged(draft: Draft, found: re.Match[str]) -> None:
+def _ranged(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.power.setdefault("range", 0)
 
 
@@ -134,20 +134,20 @@ def _ranged(draft: Draft, found: re.Match[str]) -> None:
     r"(?:line|cone)(?: of [a-z]+)?(?: that is| of)? (?P<feet>\d+) ft(?: long)?(?: and \d+ ft wide)?",
     r"(?P<feet>\d+) ft (?P<around>emanation|aura|around the user|around it)",
 )
-def _area(draft: Draft, found: re.Match[str]) -> None:
+def _area(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.power.setdefault("area", number(found["feet"], "distance"))
     if found.groupdict().get("around"):
         draft.power["around_user"] = True
 
 
 @ROLLS.reads(r"(?:^|(?<=, ))(\d+) ft(?=,|$)")
-def _bare_distance(draft: Draft, found: re.Match[str]) -> None:
+def _bare_distance(draft: MonsterDraft, found: re.Match[str]) -> None:
     feet = number(found[1], "distance")
     draft.power["reach" if feet <= 15 and "range" not in draft.power else "range"] = feet
 
 
 @ROLLS.reads(rf"within (\d+) ft(?: of (?:it|itself|{USER}(?=[.,]| and| must| takes| that| while)))?")
-def _within(draft: Draft, found: re.Match[str]) -> bool:
+def _within(draft: MonsterDraft, found: re.Match[str]) -> bool:
     if draft.given or (draft.steps and draft.step["damage"]):
         return False
     feet = number(found[1], "distance")
@@ -160,23 +160,23 @@ def _within(draft: Draft, found: re.Match[str]) -> bool:
 
 
 @ROLLS.reads(rf"(one|each) (?:({SIZE}) or smaller )?creature in {USER}'s (?:destination )?space")
-def _in_its_space(draft: Draft, found: re.Match[str]) -> None:
+def _in_its_space(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.power.update({"reach": 5} if found[1] == "one" else {"area": 5, "around_user": True})
     draft.largest = found[2] or ""
 
 
 @ROLLS.reads(rf"each enemy|enemies|chosen targets|of (?:its|{USER}'s) choice")
-def _chooses(draft: Draft, found: re.Match[str]) -> None:
+def _chooses(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.power["chooses"] = True
 
 
 @ROLLS.reads(rf"up to ({COUNT}) (?:targets|creatures)")
-def _targets(draft: Draft, found: re.Match[str]) -> None:
+def _targets(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.power["targets"] = max(1, number(found[1], "count"))
 
 
 @ROLLS.reads(rf"one ({SIZE}) or smaller")
-def _size_aimed_at(draft: Draft, found: re.Match[str]) -> None:
+def _size_aimed_at(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.largest = found[1]
 
 
@@ -184,12 +184,12 @@ def _size_aimed_at(draft: Draft, found: re.Match[str]) -> None:
     rf"if {TARGET} is (?:a )?(?P<size>{SIZE}) or smaller(?: creature)?"
     rf"(?P<charge> and {USER} moved \d+\+ ft straight toward it immediately before the hit)?"
 )
-def _if_small_enough(draft: Draft, found: re.Match[str]) -> None:
+def _if_small_enough(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.sentence.update(largest=found["size"], charge=bool(found["charge"]))
 
 
 @ROLLS.reads(r"\(after a charge\)")
-def _after_a_charge(draft: Draft, found: re.Match[str]) -> None:
+def _after_a_charge(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.begin_step(only_if="charge")
 
 
@@ -197,7 +197,7 @@ def _after_a_charge(draft: Draft, found: re.Match[str]) -> None:
     rf"if {TARGET} is an? (?:creature (?:that isn't|other than) an? (?:elf or )?|non-)(?P<spares_types>{_TYPES})",
     rf"if {TARGET} is an? (?P<only_types>{_TYPES})(?=,)",
 )
-def _if_of_type(draft: Draft, found: re.Match[str]) -> None:
+def _if_of_type(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.next_step[str(found.lastgroup)] = tuple(re.findall(CREATURE_TYPE, found[str(found.lastgroup)]))
     draft.has_more |= "elf" in found[0]
 
@@ -207,42 +207,42 @@ def _if_of_type(draft: Draft, found: re.Match[str]) -> None:
     rf"(?:one|each|any) (?P<only_types>{_TYPES})",
     rf"(?P<only_types>{_TYPES}) only",
 )
-def _of_type(draft: Draft, found: re.Match[str]) -> None:
+def _of_type(draft: MonsterDraft, found: re.Match[str]) -> None:
     add_to(draft.step, str(found.lastgroup), *re.findall(CREATURE_TYPE, found[str(found.lastgroup)]))
 
 
 @ROLLS.reads(rf"(?:(?<=\()|(?<=, ))if ({CONDITION}(?: or {CONDITION}){{0,5}})(?=[),])")
-def _needs(draft: Draft, found: re.Match[str]) -> None:
+def _needs(draft: MonsterDraft, found: re.Match[str]) -> None:
     if found.string[: found.start()].endswith("; ("):
         draft.begin_step()
     add_to(draft.step, "needs", *re.findall(CONDITION, found[1]))
 
 
 @ROLLS.reads(rf"({CONDITION})(?: by {USER}(?=[.,]| within| \())?")
-def _aimed_at_those_who_are(draft: Draft, found: re.Match[str]) -> bool:
+def _aimed_at_those_who_are(draft: MonsterDraft, found: re.Match[str]) -> bool:
     if draft.part == "aim":
         add_to(draft.step, "needs", found[1])
     return draft.part == "aim"
 
 
 @ROLLS.reads(rf"one creature ({CONDITION}) by (?:it|{USER})(?= must)")
-def _one_who_is(draft: Draft, found: re.Match[str]) -> None:
+def _one_who_is(draft: MonsterDraft, found: re.Match[str]) -> None:
     add_to(draft.next_step, "needs", found[1])
 
 
 @ROLLS.reads(rf"if the target can see {USER}(?=,)")
-def _if_it_sees(draft: Draft, found: re.Match[str]) -> None:
+def _if_it_sees(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.has_more = True
 
 
 @ROLLS.reads(r"on a (?:failed save|failure|fail)")
-def _on_a_failure(draft: Draft, found: re.Match[str]) -> None:
+def _on_a_failure(draft: MonsterDraft, found: re.Match[str]) -> None:
     if any(given.get("repeats_save") for given in draft.given):
         draft.part = "second failure"
 
 
 @ROLLS.reads(r"if at (\d+) hp or less")
-def _only_up_to(draft: Draft, found: re.Match[str]) -> None:
+def _only_up_to(draft: MonsterDraft, found: re.Match[str]) -> None:
     draft.step["only_up_to"] = number(found[1], "HP")
 
 
@@ -256,5 +256,5 @@ def _only_up_to(draft: Draft, found: re.Match[str]) -> None:
     rf"{USER} (?:exhales|breathes|spits) [a-z ]{{1,30}}?(?= in an? \d)",
     r"on a hit",
 )
-def _says_nothing_more(draft: Draft, found: re.Match[str]) -> None:
+def _says_nothing_more(draft: MonsterDraft, found: re.Match[str]) -> None:
     pass

@@ -11,7 +11,7 @@ from bot.engine.rules.dnd5e.attack_text import added_to_spell, affinity_of
 from bot.engine.rules.dnd5e.creatures import ability_bonus, has_trait, is_bloodied, type_of
 from bot.engine.rules.dnd5e.plain_dice import added, flat_part, multiplied, throw_dice
 from bot.engine.state.dnd5e.referee import costs
-from bot.engine.state.dnd5e.referee.use import Dealt, Part, Use
+from bot.engine.state.dnd5e.referee.use import DamagePart, Dealt, Use
 from bot.engine.state.referee.board import Board
 
 Thrown = tuple[int, list[RolledTerm]]
@@ -35,7 +35,7 @@ def parts_of(
     *,
     has_advantage: bool = False,
     cause: str = "",
-) -> list[Part]:
+) -> list[DamagePart]:
     """List the damage that counts against this target."""
     sheet, theirs = board.sheets[use.who], board.sheets[target]
     is_hurt = theirs.health is not None and theirs.health.count < theirs.health.maximum
@@ -44,7 +44,7 @@ def parts_of(
         "not bloodied": not is_bloodied(sheet), "target hurt": is_hurt, "target unhurt": not is_hurt,
     }  # fmt: skip
     parts = [
-        Part(dice_of(use, each), _chosen(use, each.type), cause)
+        DamagePart(dice_of(use, each), _chosen(use, each.type), cause)
         for each in damage
         if is_so[each.only_if] and (not each.only_types or type_of(theirs) in each.only_types)
     ]
@@ -54,7 +54,7 @@ def parts_of(
 
 
 def roll(
-    board: Board, use: Use, parts: Sequence[Part], key: str, label: str, *, is_critical: bool = False
+    board: Board, use: Use, parts: Sequence[DamagePart], key: str, label: str, *, is_critical: bool = False
 ) -> list[Dealt]:
     """Roll some parts as one roll. Dice whose key has been rolled come out the same, and are not shown again."""
     thrown = [
@@ -78,17 +78,17 @@ def total_of(board: Board, use: Use, points: Points, key: str, label: str) -> in
     """Roll healing or the like, once for all of a use's targets."""
     shown = board.with_pieces(board.pieces) if key in use.shown else board
     use.shown.add(key)
-    return roll_for(shown, use.who, Part(dice_of(use, points)), key, label)
+    return roll_for(shown, use.who, DamagePart(dice_of(use, points)), key, label)
 
 
-def roll_for(board: Board, who: str, part: Part, key: str, label: str) -> int:
+def roll_for(board: Board, who: str, part: DamagePart, key: str, label: str) -> int:
     """Roll and show some dice that nothing changes."""
     thrown = throw_dice(part.dice, board.random(key))
     _show(board, who, [part], [thrown], label)
     return max(thrown[0], 0)
 
 
-def _show(board: Board, who: str, parts: Sequence[Part], thrown: Sequence[Thrown], label: str) -> None:
+def _show(board: Board, who: str, parts: Sequence[DamagePart], thrown: Sequence[Thrown], label: str) -> None:
     terms: list[RolledTerm] = []
     for part, (_, rolled) in zip(parts, thrown, strict=True):
         terms += [
@@ -107,7 +107,7 @@ def _chosen(use: Use, types: str) -> str:
     return next((each for each in choices if each in fold(use.intent.choice).split()), choices[0])
 
 
-def _added_to_first(board: Board, use: Use, first: Part) -> int:
+def _added_to_first(board: Board, use: Use, first: DamagePart) -> int:
     """What features add to a spell's damage, or what a second light weapon goes without."""
     sheet, modifier = board.sheets[use.who], use.usable.modifier
     if use.usable.spell is None:

@@ -7,7 +7,7 @@ from bot.domain.dnd5e.names import XP
 from bot.domain.fights import Side
 from bot.domain.results import Deed
 from bot.domain.state import Entry, Section
-from bot.engine.rules.dnd5e.building import levelled_up
+from bot.engine.rules.dnd5e.building.levels import levelled_up
 from bot.engine.rules.dnd5e.classes import TOP_LEVEL, level_for_xp, xp_for_level
 from bot.engine.rules.dnd5e.encounters import xp_of
 from bot.engine.rules.dnd5e.scores import level_of

@@ -14,7 +14,7 @@ from bot.engine.rules.dnd5e.defences import armour_class
 from bot.engine.rules.dnd5e.repertoire import Usable, find_usable, repertoire
 from bot.engine.rules.dnd5e.scores import class_level
 from bot.engine.state.dnd5e.referee import aiming, amounts, casting, costs, d20, effects, lingering, riders
-from bot.engine.state.dnd5e.referee.use import Dealt, Part, Use
+from bot.engine.state.dnd5e.referee.use import DamagePart, Dealt, Use
 from bot.engine.state.referee import offers, positions
 from bot.engine.state.referee.board import Board
 from bot.engine.state.referee.ruleset import MustChoose
@@ -82,7 +82,7 @@ def lessened(board: Board, who: str, damage: Sequence[Dealt], key: str, *, is_me
     name = "Deflect Attacks" if catches_blows else "Deflect Missiles"
     _take(board, who, name)
     dice = f"1d10{ability_bonus(sheet, 'DEX') + class_level(sheet, 'Monk'):+}"
-    left, kept = amounts.roll_for(board, who, Part(dice), f"{key}/deflect", name), []
+    left, kept = amounts.roll_for(board, who, DamagePart(dice), f"{key}/deflect", name), []
     for amount, kind in damage:
         kept.append(Dealt(max(amount - left, 0), kind))
         left = max(left - amount, 0)

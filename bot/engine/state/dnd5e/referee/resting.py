@@ -12,7 +12,7 @@ from bot.engine.rules.dnd5e.derived import refills
 from bot.engine.rules.dnd5e.scores import class_level
 from bot.engine.rules.dnd5e.upkeep import kept_up
 from bot.engine.state.dnd5e.referee import amounts, costs, dying, hit_points, lingering
-from bot.engine.state.dnd5e.referee.use import Part
+from bot.engine.state.dnd5e.referee.use import DamagePart
 from bot.engine.state.referee import resources, wounds
 from bot.engine.state.referee.board import Board
 
@@ -86,7 +86,7 @@ def _spend_hit_dice(board: Board, who: str, key: str, wanted: int | None) -> Non
             break
         costs.use_up(board, who, line.name, 1)
         amount = amounts.roll_for(
-            board, who, Part(f"1d{sides}{bonus:+}"), f"{key}/hit die {place}", "Hit die"
+            board, who, DamagePart(f"1d{sides}{bonus:+}"), f"{key}/hit die {place}", "Hit die"
         )
         hit_points.heal(board, who, max(amount, 1))
 

@@ -23,7 +23,7 @@ from bot.engine.state.dnd5e.referee import (
     lingering,
     reactions,
 )
-from bot.engine.state.dnd5e.referee.use import Hits, Part, Use
+from bot.engine.state.dnd5e.referee.use import DamagePart, Hits, Use
 from bot.engine.state.referee import offers, positions
 from bot.engine.state.referee.board import Board
 
@@ -34,7 +34,7 @@ SNEAK_ATTACK = "Sneak Attack"
 class Added:
     """The damage that is added to one hit, and the powers that have more to do once it has landed."""
 
-    parts: list[Part] = field(default_factory=list)
+    parts: list[DamagePart] = field(default_factory=list)
     uses: list[Use] = field(default_factory=list)
 
 
@@ -42,14 +42,14 @@ def on_hit(board: Board, use: Use, target: str, tags: Collection[str], edge: int
     """Find all that adds to a hit, and pay for it. What costs nothing is added unasked."""
     who, sheet, added = use.who, board.sheets[use.who], Added()
     added.parts += [
-        Part(
+        DamagePart(
             each.modifier.by, aiming.chosen(use.intent, each.modifier.type.split("/")), each.cause or "bonus"
         )
         for each in modifiers_to(sheet, "damage", tags)
         if each.modifier.by
     ]
     added.parts += [
-        Part(effect.mark.dice, effect.mark.type, effect.cause)
+        DamagePart(effect.mark.dice, effect.mark.type, effect.cause)
         for line, effect in effects_on(board.sheets[target])
         if effect.mark and line.source == who
     ]
@@ -57,7 +57,7 @@ def on_hit(board: Board, use: Use, target: str, tags: Collection[str], edge: int
         return added
     if _is_sneak_attack(board, use, target, tags, edge):
         costs.spend(board, who, SNEAK_ATTACK)
-        added.parts.append(Part(sneak_attack_dice(sheet), cause=SNEAK_ATTACK))
+        added.parts.append(DamagePart(sneak_attack_dice(sheet), cause=SNEAK_ATTACK))
     free = [each for each in repertoire(sheet) if is_unasked(each) and _suits(board, who, each, tags)]
     for usable, intent in [*((each, use.intent) for each in free), *_declared(board, use, tags)]:
         rider = Use(intent, usable, f"{key}/{usable.name}")
@@ -116,7 +116,7 @@ def smite_afterwards(board: Board, decision: Decision, usable: Usable) -> None:
     after_hit(board, Added(uses=[use]), target, use.key)
 
 
-def _damage_of(board: Board, use: Use, target: str) -> list[Part]:
+def _damage_of(board: Board, use: Use, target: str) -> list[DamagePart]:
     damage = (each for step in use.power.effects if not step.save for each in step.damage)
     return amounts.parts_of(board, use, damage, target, cause=use.power.name)
 

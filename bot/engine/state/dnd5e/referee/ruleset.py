@@ -1,5 +1,8 @@
 """D&D 5e's `Ruleset`: all that the referee calls, of which most is in the modules beside this one."""
 
+# What is imported and not used here is the rest of the protocol.
+# ruff: noqa: F401
+
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
@@ -37,12 +40,6 @@ from bot.engine.state.dnd5e.referee.use import Cause, Dealt, Use
 from bot.engine.state.referee.board import Board
 from bot.engine.state.referee.conditions import Modifiers
 from bot.engine.state.referee.weapons import Arms
-
-__all__ = [
-    "accept", "afflict", "answer", "attacks_of", "begin_turn", "between_turns", "briefing", "cling_on", "end_turn",
-    "heal", "initiative", "is_dying", "modifiers", "needs_roll", "pass_time", "prepare", "recover", "reward", "settle",
-    "standing", "standing_orders", "stopped_by", "take_turn", "use", "wound",
-]  # fmt: skip
 
 
 def modifiers(sheet: Sheet, stat: str, random: Random) -> Modifiers:
@@ -90,11 +87,11 @@ def attacks_of(sheet: Sheet) -> list[Arms]:
         Arms(
             each.name,
             "",
-            "+".join(amounts.dice_of(use, it) for it in each.power.effects[0].damage[:1]),
+            "+".join(amounts.dice_of(swing, it) for it in each.power.effects[0].damage[:1]),
             not each.power.reach,
         )
         for each in found
-        if (use := Use(Intent(sheet.id, Act.ATTACK), each, ""))
+        if (swing := Use(Intent(sheet.id, Act.ATTACK), each, ""))
     ]
 
 

@@ -24,7 +24,7 @@ from bot.engine.state.dnd5e.referee import (
     tactics,
     turns,
 )
-from bot.engine.state.dnd5e.referee.use import Cause, Dealt, Part
+from bot.engine.state.dnd5e.referee.use import Cause, DamagePart, Dealt
 from bot.engine.state.referee import positions, throws
 from bot.engine.state.referee.board import Board
 
@@ -93,7 +93,7 @@ def between_turns(board: Board, after: str) -> None:
     board.can_stop = True
     for who in board.stances if positions.is_standing(board, after) else ():
         monster = board.sheets[who].monster
-        turn = turns.Turn(board, who, f"{board.fight_key(who)}/after {board.name(after)}")
+        turn = turns.CreatureTurn(board, who, f"{board.fight_key(who)}/after {board.name(after)}")
         if who == after or not (monster and monster.legendary_actions and turn.can_go_on):
             continue
         board.change_stance(
@@ -146,7 +146,11 @@ def _suffer(board: Board, who: str, key: str) -> None:
             dealt = [
                 Dealt(
                     amounts.roll_for(
-                        board, who, Part(each.dice, each.type), f"{key}/{line.key}/{place}", effect.cause
+                        board,
+                        who,
+                        DamagePart(each.dice, each.type),
+                        f"{key}/{line.key}/{place}",
+                        effect.cause,
                     ),
                     each.type,
                 )
@@ -154,7 +158,7 @@ def _suffer(board: Board, who: str, key: str) -> None:
             ]
             hit_points.hurt(board, who, dealt, Cause(f"{key}/{line.key}", is_magical=bool(effect.slot)))
         if effect.each_turn_temp_hp:
-            part = Part(effect.each_turn_temp_hp.dice)
+            part = DamagePart(effect.each_turn_temp_hp.dice)
             hit_points.shield(
                 board, who, amounts.roll_for(board, who, part, f"{key}/{line.key}", effect.cause)
             )

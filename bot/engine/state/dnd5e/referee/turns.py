@@ -32,7 +32,7 @@ Plan = tuple[Intent, Usable | None]
 
 
 @dataclass(slots=True)
-class Turn:
+class CreatureTurn:
     """What one creature has done so far with a set of intents."""
 
     board: Board
@@ -83,9 +83,9 @@ def take_turn(board: Board, who: str, given: Sequence[Intent]) -> bool:
     return False
 
 
-def carry_out(board: Board, who: str, given: Sequence[Intent], key: str = "") -> Turn:
+def carry_out(board: Board, who: str, given: Sequence[Intent], key: str = "") -> CreatureTurn:
     """Carry out one creature's intents. Outside a fight, `key` is that of their dice."""
-    turn = Turn(board, who, key or board.fight_key(who))
+    turn = CreatureTurn(board, who, key or board.fight_key(who))
     is_own_choice = not board.is_player(who) and who in board.stances
     chosen = [
         it
@@ -115,7 +115,7 @@ def carry_out(board: Board, who: str, given: Sequence[Intent], key: str = "") ->
     return turn
 
 
-def use_power(turn: Turn, intent: Intent, usable: Usable) -> None:
+def use_power(turn: CreatureTurn, intent: Intent, usable: Usable) -> None:
     """Use a spell, a feature or an item. One that is some attacks, such as Flurry of Blows, makes them."""
     board, use = turn.board, turn.use(intent, usable)
     if usable.is_harmful and turn.who in board.stances and not positions.foes(board, turn.who):
@@ -134,7 +134,7 @@ def use_power(turn: Turn, intent: Intent, usable: Usable) -> None:
     effects.resolve(board, use, [turn.who] * any(each.healing for each in usable.power.effects))
 
 
-def _do(turn: Turn, intent: Intent, usable: Usable | None, more_attacks: int) -> None:
+def _do(turn: CreatureTurn, intent: Intent, usable: Usable | None, more_attacks: int) -> None:
     board, who = turn.board, turn.who
     if name := basic_actions.name_of(intent):
         basic_actions.take(board, intent, name, turn.next_key())
@@ -158,7 +158,7 @@ def _do(turn: Turn, intent: Intent, usable: Usable | None, more_attacks: int) ->
         use_power(turn, intent, usable)
 
 
-def _multiattack(turn: Turn, intent: Intent, usable: Usable, more_attacks: int) -> list[Usable]:
+def _multiattack(turn: CreatureTurn, intent: Intent, usable: Usable, more_attacks: int) -> list[Usable]:
     """A monster that is told one attack makes the whole Multiattack that has it. One told several makes those."""
     board = turn.board
     target = aiming.foe_for(board, intent, intent.targets)
@@ -176,7 +176,7 @@ def _multiattack(turn: Turn, intent: Intent, usable: Usable, more_attacks: int) 
     )
 
 
-def _attack(turn: Turn, intent: Intent, usable: Usable, more_attacks: int) -> None:
+def _attack(turn: CreatureTurn, intent: Intent, usable: Usable, more_attacks: int) -> None:
     """Make all the attacks that are left with this weapon, but for one for each weapon that is named after it."""
     board, who, sheet = turn.board, turn.who, turn.board.sheets[turn.who]
     target = aiming.foe_for(board, intent, intent.targets)
@@ -207,7 +207,7 @@ def _attack(turn: Turn, intent: Intent, usable: Usable, more_attacks: int) -> No
     turn.has_used_light |= "light" in usable.power.properties
 
 
-def _extra_attack(turn: Turn, intent: Intent, usable: Usable) -> None:
+def _extra_attack(turn: CreatureTurn, intent: Intent, usable: Usable) -> None:
     """A second light weapon, a monk's strike, or whatever the GM says takes the bonus action."""
     board, who, power = turn.board, turn.who, usable.power
     sheet, is_second = board.sheets[who], turn.has_used_light and "light" in power.properties
@@ -223,7 +223,9 @@ def _extra_attack(turn: Turn, intent: Intent, usable: Usable) -> None:
     _blow(turn, intent, usable, 0, adds_modifier=not is_second or has_trait(sheet, "Two-Weapon Fighting"))
 
 
-def _blow(turn: Turn, intent: Intent, usable: Usable, place: int, *, adds_modifier: bool = True) -> None:
+def _blow(
+    turn: CreatureTurn, intent: Intent, usable: Usable, place: int, *, adds_modifier: bool = True
+) -> None:
     """One of several attacks, whose action is paid for. They go to the targets in order, and on from one who falls."""
     board = turn.board
     target = aiming.foe_for(board, intent, _from(intent.targets, place))
@@ -240,7 +242,7 @@ def _blow(turn: Turn, intent: Intent, usable: Usable, place: int, *, adds_modifi
     casting.perform(board, use)
 
 
-def _with_extras(turn: Turn, plans: Sequence[Plan]) -> list[Plan]:
+def _with_extras(turn: CreatureTurn, plans: Sequence[Plan]) -> list[Plan]:
     """Set aside what is added to a hit. Any other extra, such as Rage, is used before what it was named with."""
     board, ordered = turn.board, list[Plan]()
     for intent, usable in plans:
@@ -255,7 +257,7 @@ def _with_extras(turn: Turn, plans: Sequence[Plan]) -> list[Plan]:
     return ordered
 
 
-def _move(turn: Turn, intent: Intent) -> None:
+def _move(turn: CreatureTurn, intent: Intent) -> None:
     board, who = turn.board, turn.who
     if not (intent.move and who in board.stances and turn.can_go_on):
         return

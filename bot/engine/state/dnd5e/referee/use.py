@@ -56,7 +56,7 @@ class Use:
         return self.usable.spell is not None or "magical" in self.power.properties
 
 
-class Part(NamedTuple):
+class DamagePart(NamedTuple):
     """Some dice of one type, with all that is added to them."""
 
     dice: str

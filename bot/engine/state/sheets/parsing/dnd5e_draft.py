@@ -40,7 +40,7 @@ _OTHER_SAVES = {"Artificer": ("CON", "INT"), "Blood Hunter": ("DEX", "INT")}
 
 
 @dataclass(slots=True)
-class Draft:
+class SheetDraft:
     """A sheet that is being read. What cannot be read is listed, and what is missing is left to the rules."""
 
     source: str

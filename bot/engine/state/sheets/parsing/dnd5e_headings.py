@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.domain.dnd5e.names import SIZES
-from bot.engine.state.sheets.parsing.dnd5e_draft import Draft
+from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
 from bot.engine.state.sheets.parsing.dnd5e_values import CLASS_NAMES
 
 _HEAD_LINES = 8
@@ -27,7 +27,7 @@ _FILLER = re.compile(rf"\b(?:{'|'.join(SIZES)}|humanoid|male|female|an?|the(?! [
 _TITLE = re.compile(r"(?i)(?:d&d |dnd )?(?:5e )?character sheet:?|d&d(?: 5e)?")
 
 
-def read_heading(draft: Draft, lines: Sequence[str]) -> list[str]:
+def read_heading(draft: SheetDraft, lines: Sequence[str]) -> list[str]:
     """Take the name, species and class from the first lines, where no label gave them. Returns the other lines."""
     rest: list[str] = []
     for line in lines[:_HEAD_LINES]:
@@ -43,7 +43,7 @@ def read_heading(draft: Draft, lines: Sequence[str]) -> list[str]:
     return [*rest, *lines[_HEAD_LINES:]]
 
 
-def _read_line(draft: Draft, line: str) -> None:
+def _read_line(draft: SheetDraft, line: str) -> None:
     marks = (_SPECIES.search(line), _CLASS.search(line), re.search(r"(?i)\b(?:level|lvl)\b|\d", line))
     start = min((each.start() for each in marks if each), default=0)
     parted = re.match(r"(.+?)(?:,| [-–—|] |: | \(| the (?=[\w-]+ ?[\w-]*$)| is an? )", line)

@@ -14,7 +14,7 @@ from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.dnd5e.equipment import find_item
 from bot.engine.rules.dnd5e.spells import find_spell
 from bot.engine.state.sheets.parsing import belongings
-from bot.engine.state.sheets.parsing.dnd5e_draft import Draft
+from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
 from bot.engine.state.sheets.parsing.dnd5e_powers import PrintedAttack, PrintedSpell
 from bot.engine.state.sheets.parsing.dnd5e_values import (
     DICE,
@@ -67,7 +67,7 @@ def lines_of(text: str) -> Iterator[str]:
             yield line
 
 
-def read_coins(draft: Draft, text: str) -> bool:
+def read_coins(draft: SheetDraft, text: str) -> bool:
     """Read sums such as `15 gp, 3 silver` or `GP: 15`. Returns whether there were any."""
     sums = [] if re.match(rf"{_COIN}\b", text, re.I) else _SUM.findall(text)
     sums = sums or [found[::-1] for found in _SUM_AFTER.findall(text)]
@@ -76,7 +76,7 @@ def read_coins(draft: Draft, text: str) -> bool:
     return bool(sums)
 
 
-def read_equipment(draft: Draft, text: str) -> None:
+def read_equipment(draft: SheetDraft, text: str) -> None:
     """Read belongings, a line each or between commas, with their counts and any coins among them."""
     for line in lines_of(text):
         row = cells(line)
@@ -105,13 +105,13 @@ def read_equipment(draft: Draft, text: str) -> None:
             _add_item(draft, rest, 1)
 
 
-def _add_item(draft: Draft, name: str, count: int) -> None:
+def _add_item(draft: SheetDraft, name: str, count: int) -> None:
     how = _HOW_CARRIED.search(name)
     equipped = how[1].lower() not in ("stowed", "unequipped") if how else None
     draft.item(_HOW_CARRIED.sub("", name).removesuffix("."), count, equipped)
 
 
-def read_features(draft: Draft, text: str, kind: Kind = "other") -> None:
+def read_features(draft: SheetDraft, text: str, kind: Kind = "other") -> None:
     """Read features: a list of names, or each name with its own text after it or under it."""
     found: list[list[str]] = []
     for line in lines_of(text):
@@ -158,7 +158,7 @@ def _titled(line: str) -> tuple[str, str]:
     return (found[1].strip(), found[2]) if is_name and (line[0].isupper() or ":" in line) else ("", line)
 
 
-def add_feature(draft: Draft, name: str, text: str, kind: Kind = "other") -> None:
+def add_feature(draft: SheetDraft, name: str, text: str, kind: Kind = "other") -> None:
     """Add a feature, with any counter that its name or its text gives: `Rage (3/long rest)`, `Ki 2/5`."""
     if re.fullmatch(r"(?i)(?:additional )?fighting style", name) and 0 < len(text.split()) <= 3:
         name, text = text.rstrip("."), ""
@@ -186,7 +186,7 @@ def add_feature(draft: Draft, name: str, text: str, kind: Kind = "other") -> Non
         draft.left[bare] = min(left, uses)
 
 
-def read_masteries(draft: Draft, text: str) -> None:
+def read_masteries(draft: SheetDraft, text: str) -> None:
     """Read the weapons that are named among other words, as in `Longsword (Sap), Vex (Rapier)`."""
     items = (find_item(each) for each in re.split(r"[,;:()|•]| and | - ", cleaned(text)) if each.strip())
     draft.listed("masteries", *(each.weapon.name for each in items if each and each.weapon))
@@ -223,7 +223,7 @@ def attack_in(line: str) -> PrintedAttack | None:
     )
 
 
-def read_attacks(draft: Draft, text: str) -> None:
+def read_attacks(draft: SheetDraft, text: str) -> None:
     """Read a box of attacks, in which people also list spells and features."""
     others: list[str] = []
     for line in lines_of(text):
@@ -245,7 +245,7 @@ def read_attacks(draft: Draft, text: str) -> None:
     read_features(draft, "\n".join(others))
 
 
-def read_slots(draft: Draft, text: str, level: int | None = None) -> None:
+def read_slots(draft: SheetDraft, text: str, level: int | None = None) -> None:
     """Read `4/3/2` or `1st: 4, 2nd: 2/3`, or with a level `4 slots` or `2 pact`."""
     if "pact" in text.lower() and (pact := re.search(r"(\d) ?(?:pact|[x×]|slots?)|pact\D*(\d)", text, re.I)):
         draft.number(PACT_SLOTS, pact[1] or pact[2])
@@ -259,8 +259,9 @@ def read_slots(draft: Draft, text: str, level: int | None = None) -> None:
         if re.match(r"\d[ x×(]", text)
         else []
     )
+    slots: list[tuple[int, str, str]]
     if level is not None:
-        slots = [(level, *found) for found in re.findall(count, text)[:1] if level]
+        slots = [(level, left, most) for left, most in re.findall(count, text)[:1] if level]
     elif first:
         slots = [(int(one or other), "", most) for most, one, other in first]
     elif named:
@@ -273,7 +274,7 @@ def read_slots(draft: Draft, text: str, level: int | None = None) -> None:
             draft.remaining(slots_line(at), left)
 
 
-def read_spells(draft: Draft, text: str, level: int | None = None) -> None:
+def read_spells(draft: SheetDraft, text: str, level: int | None = None) -> None:
     """Read spells under their levels: `Cantrips: Light`, `1st level (4 slots): Bless, Shield`."""
     for line in (
         part
@@ -318,7 +319,7 @@ def spell_row(typed: str, level: int | None, text: str = "") -> PrintedSpell:
     return replace(row, free_uses=counter[0] if counter else 0, prepared="unprepared" not in said.lower())
 
 
-def read_proficiencies(draft: Draft, text: str) -> None:
+def read_proficiencies(draft: SheetDraft, text: str) -> None:
     """Sort a box of proficiencies into armour and weapons, tools, languages, skills and saves."""
     under = ""
     for line in lines_of(text):
@@ -338,7 +339,7 @@ def read_proficiencies(draft: Draft, text: str) -> None:
             _add_proficiency(draft, each, under)
 
 
-def _add_proficiency(draft: Draft, name: str, under: str) -> None:
+def _add_proficiency(draft: SheetDraft, name: str, under: str) -> None:
     said = re.findall("[a-z]+", name.lower())
     item = find_item(name)
     if not said or said == ["none"]:

@@ -134,7 +134,7 @@ def _ability(character: Character, row: PrintedSpell, proficiency: int) -> str:
     ]
     first = next(filter(None, casters), "")
     origin = classes().get(key_of(class_in(row.origin) or ""))
-    likeliest = [*filter(None, [origin and origin.spell_ability, first]), "CHA", "WIS", "INT"]
+    likeliest = [*filter(None, [origin.spell_ability if origin else "", first]), "CHA", "WIS", "INT"]
     number = number_in(row.roll)
     if number is not None and not (origin and origin.spell_ability):
         wanted = number - proficiency - (8 if _IS_SAVE.search(row.roll) else 0)

@@ -7,7 +7,7 @@ from bot.domain.dnd5e import names
 from bot.domain.dnd5e.names import COINS, save_line
 from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.stat_names import synonyms
-from bot.engine.state.sheets.parsing.dnd5e_draft import Draft
+from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
 from bot.engine.state.sheets.parsing.dnd5e_values import ability_named, class_in, cleaned, skill_named
 from bot.engine.state.sheets.parsing.stat_lines import TypedStat, cells, is_rule, read_stats
 
@@ -43,7 +43,7 @@ def names_a_stat(line: str) -> bool:
     return is_score or bool(found and _LINES.get(key_of(found[1])) not in (None, names.LEVEL))
 
 
-def read_numbers(draft: Draft, lines: Sequence[str]) -> list[str]:
+def read_numbers(draft: SheetDraft, lines: Sequence[str]) -> list[str]:
     """Read the numbers into the draft. Returns the lines, or parts of lines, that had none of them."""
     unread: list[str] = []
     run: list[str] = []
@@ -82,7 +82,7 @@ def _is_no_stat(line: str) -> bool:
     )
 
 
-def _put(draft: Draft, stat: TypedStat) -> bool:
+def _put(draft: SheetDraft, stat: TypedStat) -> bool:
     name, value = stat
     key = key_of(name)
     if key in _DERIVED:

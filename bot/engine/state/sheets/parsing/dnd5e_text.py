@@ -11,7 +11,7 @@ from bot.domain.errors import LongtaleError
 from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.state.sheets.parsing import dnd5e_lists as lists
 from bot.engine.state.sheets.parsing import dnd5e_web_page
-from bot.engine.state.sheets.parsing.dnd5e_draft import Draft
+from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
 from bot.engine.state.sheets.parsing.dnd5e_headings import read_heading
 from bot.engine.state.sheets.parsing.dnd5e_stats import names_a_stat, read_numbers
 from bot.engine.state.sheets.parsing.dnd5e_values import ability_named, cleaned, skill_named
@@ -19,7 +19,7 @@ from bot.engine.state.sheets.parsing.stat_lines import cells, is_rule, pieces
 from bot.engine.text import tidy
 
 TEXT_LIMIT = 60_000
-Reader = Callable[[Draft, str], object]
+Reader = Callable[[SheetDraft, str], object]
 _LEAST_SCORES = 4
 _SCORE = re.compile(
     r"\b(str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?(?![a-z])", re.I
@@ -36,7 +36,7 @@ _WORDS = {
 }
 
 
-def _marks(draft: Draft, text: str, *, expertise: bool = False) -> None:
+def _marks(draft: SheetDraft, text: str, *, expertise: bool = False) -> None:
     """Read skills and saves that are listed by name, with or without their numbers."""
     for piece in (each for line in lists.lines_of(text) for cell in cells(line) for each in pieces(cell)):
         name = re.sub(r"(?i)^and |[-+:*\d].*|\bsaves?\b", "", piece)
@@ -47,17 +47,17 @@ def _marks(draft: Draft, text: str, *, expertise: bool = False) -> None:
                 (draft.expertise if is_expert else draft.marked).add(line)
 
 
-def _conditions(draft: Draft, text: str) -> None:
+def _conditions(draft: SheetDraft, text: str) -> None:
     draft.listed("conditions", *(each for each in CONDITIONS if each in text.lower()))
 
 
-def _senses(draft: Draft, text: str) -> None:
+def _senses(draft: SheetDraft, text: str) -> None:
     if passive := re.search(r"(?i)passive perception:? \(?(\d+)", text):
         draft.number(names.PASSIVE_PERCEPTION, passive[1])
     draft.note("Senses", (text.replace(passive[0], "") if passive else text).strip(" ,;"))
 
 
-def _money(draft: Draft, text: str) -> None:
+def _money(draft: SheetDraft, text: str) -> None:
     for line in lists.lines_of(text):
         if not lists.read_coins(draft, line):
             lists.read_equipment(draft, line)
@@ -71,7 +71,7 @@ def _under(title: str) -> Reader:
     return lambda draft, text: lists.read_proficiencies(draft, f"{title}:\n{text}")
 
 
-def _notes(draft: Draft, text: str) -> None:
+def _notes(draft: SheetDraft, text: str) -> None:
     draft.notes += lists.lines_of(text)
 
 
@@ -126,7 +126,7 @@ def read_pasted(text: str) -> Character | None:
     text = "\n".join(line for line in lines if line and not line.startswith("```"))
     is_page = dnd5e_web_page.is_web_page(text)
     lines = (dnd5e_web_page.rejoined(text) if is_page else text).splitlines()
-    draft = Draft("Pasted sheet")
+    draft = SheetDraft("Pasted sheet")
     loose, parts = _divided(draft, lines[: lists.MOST_LINES])
     unread = read_numbers(draft, loose)
     if len(draft.scores) + len(draft.modifiers) < _LEAST_SCORES:
@@ -146,7 +146,7 @@ def read_pasted(text: str) -> Character | None:
     return draft.character()
 
 
-def _divided(draft: Draft, lines: list[str]) -> tuple[list[str], list[tuple[Reader, list[str]]]]:
+def _divided(draft: SheetDraft, lines: list[str]) -> tuple[list[str], list[tuple[Reader, list[str]]]]:
     """Divide lines into the parts that have a reader, and the rest. Names, classes and the like are read here."""
     loose: list[str] = []
     parts: list[tuple[Reader, list[str]]] = []
@@ -224,7 +224,7 @@ def _is_stat_block_label(label: str, under: object) -> bool:
     )
 
 
-def _word(draft: Draft, word: str, label: str, text: str) -> None:
+def _word(draft: SheetDraft, word: str, label: str, text: str) -> None:
     text = text.strip(" |,;")
     if word == "background" and len(text.split()) > 5:
         draft.note("Background", text)
@@ -234,7 +234,7 @@ def _word(draft: Draft, word: str, label: str, text: str) -> None:
         draft.edition = 2014 if label.lower() == "race" else 2024
 
 
-def _spell_numbers(draft: Draft, line: str) -> str:
+def _spell_numbers(draft: SheetDraft, line: str) -> str:
     """Read a line such as `Wisdom (save DC 13, +5 to hit)`. Returns it if it is one."""
     dc = re.search(r"(?i)(?:spell|save|^|[(,] ?) ?DC:? (\d+)", line)
     attack = re.search(
