@@ -5,6 +5,7 @@ would be shown it, since a panel stays open after a change of host.
 """
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -35,28 +36,30 @@ from cogs.delivery.stage import ChannelStage
 from cogs.ui import form_recovery
 from cogs.ui.answers import answer
 from cogs.ui.controls import control_names
+from tests.admin.dnd5e_table import HAG, SHEET, lay_a_5e_table, person, removed, secret_monsters
 from tests.admin.helpers import OPUS, PLANS
 from tests.referee.helpers import check, decisions, fight, group
-from tests.state.helpers import everything, file, track
+from tests.state.helpers import everything, file, press, text_of, track
 from tests.state.test_sheets_in_discord import DRAFT
 from tests.support.model_server import Answer
 from tests.table.helpers import post_saying
 
 pytestmark = pytest.mark.settings(plans=PLANS, metered_models={OPUS: 1}, extra_models=[OPUS])
 
-Standing = IntEnum("Standing", "ANYONE PLAYER HOST ADMIN OPERATOR")
-ANYONE, PLAYER, HOST, ADMIN, OPERATOR = Standing
+Standing = IntEnum("Standing", "ANYONE PLAYER HOST ADMIN OPERATOR NOBODY")
+ANYONE, PLAYER, HOST, ADMIN, OPERATOR, NOBODY = Standing
 REFUSALS = (
     "Only ",
     "This table is closed",
     "It takes another player",
     "Join the party",
     "That player is not in the party",
+    "That is another player's sheet",
+    "The host keeps monsters secret",
+    "The host has removed you",
+    "Ogre is kept from the table",
 )
-
-
-def person(member):
-    return Person(str(member.id), member.name)
+MEMBERS = [("cho", ANYONE), ("ben", PLAYER), ("ana", HOST), ("max", ADMIN)]
 
 
 async def at_rest(room):
@@ -204,10 +207,10 @@ async def a_fight(room, member):
     return {"choice": f"{short_id(asked.id)}:{short_id('Roll')}", "take": (await room.turns())[-1].take_key}
 
 
-def row(name, least, /, argument="", *values, given=None, **options):
+def row(name, least, /, argument="", *values, given=None, most=NOBODY, **options):
     """`options` are a command's, or the fields of a form. `values` are what a menu has chosen."""
     return SimpleNamespace(
-        name=name, least=least, argument=argument, values=values, given=given, options=options
+        name=name, least=least, most=most, argument=argument, values=values, given=given, options=options
     )
 
 
@@ -389,6 +392,86 @@ SERVER_CONTROLS = [
 ]
 
 
+def changing_a_5e_sheet(character, least):
+    sheet, level, prepare, armour = (
+        f"{{{character}[{key}]}}" for key in ("id", "level", "prepare", "armour")
+    )
+    return [
+        *(row(name, least, sheet) for name in ("level_up", "level_other_class", "prepare_spells")),
+        row("add_own", least, sheet),
+        row("export_sheet", least, sheet),
+        row("level_choose", least, f"l:{sheet}:0:feat4:0", "Alert"),
+        row("level_choose", least, f"p:{sheet}:0:prepared:0", "Command"),
+        row("level_go_up", least, f"{sheet}:{level}:usual"),
+        row("level_menus", least, f"l:{sheet}:0"),
+        row("level_move", least, f"{sheet}:{level}", "Fighter"),
+        row("level_own", least, f"{sheet}:0:feat4", name="Tough"),
+        row("level_take", least, f"l:{sheet}:{level}"),
+        row("level_take", least, f"p:{sheet}:{prepare}"),
+        row("save_own", least, sheet, name="Tough"),
+        row("sheet_wear", least, f"{sheet}:0", armour),
+    ]
+
+
+# These are tried at a 5e table. A secret is the host's alone, and so is kept from an admin too.
+HOSTS_SECRET = {"given": secret_monsters, "most": HOST}
+COMMANDS_5E = [
+    row("lookup", ANYONE, name="Ogre"),
+    row("lookup", ANYONE, name="Fireball", given=secret_monsters),
+    row("sheet build", PLAYER, level=3),
+    row("sheet export", PLAYER, character="Bram"),
+    row("sheet import", PLAYER),
+    row("sheet import", PLAYER, file=("mira.txt", SHEET.encode())),
+    row("lookup", HOST, name="Ogre", **HOSTS_SECRET),
+    row("monsters", HOST),
+    row("monsters", HOST, **HOSTS_SECRET),
+    row("sheet export", HOST, character="Sella"),
+]
+MONSTER_CONTROLS = [
+    ("monster_delete", ["Bog Hag"], {}),
+    ("monster_list", ["0"], {}),
+    ("monster_open", ["", "Bog Hag"], {}),
+    ("monster_open", ["0:on:Ogre"], {}),
+    ("monster_save", [], {"block": HAG.replace("52", "60")}),
+    ("monster_write", [], {}),
+    ("monster_write", ["Ogre"], {}),
+]
+CONTROLS_5E = [
+    row("discard_import", ANYONE, "{own_import}:"),
+    row("import_preview", ANYONE, "{own_import}::1"),
+    row("import_sheet", ANYONE),
+    row("sheet_read", ANYONE, "{sella[id]}", "spell:Divine Smite"),
+    row("sheet_tab", ANYONE, "{sella[id]}:gear:0"),
+    #
+    *(row(f"build_{name}", PLAYER) for name in ("back", "character", "play", "rename", "reset")),
+    row("build_choose", PLAYER, "SPECIES:0:species:0", "Elf"),
+    row("build_class", PLAYER, "", "Bard"),
+    row("build_level", PLAYER, "", "3"),
+    row("build_name", PLAYER, name="Ash"),
+    row("build_own", PLAYER, "SPECIES:0:species", name="Tabaxi"),
+    row("build_topic", PLAYER, "", "SPECIES"),
+    row("confirm_import", PLAYER, "{own_import}:"),
+    row("paste_sheet", PLAYER, sheet=SHEET),
+    *changing_a_5e_sheet("bram", PLAYER),
+    #
+    *changing_a_5e_sheet("sella", HOST),
+    *(row(name, HOST, *said, **form) for name, said, form in MONSTER_CONTROLS),
+    *(row(name, HOST, *said, **form, **HOSTS_SECRET) for name, said, form in MONSTER_CONTROLS),
+    #
+    row("confirm_import", NOBODY, "{others_import}:"),
+    row("discard_import", NOBODY, "{others_import}:"),
+    row("import_preview", NOBODY, "{others_import}::1"),
+    row("sheet_read", NOBODY, "{sella[id]}", "monster:Ogre"),
+]
+SERVER_CONTROLS_5E = [
+    row("lookup_open", ANYONE, "0:monster:Ogre"),
+    row("lookup_show", ANYONE, "0:monster:Ogre"),
+    row("lookup_show", PLAYER, "0:spell:Fireball", given=removed),
+    row("lookup_open", HOST, "0:monster:Ogre", **HOSTS_SECRET),
+    row("lookup_show", NOBODY, "0:monster:Ogre", given=secret_monsters),
+]
+
+
 async def lay_the_table(room, member):
     """Returns what the rows' arguments are filled from."""
     table, ana = room.table, person(room.ana)
@@ -425,7 +508,7 @@ async def lay_the_table(room, member):
 
 
 async def use_control(room, member, each, known):
-    owner = "" if each in SERVER_CONTROLS else room.table.branch.id
+    owner = "" if each in (*SERVER_CONTROLS, *SERVER_CONTROLS_5E) else room.table.branch.id
     owner = known["other"] if each.name == "really_delete_branch" else owner
     data = {"custom_id": f"lt:{owner}:{each.name}:{each.argument.format(**known)}"}
     if each.options:
@@ -446,7 +529,7 @@ async def use_control(room, member, each, known):
 async def use(room, member, each, known):
     if each in MESSAGE_MENUS:
         await member.context_menu(room.channel, each.name, known["reply"])
-    elif any(each is command for command in COMMANDS):
+    elif any(each is command for command in (*COMMANDS, *COMMANDS_5E)):
         people = {"{Ana}": room.ana, "{Ben}": room.ben}
         await room.slash(each.name, by=member, **{key: people.get(v, v) for key, v in each.options.items()})
     else:
@@ -473,24 +556,19 @@ async def swap_data(room, source, target):
     await bot.game.server(str(room.guild.id))
 
 
-@pytest.mark.parametrize(
-    ("name", "standing"), [("cho", ANYONE), ("ben", PLAYER), ("ana", HOST), ("max", ADMIN)]
-)
-async def test_each_may_do_what_their_standing_allows_and_nothing_more(
-    room, monkeypatch, tmp_path, name, standing
-):
-    member, data, saved = getattr(room, name), room.settings.data_dir, tmp_path / "saved"
+async def wrong_outcomes(room, monkeypatch, saved, member, standing, rows, known):
+    """Try each row on the table as it was laid, and list those that were wrongly refused or allowed."""
+    data = room.settings.data_dir
     room.bot.owner_id = 1
     for command in await room.bot.tree.fetch_commands():  # a server can show any command to anyone
         room.guild.set_command_permissions(command, {member: True})
-    known = await lay_the_table(room, member) | {"reply": post_saying(room, "Wren waits.")}
     await swap_data(room, data, saved)
     complaints = []
     for module in (errors, form_recovery):
         monkeypatch.setattr(module, "answer", lambda to, text: complaints.append(text) or answer(to, text))
 
     wrong, laid = [], stored(data)
-    for each in (*MESSAGE_MENUS, *COMMANDS, *CONTROLS, *SERVER_CONTROLS):
+    for each in rows:
         more = each.given and await each.given(room, member)
         await at_rest(room)
         before = (stored(data) if each.given else laid, len(room.model.requests))
@@ -498,7 +576,7 @@ async def test_each_may_do_what_their_standing_allows_and_nothing_more(
         await use(room, member, each, known | (more or {}))
         await at_rest(room)
         after = (stored(data), len(room.model.requests))
-        if standing >= each.least:
+        if each.least <= standing <= each.most:
             is_right = not complaints
         else:
             is_right = after == before and len(complaints) == 1 and complaints[0].startswith(REFUSALS)
@@ -508,14 +586,63 @@ async def test_each_may_do_what_their_standing_allows_and_nothing_more(
             )
         if after[0] != laid:
             await swap_data(room, saved, data)
+    return wrong
+
+
+@pytest.mark.parametrize(("name", "standing"), MEMBERS)
+async def test_each_may_do_what_their_standing_allows_and_nothing_more(
+    room, monkeypatch, tmp_path, name, standing
+):
+    member, rows = getattr(room, name), (*MESSAGE_MENUS, *COMMANDS, *CONTROLS, *SERVER_CONTROLS)
+    known = await lay_the_table(room, member) | {"reply": post_saying(room, "Wren waits.")}
+    wrong = await wrong_outcomes(room, monkeypatch, tmp_path / "saved", member, standing, rows, known)
     assert not wrong, "\n".join(wrong)
+
+
+@pytest.mark.parametrize(("name", "standing"), MEMBERS)
+async def test_the_same_holds_at_a_5e_table(room, monkeypatch, tmp_path, name, standing):
+    member, rows = getattr(room, name), (*COMMANDS_5E, *CONTROLS_5E, *SERVER_CONTROLS_5E)
+    known = await lay_a_5e_table(room, member)
+    await at_rest(room)
+    wrong = await wrong_outcomes(room, monkeypatch, tmp_path / "saved", member, standing, rows, known)
+    assert not wrong, "\n".join(wrong)
+
+
+@pytest.mark.parametrize("name", ["cho", "ben", "max"])
+async def test_a_secret_monsters_numbers_are_on_no_screen_and_in_no_completion(room, name):
+    member = getattr(room, name)
+    await lay_a_5e_table(room, member)
+    await secret_monsters(room, member)
+    await server_settings.give_plan(room.table.house, room.table.server, str(room.ana.id), "patron")
+    enemies = [{"name": "Grukk", "monster": "Ogre", "changes": ["AC 23", "HP 977"]}]
+    await room.play("We fight.", Answer(calls=[fight(enemies=enemies, order="sides")]), "Steel.")
+    await room.slash("sheet set", character="Grukk", field="AC", value="24")
+    reply, sheet = post_saying(room, "Steel."), await room.slash("sheet view", character="Grukk", by=member)
+    screens = [
+        text_of(sheet),
+        text_of(await press(member, sheet, "History")),
+        text_of(await room.slash("sheet export", character="Grukk", by=member)),
+        text_of(await room.slash("lookup", name="bog hag", by=member)),
+        text_of(await member.click(reply, label="Scene")),
+        text_of(await member.context_menu(room.channel, "Inspect turn", reply)),
+        *map(text_of, room.posts),
+    ]
+    offered = [
+        *await member.autocomplete(room.channel, "sheet set", "field", "", character="Grukk"),
+        *await member.autocomplete(room.channel, "lookup", "name", "bog"),
+        *await member.autocomplete(room.channel, "lookup", "name", "ogre"),
+        *await member.autocomplete(room.channel, "lookup", "name", "monster:"),
+    ]
+    secret = re.compile(r"AC\W+2[34]|\b977\b|2d8\+4|Bog Hag|monster\)")
+    assert [each for each in (*screens, *(it["name"] for it in offered)) if secret.search(each)] == []
 
 
 async def test_the_table_has_every_command_and_control(room):
     tree = room.bot.tree
     commands = {each.qualified_name for each in tree.walk_commands() if not hasattr(each, "commands")}
-    assert {each.name for each in COMMANDS} == commands
+    assert {each.name for each in (*COMMANDS, *COMMANDS_5E)} == commands
     assert {each.name for each in MESSAGE_MENUS} == {
         each.name for each in tree.get_commands(type=discord.AppCommandType.message)
     }
-    assert {each.name for each in (*CONTROLS, *SERVER_CONTROLS)} == control_names()
+    controls = (*CONTROLS, *SERVER_CONTROLS, *CONTROLS_5E, *SERVER_CONTROLS_5E)
+    assert {each.name for each in controls} == control_names()

@@ -28,8 +28,13 @@ def is_veiled(sheet: Sheet, options: Options) -> bool:
     return sheet.enemy and not options.enemy_numbers
 
 
-def veiled_keys(sheet: Sheet) -> list[str]:
-    """List the lines whose numbers are kept from players: an enemy's health, and all that a monster can run out of."""
+def veiled_keys(sheet: Sheet, options: Options) -> list[str]:
+    """List the lines whose numbers are kept from players: an enemy's health, and all that a monster can run out of.
+
+    Where monsters are secret, that is all but their conditions.
+    """
+    if sheet.monster and options.secret_monsters:
+        return [key for key, each in sheet.entries.items() if each.section is not Section.CONDITION]
     lines = sheet.section(Section.RESOURCE) if sheet.monster else [vital_line(sheet)]
     return [each.key for each in lines if each]
 
@@ -40,7 +45,6 @@ def veiled(sheet: Sheet, options: Options) -> Sheet:
     if health is None or not is_veiled(sheet, options):
         return sheet
     word = Entry(Section.STAT, health.name, text=wounds_of(health), audience=health.audience)
-    lines = {key: each for key, each in sheet.entries.items() if key not in veiled_keys(sheet)}
-    if sheet.monster and options.secret_monsters:
-        lines = {key: each for key, each in lines.items() if each.section is Section.CONDITION}
+    kept = veiled_keys(sheet, options)
+    lines = {key: each for key, each in sheet.entries.items() if key not in kept}
     return replace(sheet, entries={word.key: word} | lines)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pydantic import TypeAdapter
 
 from bot.domain.dnd5e.monsters import Monster
-from bot.domain.errors import LongtaleError
+from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.people import Person
 from bot.engine.permissions import require
 from bot.engine.rules.dnd5e.compiled import closest, likeliest
@@ -41,8 +41,10 @@ async def monster_named(sql: Sql, name: str) -> Monster | None:
 
 
 def require_host(table: Table, person: Person) -> None:
-    """Refuse anyone who may not read or change the host's monsters."""
+    """Refuse anyone who may not read or change the host's monsters. Secret ones are kept from an admin too."""
     require(person, table.campaign, "see or change the campaign's own monsters")
+    if table.options.secret_monsters and person.id != table.campaign.host_id:
+        raise NotAllowed("The host keeps monsters secret in this campaign.")
 
 
 async def listed(table: Table, person: Person) -> list[Monster]:

@@ -105,7 +105,7 @@ async def history(table: Table, viewer: Viewer, entity: Entity) -> list[HistoryL
     async with table.db.read() as sql:
         whole = await entities.get(sql, viewer, entity.id, Sheet)
         is_kept = whole and is_veiled(whole, table.options) and viewer.player_id != table.campaign.host_id
-        keys = veiled_keys(whole) if whole and is_kept else []
+        keys = veiled_keys(whole, table.options) if whole and is_kept else []
         return await history_of(sql, viewer, entity, left_out=[ENTRY + each for each in keys])
 
 
