@@ -169,6 +169,14 @@ def test_counterspell_stops_a_mage_who_fails_the_save(arena):
     assert (at.lost("Ilsa"), at.count("Ilsa", "Level 3 slots")) == (0, 1)
 
 
+def test_a_counterspell_that_fails_says_so(arena):
+    at = arena(wizard("Counterspell"), monster("Mage"))
+    at.load("counter", 20)
+    at.start(use("Mage", "Fireball", "Ilsa"), first="enemies", zone=1)
+    assert "Ilsa fails: Counterspell" in at.choose("Ilsa", "Counterspell")
+    assert at.lost("Ilsa")
+
+
 def test_hellish_rebuke_is_offered_without_holding_play(arena):
     at = arena(
         hero("Vex", "Warlock", 1, spells=["Hellish Rebuke"], scores="10 10 20 10 10 16"), monster("Ogre")

@@ -6,6 +6,7 @@ from bot.domain.campaign import Lethality
 from bot.domain.dnd5e.characters import Feature
 from bot.domain.dnd5e.powers import Boons, Power, Timing
 from bot.domain.errors import LongtaleError
+from bot.domain.fights import Morale
 from bot.engine.rules.dnd5e.monsters import monsters
 from bot.engine.rules.dnd5e.stat_blocks import read_power
 from bot.engine.state.referee import conditions
@@ -349,3 +350,32 @@ def test_every_monster_fights_two_seeded_rounds_and_uses_each_of_its_powers(aren
                 )
     assert len(monsters()) == 331
     assert idle == []
+
+
+def losing(arena, *foes):
+    """A fight in which all but the first foe are down, and any test of nerve fails."""
+    at = arena(fighter("Longbow"), *foes)
+    at.load("nerve", 1)
+    at.start(morale=Morale.FLEES, zone=1)
+    for each in foes[1:]:
+        at.set(each.name, "HP", 0)
+    return at
+
+
+@pytest.mark.parametrize(
+    ("leader", "runs"), [("Ogre", False), ("Skeleton", False), ("Goblin Warrior", True)]
+)
+def test_who_runs_when_the_minions_are_down(arena, leader, runs):
+    at = losing(arena, monster(leader), *(monster("Goblin Warrior", f"Gob {n}") for n in (1, 2, 3)))
+    at.play(use("Mira", "Dodge"))
+    assert ("fleeing" in at.conditions(leader)) is runs
+
+
+@pytest.mark.parametrize("is_let_go", [False, True])
+def test_one_who_runs_is_in_range_for_a_round(arena, is_let_go):
+    at = losing(arena, *(monster("Bandit", f"Bandit {n}") for n in (1, 2, 3)))
+    at.play(use("Mira", "Dodge"))
+    assert (at.board.stances["bandit 1"].zone, at.board.fight.awaited) == (3, ("mira",))
+    said = at.play(ends=True) if is_let_go else at.play(use("Mira", "Dodge"))
+    assert ("Bandit 1 gets away" in said) is not is_let_go
+    assert (at.board.scene.fight, at.conditions("Bandit 1"), at.count("Mira", "XP")) == (None, [], 6575)

@@ -228,7 +228,8 @@ def _stats(sheet: Sheet, whose: str, words: str, share: int) -> str:
         f"conditions: {said}" if (said := ", ".join(filter(None, conditions))) else "",
         f"notes: {clip(one_line(sheet.text), share // 4)}" if sheet.text else "",
     ]
-    return f"{sheet.name} ({whose}): {'; '.join(filter(None, pieces))}"
+    origin = filter(None, map(one_line, [sheet.build.species, sheet.build.background] if sheet.build else []))
+    return f"{sheet.name} ({', '.join([*origin, whose])}): {'; '.join(filter(None, pieces))}"
 
 
 def _is_telling(sheet: Sheet, stat: Entry) -> bool:

@@ -64,8 +64,8 @@ def aimed(board: Board, intent: Intent) -> Intent | None:
 def unprompted(board: Board, who: str) -> Intent:
     """Choose for one of the GM's characters: they attack, unless the fight is lost and their nerve goes."""
     stance, health = board.stances[who], wounds.health_of(board.system, board.sheets[who])
-    side = [each for each in board.stances.values() if each.side is stance.side]
-    is_losing = len(positions.standing(board, stance.side)) * 2 < len(side) or (
+    side = [each.id for each in board.stances.values() if each.side is stance.side]
+    is_losing = _strength(board, positions.standing(board, stance.side)) * 2 < _strength(board, side) or (
         health is not None and health.count * 4 <= health.maximum
     )
     if (
@@ -143,6 +143,12 @@ def conclude(board: Board, intent: Intent, grade: Grade | None, key: str) -> Non
             board.note(Deed.SUCCEEDS if grade else Deed.ACTS, who, what=intent.using or intent.stat)
     for each in targets if intent.condition else ():
         conditions.afflict(board, each, intent.condition, who)
+
+
+def _strength(board: Board, fighters: list[str]) -> int:
+    """Each counts for their full health, so that a leader outweighs their minions."""
+    healths = (wounds.health_of(board.system, board.sheets[who]) for who in fighters)
+    return sum(each.maximum if each else 1 for each in healths)
 
 
 def _by_reach(board: Board, who: str, foes: list[str]) -> list[str]:

@@ -84,9 +84,8 @@ def take(board: Board, intent: Intent, name: str, key: str) -> None:
     elif name == SURRENDER and who in board.stances:
         board.change_stance(who, surrendered=True)
         board.note(Deed.SURRENDERS, who)
-    elif name == FLEE and who in board.stances and movement.leave(board, who, key):
-        board.change_stance(who, fled=True)
-        board.note(Deed.FLEES, who)
+    elif name == FLEE and who in board.stances:
+        movement.flee(board, who, key)
 
 
 def improvise(board: Board, intent: Intent, key: str) -> bool:

@@ -11,20 +11,20 @@ from bot.engine.rules.dnd5e.building.levels import levelled_up
 from bot.engine.rules.dnd5e.classes import TOP_LEVEL, level_for_xp, xp_for_level
 from bot.engine.rules.dnd5e.encounters import xp_of
 from bot.engine.rules.dnd5e.scores import level_of
-from bot.engine.state.dnd5e.referee import lingering
+from bot.engine.state.dnd5e.referee import lingering, movement
 from bot.engine.state.referee import positions
 from bot.engine.state.referee.board import Board
+
+_OF_A_FIGHT = (*lingering.HOLDS, "prone", "burning", movement.FLEEING)
 
 
 def reward(board: Board) -> None:
     """Share out the XP of the enemies that a fight has beaten, and end what only a fight keeps up."""
     stances = board.stances
     for who in stances:
-        lingering.end(
-            board,
-            who,
-            lambda line, effect: line.effect and effect.name in (*lingering.HOLDS, "prone", "burning"),
-        )
+        if lingering.named(board.sheets[who], movement.FLEEING) and positions.is_standing(board, who):
+            board.change_stance(who, fled=True)
+        lingering.end(board, who, lambda line, effect: line.effect and effect.name in _OF_A_FIGHT)
     beaten = (
         board.sheets[who].monster
         for who, each in stances.items()

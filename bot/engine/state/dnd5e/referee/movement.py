@@ -1,17 +1,19 @@
 """Moving in a fight. A zone is about 30 feet, and a turn's movement is rounded to whole zones, one at least."""
 
-from bot.domain.dnd5e.powers import Timing
+from bot.domain.dnd5e.powers import Lingering, Timing
 from bot.domain.errors import LongtaleError
+from bot.domain.fights import Side
 from bot.domain.results import Deed
 from bot.engine.rules.dnd5e.afflictions import CANNOT_MOVE, conditions_of
 from bot.engine.rules.dnd5e.creatures import has_trait
 from bot.engine.rules.dnd5e.defences import speed_of
-from bot.engine.state.dnd5e.referee import aiming, costs, reactions
+from bot.engine.state.dnd5e.referee import aiming, costs, lingering, reactions
 from bot.engine.state.dnd5e.referee.use import Use
 from bot.engine.state.referee import positions
 from bot.engine.state.referee.board import Board
 
 MOVED, DASH, DISENGAGE = "moved", "Dash", "Disengage"
+FLEEING = "fleeing"
 _ZONE, _ARMS_LENGTH = 30, 10  # feet
 _LONG_RANGE = 3  # times a weapon's normal range, which is the least that any has
 
@@ -76,6 +78,22 @@ def back_away(board: Board, who: str, key: str) -> None:
     if zones_left(board, who) and leave(board, who, key):
         costs.spend(board, who, MOVED)
         positions.retreat(board, who)
+
+
+def flee(board: Board, who: str, key: str) -> None:
+    """Take a fighter out of the fight. An enemy first runs for a round, and is gone if nobody has caught up."""
+    stance, was_running = board.stances[who], lingering.named(board.sheets[who], FLEEING)
+    is_clear = stance.side is Side.PARTY or (was_running and not positions.engaged_with(board, who))
+    if not leave(board, who, key):
+        return
+    if is_clear:
+        board.change_stance(who, fled=True)
+        board.note(Deed.FLEES, who)
+        return
+    costs.spend(board, who, DASH)
+    board.change_stance(who, zone=stance.zone + zones_left(board, who), spot=positions.new_spot(board))
+    lingering.give(board, who, Lingering(FLEEING), who)
+    board.tell(f"{board.name(who)} is gone on their next turn. If the party lets the last foes go, end the fight.")
 
 
 def leave(board: Board, who: str, key: str) -> bool:

@@ -61,7 +61,10 @@ def is_countered(board: Board, use: Use) -> bool:
         is_worth_it = board.is_player(foe) or spell.level >= _WORTH_COUNTERING
         if counter and is_worth_it and _wants(board, foe, counter, use, f"{use.key}/{foe}", is_dire=False):
             casting.pay_for(board, Use(Intent(foe, Act.EFFECT), counter, f"{use.key}/counter"))
-            return not d20.save(board, who, "CON", counter.dc, f"{use.key}/counter", COUNTERSPELL, ["magic"])
+            if not d20.save(board, who, "CON", counter.dc, f"{use.key}/counter", COUNTERSPELL, ["magic"]):
+                return True
+            board.note(Deed.FAILS, foe, what=COUNTERSPELL)
+            return False
     return False
 
 

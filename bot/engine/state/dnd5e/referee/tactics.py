@@ -15,6 +15,7 @@ from bot.engine.state.referee import actions, positions
 from bot.engine.state.referee.board import Board
 
 MULTIATTACK = "Multiattack"
+_TIRELESS, _MINDLESS = ("undead", "construct", "ooze", "plant"), 6  # their types, and the most INT
 _HINDERS, _DISABLES = 3, 10  # what a condition is worth, as damage
 _FEET_A_TARGET = 10  # of an area
 _OUT_OF_PLACE = 0.4  # what a shot is worth with a foe at hand, or a blow to one who would rather shoot
@@ -23,7 +24,7 @@ _OUT_OF_PLACE = 0.4  # what a shot is worth with a foe at hand, or a blow to one
 def choose(board: Board, intent: Intent) -> list[Intent]:
     """Choose a turn's action and any bonus action, against the intent's targets or else whoever is at hand."""
     who = intent.who
-    if not intent.targets and (nerve := actions.unprompted(board, who)).act is not Act.ATTACK:
+    if not intent.targets and (nerve := _lost_nerve(board, who)):
         return [nerve]
     target = aiming.foe_for(board, intent, intent.targets)
     if target is None:
@@ -43,6 +44,16 @@ def choose(board: Board, intent: Intent) -> list[Intent]:
         Intent(who, Act.OTHER, using=movement.DASH),
         Intent(who, Act.OTHER, using=basic_actions.MOVE, move=target),
     ]
+
+
+def _lost_nerve(board: Board, who: str) -> Intent | None:
+    """Whoever has begun to run keeps running, and the mindless never begin."""
+    sheet = board.sheets[who]
+    if lingering.named(sheet, movement.FLEEING):
+        return Intent(who, Act.FLEE)
+    is_mindless = type_of(sheet) in _TIRELESS and sheet.monster and sheet.monster.scores[3] <= _MINDLESS
+    nerve = actions.unprompted(board, who)
+    return None if is_mindless or nerve.act is Act.ATTACK else nerve
 
 
 def spare_moment(board: Board, who: str, timing: Timing) -> tuple[Intent, Usable] | None:
