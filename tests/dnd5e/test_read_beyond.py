@@ -518,3 +518,9 @@ def test_numbers_saved_as_text_give_the_same_character():
 
 def test_spoilt_fields_never_crash():
     assert count_read_when_spoilt(caster(), rounds=60) > 30
+
+
+def test_a_class_that_the_file_does_not_describe_has_the_slots_of_the_rules():
+    bare = {"level": 3, "definition": {"name": "Cleric", "hitDice": 8}}
+    slots = {name: count for name, count in counters(hero(bare)).items() if "slots" in name.lower()}
+    assert list(slots.values()) == [(4, 4), (2, 2)]

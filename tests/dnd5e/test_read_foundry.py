@@ -493,3 +493,47 @@ def test_numbers_saved_as_text_give_the_same_character(make):
 @pytest.mark.parametrize("make", [older_cleric, newer_warlock])
 def test_spoilt_fields_never_crash(make):
     assert count_read_when_spoilt(make(), rounds=50) > 20
+
+
+USUAL_CALCS = ["unarmored", "armored"]
+CALM = item("feat", "Calm", effect("Calm", ("system.attributes.ac.calcs", ADD, "unarmoredMonk")))
+SCALES = item(
+    "feat", "Scales", effect("Scales", ("system.attributes.ac.formulas", ADD, "12 + @abilities.dex.mod"))
+)
+
+
+@pytest.mark.parametrize(
+    ("ac", "items", "expected"),
+    [
+        ({}, [], 14),
+        ({}, [armour("Plate", "heavy", 18)], 18),
+        ({}, [CALM], 17),
+        ({}, [CALM, armour("Shield", "shield", 2)], 16),
+        ({}, [CALM, armour("Leather", "light", 11)], 15),
+        ({}, [SCALES, item("feat", "Guard", WARD)], 17),
+        ({"formulas": [{"formula": "19", "armored": True}]}, [], 14),
+        ({"calcs": ["natural"], "flat": 17}, [], 17),
+        ({"override": 12}, [armour("Plate", "heavy", 18)], 12),
+    ],
+)
+def test_version_6_takes_the_best_armour_class_that_applies(ac, items, expected):
+    assert read(actor(*items, attributes={"ac": {"calcs": USUAL_CALCS} | ac})).shown["AC"] == expected
+
+
+def test_version_6_keeps_its_bonuses_in_other_fields():
+    lucky = effect(
+        "Lucky",
+        ("system.rolls.ability.save.bonus", ADD, "1"),
+        ("system.skills.ste.roll.bonus", ADD, "5"),
+        ("system.attributes.movement.speeds.walk", ADD, "10"),
+    )
+    before = read(actor()).shown
+    after = read(
+        actor(
+            item("feat", "Lucky", lucky),
+            rolls={"ability": {"save": {"bonus": "2"}}},
+            attributes={"init": {"roll": {"bonus": "4"}}},
+        )
+    ).shown
+    gained = {name: after[name] - before[name] for name in ("WIS save", "Stealth", "Speed", "Initiative")}
+    assert gained == {"WIS save": 3, "Stealth": 5, "Speed": 10, "Initiative": 4}

@@ -36,9 +36,10 @@ def export(**values):
     return {"schema_version": 2, "name": "Tamsin", "attribs": attribs}
 
 
-def test_both_versions_of_the_export_are_read():
+def test_each_exporters_file_is_read():
     character = read(export())
     assert read({"schema_version": 3, "type": "character", "character": export()}) == character
+    assert read({"name": "Tamsin", "attributes": export()["attribs"]}) == character
     assert (character.name, character.shown["AC"], character.scores["STR"], character.scores["DEX"]) == (
         "Tamsin",
         16,
@@ -224,6 +225,11 @@ def test_a_list_past_its_limit_is_cut_and_named():
     }
     character = read(export(**traits))
     assert (len(character.build.features), character.not_understood) == (200, ["Features past the first 200"])
+
+
+def test_a_proficiencys_kind_is_read_however_it_is_written():
+    build = read(export(**row("proficiencies", "a", name="Simple weapons", prof_type="Weapon."))).build
+    assert (build.training, build.tools) == (("simple",), ())
 
 
 def test_spoilt_fields_never_crash():

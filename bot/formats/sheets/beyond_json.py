@@ -106,7 +106,7 @@ def _class_levels(beyond: Beyond, fields: Loose) -> ClassLevels:
 
 def _casting(fields: Loose) -> Casting:
     if not beyond_numbers.casting_ability(fields):
-        return "none"
+        return "none" if "canCastSpells" in fields["definition"] else ""
     features = (each["definition.name"].word for each in fields["classFeatures"].each())
     if fields["definition.name"].word == "warlock" or "pact magic" in features:
         return "pact"

@@ -172,7 +172,7 @@ def _attack(actor: Actor, item: ActorItem, activity: Loose) -> ShownAttack | Non
     to_hit = actor.total(activity["attack.bonus"], **own).whole
     if not activity["attack.flat"].flag:
         to_hit += own["mod"] + actor.proficiency * _is_proficient(actor, item) + magic.whole
-        to_hit += actor.number(f"{bonuses}.attack", **own)
+        to_hit += actor.number(f"{bonuses}.attack", "rolls.attack.bonus", **own)
 
     parts = [(_formula(each), each) for each in activity["damage.parts"].each()[:_PARTS_LIMIT]]
     base = item.system["damage.base"]
@@ -198,8 +198,9 @@ def _ability(actor: Actor, item: ActorItem, activity: Loose) -> str:
     stated = (
         activity["save.dc.calculation"] if activity["type"].word == "save" else activity["attack.ability"]
     ).word
-    if stated.upper() in ABILITIES:
-        return stated.upper()
+    listed = (stated, *activity["attack.abilities"].words())
+    if named := [each.upper() for each in listed if each.upper() in ABILITIES]:
+        return max(named, key=actor.modifier)
     if stated == "spellcasting" or activity["attack.type.classification"].word == "spell":
         return actor.spell_ability
     if stated == "none" or (item.type != "weapon" and activity["type"].word != "attack"):

@@ -10,6 +10,7 @@ from bot.engine.rules.dnd5e.profiles import proficiency_at
 from bot.formats.sheets.findings import CLASSES_LIMIT, within
 from bot.formats.sheets.formulas import FORMULA_LIMIT, DiceSum, work_out
 from bot.formats.sheets.foundry_effects import EffectChange, applied, changes_of, is_brief, is_enchantment
+from bot.formats.sheets.foundry_versions import moved_fields
 from bot.formats.sheets.loose_json import Loose
 
 PHYSICAL = ("weapon", "equipment", "consumable", "tool", "loot", "container", "backpack")
@@ -106,7 +107,8 @@ class Actor:
         self.base_speed = next(filter(None, speeds), written[0] if written else "30")
         self.stored = fields
         self.effects = list(self._effects_in_force())
-        changes = [EffectChange("system.attributes.movement.walk", "override", self.base_speed, -1)]
+        unchanged = moved_fields(fields) | {"attributes.movement.walk": self.base_speed}
+        changes = [EffectChange(f"system.{path}", "override", value, -1) for path, value in unchanged.items()]
         changes += (
             change for effect, _ in self.effects if not is_brief(effect) for change in changes_of(effect)
         )

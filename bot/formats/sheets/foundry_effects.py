@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.formats.sheets.formulas import FORMULA_LIMIT
+from bot.formats.sheets.foundry_versions import older_path
 from bot.formats.sheets.loose_json import Loose
 
 CHANGES_LIMIT = 500
 _MODES = ("custom", "multiply", "add", "downgrade", "upgrade", "override")
 _DEPTH_LIMIT = 8
-_SETS = re.compile(r"system\.(?:traits\..*\.(?:value|bonus)|properties|.*\.types)")
+_SETS = re.compile(r"system\.(?:traits\..*\.(?:value|bonus)|properties|attributes\.ac\.calcs|.*\.types)")
 _SECONDS = {"seconds": 1, "rounds": 6, "turns": 6, "minutes": 60, "hours": 3_600, "days": 86_400}
 _HOUR = 3_600
 
@@ -27,13 +28,15 @@ class EffectChange:
 
 
 def changes_of(effect: Loose) -> list[EffectChange]:
-    """List an effect's changes, with older keys made present ones."""
+    """List an effect's changes, with the keys of every version made those that are read."""
     changes = []
     for each in (effect["changes"] or effect["system.changes"]).each()[:CHANGES_LIMIT]:
         number = each["mode"].number if 0 <= each["mode"].number < len(_MODES) else 0
         mode = each["type"].word if each["type"].word in _MODES else _MODES[number]
         value = str(each["value"].raw).lower() if isinstance(each["value"].raw, bool) else each["value"].text
-        key = re.sub(r"^data\.", "system.", each["key"].text[:200])
+        key = re.sub(
+            r"^(?:data|system)\.(.*)", lambda found: f"system.{older_path(found[1])}", each["key"].text[:200]
+        )
         priority = each["priority"].maybe
         changes.append(
             EffectChange(
@@ -83,6 +86,8 @@ def _changed(old: Loose, change: EffectChange) -> Any:
             *old.raw,
             *re.findall(r'\[ ?"([^"]*)", ?"([^"]*)" ?\]', value),
         ]  # of damage: `[["1d6", "fire"]]`
+    if change.key == "system.attributes.ac.formulas":
+        return [*(each.raw for each in old.each()), {"formula": value}]
     if _SETS.fullmatch(change.key):
         kept = [] if mode == "override" else old.words()
         return [each for each in kept if each != value[1:].lower()] if value[:1] == "-" else [*kept, value]

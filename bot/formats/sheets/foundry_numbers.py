@@ -1,6 +1,7 @@
 """The final numbers that Foundry shows for a character: AC, HP, saves, skills, speed and spellcasting."""
 
 import math
+from collections.abc import Iterator
 
 from bot.domain.dnd5e import names
 from bot.domain.dnd5e.names import ABILITIES, SKILLS
@@ -22,6 +23,7 @@ _AC_FORMULAS = {
 _CASTINGS: dict[str, Casting] = {
     "full": "full", "half": "half", "artificer": "half up", "third": "third", "pact": "pact", "none": "none",
 }  # fmt: skip
+_FORMULAS_LIMIT = 20
 _FEET_IN_A_METRE = 10 / 3  # as the rules convert them
 
 
@@ -42,7 +44,7 @@ def shown_numbers(actor: Actor) -> dict[str, int]:
     shown[names.PASSIVE_PERCEPTION] = 10 + shown["Perception"] + passive + 5 * ((edge > 0) - (edge < 0))
     if ability := next(filter(None, (casting_of(actor, each)[1] for each in actor.classes)), ""):
         base = actor.proficiency + actor.modifier(ability)
-        shown[names.SPELL_ATTACK] = base + actor.number("bonuses.rsak.attack")
+        shown[names.SPELL_ATTACK] = base + actor.number("bonuses.rsak.attack", "rolls.attack.bonus")
         shown[names.SPELL_DC] = 8 + base + actor.number("bonuses.spell.dc")
     return shown
 
@@ -103,6 +105,8 @@ def _armour_class(actor: Actor) -> int:
         "calc" not in actor.stored["attributes.ac"] and fields["value"].text
     ):  # the oldest keep the number itself
         return actor.number("attributes.ac.value", "attributes.ac.bonus")
+    if fields["override"].text:
+        return actor.number("attributes.ac.override")
     if calculation == "flat" and fields["flat"].text:
         return actor.number("attributes.ac.flat")
     worn = [each for each in actor.of_type("equipment") if each.system["equipped"].flag]
@@ -117,12 +121,26 @@ def _armour_class(actor: Actor) -> int:
         dexterity = min(dexterity, actor.total(suit.system["armor.dex"]).whole)
     armour = _rating(actor, suit) if suit else 10
     parts = {"attributes.ac.armor": armour, "attributes.ac.dex": dexterity, "attributes.ac.base": armour}
-    formula = {"natural": fields["flat"].text, "custom": fields["formula"].text, **_AC_FORMULAS}.get(
-        calculation, ""
-    )
-    base = actor.total(formula, **parts).whole or armour + dexterity
+    formulas = {"natural": fields["flat"].text, "custom": fields["formula"].text, **_AC_FORMULAS}
+    usable = [formulas.get(calculation, "")]
+    if "calcs" in actor.stored["attributes.ac"]:  # from version 6, the best of several counts
+        usable += _usable_formulas(fields, formulas, is_armoured=bool(suit), has_shield=bool(shield))
+    base = max(actor.total(each, **parts).whole for each in usable) or armour + dexterity
     total = base + (_rating(actor, shield) if shield else 0) + actor.number("attributes.ac.bonus")
     return max(total, actor.number("attributes.ac.min"))
+
+
+def _usable_formulas(
+    fields: Loose, formulas: dict[str, str], *, is_armoured: bool, has_shield: bool
+) -> Iterator[str]:
+    for name in fields["calcs"].words():
+        if name == ("armored" if is_armoured else "unarmored"):
+            yield "@attributes.ac.armor + @attributes.ac.dex"
+        elif not (is_armoured and name in _AC_FORMULAS) and not (has_shield and name == "unarmoredmonk"):
+            yield formulas.get(name, "")
+    for own in fields["formulas"].each()[:_FORMULAS_LIMIT]:
+        if own["armored"].raw is not (not is_armoured) and own["shielded"].raw is not (not has_shield):
+            yield own["formula"].text
 
 
 def _rating(actor: Actor, piece: ActorItem) -> int:

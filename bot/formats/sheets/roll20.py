@@ -1,4 +1,4 @@
-"""Reads a character exported from Roll20 by the VTT Enhancement Suite, with the sheet “D&D 5E by Roll20”.
+"""Reads a character exported from Roll20, as by the VTT Enhancement Suite, with the sheet “D&D 5E by Roll20”.
 
 That sheet stores its final numbers. It does not store a field that was left as it came.
 """
@@ -11,6 +11,7 @@ from bot.domain.dnd5e import names
 from bot.domain.dnd5e.characters import Build, Character, ClassLevels, Feature, Refill
 from bot.domain.dnd5e.names import COINS, SIZES, SKILLS
 from bot.domain.errors import LongtaleError
+from bot.engine.rules.dnd5e.compiled import key_of
 from bot.formats.sheets.findings import ABILITY_WORDS, Casting, SheetFindings, within
 from bot.formats.sheets.loose_json import Loose
 from bot.formats.sheets.rich_text import plain_text
@@ -39,10 +40,13 @@ _NOTES = {
 
 def read_roll20(document: Loose) -> Character | None:
     """Read a character, or give None if the JSON is not Roll20's."""
-    data = document["character"] if "attribs" in document["character"] else document
-    if not isinstance(data["attribs"].raw, list):
+    data = document["character"] if document["character"].is_object else document
+    # Other exporters use the name that Roll20's own scripts do.
+    is_listed = any("name" in each and "current" in each for each in data["attributes"].each()[:1])
+    listed = data["attributes" if is_listed else "attribs"]
+    if not isinstance(listed.raw, list):
         return None
-    sheet, name = Attributes(data["attribs"]), data["name"].name
+    sheet, name = Attributes(listed), data["name"].name
     _require_5e_character(sheet, name)
     scores = {
         each: within(sheet.number(word) or sheet.number(f"{word}_base") or 10, 1, 30)
@@ -195,7 +199,7 @@ def _read_lists(sheet: Attributes, found: SheetFindings) -> None:
         found.add_item(name, sheet.worked_out(row["itemcount"]), equipped=not is_stowed if is_worn else None)
         found.add_magic_item(Feature(name, "item", plain_text(row["itemcontent"].text)))
     for row in sheet.rows("proficiencies"):
-        kind, name = row["prof_type"].word or "language", row["name"].name
+        kind, name = key_of(row["prof_type"].name) or "language", row["name"].name
         if kind in ("weapon", "armor"):
             found.add_training(name)
         else:
