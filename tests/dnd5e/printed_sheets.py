@@ -186,3 +186,96 @@ WEB_PAGE = (
     "str|+|4|dex|+|7|con|+|2|15|Passive Perception|WIS|Perception|+|5|DEX|Stealth|+|7|Initiative|+|4|Armor|16|Class|"
     "Longbow|Ranged Weapon|150|(600)|+|9|1d8+4"
 ).replace("|", "\n")
+TABLES = """# 🏹 Mira Thorn
+<!-- Fill in every box. AC 10 is the least. -->
+| Field | Value |
+|---|---|
+| **Race/Species** | [Wood Elf](../rules/elves.md) |
+| **Class & Level** | Ranger 5 |
+
+## ⚔️ Combat Statistics
+| Stat | Value | Notes |
+|---|---|---|
+| Armor Class (AC) | 16 | 18 behind a wall |
+| Hit Points (Max) | 44 | |
+| Hit Points (Current) | 31 | |
+
+| STR | DEX | CON | INT | WIS | CHA | |
+|---|---|---|---|---|---|---|
+| 12 | 16 | 14 | 10 | 14 | 8 | Bought |
+| | +2 | | | +1 | | Species |
+| 12 | 18 | 14 | 10 | 15 | 8 | Total |
+
+## Saves
+| Name | Mod | Prof |
+|---|---|---|
+| STR | +4 | ⭐ |
+| DEX | +7 | ⭐ |
+| WIS | +3 | |
+
+## Skills
+| # | Skill | Ability |
+|---|---|---|
+| +5 | Perception | WIS |
+| +7 | Stealth (Dex) | DEX |
+
+## Spellcasting
+| Level | Total | Used |
+|---|---|---|
+| 1st | 4 | 1 |
+| 2nd | 3 | 0 |
+
+| Spell | Level | Range |
+|---|---|---|
+| Thorn Path | 2 | 30 ft |
+
+## Equipment
+### Weapons
+| Name | Damage | Type | Attack Bonus |
+|---|---|---|---|
+| Longbow | 1d8+4 | Piercing | +9 |
+
+### Armor
+- Studded Leather
+
+### Gear
+| Item | Weight | Qty |
+|---|---|---|
+| Backpack | 5 lb | 1 |
+| Arrows | 1 lb | 20 |
+
+| SP | GP |
+|---|---|
+| 4 | 35 |
+"""
+FORUM = """[b]Name:[/b] Mira Thorn
+[b]Race:[/b] Wood Elf
+[b]Appearance:[/b]
+Tall, and muddy to the knee.
+[b]Lvl:[/b] 5
+[b]Class:[/b] Ranger
+[b]Str[/b] 12 {+1}, [b]Dex[/b] 18 {+4}, [b]Con[/b] 14 {+2}, [b]Int[/b] 10, [b]Wis[/b] 15, [b]Cha[/b] 8
+Health/Hit Points ....... 44
+Armor: Studded Leather AC: 16
+Weapons: Simple, Martial
+Skills
+[ ] Athletics
+[X] +5 Perception (Wis)
+[X] +7 Stealth (Dex)
+[spoiler=Weapons]
+[list]
+[*]Longbow
+Attack bonus: +9
+Damage: 1d8(+4) piercing
+[/list]
+[/spoiler]
+"""
+CAPTIONED = (
+    "Mira Thorn|Ranger 5 Class & Level|Wood Elf Race|Strength 12|+1|Dexterity 18|+4|Constitution 14|+2|"
+    "Intelligence 10|+0|Wisdom 15|+2|Charisma 8|-1|+4 Strength|+7 Dexterity|saving throws|+5 Perception|+7 Stealth|"
+    "skills|16|Armor Class|44|Hit Points|+4|Initiative|35ft|Speed|Longbow 1d20+9 1d8+4"
+).replace("|", "\n")
+PARAGRAPH = (
+    "Mira Thorn, level 5 wood elf ranger. AC 16, HP 44. Str 12 Dex 18 Con 14 Int 10 Wis 15 Cha 8. "
+    "Perception +5, Stealth +7. Longbow +9 (1d8+4 piercing). Carries studded leather, a Longbow and 35 gp."
+)

@@ -16,10 +16,15 @@ from tests.dnd5e.printed_sheets import (
     AVRAE,
     BEYOND,
     BEYOND_SPELLS,
+    CAPTIONED,
+    FORUM,
     MARKDOWN,
+    PARAGRAPH,
     STAT_BLOCK,
+    TABLES,
     TYPED,
     WEB_PAGE,
+    carried,
     lines,
     pdf,
     strikes,
@@ -164,8 +169,10 @@ def test_the_official_form_of_2024():
     assert [each.name for each in sheet.build.spells] == ["Shield"]
 
 
-@pytest.mark.parametrize("text", [TYPED, STAT_BLOCK, MARKDOWN, AVRAE, WEB_PAGE], ids=range(5))
-def test_one_character_pasted_five_ways(text):
+@pytest.mark.parametrize(
+    "text", [TYPED, STAT_BLOCK, MARKDOWN, AVRAE, WEB_PAGE, TABLES, FORUM, CAPTIONED, PARAGRAPH], ids=range(9)
+)
+def test_one_character_pasted_nine_ways(text):
     brought = read_sheet(text.encode())
     shown = {
         "Class": "Ranger 5",
@@ -183,6 +190,65 @@ def test_one_character_pasted_five_ways(text):
     )
     assert strikes(brought.sheet)["Longbow"] == (9, "1d8+4 piercing")
     assert brought.not_understood == ()
+
+
+def test_a_tables_cells_are_read_by_their_columns():
+    sheet = read_sheet(TABLES.encode()).sheet
+    shown = {
+        "HP": "31/44",
+        "WIS": "15 (+2)",
+        "WIS save": "+3",
+        "Level 1 slots": "3/4",
+        "Level 2 slots": "3/3",
+    }
+    assert lines(sheet).items() >= (shown | {"gp": 35, "sp": 4}).items()
+    assert sorted(carried(sheet)) == ["Arrows ×20", "Backpack", "Studded Leather"]
+    assert [(each.name, each.own.level) for each in sheet.build.spells] == [("Thorn Path", 2)]
+
+
+@pytest.mark.parametrize(
+    ("equipment", "things", "armour_class", "gold"),
+    [
+        (
+            "- Weapons: Mace, Shield\n- Armor: Scale Mail\n- Misc: Rope",
+            ["Mace", "Rope", "Scale Mail", "Shield"],
+            18,
+            0,
+        ),
+        ("Scale Mail (14 AC)\nShield (+2 AC)\nMace (1d6+1)", ["Mace", "Scale Mail", "Shield"], 18, 0),
+        (
+            "Tent, two-person\nSpellbook\nPouch containing 15 gp",
+            ["Pouch", "Spellbook", "Tent, two-person"],
+            14,
+            15,
+        ),
+    ],
+)
+def test_equipment_as_people_list_it(equipment, things, armour_class, gold):
+    text = f"Mira\nRanger 5\nSTR 12 DEX 18 CON 14 INT 10 WIS 15 CHA 8\n## Equipment\n{equipment}"
+    sheet = read_sheet(text.encode()).sheet
+    assert (sorted(carried(sheet)), int(lines(sheet)["AC"]), lines(sheet)["gp"]) == (
+        things,
+        armour_class,
+        gold,
+    )
+
+
+def test_a_spell_page_may_number_its_slots_by_level():
+    page = {
+        "SlotsTotal 2": ("3", 40, 300),
+        "SlotsRemaining 2": ("1", 90, 300),
+        "Spells 1201": ("Ash Veil", 40, 280),
+    }
+    sheet = read_sheet(pdf(OFFICIAL, page)).sheet
+    assert lines(sheet)["Level 2 slots"] == "2/3"
+    assert [each.own.level for each in sheet.build.spells if each.name == "Ash Veil"] == [2]
+
+
+def test_pact_slots_that_are_printed_among_the_others_count_once():
+    text = "Vey\nPaladin 6 / Warlock 3\nSTR 14 DEX 10 CON 14 INT 10 WIS 10 CHA 16\nSpell slots: 4/4"
+    slots = {name: count for name, count in lines(read_sheet(text.encode()).sheet).items() if "slots" in name}
+    assert slots == {"Level 1 slots": "4/4", "Level 2 slots": "2/2", "Pact slots": "2/2"}
 
 
 def test_a_pasted_line_that_is_not_understood_is_kept_and_named():
@@ -237,12 +303,16 @@ def test_a_magic_weapons_plus_is_not_its_bonus_to_hit_nor_a_modifier_a_score():
         (lambda: pdf(BEYOND, password="hush"), "encrypted"),
         (lambda: pdf(BEYOND)[:300], "damaged"),
         (lambda: pdf({"Surname": "Reed"}), "neither"),
-        (lambda: pdf(dict.fromkeys(OFFICIAL, "")), "all empty"),
+        (lambda: pdf(dict.fromkeys(OFFICIAL, "")), "(?s)all empty.*Export to PDF"),
         (lambda: pdf(*[{}] * 41), "40 pages at most"),
         (lambda: b"\xff\xd8\xff" + bytes(9), "picture"),
         (lambda: b"https://www.dndbeyond.com/characters/1234", "do not open links"),
         (lambda: bytes(SHEET_LIMIT + 1), "16 MB at most"),
         (lambda: b"a" * (TEXT_LIMIT + 1), "60,000 characters"),
+        (
+            lambda: b'// Mira\n{"class": "Ranger 5",\n"str": 9, "dex": 9, "con": 9, "int": 9}',
+            "cannot have comments",
+        ),
         (lambda: b'{"entries": []}', "no character sheet"),
     ],
 )

@@ -126,7 +126,8 @@ def _read_spells(draft: SheetDraft, form: PdfForm) -> None:
     headings = [
         (level, box)
         for level in range(1, 10)
-        for box in form.like(f"slotstotal{_FIRST_SLOT_BOX + level - 1}")
+        # Some copies of the form number these boxes by their level.
+        for box in form.like(f"slotstotal(?:{_FIRST_SLOT_BOX + level - 1}|{level})")
     ]
     for level, box in headings:
         lists.read_slots(draft, box.text, level)

@@ -39,7 +39,7 @@ _PDF_READERS = (
 _PICTURE = re.compile(rb"(?s)\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|....ftyp")
 _ZIP = b"PK\x03\x04"
 _FENCED = re.compile(r"```\w*\n(.*)\n```", re.DOTALL)
-_OPENS_JSON = re.compile(r'\{\s*["}]|\[\s*[{"]')
+_OPENS_JSON = re.compile(r'(?://.*\s+|/\*[^*]*\*/\s*){0,20}(?:\{\s*(?:["}]|//|/\*)|\[\s*[{"])')
 
 
 class NotASheet(LongtaleError):
@@ -130,6 +130,7 @@ def _read_pdf(data: bytes) -> Character:
         )
     if not any(each.text for each in form.boxes if not each.is_checkbox):
         raise LongtaleError(
-            "That sheet's boxes are all empty. Type in the boxes themselves, not over them, and save it."
+            "That sheet's boxes are all empty. Type in the boxes themselves, not over them, and save it. {steps}",
+            steps=BEYOND_STEPS,
         )
     return read(form)

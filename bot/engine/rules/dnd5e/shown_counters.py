@@ -40,6 +40,11 @@ def with_counters(sheet: Sheet, character: Character) -> tuple[Sheet, dict[str, 
             lines[key] = own[at].name
         elif name and value and name not in ABILITIES:
             character.not_understood.append(f"{name}: {value}")
+    if PACT_SLOTS in by_rule and PACT_SLOTS not in shown:
+        # With a second class that casts, a printed sheet may have both kinds of slot in one box.
+        shared = slots_line(pact_level(sheet))
+        if shared in by_rule and shown.get(shared) == by_rule[shared] + by_rule[PACT_SLOTS]:
+            shown[shared] = by_rule[shared]
     room = max(MOST_RESOURCES - _SPARE_RESOURCES - len(by_rule.keys() - STATS), 0)
     for at in [at for at, each in enumerate(own) if each.uses][room:]:
         character.not_understood.append(f"The uses of {own[at].name}: a sheet has no room for more counters")

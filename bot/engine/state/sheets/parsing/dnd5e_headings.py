@@ -24,7 +24,9 @@ _ALIGNMENT = re.compile(
     r"\b(?:(?:lawful|neutral|chaotic|true)[- ](?:good|evil|neutral)|neutral|unaligned)\b", re.I
 )
 _FILLER = re.compile(rf"\b(?:{'|'.join(SIZES)}|humanoid|male|female|an?|the(?! [A-Z])|is)\b|\(\W*\)")
-_TITLE = re.compile(r"(?i)(?:d&d |dnd )?(?:5e )?character sheet:?|d&d(?: 5e)?")
+_TITLE = re.compile(
+    r"(?i)(?:d&d |dnd )?(?:5e )?(?:character sheet|^(?:player character|overview|alignment)$):?|d&d(?: 5e)?(?: sheet)?"
+)
 
 
 def read_heading(draft: SheetDraft, lines: Sequence[str]) -> list[str]:
@@ -36,6 +38,8 @@ def read_heading(draft: SheetDraft, lines: Sequence[str]) -> list[str]:
         is_kind = len(line.split()) <= 8 and (_SPECIES.search(line) or _ALIGNMENT.fullmatch(line))
         if has_class or (is_kind and ":" not in line and ("name" in draft.words or _SPECIES.match(line))):
             _read_line(draft, line)
+        elif line.lower() in SIZES:
+            draft.word("size", line)
         elif "name" not in draft.words and 0 < len(line.split()) <= 7 and not re.search(r"[\d:]", line):
             draft.word("name", line)
         elif line:

@@ -11,7 +11,7 @@ from bot.domain.dnd5e.powers import Power
 from bot.domain.errors import LongtaleError
 from bot.domain.state import Section
 from bot.engine.rules.dnd5e.compiled import key_of
-from bot.engine.rules.dnd5e.equipment import find_item
+from bot.engine.rules.dnd5e.equipment import find_item, item_like
 from bot.engine.rules.dnd5e.spells import find_spell
 from bot.engine.state.sheets.parsing import belongings
 from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
@@ -41,7 +41,14 @@ _COIN = r"([pgesc]p|gold|silver|copper|platinum|electrum)(?: pieces?| coins?)?"
 _AMOUNT = r"(\d{1,3}(?:[,.'’ ]\d{3}){1,2}|\d{1,9})"
 _SUM = re.compile(rf"(?<![\w.,]){_AMOUNT} ?{_COIN}\b(?= ?(?:[,;.)/&|+]|$|\d|and ))", re.I)
 _SUM_AFTER = re.compile(rf"\b{_COIN}:? {_AMOUNT}", re.I)
+_BEFORE_SUM = re.compile(
+    rf"(?:(?<=pouch|purse) (?:with|containing|holding|of|w/)| and) (?={_AMOUNT} ?{_COIN}\b)", re.I
+)
 _HOW_CARRIED = re.compile(r" ?[(\[](equipped|worn|wielded|attuned|e|stowed|unequipped)[)\]]", re.I)
+_OWN_NUMBERS = re.compile(
+    rf" ?\((?:AC:? ?\+?\d{{1,2}}|\+?\d{{1,2}} ?AC|(?<=shield \()\+2|{DICE}(?: ?[-+] ?\d{{1,2}})?(?: [a-z]+)?)\)$",
+    re.I,
+)
 _COLUMNS = frozenset((
     "name", "item", "items", "qty", "quantity", "weight", "notes", "attack", "attacks", "weapon", "weapons",
     "bonus", "atkbonus", "attackbonus", "tohit", "hit", "damage", "damagetype", "type", "range", "spell",
@@ -85,12 +92,14 @@ def read_equipment(draft: SheetDraft, text: str) -> None:
             continue
         title, colon, rest = line.partition(": ")
         if colon and re.fullmatch(
-            r"(?i)armou?r|weapons?|gear|other|(?:magic )?items|worn|carried|tools|misc", title
+            r"(?i)armou?r|weapons?|gear|other|(?:magic )?items|worn|carried|tools|misc\w*|pack|bag|pouch",
+            title,
         ):
             line = rest
+        line = _BEFORE_SUM.sub(", ", line)
         line = re.sub(r", ?(?=\+\d\b(?! [A-Za-z]))", " ", line)
         said = [piece for cell in cells(line) for piece in pieces(cell)]
-        if len(said) == 2 and find_item(line) and not find_item(said[1]):  # `Crossbow, light`
+        if _is_one_item(line, said):
             _add_item(draft, line, 1)
             continue
         is_money = [
@@ -105,10 +114,24 @@ def read_equipment(draft: SheetDraft, text: str) -> None:
             _add_item(draft, rest, 1)
 
 
+def _is_one_item(line: str, said: list[str]) -> bool:
+    """The books write `Crossbow, light` and `Rope, hempen, 50 ft`."""
+    if not 1 < len(said) <= 3 or any(map(find_item, said[1:])):
+        return False
+    first = find_item(said[0])
+    is_gear = first is not None and not (first.weapon or first.armour) and line[0].isupper()
+    is_described = all(re.fullmatch(r"[a-z-]+|\d+ ?(?:ft\.?|feet)", each) for each in said[1:])
+    return (len(said) == 2 and find_item(line) is not None) or (is_gear and is_described)
+
+
 def _add_item(draft: SheetDraft, name: str, count: int) -> None:
     how = _HOW_CARRIED.search(name)
     equipped = how[1].lower() not in ("stowed", "unequipped") if how else None
-    draft.item(_HOW_CARRIED.sub("", name).removesuffix("."), count, equipped)
+    name = _HOW_CARRIED.sub("", name).removesuffix(".")
+    # On a sheet in play, its own numbers in brackets would make it a magic item.
+    if (bare := re.sub(r"(?i)^an? ", "", _OWN_NUMBERS.sub("", name))) != name and find_item(bare):
+        name = bare
+    draft.item(name, count, equipped)
 
 
 def read_features(draft: SheetDraft, text: str, kind: Kind = "other") -> None:
@@ -195,7 +218,7 @@ def read_masteries(draft: SheetDraft, text: str) -> None:
 def attack_in(line: str) -> PrintedAttack | None:
     """Read `Longsword +5 1d8+3 slashing`, a table's row, a stat block's action or Avrae's line. None if it is none."""
     line = line.strip("| ")
-    dice = re.search(rf"(?:\b\d{{1,3}} ?\()?(?<![A-Za-z])(?!1?d20\b){DICE}", line)
+    dice = re.search(rf"(?:(?<![-+])\b\d{{1,3}} ?\()?(?<![A-Za-z])(?!1?d20\b){DICE}", line)
     rolls = list(_TO_HIT.finditer(line, 0, dice.start() if dice else len(line)))
     after = re.search(r"([-+] ?\d{1,2}) to hit", line)
     roll = rolls[-1] if rolls else None
@@ -240,9 +263,20 @@ def read_attacks(draft: SheetDraft, text: str) -> None:
             read_spells(draft, line)
         elif all((item := find_item(each)) and item.weapon for each in listed):
             draft.attacks += map(PrintedAttack, listed)
+        elif names_training(line):
+            read_proficiencies(draft, f"Weapons: {line}")
+        elif all(map(find_item, listed)) or _is_named_weapon(line):
+            read_equipment(draft, line)
+        elif re.match(r"(?i)(?:damage|properties|range|type|weight):", line):  # of the weapon above
+            draft.note("", line)
         else:
             others.append(line)
     read_features(draft, "\n".join(others))
+
+
+def _is_named_weapon(line: str) -> bool:
+    item = item_like(re.sub('["“].*', "", line)) if len(line.split()) <= 4 and ":" not in line else None
+    return item is not None and item.weapon is not None
 
 
 def read_slots(draft: SheetDraft, text: str, level: int | None = None) -> None:
@@ -252,7 +286,8 @@ def read_slots(draft: SheetDraft, text: str, level: int | None = None) -> None:
         text = text[: pact.start()]
     count = r"(?:(\d) ?/ ?)?(\d)\b"
     named = re.findall(
-        rf"(?i)(?:(?:level|lvl|l) ?(\d)|(\d)(?:st|nd|rd|th)(?:[- ]level)?)\W{{1,4}}(?:x)?{count}", text
+        rf"(?i)(?:(?:level|lvl|l) ?(\d)|(\d)(?:(?:st|nd|rd|th)(?:[- ]level)?|(?=:)))\W{{1,4}}(?:x)?{count}",
+        text,
     )
     first = (
         re.findall(r"(?i)\b(\d) ?[x×]? ?\(?(?:level (\d)|(\d)(?:st|nd|rd|th))", text)
@@ -317,6 +352,13 @@ def spell_row(typed: str, level: int | None, text: str = "") -> PrintedSpell:
         name=" ".join(words[:figures]).removeprefix("and ").strip("*"), level=level, notes=said, time=said
     )
     return replace(row, free_uses=counter[0] if counter else 0, prepared="unprepared" not in said.lower())
+
+
+def names_training(line: str) -> bool:
+    """Whether it lists kinds of armour or weapon, as `Light, medium` and `Simple weapons, rapiers` do."""
+    kinds = r"(?i)(?:\([^()]*\) )?(?:(?:light|medium|heavy|simple|martial|all)\b[ &+]*(?:and )?)+(?:armou?r|weapons)?"
+    kinds += "(?: (?:and|&) shields)?"
+    return re.fullmatch(kinds, next(iter(pieces(line[:200])), "")) is not None
 
 
 def read_proficiencies(draft: SheetDraft, text: str) -> None:

@@ -30,6 +30,7 @@ _SAVE = re.compile(r"\b(str|dex|con|int|wis|cha)[a-z]*\b", re.I)
 _IS_SAVE = re.compile(
     r"\bdc|\bsav|^(?:str|dex|con|int|wis|cha)\b ?\d|^\d+ ?(?:str|dex|con|int|wis|cha)\b", re.I
 )
+_HOW_MANY = re.compile(r"^\d{1,2} ?[x×]? | (?:[x×] ?\d{1,2}|\([x×]?\d{1,2}\))$")
 _MINUTES = {"m": 1, "h": 60, "d": 24 * 60}
 
 
@@ -92,7 +93,7 @@ def _key(name: str) -> str:
 
 
 def _add_attack(character: Character, row: PrintedAttack, *, is_weapon: bool) -> None:
-    name = clip(one_line(row.name), NAME_LIMIT - 10)
+    name = clip(_HOW_MANY.sub("", one_line(row.name)), NAME_LIMIT - 10)
     if not key_of(name) or any(each.name == name for each in character.attacks):
         return
     to_hit = None if _IS_SAVE.search(row.bonus) else number_in(re.sub(r"\b1?d20", "", row.bonus))

@@ -14,7 +14,8 @@ from bot.engine.state.sheets.parsing.stat_lines import TypedStat, cells, is_rule
 _CURRENT_HP = "Current HP"
 _LABELS = {
     names.AC: "ac armorclass armor",
-    names.HP: "hp hitpoints health maxhp hpmax maximumhp hitpointmaximum maxhitpoints maximumhitpoints hitpointsmax",
+    names.HP: "hp hitpoints hitpoint health maxhp hpmax maximumhp hitpointmaximum "
+    "maxhitpoints maximumhitpoints hitpointsmax",
     _CURRENT_HP: "currenthp hpcurrent currenthitpoints",
     names.TEMP_HP: "temphp temporaryhp temporaryhitpoints temphitpoints",
     names.XP: "xp exp experience experiencepoints",
@@ -23,7 +24,7 @@ _LABELS = {
     names.INITIATIVE: "initiative init initiativebonus",
     names.PROFICIENCY: "proficiency proficiencybonus prof profbonus pb",
     names.PASSIVE_PERCEPTION: "passiveperception passivewisdom passive",
-    names.SPELL_DC: "spelldc spellsavedc savedc spellsave",
+    names.SPELL_DC: "spelldc spellsavedc savedc spellsave castingdc",
     names.SPELL_ATTACK: "spellattack spellattackbonus spellattackmodifier spellatk spellattackmod",
 }
 _LINES = {key: line for line, keys in _LABELS.items() for key in keys.split()}
@@ -35,12 +36,27 @@ _WITH_SAVE = re.compile(
 )
 
 
+def line_named(label: str) -> str | None:
+    """Tell which of the sheet's numbers a label is: `AC`, `Armor Class (AC)` or `Health/Hit Points`."""
+    ways = (label, *label.partition("(")[0].split("/"), *re.findall(r"\((AC|HP|XP)\)", label))
+    named = next(filter(None, (_LINES.get(key_of(each)) for each in ways)), None)
+    return _CURRENT_HP if named == names.HP and "(current)" in label.lower() else named
+
+
+def coin_named(label: str) -> str | None:
+    """Tell which coin a label is: `gp`, `Gold` or `Gold (GP)`."""
+    coin = synonyms(label.partition("(")[0].strip())[0]
+    return coin if coin in COINS else None
+
+
 def names_a_stat(line: str) -> bool:
     """Whether a line begins with one of the sheet's own numbers, and so ends any list above it."""
-    found = re.match(r"([^\d:+|=-]{2,30})[:|= ]*[-+]?\d", line)
+    found = re.match(r"([^\d:+|=-]{2,30})([:|= ]*)[-+]?\d", line)
     heads = [ability_named(each) for each in re.split(r"[ |]+", line)[:6]]
     is_score = bool(found and ability_named(found[1])) or (len(heads) == 6 and all(heads))
-    return is_score or bool(found and _LINES.get(key_of(found[1])) not in (None, names.LEVEL))
+    named = line_named(found[1]) if found else None
+    # `Level 2` may head some spells.
+    return is_score or bool(found and named and (named != names.LEVEL or ":" in found[2]))
 
 
 def read_numbers(draft: SheetDraft, lines: Sequence[str]) -> list[str]:
@@ -64,7 +80,8 @@ def read_numbers(draft: SheetDraft, lines: Sequence[str]) -> list[str]:
             for name, score, save in rows:
                 _put(draft, TypedStat(name, score))
                 _put(draft, TypedStat(f"{name} save", save))
-            run.append(_WITH_SAVE.sub(" ", line) if re.search(r"(?i)\b(?:ac|hp)\b", line) else "")
+            rest = _WITH_SAVE.sub(" ", line).strip(" ,;")
+            run.append(rest if re.search(rf"(?i)\b(?:ac|hp|{_ABILITY})\b", rest) else "")
         elif (row := cells(line)) and len(row) > 2 and skill_named(row[0]):
             run.append(f"{row[0]}: {next((each for each in row if re.fullmatch(r'[-+]?[0-9]+', each)), '')}")
         else:
@@ -74,9 +91,11 @@ def read_numbers(draft: SheetDraft, lines: Sequence[str]) -> list[str]:
 
 
 def _is_no_stat(line: str) -> bool:
-    """A class with its level, or an attack, would be cut into pieces."""
+    """A class with its level, an attack or a sentence would be cut into pieces."""
     if names_a_stat(line):
         return False
+    if re.search(r"(?:\b[a-z]{2,20},? ){6}", line) and not _WITH_SAVE.search(line):
+        return True
     return bool(class_in(line) and not re.search(r"(?i)\b(?:ac|hp|str)\b", line)) or bool(
         re.search(r"(?i)to hit|[-+]\d.*\dd\d", line) and not re.search(r"(?i)\bhp\b|hit points", line)
     )
@@ -84,17 +103,21 @@ def _is_no_stat(line: str) -> bool:
 
 def _put(draft: SheetDraft, stat: TypedStat) -> bool:
     name, value = stat
-    key = key_of(name)
+    key, own = key_of(name), line_named(name)
     if key in _DERIVED:
         return True
     save = ability_named(re.sub(r"(?i) ?(?:saves?|saving throws?)\b", "", name))
     if ability := ability_named(name):
+        # After its score, `Wisdom +5` is a save if it is well above the modifier.
+        usual = names.modifier(draft.scores[ability]) if ability in draft.scores else None
+        if usual is not None and re.fullmatch(r"[-+]\d{1,2}", value) and int(value) > usual + 1:
+            draft.number(save_line(ability), value)
         draft.score(ability, value)
     elif line := (save_line(save) if save else skill_named(name)):
         draft.number(line, value)
-    elif (coin := synonyms(name)[0]) in COINS and re.match(r"\d", value):
+    elif (coin := coin_named(name)) and re.match(r"\d", value):
         draft.coin(coin, value)
-    elif _LINES.get(key) == names.HP:
+    elif own == names.HP:
         # `31/38`, but not the dice in `38 (6d6 + 12)`.
         pool = re.match(r"(\d+) ?(?:/|of|out of) ?(\d+)", value)
         draft.number(names.HP, pool[2] if pool else value)
@@ -103,12 +126,15 @@ def _put(draft: SheetDraft, stat: TypedStat) -> bool:
             draft.number(names.TEMP_HP, temporary[1])
         if dice := re.search(r"\((\d+d\d+[^()]*)\)", value):
             draft.word("hit dice", dice[1])
-    elif _LINES.get(key) == _CURRENT_HP:
+    elif own == _CURRENT_HP:
         draft.remaining(names.HP, value)
-    elif key in _LINES and re.search(r"\d", value):
-        draft.number(_LINES[key], value)
+    elif own and re.search(r"\d", value):
+        draft.number(own, value)
     elif key == "armor":
         draft.item(value, equipped=True)
+    elif own:
+        return not key_of(value)
     else:
-        return not (name or value) or bool(not name and (ability_named(value) or skill_named(value)))
+        is_label = ability_named(value) or skill_named(value) or re.fullmatch(r"[-+]\d", value)
+        return not (name or value) or bool(not name and is_label)
     return True

@@ -9,11 +9,14 @@ from bot.domain.dnd5e.characters import Character
 from bot.domain.dnd5e.names import CONDITIONS, save_line
 from bot.domain.errors import LongtaleError
 from bot.engine.rules.dnd5e.compiled import key_of
+from bot.engine.rules.dnd5e.equipment import find_item
 from bot.engine.state.sheets.parsing import dnd5e_lists as lists
 from bot.engine.state.sheets.parsing import dnd5e_web_page
 from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
 from bot.engine.state.sheets.parsing.dnd5e_headings import read_heading
+from bot.engine.state.sheets.parsing.dnd5e_markup import unmarked
 from bot.engine.state.sheets.parsing.dnd5e_stats import names_a_stat, read_numbers
+from bot.engine.state.sheets.parsing.dnd5e_tables import untabled
 from bot.engine.state.sheets.parsing.dnd5e_values import ability_named, cleaned, skill_named
 from bot.engine.state.sheets.parsing.stat_lines import cells, is_rule, pieces
 from bot.engine.text import tidy
@@ -28,7 +31,7 @@ _WORDS = {
     "name": "name|character(?: name)?",
     "class": "class(?:es)?(?: ?(?:&|and|/) ?levels?| levels?)?|level ?(?:&|and|/) ?class",
     "subclass": "subclass|archetype|domain|patron|oath|college|circle",
-    "species": "race|species|ancestry|lineage",
+    "species": "race ?/ ?species|species ?/ ?race|race|species|ancestry|lineage",
     "background": "background",
     "size": "size",
     "hit dice": "hit di(?:c?e)",
@@ -39,7 +42,7 @@ _WORDS = {
 def _marks(draft: SheetDraft, text: str, *, expertise: bool = False) -> None:
     """Read skills and saves that are listed by name, with or without their numbers."""
     for piece in (each for line in lists.lines_of(text) for cell in cells(line) for each in pieces(cell)):
-        name = re.sub(r"(?i)^and |[-+:*\d].*|\bsaves?\b", "", piece)
+        name = re.sub(r"(?i)^and |[-+:*(\d].*|\bsaves?\b", "", piece)
         ability = ability_named(name)
         if line := save_line(ability) if ability else skill_named(name):
             is_expert = expertise or "expert" in piece.lower()
@@ -63,6 +66,18 @@ def _money(draft: SheetDraft, text: str) -> None:
             lists.read_equipment(draft, line)
 
 
+def _armour(draft: SheetDraft, text: str) -> None:
+    """It is what they wear, or the kinds that they can."""
+    for line in lists.lines_of(text):
+        if rated := re.search(r"(?i)[ ,(]+AC:? ?(\d{1,2})\)?$", line):
+            draft.number(names.AC, rated[1] * (int(rated[1]) > 10 and "shield" not in text.lower()))
+            line = line[: rated.start()]
+        if lists.names_training(line):
+            lists.read_proficiencies(draft, f"Armor: {line}")
+        else:
+            lists.read_equipment(draft, line)
+
+
 def _defences(what: str) -> Reader:
     return lambda draft, text: draft.defences(what, ", ".join(lists.lines_of(text)))
 
@@ -78,7 +93,8 @@ def _notes(draft: SheetDraft, text: str) -> None:
 # What may head a part of a sheet, and what reads that part.
 _PARTS: dict[str, Reader] = {
     "(?:starting |other )?(?:equipment|inventory|gear|items|possessions|belongings|treasure|loot)(?: (?:&|and) \\w+)?"
-    "|magic(?:al)? items|backpack|attuned items": lists.read_equipment,
+    "|magic(?:al)? items|backpack|attuned items|adventuring gear|consumables|carries": lists.read_equipment,
+    "armou?r(?! class)(?: (?:&|and) shields?)?": _armour,
     "money|coins?|currency|wealth|purse": _money,
     "(?:attacks?|weapons|actions)(?: (?:&|and) \\w+(?: \\w+)?)?": lists.read_attacks,
     "feats?": partial(lists.read_features, kind="feat"),
@@ -98,13 +114,13 @@ _PARTS: dict[str, Reader] = {
     "(?:damage )?vulnerabilit(?:y|ies)": _defences("vulnerabilities"),
     "conditions": _conditions,
     "senses": _senses,
-    "expertise": partial(_marks, expertise=True),
+    "(?:skill )?expertise": partial(_marks, expertise=True),
     "notes|back ?story|personality(?: traits)?|ideals?|bonds?|flaws?|appearance|description|bio(?:graphy)?": _notes,
 }
-_SAVES = "(?:saving throws?|saves?)(?: proficiencies)?"
+_SAVES = "(?:abilities/)?(?:saving throws?|saves?)(?: proficiencies)?"
 _NUMBERS = (
-    f"{_SAVES}|skills?(?: proficiencies)?|(?:core |combat |basic )?(?:stats|statistics|info(?:rmation)?)"
-    "|abilities|ability scores|attributes|combat|defen[cs]es?|vitals|overview|basics"
+    f"{_SAVES}|skills?(?: proficienc(?:y|ies))?|(?:core |combat |basic |derived )?(?:stats|statistics|info(?:rmation)?)"
+    "|abilities|ability scores|attributes|characteristics|combat|defen[cs]es?|vitals|overview|basics"
 )
 _LABEL = re.compile(
     rf"(?P<label>{'|'.join([*_WORDS.values(), *_PARTS, _NUMBERS])})(?: ?\([^()]{{0,40}}\))?"
@@ -122,8 +138,8 @@ def read_pasted(text: str) -> Character | None:
         raise LongtaleError("A pasted sheet can be {limit:,} characters at most.", limit=TEXT_LIMIT)
     if len({each.lower() for each in _SCORE.findall(text)}) < _LEAST_SCORES:
         return None
-    lines = [line.strip() for line in tidy(text.replace("\r\n", "\n").replace("\r", "\n")).splitlines()]
-    text = "\n".join(line for line in lines if line and not line.startswith("```"))
+    lines = unmarked(tidy(text.replace("\r\n", "\n").replace("\r", "\n")))
+    text = "\n".join(filter(None, untabled(lines)))
     is_page = dnd5e_web_page.is_web_page(text)
     lines = (dnd5e_web_page.rejoined(text) if is_page else text).splitlines()
     draft = SheetDraft("Pasted sheet")
@@ -152,6 +168,7 @@ def _divided(draft: SheetDraft, lines: list[str]) -> tuple[list[str], list[tuple
     parts: list[tuple[Reader, list[str]]] = []
     under: tuple[Reader, list[str]] | None = None
     wanted = ""  # a word whose label was alone on the line above
+    depth = 0  # of the Markdown heading that began the part, if one did
     for typed in (each for line in lines for each in _split(line)):
         line = cleaned(typed).strip("|= ")
         found = _LABEL.fullmatch(line)
@@ -159,7 +176,12 @@ def _divided(draft: SheetDraft, lines: list[str]) -> tuple[list[str], list[tuple
         is_bare = bool(
             found and rest and not found["gap"].strip(". ")
         )  # as in a stat block, or else in a sentence
-        if is_bare and not (typed.startswith(("*", "_", "- *", "> ")) or _is_stat_block_label(label, under)):
+        if is_bare and not (typed.startswith(("*", "_", "- *")) or _is_stat_block_label(label, under)):
+            label = ""
+        hashes = len(typed) - len(typed.lstrip("#"))
+        if 0 < hashes <= depth:
+            under = None
+        if label and not hashes and _is_no_heading(label, rest, typed, under[0] if under else None):
             label = ""
         word = next((each for each, pattern in _WORDS.items() if re.fullmatch(pattern, label, re.I)), "")
         reader = next((each for pattern, each in _PARTS.items() if re.fullmatch(pattern, label, re.I)), None)
@@ -171,15 +193,20 @@ def _divided(draft: SheetDraft, lines: list[str]) -> tuple[list[str], list[tuple
         elif reader:
             wanted, part = "", (reader, [line] if reader is _notes and rest else [rest] if rest else [])
             parts.append(part)
-            goes_on = not rest or reader in (lists.read_spells, lists.read_attacks) or rest.endswith(",")
-            under = part if goes_on else None
+            is_list = reader is lists.read_spells or (reader is lists.read_attacks and lists.attack_in(rest))
+            if is_list or not rest or rest.endswith(","):
+                under, depth = part, hashes
+            elif not (under and _has_sublabels(under[0])):
+                under = None
             if reader is lists.read_spells and (numbers := _spell_numbers(draft, rest)):
                 part[1].remove(numbers)
         elif label:
-            under, wanted = None, ""
+            under, wanted = under if rest and under and under[0] is lists.read_proficiencies else None, ""
             is_saves = re.fullmatch(_SAVES, label, re.I)
-            loose.append(f"{'Saves' if is_saves else 'Stats'}: {rest}".strip())
-            if is_saves or label.lower().startswith("skill"):
+            is_marks = is_saves or label.lower().startswith("skill")
+            if not (is_marks and rest) or re.search(r"\d", rest):
+                loose.append(f"{'Saves' if is_saves else 'Stats'}: {rest}".strip())
+            if is_marks:
                 parts.append((_marks, [rest]))
         elif wanted and not names_a_stat(line):
             _word(draft, wanted, "", line)
@@ -198,8 +225,10 @@ def _divided(draft: SheetDraft, lines: list[str]) -> tuple[list[str], list[tuple
         else:
             under = under if under and under[0] is lists.read_spells and "spell" in line.lower() else None
             loose.append(typed)
-            if not re.search(r"[\d|]", line) and all(skill_named(each) for each in pieces(line)):
+            if not re.search(r"[\d|]", line) and all(map(skill_named, pieces(line))):
                 parts.append((_marks, [loose.pop()]))
+            elif re.match(r"\*{3}[^*\d]{2,60}\.\*{3} ", typed):  # a stat block's trait or action
+                parts.append((lists.read_attacks, [loose.pop()]))
     return loose, parts
 
 
@@ -213,9 +242,25 @@ def _split(line: str) -> list[str]:
     return parts if len(parts) > 1 and has_word and not is_one_label else [line]
 
 
+def _is_no_heading(label: str, rest: str, typed: str, under: Reader | None) -> bool:
+    """`Armor: 16` is a number, a spellbook is among the equipment, and so are its `Weapons: …`."""
+    label = label.lower()
+    if label.startswith("armo") and re.match(r"\d+\b(?! ?x)", rest):
+        return True
+    if under is lists.read_equipment and not rest and not typed.rstrip("*_").endswith(":"):
+        return find_item(label) is not None or label == "spellbook"
+    is_sublabel = bool(under and rest) and label in ("weapons", "tools") and not lists.attack_in(rest)
+    return is_sublabel and _has_sublabels(under)
+
+
+def _has_sublabels(read: Reader | None) -> bool:
+    return read in (lists.read_equipment, lists.read_proficiencies)
+
+
 def _is_stat_block_label(label: str, under: object) -> bool:
     """A stat block has no colon after `Skills` or `Languages`. Elsewhere `Magic Missile` is no label."""
-    labels = f"{_SAVES}|skills|senses|languages|gear|equipment|hit dice|.*(?:resistances|immunities|vulnerabilities)"
+    labels = f"{_SAVES}|skills|senses|languages|gear|equipment|carries|hit dice"
+    labels += "|.*(?:resistances|immunities|vulnerabilities)"
     return (
         re.fullmatch(
             labels if under else f"{labels}|class|race|species|background|name|spell slots", label, re.I
@@ -236,7 +281,7 @@ def _word(draft: SheetDraft, word: str, label: str, text: str) -> None:
 
 def _spell_numbers(draft: SheetDraft, line: str) -> str:
     """Read a line such as `Wisdom (save DC 13, +5 to hit)`. Returns it if it is one."""
-    dc = re.search(r"(?i)(?:spell|save|^|[(,] ?) ?DC:? (\d+)", line)
+    dc = re.search(r"(?i)(?:spell|save|casting|^|[(,] ?) ?DC:? (\d+)", line)
     attack = re.search(
         r"(?i)([-+]\d+) to hit with spell|(?:spell )?attack(?: bonus| mod\w*)?:? ([-+]\d+)", line
     )

@@ -25,6 +25,8 @@ _ABILITIES = {
 _SKILLS = {key_of(name): name for name in SKILLS} | {
     "animal": "Animal Handling",
     "sleight": "Sleight of Hand",
+    "sleightofhands": "Sleight of Hand",
+    "slightofhand": "Sleight of Hand",
 }
 _CLASSES = {key_of(name): name for name in CLASS_NAMES}
 _SHORT_CLASSES = {
@@ -151,6 +153,7 @@ def damage_in(text: str) -> tuple[Points, ...]:
     Another way to wield the weapon, as in `1d8/1d10+3` or `, or 1d10+3 with two hands`, is left out.
     """
     text = re.sub(rf"(?<![\w+-])(?<![-+] )\d{{1,3}} ?\((?={DICE})", "(", cleaned(text)[:300])
+    text = re.sub(rf"({DICE}) ?\(([-+] ?\d{{1,2}})\)", r"\1\2", text)
     text = re.sub(rf"({DICE}) ?(?:/ ?{DICE}|\({DICE}\))", r"\1", text)
     text = re.sub(
         rf" ?(?:\((?:versatile:? ?)?{DICE}[^()]*\)|/ ?{DICE}(?: ?[-+] ?\d+)?)",
