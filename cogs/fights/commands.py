@@ -10,6 +10,7 @@ from bot.domain.story import Post
 from bot.engine.party import membership, moves
 from bot.engine.permissions import may, require
 from bot.engine.state import fight_controls
+from bot.engine.state.dnd5e.quick_attacks import quick_attacks
 from bot.engine.state.enemy_health import vital_line
 from bot.engine.state.fight_controls import FightOptions
 from bot.engine.state.referee import player_choices
@@ -44,11 +45,10 @@ async def FIGHT_PANEL(press: Press) -> None:
 
 async def _panel(table: Table, person: Person) -> tuple[str, discord.ui.View]:
     now = await fight_controls.options_for(table, person)
-    attacks = (
-        [*now.attacks[:-1][: _MOST_ATTACKS - 1], *now.attacks[-1:]]
-        if len(now.attacks) > _MOST_ATTACKS
-        else now.attacks
-    )
+    if now.system and now.system.ruleset == "dnd5e":
+        attacks = quick_attacks(now.attacks, _MOST_ATTACKS)
+    else:
+        attacks = [*now.attacks[:-1][: _MOST_ATTACKS - 1], *now.attacks[-1:]]
     items = [
         WEAPON.button(
             table, f"{each.name} {each.dice}", short_id(each.name), style=discord.ButtonStyle.primary, row=0

@@ -69,14 +69,20 @@ def _overview(table: Table, preview: BuildPreview) -> Screen:
         if (choices := [each for each in preview.choices if each.topic is topic])
     ]
     embed = sheet_pages(preview.sheet, None, chosen_system(table.options).layout)[0].embed
-    scores = " · ".join(f"{each}\u00a0**{score(preview.sheet, each)}**" for each in ABILITIES)
-    embed.add_field(name="Scores", value=scores, inline=False).set_footer(text="A preview, not yet in play")
+    _add_scores(embed, preview).set_footer(text="A preview, not yet in play")
     return embed, view_of(
         *items,
         TOPIC.select(table, "Change anything else", topics),
         PLAY.button(table, "Play this character", style=discord.ButtonStyle.success),
         RENAME.button(table, "Name"),
         RESET.button(table, "Start again"),
+    )
+
+
+def _add_scores(embed: discord.Embed, preview: BuildPreview) -> discord.Embed:
+    scores = [f"{each} **{score(preview.sheet, each)}**" for each in ABILITIES if preview.sheet]
+    return embed.add_field(
+        name="Scores", value=f"{' · '.join(scores[:3])}\n{' · '.join(scores[3:])}", inline=False
     )
 
 
@@ -87,6 +93,8 @@ def _topic(table: Table, preview: BuildPreview, topic: ChoiceHeading, number: in
     menus, page = choice_menus.menu_page(choices, number)
     embed = discord.Embed(title=topic, description=choice_menus.summary(choices), colour=COLOUR)
     embed.set_footer(text=choice_menus.footer(menus, page))
+    if topic in (ChoiceHeading.SCORES, ChoiceHeading.FEATS):
+        _add_scores(embed, preview)
     items: list[Item] = [each.select(CHOOSE, table, f"{topic.name}:{page.number}") for each in menus]
     items.append(BACK.button(table, "Done", style=discord.ButtonStyle.primary))
     return embed, view_of(

@@ -8,7 +8,14 @@ from typing import Any, get_args
 import discord
 
 from bot.domain.errors import LongtaleError
-from bot.engine.rules.dnd5e.building.choices import BuildChoice, Option, Own, OwnKind, choice_keyed
+from bot.engine.rules.dnd5e.building.choices import (
+    BuildChoice,
+    ChoiceHeading,
+    Option,
+    Own,
+    OwnKind,
+    choice_keyed,
+)
 from bot.engine.state.dnd5e.drafts import OWN_TEXT_LIMIT, written_own
 from bot.engine.state.editor import NAME_LIMIT
 from bot.engine.table.table import Table
@@ -20,7 +27,8 @@ from cogs.ui.paging import Page
 ANOTHER_BOOK = "\N{OPEN BOOK}"  # the value of the option that opens the form
 TYPED_FIELDS = ("name", "text", "uses")  # of that form, which are given back if it is refused
 _MENUS_A_PAGE = 4
-_SUMMARY_LIMIT = 3800
+_SUMMARY_LIMIT = 3700
+_LONGEST_LEAD = 18  # characters of a title that can go before a pick, and leave it in sight on a phone
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +49,15 @@ class Menu:
         """Make its select. The control gets `argument`, and then the choice's key and the part."""
         choice, is_single = self.choice, self.choice.count == 1
         # A select shows its pick in place of its label, so a lone pick has to say what it is.
-        before = f"{choice.title}: " if is_single else ""
+        is_long = len(str(choice.title)) > _LONGEST_LEAD
+        label = "{name}" if not is_single else "{name} · {title}" if is_long else "{title}: {name}"
         options = [
-            option(before + each.name, each.name, each.hint, chosen=each.name in choice.picked)
+            option(
+                label.format(name=each.name, title=choice.title),
+                each.name,
+                each.hint,
+                chosen=each.name in choice.picked,
+            )
             for each in self.options
         ]
         if choice.own_kind:
@@ -70,8 +84,8 @@ def menus_of(choice: BuildChoice) -> list[Menu]:
 
 
 def menu_page(choices: Sequence[BuildChoice], wanted: int) -> tuple[list[Menu], Page]:
-    """Give one page of these choices' menus. Every choice's first menu comes before any choice's second."""
-    menus = sorted((menu for each in choices for menu in menus_of(each)), key=lambda each: each.part > 0)
+    """Give one page of these choices' menus. Choices with one menu come first, and any other's stay together."""
+    menus = [menu for each in sorted(map(menus_of, choices), key=lambda each: len(each) > 1) for menu in each]
     page = Page.of_list(wanted, len(menus), _MENUS_A_PAGE)
     return menus[page.number * _MENUS_A_PAGE :][:_MENUS_A_PAGE], page
 
@@ -79,8 +93,8 @@ def menu_page(choices: Sequence[BuildChoice], wanted: int) -> tuple[list[Menu], 
 def footer(menus: Sequence[Menu], page: Page) -> str:
     """Name the menus in their order if one shows only its picks, and say which page they are."""
     is_unclear = len(menus) > 1 and any(each.choice.count > 1 for each in menus)
-    named = f"Menus: {' · '.join(each.label for each in menus)}" if is_unclear else ""
-    return "\n".join(filter(None, [named, page.note]))
+    named = f"Menus, from the top: {'; '.join(each.label for each in menus)}" if is_unclear else ""
+    return " · ".join(filter(None, [named, page.note]))
 
 
 def menu_used(choices: Sequence[BuildChoice], key: str, part: str) -> Menu:
@@ -99,7 +113,7 @@ def summary(choices: Sequence[BuildChoice]) -> str:
     return "\n".join(fitted(each, room, str) if is_long else each for each in lines)
 
 
-def own_fields(kinds: Mapping[str, str]) -> list[Item]:
+def own_fields(kinds: Mapping[str, str], *, presumes_first: bool = True) -> list[Item]:
     """Make the form for something from another book. `kinds` has the labels of what it may be, by value."""
     fields = [
         text_field("name", "Name", limit=NAME_LIMIT, required=True),
@@ -115,7 +129,10 @@ def own_fields(kinds: Mapping[str, str]) -> list[Item]:
             text_field("uses", "Uses", hint="If it has a counter: 3, or 1 per short rest", limit=40)
         )
     if len(kinds) > 1:
-        options = [option(label, value, chosen=not at) for at, (value, label) in enumerate(kinds.items())]
+        options = [
+            option(label, value, chosen=presumes_first and not at)
+            for at, (value, label) in enumerate(kinds.items())
+        ]
         select: discord.ui.Select[Any] = discord.ui.Select(custom_id="kind", options=options)
         fields.insert(1, discord.ui.Label(text="It is a", component=select))
     return fields
@@ -154,4 +171,9 @@ def _runs(choice: BuildChoice, room: int) -> Iterator[tuple[Sequence[Option], st
 
 def _line(choice: BuildChoice) -> str:
     names = [plain(each) if each in choice.picked else f"*{plain(each)} (default)*" for each in choice.chosen]
-    return f"**{plain(str(choice.title))}:** {', '.join(names) or '*from your own book*'}"
+    count = f" ({choice.count})" if choice.count > 1 else ""
+    is_kit = choice.topic is ChoiceHeading.EQUIPMENT
+    held = "".join(
+        f" ({plain(it.hint)})" for it in choice.options if is_kit and it.hint and it.name in choice.chosen
+    )
+    return f"**{plain(str(choice.title))}{count}:** {', '.join(names) or '*from your own book*'}{held}"

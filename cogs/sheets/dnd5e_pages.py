@@ -11,12 +11,15 @@ from bot.engine.state.dnd5e.wearing import choice_of
 from cogs.sheets.article_pages import LONGEST_PAGE, ArticlePage, article_pages
 from cogs.ui.controls import MAX_CHOICES, option
 
-_PAGE_LENGTH = 1500  # a phone's screen and a half
+_PAGE_LENGTHS = (1500, 1700)  # about a phone's screen and a half
 
 
 def tab_pages(sheet: Sheet, tab: Tab) -> list[ArticlePage]:
-    """Lay out one part of a sheet."""
-    return article_pages(sheet_tab(sheet, tab), LONGEST_PAGE if tab is Tab.TURN else _PAGE_LENGTH)
+    """Lay out one part of a sheet. Its pages run a little long if that spares a last one of a line or two."""
+    part = sheet_tab(sheet, tab)
+    if tab is Tab.TURN:
+        return article_pages(part, LONGEST_PAGE)
+    return min((article_pages(part, each) for each in _PAGE_LENGTHS), key=len)
 
 
 def items_before(sheet: Sheet, page: ArticlePage) -> int:

@@ -17,12 +17,12 @@ from cogs.sheets.sheet_pages import sheet_pages
 from cogs.sheets.sheet_panel import CHARACTERS_CHANGED, MY_SHEET
 from cogs.ui.answers import notice_text, plain, small, update
 from cogs.ui.controls import Press, control, view_of
-from cogs.ui.embed_parts import fitted
+from cogs.ui.embed_parts import chunks, fitted
 from cogs.ui.paging import ARROWS, Page
 from cogs.ui.splitting import length
 
 _LIST_LENGTH = 800  # the message's text must stay within 2,000 characters
-_MOST_CHANGES = 400
+_MOST_CHANGES = 300  # characters
 
 
 def preview(
@@ -68,15 +68,19 @@ def preview(
 def _what_happens(plan: SheetImport) -> str:
     name, source = fitted(plan.sheet.name, 100), fitted(plan.source, 60)
     if plan.updates:
-        changed = " · ".join(changes(plan))
-        return f"{source}. This updates **{name}**, and keeps their wounds, loot and notes.\n" + small(
-            fitted(changed, _MOST_CHANGES) if changed else "Nothing would change."
-        )
+        text = f"{source}. This updates **{name}**, and keeps their wounds, loot and notes."
+        return f"{text}\n{small(_first_of(changes(plan)) or 'Nothing would change.')}"
     if plan.replaces:
         return (
             f"{source}. **{name}** takes the place of your unused sheet, {fitted(plan.replaces.name, 100)}."
         )
     return f"{source}. Check **{name}** against your own sheet. You can edit it afterwards."
+
+
+def _first_of(changed: Sequence[str]) -> str:
+    shown = next(iter(chunks((fitted(each, 100) for each in changed), _MOST_CHANGES, " · ")), [])
+    more = len(changed) - len(shown)
+    return " · ".join([*shown, *[f"and {more} more"] * bool(more)])
 
 
 def _fitting(things: Sequence[str], room: int = _LIST_LENGTH) -> tuple[list[str], Sequence[str]]:

@@ -1,6 +1,6 @@
 """A 5e sheet's buttons for levelling up, preparing spells, and adding what another book gives.
 
-`LEVEL_UP`, `PREPARE` and `ADD_OWN` each take a sheet's id.
+`LEVEL_UP`, `PREPARE` and `ADD_OWN` each take a sheet's id, and `ADD_OWN` after it the tab that it is on.
 """
 
 import discord
@@ -11,6 +11,7 @@ from bot.engine.rules.dnd5e.class_levels import class_line
 from bot.engine.rules.dnd5e.classes import TOP_LEVEL
 from bot.engine.rules.dnd5e.profiles import build_of
 from bot.engine.rules.dnd5e.scores import class_level, level_of
+from bot.engine.rules.dnd5e.sheet_text import Tab
 from bot.engine.state.dnd5e import levelling
 from bot.engine.state.dnd5e.levelling import Pending, Task
 from bot.engine.table.table import Table
@@ -21,7 +22,12 @@ from cogs.ui.controls import MAX_CHOICES, Control, Item, Press, control, option,
 from cogs.ui.embed_parts import fitted
 from cogs.ui.paging import ARROWS
 
-_ANY_KIND = {"feature": "Feature", "feat": "Feat", **choice_menus.spell_kinds(range(10))}
+_SPELL_KINDS = choice_menus.spell_kinds(range(10))
+_ANY_KIND = {"feature": "Feature", "feat": "Feat", **_SPELL_KINDS}
+_HOW = {
+    Task.LEVEL: "These come with the level. Change any below, then press Take these.",
+    Task.PREPARE: "Pick a spell to swap it in, then press Take these.",
+}
 
 
 def _embed(now: Pending) -> discord.Embed:
@@ -82,7 +88,8 @@ def _screen(table: Table, now: Pending, number: int = 0) -> tuple[discord.Embed,
     items += ARROWS.buttons(MENUS, table, page, lambda to, way: f"{about}:{to}:{way}")
     if is_new and len(classes_open_to(now.sheet)) > 1:
         items.append(OTHER_CLASS.button(table, "Other class", now.sheet.id))
-    return _embed(now).set_footer(text=choice_menus.footer(menus, page)), view_of(*items)
+    footer = f"{_HOW[now.task] if menus else ''} {choice_menus.footer(menus, page)}".strip()
+    return _embed(now).set_footer(text=footer), view_of(*items)
 
 
 async def _show(press: Press, now: Pending, number: int = 0) -> None:
@@ -188,8 +195,11 @@ async def MOVE(press: Press) -> None:
 @control("add_own")
 async def ADD_OWN(press: Press) -> None:
     """Open the form for a spell, feat or feature of another book."""
-    await levelling.pending(press.table, press.person, press.argument, Task.PREPARE)  # which refuses others
-    form = SAVE_OWN.form(press.table, "From another book", choice_menus.own_fields(_ANY_KIND), press.argument)
+    sheet_id, _, tab = press.argument.partition(":")
+    await levelling.pending(press.table, press.person, sheet_id, Task.PREPARE)  # which refuses others
+    is_spell = tab == Tab.SPELLS
+    fields = choice_menus.own_fields(_SPELL_KINDS if is_spell else _ANY_KIND, presumes_first=not is_spell)
+    form = SAVE_OWN.form(press.table, "From another book", fields, sheet_id)
     await press.interaction.response.send_modal(form)
 
 

@@ -27,6 +27,7 @@ from cogs.ui.embed_parts import history_embed
 from cogs.ui.paging import ARROWS, Page
 
 CHARACTERS_CHANGED = "characters_changed"  # an event of the client, with the table
+_BUTTONS_A_ROW = 5
 _BOXES = {
     "stats": ("Stats and resources", "One to a line: HP 9/12, DEX +2, Class: Rogue"),
     "conditions": ("Conditions", "One to a line"),
@@ -59,7 +60,7 @@ async def show_own_sheet(interaction: Interaction, table: Table, person: Person)
 
 def ways_to_5e(table: Table) -> list[Item]:
     """Make the buttons that import and build a character, at a table that plays 5e."""
-    ways = {"import_sheet": "Import my sheet", "build_character": "Build one"}
+    ways = {"import_sheet": "Import my sheet", "build_character": "Build a character"}
     is_5e = chosen_system(table.options).ruleset == "dnd5e"
     return [control_named(name).button(table, label) for name, label in ways.items() if is_5e]
 
@@ -96,8 +97,7 @@ async def _panel(
     page = Page.nearest(number, len(pages))
     shown, may_edit = pages[page.number], sheet_edits.may_edit(table, person, sheet)
     if sheet.build:
-        items = _tab_buttons(table, sheet, tab)
-        items += ARROWS.buttons(TAB, table, page, lambda to, way: f"{sheet.id}:{tab}:{to}:{way}")
+        items = ARROWS.buttons(TAB, table, page, lambda to, way: f"{sheet.id}:{tab}:{to}:{way}")
     else:
         items = ARROWS.buttons(PAGE, table, page, lambda to, way: f"{sheet.id}:{to}:{way}")
     if may_edit and tab not in (Tab.SPELLS, Tab.FEATURES):  # which are not in its form
@@ -107,6 +107,8 @@ async def _panel(
         items += _growing(table, sheet, tab)
     if tab is Tab.TURN:
         items += await _about_the_sheet(table, person, sheet)
+    if sheet.build:
+        items = [*_tab_buttons(table, sheet, tab), *_under_the_tabs(items)]
     if shown.topics:
         items.append(READ.select(table, "Read one in full", shown.topics, sheet.id))
     if may_edit and tab is Tab.GEAR and (options := wearing_options(sheet, page.number)):
@@ -119,10 +121,17 @@ def _tab_buttons(table: Table, sheet: Sheet, shown: Tab) -> list[Item]:
     return [
         TAB.button(table, "Back", f"{sheet.id}:{Tab.TURN}:0")
         if tab is shown
-        else TAB.button(table, tab.title(), f"{sheet.id}:{tab}:0", disabled=tab not in tabs_of(sheet))
+        else TAB.button(table, tab.title(), f"{sheet.id}:{tab}:0")
         for tab in Tab
-        if tab is not Tab.TURN
+        if tab is not Tab.TURN and (tab is shown or tab in tabs_of(sheet))
     ]
+
+
+def _under_the_tabs(items: list[Item]) -> list[Item]:
+    """Keep other buttons out of the first row, where four tabs would leave room for one."""
+    for place, button in enumerate(each for each in items if isinstance(each, discord.ui.Button)):
+        button.row = 1 + place // _BUTTONS_A_ROW
+    return items
 
 
 def _growing(table: Table, sheet: Sheet, tab: Tab) -> list[Item]:
@@ -136,7 +145,10 @@ def _growing(table: Table, sheet: Sheet, tab: Tab) -> list[Item]:
     style = discord.ButtonStyle.success if is_due else discord.ButtonStyle.secondary
     return [
         control_named(name).button(
-            table, label, sheet.id, style=style if name == "level_up" else discord.ButtonStyle.secondary
+            table,
+            label,
+            f"{sheet.id}:{tab}" if name == "add_own" else sheet.id,
+            style=style if name == "level_up" else discord.ButtonStyle.secondary,
         )
         for (name, label), is_shown in shown.items()
         if is_shown

@@ -151,6 +151,34 @@ async def test_preparing_and_adding_a_spell(tavern):
     }
 
 
+async def test_the_spells_tab_adds_a_spell_and_says_the_casters_own_dc(tavern):
+    ana = tavern.ana
+    await made(tavern, ana, "Cleric", 1)
+    form = await press(ana, await press(ana, await tavern.slash("sheet view"), "Spells"), "Add my own")
+    kinds = form.modal["components"][1]["component"]["options"]
+    assert [(each["value"], each["default"]) for each in kinds] == [(str(it), False) for it in range(10)]
+    typed = {"name": "Frost Lance", "kind": ["1"], "text": "DEX save DC 19: 3d6 cold", "uses": ""}
+    assert "DEX save DC 13: 3d6 cold" in text_of(await ana.submit_modal(form, typed))
+
+
+async def test_a_headings_screen_says_what_its_picks_come_to(tavern):
+    ana, screen = tavern.ana, await tavern.slash("sheet build", level=5, **{"class": "wizard"})
+    for topic, wanted in {
+        "Ability scores": "STR **8** · DEX **14** · CON **14**\nINT **19**",
+        "Equipment": "Dagger kit (Dagger, ",
+        "Spells": "Prepared spells (9):",
+    }.items():
+        screen = await choose(ana, screen, topic)
+        assert wanted in text_of(screen)
+        last = menus(screen)
+        screen = await press(ana, screen, "Done")
+    # A choice's menus stay together, and a long title does not push the pick out of sight.
+    assert [each.placeholder.split()[0] for each in last] == ["Prepared", "Magic", "Magic"]
+    assert [each.label for each in last[-1].options if each.default] == [
+        "Shield · Magic Initiate (Wizard) spell"
+    ]
+
+
 async def test_a_second_press_of_go_up_does_nothing(table):
     sheet = await creation.pick(table, ANA, "5e-fighter")
     stamp = (await levelling.pending(table, ANA, sheet.id, levelling.Task.LEVEL)).stamp

@@ -362,9 +362,7 @@ def losing(arena, *foes):
     return at
 
 
-@pytest.mark.parametrize(
-    ("leader", "runs"), [("Ogre", False), ("Skeleton", False), ("Goblin Warrior", True)]
-)
+@pytest.mark.parametrize(("leader", "runs"), [("Ogre", False), ("Skeleton", False), ("Goblin Warrior", True)])
 def test_who_runs_when_the_minions_are_down(arena, leader, runs):
     at = losing(arena, monster(leader), *(monster("Goblin Warrior", f"Gob {n}") for n in (1, 2, 3)))
     at.play(use("Mira", "Dodge"))

@@ -105,6 +105,12 @@ def test_every_condition_mastery_and_magic_item_has_words_and_all_words_have_a_t
     assert "2d6 fire" in item_note(find_item("Flame Tongue Rapier +1"))
 
 
+def test_a_spells_range_and_area_are_said_once():
+    text = as_text(Shelf().require("Fireball")[0].write())
+    assert "Range: 150 ft\nArea: 20 ft sphere" in text
+    assert text.endswith("Numbers:\n  DEX save: 8d6 fire, half on a save · each higher slot: +1d6 fire")
+
+
 async def test_a_player_looks_up_a_name_of_two_things_and_shows_the_table(room):
     await play_5e(room.table)
     assert (await offered(room, room.ben, "shie"))[:2] == ["Shield (spell)", "Shield (item)"]

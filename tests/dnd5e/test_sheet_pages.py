@@ -2,19 +2,26 @@
 
 from dataclasses import replace
 
+import pytest
+
 from bot.domain.dnd5e.characters import ClassLevels, Feature, KnownSpell
 from bot.domain.dnd5e.powers import Boons, Lingering, Modifier
 from bot.domain.state import EntityKind, Entry, Section, Sheet
+from bot.engine.rules.dnd5e.building.new_characters import build_character
+from bot.engine.rules.dnd5e.character_sheets import sheet_of
 from bot.engine.rules.dnd5e.monsters import find_monster
 from bot.engine.rules.dnd5e.sheet_text import Tab, sheet_tab
 from bot.engine.rules.dnd5e.spells import spells
 from bot.engine.state.editor import by_hand
 from bot.engine.state.sheets import entries
-from cogs.sheets.sheet_pages import sheet_pages
+from cogs.sheets.sheet_pages import pages_of_tab, sheet_pages
 from tests.dnd5e.lookup_helpers import cleric, give, person_for, play_5e, typist
+from tests.dnd5e.printed_sheets import TYPED
+from tests.referee.helpers import fight
 from tests.state.helpers import check_limits, choose, form_of, press, shown, submit, text_of, thing
 from tests.support.channel import labels
 from tests.support.engine import BEN
+from tests.support.model_server import Answer
 
 
 def words_on(page):
@@ -23,6 +30,14 @@ def words_on(page):
 
 def first_page(sheet):
     return words_on(sheet_pages(sheet, "Ben")[0])
+
+
+def built(class_name, level):
+    return sheet_of(build_character(class_name, level))
+
+
+def lines_of(sheet, tab):
+    return {line.label: line.text for block in sheet_tab(sheet, tab).blocks for line in block.lines}
 
 
 def crowded():
@@ -65,6 +80,86 @@ def test_a_cantrip_is_shown_as_it_will_be_rolled():
     )
     assert "**Eldritch Blast:** +5, 1d10+1 force, 3 times" in first_page(warlock)
     assert "Pact (5th) 3/3" in first_page(warlock)
+
+
+@pytest.mark.parametrize(
+    ("class_name", "level", "attacks"),
+    [
+        ("Wizard", 5, ["Fire Bolt", "Ray of Frost", "Shocking Grasp", "Dagger", "Quarterstaff"]),
+        ("Fighter", 1, ["Greatsword", "Flail", "Spear", "Javelin", "Shortbow"]),
+    ],
+)
+def test_the_hardest_attacks_come_first_with_none_twice_and_none_that_does_nothing(
+    class_name, level, attacks
+):
+    blocks = sheet_tab(built(class_name, level), Tab.TURN).blocks
+    assert [line.label for each in blocks if each.heading == "Attacks" for line in each.lines] == attacks
+    assert "Unarmed Strike" in lines_of(built("Monk", level), Tab.TURN)
+
+
+def test_a_free_cast_is_told_apart_from_other_counters():
+    fields = {each.name: each.value for each in sheet_pages(built("Wizard", 5), None)[0].embed.fields}
+    assert fields["Free casts"] == "Shield 1/1"
+    assert fields["Counters"] == "Arcane Recovery 1/1 · Inspiration 0/1\nHit dice d6 5/5 · XP 6,500/14,000"
+
+
+def test_no_spells_summary_is_cut_within_a_word():
+    lines = lines_of(cleric(spells=tuple(KnownSpell(each.name) for each in spells().values())), Tab.SPELLS)
+    assert lines["Mage Hand"].endswith("up to 30 ft away.")
+    for spell in spells().values():
+        if (said := lines[spell.name].rpartition(" · ")[2]).endswith("…"):
+            assert not spell.summary.removeprefix(said[:-1])[0].isalnum(), said
+
+
+def test_dice_that_are_not_a_spells_own_attack_are_said_in_words():
+    lines = lines_of(cleric(spells=(KnownSpell("True Strike"), KnownSpell("Fire Shield"))), Tab.SPELLS)
+    assert lines["True Strike"].startswith("Attack once with a weapon")
+    assert lines["Fire Shield"].startswith("Whoever hits you")
+
+
+def test_a_feature_says_its_uses_once_and_names_any_other_counter_that_it_spends():
+    fighter = lines_of(built("Fighter", 1), Tab.FEATURES)
+    assert fighter["Second Wind"] == "2/2, one back on a short rest · bonus action · heals 1d10+1"
+    assert "spends 1 Channel Divinity" in lines_of(cleric(), Tab.FEATURES)["Turn Undead"]
+
+
+def test_a_line_or_two_get_no_page_of_their_own():
+    gifts = tuple(Feature(f"Gift {it}", text="x" * 88) for it in range(15))
+    (page,) = pages_of_tab(cleric(classes=(ClassLevels("Fighter", 1),), features=gifts), None, Tab.FEATURES)
+    assert len(words_on(page)) > 1500
+
+
+async def test_tabs_have_a_row_to_themselves_and_only_a_caster_has_spells(room):
+    page = shown(await open_sheet(room, built("Fighter", 1)))
+    assert [[each.label for each in row.children] for row in page.components] == [
+        ["Skills", "Features", "Gear", "Notes"],
+        ["Edit", "History", "Export", "Retire"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("class_name", "buttons"),
+    [
+        ("Wizard", ["Fire Bolt 2d10", "Shocking Grasp 2d8", "Ray of Frost 2d8"]),
+        ("Fighter", ["Greatsword 2d6+4", "Shortbow 1d6+2", "Flail 1d8+4"]),
+    ],
+)
+async def test_the_fights_panel_offers_the_best_attacks_near_and_far(room, class_name, buttons):
+    await open_sheet(room, built(class_name, 5))
+    await room.play(
+        "Go.", Answer(calls=[fight(enemies=[{"name": "Ogre"}], order="sides")]), "Hm.", by=room.ben
+    )
+    assert labels(shown(await room.slash("fight", by=room.ben)))[:3] == buttons
+
+
+async def test_a_preview_counts_the_changes_that_it_has_no_room_for(room):
+    async def paste(text):
+        return await submit(room.ben, await room.slash("sheet import", by=room.ben), sheet=text)
+
+    await open_sheet(room, replace(cleric(), name="Mira Thorn"))
+    changed = shown(await paste(TYPED)).content.splitlines()[1]
+    assert changed.endswith(" more")
+    assert "…" not in changed
 
 
 def test_the_first_page_says_how_things_stand_now():

@@ -6,7 +6,7 @@ from bot.domain.words import fold
 from bot.engine.rules.dnd5e.articles import joined
 from bot.engine.rules.dnd5e.creatures import has_trait
 from bot.engine.rules.dnd5e.features import features_of, unbaked_boons
-from bot.engine.rules.dnd5e.plain_dice import added, multiplied
+from bot.engine.rules.dnd5e.plain_dice import added, average, multiplied
 from bot.engine.rules.dnd5e.repertoire import CANTRIP_LEVELS, Usable
 
 _DRAGONS = {
@@ -17,15 +17,10 @@ _DRAGONS = {
 
 def attack_text(sheet: Sheet, usable: Usable) -> str:
     """Say what is rolled and what it does: `+6, 1d8+4 slashing` or `DEX DC 14, 8d6 fire`. Empty if nothing is."""
-    grows = usable.spell.grows if usable.spell else ""
-    tier = 1 + sum(usable.caster_level >= level for level in CANTRIP_LEVELS)
-    shots = usable.power.repeats * (tier if grows == "repeats" else 1)
-    tier -= bool(usable.spell and usable.spell.uses_weapon)  # whose dice begin at level 5
-    first = next((each.damage[0] for each in usable.power.effects if each.damage), None)
+    shots = _shots(usable)
 
     def amount(points: Points) -> str:
-        more = usable.modifier * points.adds_ability + added_to_spell(sheet, usable) * (points is first)
-        dice = added(multiplied(points.dice, tier if grows == "dice" else 1), str(more))
+        dice = _dice(sheet, usable, points)
         only = points.only_if or "/".join(points.only_types)
         kind = "of a chosen type" if points.type.count("/") > 1 else points.type
         return joined(dice or "0", kind, f"({only})" if only else "", gap=" ")
@@ -43,6 +38,34 @@ def attack_text(sheet: Sheet, usable: Usable) -> str:
 
     steps = joined(*map(step, usable.power.effects), gap="; ")
     return f"{steps}, {shots} times" if steps and shots > 1 else steps
+
+
+def usual_damage(sheet: Sheet, usable: Usable) -> float:
+    """Give the average of an attack's or a spell's first damage, if every shot hits."""
+    first = _first_damage(usable)
+    return average(_dice(sheet, usable, first)) * _shots(usable) if first else 0
+
+
+def _first_damage(usable: Usable) -> Points | None:
+    return next((each.damage[0] for each in usable.power.effects if each.damage), None)
+
+
+def _tier(usable: Usable, growing: str) -> int:
+    """Give what a cantrip's `dice` or `repeats` are multiplied by."""
+    if not usable.spell or usable.spell.grows != growing:
+        return 1
+    tier = 1 + sum(usable.caster_level >= level for level in CANTRIP_LEVELS)
+    return tier - (usable.spell.uses_weapon and growing == "dice")  # whose dice begin at level 5
+
+
+def _shots(usable: Usable) -> int:
+    return usable.power.repeats * _tier(usable, "repeats")
+
+
+def _dice(sheet: Sheet, usable: Usable, points: Points) -> str:
+    more = usable.modifier * points.adds_ability
+    more += added_to_spell(sheet, usable) * (points is _first_damage(usable))
+    return added(multiplied(points.dice, _tier(usable, "dice")), str(more))
 
 
 def added_to_spell(sheet: Sheet, usable: Usable) -> int:

@@ -50,10 +50,13 @@ _MODIFIED = {
 }
 
 
-def power_line(power: Power) -> str:
-    """Say all of a power's numbers, without its name or timing. It is empty if the power has none."""
+def power_line(power: Power, *, says_where: bool = True) -> str:
+    """Say all of a power's numbers, without its name or timing. It is empty if the power has none.
+
+    Unless it `says_where`, range and area are left out.
+    """
     effects = power.effects
-    aim = "" if power.trigger == "on hit" else _distance(power)
+    aim = "" if power.trigger == "on hit" or not says_where else _distance(power)
     opens_with_attack = bool(effects) and effects[0].attack
     steps = [_step(effect, power, aim if index == 0 else "") for index, effect in enumerate(effects)]
     doing = _joined("; ", steps)
@@ -63,7 +66,7 @@ def power_line(power: Power) -> str:
             *_costs(power),
             _TRIGGERS.get(power.trigger, ""),
             "" if opens_with_attack else aim,
-            _spread(power),
+            _spread(power) if says_where or not power.area else "chosen targets" * power.chooses,
             f"{power.repeats}× {doing}" if power.repeats > 1 and doing else doing,
             _casts(power),
             _strikes(power.strikes),

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib.resources import files
@@ -58,12 +59,13 @@ def spell_article(spell: Spell) -> Article:
         fact("Components", spell.components),
         fact("Classes", ", ".join(spell.classes)),
     ]
+    numbers = power_line(power, says_where=not spell.range) if power.effects or not spell.range else ""
     return article(
         spell.name,
         joined(level.strip().capitalize(), "ritual" if spell.ritual else "", gap=", "),
         listing("", [spell.summary, power.text]),
         listing("", facts),
-        listing("Numbers", [power_line(power) if power.effects or not spell.range else "", growth]),
+        listing("Numbers", [numbers, growth]),
     )
 
 
@@ -114,6 +116,8 @@ def feature_article(feature: Feature, owner: str) -> Article:
 def feature_numbers(feature: Feature) -> str:
     """Say in a line what code does with a feature."""
     power = feature.power
+    if power and feature.uses and (power.spends, power.cost, power.from_pool) == (feature.name, 1, False):
+        power = replace(power, spends="")  # its uses are said beside this
     timing = _TIMINGS.get(power.timing, power.timing) if power else ""
     return joined(timing, power_line(power) if power else "", boons_line(feature.boons))
 

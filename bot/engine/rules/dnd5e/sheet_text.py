@@ -1,5 +1,6 @@
 """A 5e character's sheet in parts: what a turn needs, and then skills, spells, features, gear and notes."""
 
+import re
 from dataclasses import replace
 from enum import StrEnum
 from itertools import groupby
@@ -27,6 +28,7 @@ from bot.engine.text import clip, one_line
 
 _FEATURE_HEADINGS = {"class": "Class", "species": "Species", "feat": "Feats", "other": "Others"}
 _GLIMPSE = 90  # characters of a text, where there is a way to read the rest
+_SENTENCES = re.compile(r".{25,}[.!?](?= )")
 
 
 class Tab(StrEnum):
@@ -90,7 +92,14 @@ def whole_sheet(sheet: Sheet) -> Article:
 
 
 def _shortened(text: str, in_full: bool) -> str:
-    return one_line(text) if in_full else clip(one_line(text), _GLIMPSE)
+    """Unless it is wanted in full, a long text ends with a sentence if it can, or else with a clause or a word."""
+    text = one_line(text)
+    if in_full or len(text) <= _GLIMPSE:
+        return text
+    if sentences := _SENTENCES.match(text[: _GLIMPSE + 1]):
+        return sentences[0]
+    starts = (text[:_GLIMPSE].rpartition(gap)[0].rstrip(",;:") for gap in (", ", " "))
+    return next((f"{each}…" for each in starts if len(each) > _GLIMPSE // 2), clip(text, _GLIMPSE))
 
 
 def _skills(sheet: Sheet) -> list[Passage]:
@@ -140,6 +149,8 @@ def _spells(sheet: Sheet, in_full: bool) -> list[Passage]:
         )
         numbers = attack_text(sheet, as_cast_by(sheet, spell, known.ability))
         has_dice = any(each.damage or (each.healing and not each.revives) for each in power.effects)
+        if spell.summary and (spell.uses_weapon or not (power.range or power.reach or power.area)):
+            numbers, has_dice = "", False  # which alone would read as an attack of its own
         words = _shortened(power.text or (spell.summary if in_full or not has_dice else ""), in_full)
         return Line(spell.name, joined(numbers, tags, words), about=reference_to(Kind.SPELL, spell.name))
 
@@ -159,8 +170,8 @@ def _features(sheet: Sheet, in_full: bool) -> list[Passage]:
     blocks = [run_of("More counters and conditions", TurnPage(sheet).overflow)]
     for kind, heading in _FEATURE_HEADINGS.items():
         lines = [line(each) for each in features_of(sheet) if each.kind == kind]
-        only_named = ", ".join(each.label for each in lines if not each.text)
-        blocks.append(listing(heading, [*(each for each in lines if each.text), only_named]))
+        told, only_named = [it for it in lines if it.text], ", ".join(it.label for it in lines if not it.text)
+        blocks.append(listing(heading, [*told, fact("Also", only_named) if told else only_named]))
     return blocks
 
 
@@ -172,10 +183,8 @@ def _gear(sheet: Sheet, in_full: bool) -> list[Passage]:
     return [
         run_of("Money", map(shown, sheet.section(Section.MONEY))),
         listing("Attacks", [Line(each.name, power_line(each)) for each in attacks_of(sheet)]),
-        listing(
-            "Armour and magic items",
-            [Line(_counted(each.line), "in use" if each.is_in_use else "stowed") for each in worn],
-        ),
+        run_of("Worn or at hand", [_unmarked(each.line) for each in worn if each.is_in_use]),
+        run_of("Stowed", [_unmarked(each.line) for each in worn if not each.is_in_use]),
         listing(
             "In your words", [Line(each.name, _shortened(feature_text(each), in_full)) for each in described]
         ),
@@ -183,8 +192,8 @@ def _gear(sheet: Sheet, in_full: bool) -> list[Passage]:
     ]
 
 
-def _counted(item: Entry) -> str:
-    return shown(replace(item, name=unmarked(item.name))).text
+def _unmarked(item: Entry) -> Line:
+    return replace(shown(replace(item, name=unmarked(item.name))), about=item.key)
 
 
 def _notes(sheet: Sheet) -> list[Passage]:

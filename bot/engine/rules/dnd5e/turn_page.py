@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from bot.domain.dnd5e import names
-from bot.domain.dnd5e.powers import Power
 from bot.domain.state import Entry, Section, Sheet
 from bot.domain.words import fold
 from bot.engine.rules.dnd5e.articles import Line, Passage, article, joined, listing, run_of
-from bot.engine.rules.dnd5e.attack_text import attack_text
+from bot.engine.rules.dnd5e.attack_text import attack_text, usual_damage
 from bot.engine.rules.dnd5e.attacks import attacks_of
 from bot.engine.rules.dnd5e.defences import armour_class
 from bot.engine.rules.dnd5e.features import attacks_per_action, sneak_attack_dice
 from bot.engine.rules.dnd5e.profiles import build_of
-from bot.engine.rules.dnd5e.repertoire import as_cast_by, as_used_by
+from bot.engine.rules.dnd5e.repertoire import Usable, as_cast_by, as_used_by
 from bot.engine.rules.dnd5e.sheet_lines import NUMBER, line_of, number_in
 from bot.engine.rules.dnd5e.spellcasting import pact_level, spells_of
 from bot.engine.wording.display import entry_line, marks
@@ -28,6 +28,8 @@ _ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th", "9th")
 def shown(line: Entry) -> Line:
     """Give a line of the sheet as its name and its value: `Stealth +7`, `Rage 2/3`."""
     text = f"{line.name} {line.text}" if line.section is Section.STAT else entry_line(line)
+    if line.section is Section.RESOURCE:
+        text = f"{line.name} {line.count:,}/{line.maximum:,}"
     return Line(text=text, is_private=bool(line.audience), about=line.key)
 
 
@@ -53,7 +55,9 @@ class TurnPage:
             run_of("Conditions", self._fitting(self._taken(sheet.section(Section.CONDITION)))),
             self._attacks(),
             *casting,
-            run_of("Counters", [*self._fitting(self._taken(self._resources_left())), *between_fights]),
+            run_of("Free casts", self._fitting(self._taken(self._free_casts()))),
+            counters := run_of("Counters", self._fitting(self._taken(self._resources_left()))),
+            run_of("" if counters.lines else "Counters", between_fights),
         )
 
     def casting(self) -> list[Passage]:
@@ -80,6 +84,11 @@ class TurnPage:
 
     def _resources_left(self) -> list[Entry]:
         return [each for each in self._sheet.section(Section.RESOURCE) if each.key not in self.keys]
+
+    def _free_casts(self) -> list[Entry]:
+        """The counters of spells that can be cast with no slot."""
+        free = {fold(spell.name) for known, spell in spells_of(self._sheet) if known.free_uses > 0}
+        return [each for each in self._resources_left() if fold(each.name) in free]
 
     def _fitting(self, lines: list[Line]) -> list[Line]:
         room, fitting = _ROOM_FOR_A_LIST, []
@@ -130,25 +139,49 @@ class TurnPage:
         return Line(f"AC {now}", aside, bool(line.audience), line.key)
 
     def _attacks(self) -> Passage:
-        sheet = self._sheet
-        weapons = [Line(each.name, self._weapon_text(each)) for each in attacks_of(sheet)]
-        named = {fold(each.label) for each in weapons}
+        """Weapons and cantrips, with whichever hit harder first."""
+        sheet, count = self._sheet, attacks_per_action(self._sheet)
+        weapons = [as_used_by(sheet, each) for each in attacks_of(sheet)]
+        named = {fold(each.name) for each in weapons}
         cantrips = [
-            Line(spell.name, attack_text(sheet, as_cast_by(sheet, spell, known.ability)))
+            as_cast_by(sheet, spell, known.ability)
             for known, spell in spells_of(sheet)
             if not (spell.level or spell.uses_weapon or fold(spell.name) in named)
             if any(each.damage for each in spell.power.effects)
         ]
+        worth = partial(usual_damage, sheet)
+        cantrips.sort(key=worth, reverse=True)
         more = ""
         if self._has_limits:
-            # Of what is cut, Unarmed Strike is the last, and goes without saying.
-            more = f"{len(weapons) - MOST_WEAPONS} more under Gear" if len(weapons) > MOST_WEAPONS + 1 else ""
-            weapons, cantrips = weapons[: MOST_WEAPONS + (not (more or cantrips))], cantrips[:MOST_CANTRIPS]
-        count, sneak = attacks_per_action(sheet), sneak_attack_dice(sheet)
+            *armed, unarmed = weapons
+            armed = self._without_doubles(armed)
+            # Unarmed Strike goes without saying, unless it has dice or there is little else.
+            is_shown = worth(unarmed) > 0 and (
+                len(armed) < 2 or "d" in unarmed.power.effects[0].damage[0].dice
+            )
+            if len(armed) > MOST_WEAPONS + 1:  # one more takes no longer than saying so
+                armed, more = armed[:MOST_WEAPONS], f"{len(armed) - MOST_WEAPONS} more under Gear"
+            weapons = [*armed, *[unarmed] * (is_shown or not (armed or cantrips))]
+            cantrips = cantrips[:MOST_CANTRIPS]
+        sneak = sneak_attack_dice(sheet)
+        struck = [*map(self._attack, weapons), Line("Sneak Attack", f"+{sneak}") if sneak else None, more]
+        cast = list(map(self._attack, cantrips))
+        casts_first = (
+            cantrips and not sneak and worth(cantrips[0]) > count * max(map(worth, weapons), default=0)
+        )
         return listing(
             f"Attacks ({count} an action)" if count > 1 else "Attacks",
-            [*weapons, *cantrips, Line("Sneak Attack", f"+{sneak}") if sneak else None, more],
+            [*cast, *struck] if casts_first else [*struck, *cast],
         )
 
-    def _weapon_text(self, attack: Power) -> str:
-        return joined(attack_text(self._sheet, as_used_by(self._sheet, attack)), attack.mastery, gap=", ")
+    def _without_doubles(self, weapons: list[Usable]) -> list[Usable]:
+        """Leave out `Quarterstaff (arcane focus)` beside a `Quarterstaff` with the same numbers."""
+        lines = [self._attack(each) for each in weapons]
+        return [
+            weapon
+            for weapon, line in zip(weapons, lines, strict=True)
+            if " (" not in line.label or replace(line, label=line.label.partition(" (")[0]) not in lines
+        ]
+
+    def _attack(self, attack: Usable) -> Line:
+        return Line(attack.name, joined(attack_text(self._sheet, attack), attack.power.mastery, gap=", "))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from bot.domain.dnd5e.powers import Power
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person, Viewer
 from bot.domain.phrases import Phrase
@@ -18,6 +19,7 @@ from bot.engine.rules.dnd5e.classes import TOP_LEVEL
 from bot.engine.rules.dnd5e.derived import refreshed
 from bot.engine.rules.dnd5e.power_text import power_line
 from bot.engine.rules.dnd5e.profiles import build_of
+from bot.engine.rules.dnd5e.repertoire import Usable, as_cast_by
 from bot.engine.rules.dnd5e.scores import level_of
 from bot.engine.state.dnd5e import drafts
 from bot.engine.state.editor import by_hand, existing
@@ -160,7 +162,7 @@ async def add_own(table: Table, person: Person, sheet_id: str, own: Own) -> Phra
             )
         await editor.save(old, refreshed(replace(old, build=build)))
     spell = spell_of(build.spells[-1]) if own.kind == "spell" else None
-    power = spell.power if spell else build.features[-1].power
+    power = _with_own_numbers(as_cast_by(old, spell)) if spell else build.features[-1].power
     if power and power.effects:
         return Phrase(
             "{name} has {thing}: {numbers}.", name=old.name, thing=own.name, numbers=power_line(power)
@@ -170,6 +172,14 @@ async def add_own(table: Table, person: Person, sheet_id: str, own: Own) -> Phra
         name=old.name,
         thing=own.name,
     )
+
+
+def _with_own_numbers(cast: Usable) -> Power:
+    """A spell goes by its caster's attack bonus and DC, whatever its text says, so those are the ones to tell."""
+    effects = tuple(
+        replace(each, dc=each.dc or cast.dc) if each.save else each for each in cast.power.effects
+    )
+    return replace(cast.power, to_hit=cast.to_hit, effects=effects)
 
 
 async def _editable(table: Table, sql: Sql, person: Person, sheet_id: str) -> Sheet:

@@ -93,7 +93,9 @@ def flee(board: Board, who: str, key: str) -> None:
     costs.spend(board, who, DASH)
     board.change_stance(who, zone=stance.zone + zones_left(board, who), spot=positions.new_spot(board))
     lingering.give(board, who, Lingering(FLEEING), who)
-    board.tell(f"{board.name(who)} is gone on their next turn. If the party lets the last foes go, end the fight.")
+    board.tell(
+        f"{board.name(who)} is gone on their next turn. If the party lets the last foes go, end the fight."
+    )
 
 
 def leave(board: Board, who: str, key: str) -> bool:
