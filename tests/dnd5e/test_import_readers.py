@@ -1,9 +1,11 @@
 import gzip
 import json
+from dataclasses import replace
 
 import pytest
 
 from bot.domain.errors import LongtaleError
+from bot.engine.rules.dnd5e.derived import derive, refreshed
 from bot.engine.rules.dnd5e.features import features_of
 from bot.engine.rules.systems import shipped_system
 from bot.engine.state.sheets.parsing.dnd5e_lists import attack_in
@@ -279,6 +281,16 @@ def test_classes_as_people_write_them(typed, read):
         ("1d8+3 (1d10+3) slashing", ["1d8+3 slashing"]),
         ("7 (1d8 + 3) slashing damage plus 3 (1d6) fire damage", ["1d8+3 slashing", "1d6 fire"]),
         ("3 Bludgeoning", ["3 bludgeoning"]),
+        ("1d8 slashing + 3", ["1d8+3 slashing"]),
+        ("1d8+3 slashing, 1d10+3 two-handed", ["1d8+3 slashing"]),
+        ("1d8 S (1h) 1d10 (2h)", ["1d8 slashing"]),
+        ("1d8+3 slashing, 1d6 fire", ["1d8+3 slashing", "1d6 fire"]),
+        ("1d8+3 slashing + 1d4+1 fire", ["1d8+3 slashing", "1d4+1 fire"]),
+        ("7 (1d8 + 3) slashing damage plus 4 (1d6 + 1) fire damage", ["1d8+3 slashing", "1d6+1 fire"]),
+        ("1d8+3 piercing + 2d6 sneak attack", ["1d8+3 piercing"]),
+        ("1d8+3 P, Sneak Attack +2d6", ["1d8+3 piercing"]),
+        ("1d12+3 slashing (+2 while raging)", ["1d12+3 slashing"]),
+        ("1d8+3 slashing + 1d6 fire (+2d8 radiant with Smite)", ["1d8+3 slashing", "1d6 fire"]),
     ],
 )
 def test_damage_as_people_write_it(typed, read):
@@ -353,3 +365,108 @@ def test_a_character_file_is_not_trusted(changed, cause):
     assert read_sheet(json.dumps(file).encode()).sheet.name == "Io"
     with pytest.raises(LongtaleError, match=cause):
         read_sheet(json.dumps(file | changed).encode())
+
+
+def pasted(*more, who="Fighter 5"):
+    return read_sheet("\n".join(("Mira", who, "STR 14 DEX 16 CON 14 INT 10 WIS 12 CHA 8", *more)).encode())
+
+
+def stowed(sheet):
+    return [each.removesuffix(" (stowed)") for each in carried(sheet) if each.endswith(" (stowed)")]
+
+
+@pytest.mark.parametrize(
+    ("shown", "equipment", "put_away", "by_the_rules"),
+    [
+        (18, "Chain Mail, Shield", [], 18),
+        (16, "Chain Mail, Shield", ["Shield"], 16),
+        (17, "Chain Mail, Shield", ["Shield"], 16),
+        (19, "Chain Mail, Shield", [], 18),
+        (16, "Chain Mail, Shield (equipped)", [], 18),
+        (16, "Chain Mail, Plate Armor", ["Plate Armor"], 16),
+        (16, "Chain Mail, Plate Armor, Shield", ["Plate Armor", "Shield"], 16),
+        (18, "Chain Mail, Shield, Ring of Protection", ["Ring of Protection"], 18),
+        (13, "Studded Leather", ["Studded Leather"], 13),
+        (14, "Studded Leather", [], 15),
+    ],
+)
+def test_what_a_printed_ac_does_not_count_is_stowed(shown, equipment, put_away, by_the_rules):
+    sheet = pasted(f"AC {shown}", f"Equipment: {equipment}").sheet
+    assert (lines(sheet)["AC"], stowed(sheet), derive(sheet)["AC"]) == (str(shown), put_away, by_the_rules)
+
+
+def test_taking_up_a_shield_that_the_pdf_did_not_count_adds_to_ac():
+    sheet = read_sheet(pdf(BEYOND | {"AC": "16"})).sheet
+    assert stowed(sheet) == ["Shield"]
+    held = (replace(each, name=each.name.removesuffix(" (stowed)")) for each in sheet.entries.values())
+    assert lines(refreshed(replace(sheet, entries={each.key: each for each in held})))["AC"] == "18"
+
+
+@pytest.mark.parametrize(
+    ("line", "score", "put_away"),
+    [
+        ("Amulet of Health", "14 (+2)", ["Amulet of Health"]),
+        ("Amulet of Health (not attuned)", "14 (+2)", ["Amulet of Health"]),
+        ("Amulet of Health (attuned)", "19 (+4)", []),
+    ],
+)
+def test_an_item_that_is_only_carried_changes_no_printed_score(line, score, put_away):
+    sheet = pasted(f"Equipment: {line}").sheet
+    assert (lines(sheet)["CON"], stowed(sheet)) == (score, put_away)
+
+
+@pytest.mark.parametrize(("attuned", "put_away"), [("", ["Stone of Good Luck"]), ("Stone of Good Luck", [])])
+def test_beyonds_pdf_says_which_items_are_attuned(attuned, put_away):
+    boxes = BEYOND | {"Eq Name5": "Stone of Good Luck", "Attuned Name1": attuned}
+    assert stowed(read_sheet(pdf(boxes)).sheet) == put_away
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f", "\u2009", " \u200b"])
+@pytest.mark.parametrize("text", [TYPED, CAPTIONED, PARAGRAPH, TABLES], ids=range(4))
+def test_a_web_pages_spaces_are_spaces(text, space):
+    assert read_sheet(text.replace(" ", space).encode()) == read_sheet(text.encode())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Weapons: Rapier (+7, 1d8+4), Shortbow (+5, 1d6+3), 2 daggers",
+        "Attacks: Rapier +7, 1d8+4 piercing, Shortbow +5, 1d6+3, Dagger",
+        "Attacks: Dagger, Rapier, +7 to hit, 1d8+4, finesse, Shortbow, +5 to hit, 1d6+3",
+        "Rapier +7 1d8+4, Shortbow +5 1d6+3, Dagger",
+    ],
+)
+def test_several_attacks_on_one_line(line):
+    made = {name.lower().rstrip("s"): each for name, each in strikes(pasted(line).sheet).items()}
+    assert (made["rapier"], made["shortbow"], made["dagger"]) == (
+        (7, "1d8+4 piercing"),
+        (5, "1d6+3 piercing"),
+        (6, "1d4+3 piercing"),
+    )
+
+
+def test_lines_that_have_no_heading_of_their_own():
+    brought = pasted(
+        "Wolf Call: 3/day, +2 damage",
+        "Pact slots: 3",
+        "Proficiencies: Stealth (expertise), Arcana",
+        who="Warlock 5",
+    )
+    shown = {"Wolf Call": "3/3", "Pact slots": "3/3", "Stealth": "+9", "Arcana": "+3"}
+    assert lines(brought.sheet).items() >= shown.items()
+    assert brought.not_understood == ()
+
+
+def test_what_a_forms_first_page_has_no_box_for():
+    boxes = {
+        "ClassLevel": "Cleric 3",
+        "AttacksSpellcasting": "Spell save DC 15\rSpell attack +7",
+        "Features and Traits": "Life Domain",
+    }
+    sheet = read_sheet(pdf(OFFICIAL | boxes)).sheet
+    shown = {"Spell DC": "15", "Spell attack": "+7", "Class": "Cleric 3 (Life Domain)"}
+    assert lines(sheet).items() >= shown.items()
+
+
+def test_a_large_number_after_a_score_is_not_the_score():
+    assert score_in("8 (carries 120 lb)") == 8

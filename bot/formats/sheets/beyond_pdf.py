@@ -7,6 +7,8 @@ from bot.domain.dnd5e import names
 from bot.domain.dnd5e.characters import Character
 from bot.domain.dnd5e.names import ABILITIES, SKILLS, save_line
 from bot.engine.rules.dnd5e.compiled import key_of
+from bot.engine.rules.dnd5e.equipment import item_like
+from bot.engine.rules.dnd5e.sheet_limits import NAME_LIMIT
 from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
 from bot.engine.state.sheets.parsing.dnd5e_lists import read_proficiencies, read_slots
 from bot.engine.state.sheets.parsing.dnd5e_powers import PrintedSpell
@@ -68,11 +70,15 @@ def _run_on(form: PdfForm, stem: str) -> str:
 def _read_equipment(draft: SheetDraft, form: PdfForm) -> None:
     """A further page may number its rows from 0 again."""
     counts = {(each.page, each.key): each.text for each in form.like(r"eqqty\d+")}
-    attuned = {each.text for each in form.like(r"attunedname\d+")}
+    attuned = {each.text for each in form.like(r"attunedname\d+")}  # empty only if it has no such boxes
     rows = form.like(r"eqname\d+")
     for row in rows:
         count = number_in(counts.get((row.page, row.key.replace("name", "qty")), ""))
-        draft.item(row.text, 1 if count is None else count, True if row.text in attuned else None)
+        item = item_like(row.text[:NAME_LIMIT]) if attuned else None
+        # Armour protects whether or not it is attuned.
+        is_idle = item is not None and item.attunement and not item.armour
+        in_use = True if row.text in attuned else False if is_idle else None
+        draft.item(row.text, 1 if count is None else count, in_use)
     for name in sorted(attuned - {each.text for each in rows}):
         draft.item(name, equipped=True)
 

@@ -1,7 +1,8 @@
 """Draws up the sheet of a character that a file or the builder gives."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from itertools import combinations
 
 from bot.domain.dnd5e.characters import Belonging, Build, Character
 from bot.domain.dnd5e.names import (
@@ -22,9 +23,9 @@ from bot.domain.state import EntityKind, Entry, Section, Sheet
 from bot.domain.words import fold
 from bot.engine.rules.dnd5e.armour import outfit_of, training
 from bot.engine.rules.dnd5e.derived import derive, refreshed, stat_text
-from bot.engine.rules.dnd5e.equipment import item_like
+from bot.engine.rules.dnd5e.equipment import Item, item_like
 from bot.engine.rules.dnd5e.formulas import STATS
-from bot.engine.rules.dnd5e.profiles import line_among, profile_of
+from bot.engine.rules.dnd5e.profiles import build_of, line_among, profile_of
 from bot.engine.rules.dnd5e.sheet_limits import (
     LARGEST,
     MOST_CONDITIONS,
@@ -41,6 +42,7 @@ from bot.engine.rules.dnd5e.shown_counters import with_counters
 from bot.engine.text import clip, tidy
 
 _LARGEST_STAT = 9999
+_MOST_DOUBTFUL, _MOST_STOWED = 7, 4  # of the things that might explain an AC
 _SECTIONS = (Section.RESOURCE, Section.STAT, Section.MONEY, Section.ITEM, Section.CONDITION)
 
 
@@ -142,23 +144,19 @@ def _is_put_away(belonging: Belonging, name: str, with_boons: tuple[str, ...]) -
 
 
 def _dressed(sheet: Sheet, character: Character) -> Sheet:
-    """Put on the armour that the file says is worn, or that explains its AC, whatever the rules know of training."""
-    build = sheet.build or character.build
-    found = [
-        (each, item.armour)
-        for each in character.items
-        if (item := item_like(line_name(each.name))) and item.armour
+    """Put on what the file says is worn, or what explains its AC and scores, whatever the rules know of training."""
+    known = [(each, item) for each in character.items if (item := item_like(line_name(each.name)))]
+    found = [(each, item.armour) for each, item in known if item.armour]
+    unsaid = {fold(line_name(each.name)): item for each, item in known if each.equipped is None}
+    idle = [
+        name
+        for name, item in unsaid.items()
+        if item.kind != "potion"
+        and any(score > character.scores.get(ability, score) for ability, score in item.boons.scores)
     ]
-    trained = training(profile_of(sheet))
-
-    def trained_in(kinds: Iterable[str]) -> Sheet:
-        more = tuple(dict.fromkeys(each for each in kinds if each not in trained))
-        return replace(sheet, build=replace(build, training=(*build.training, *more)))
-
-    dressed = trained_in(armour.kind for each, armour in found if each.equipped)
-    if AC in character.shown and derive(dressed)[AC] != character.shown[AC]:
-        trusted = trained_in(armour.kind for each, armour in found if each.equipped is not False)
-        dressed = trusted if derive(trusted)[AC] == character.shown[AC] else dressed
+    dressed = _trained(_stowing(sheet, idle), (armour.kind for each, armour in found if each.equipped))
+    if AC in character.shown:
+        dressed = _explaining(dressed, unsaid, character.shown[AC])
     worn = {fold(line_name(each.name)) for each, armour in found if each.equipped and armour.kind != "shield"}
     if len(worn) != 1 or fold(outfit_of(dressed).armour_line) in worn:
         return dressed
@@ -169,6 +167,54 @@ def _dressed(sheet: Sheet, character: Character) -> Sheet:
         for each in dressed.entries.values()
     )
     return replace(dressed, entries={each.key: each for each in lines})
+
+
+def _explaining(sheet: Sheet, unsaid: Mapping[str, Item], shown: int) -> Sheet:
+    """Stow the fewest things that give the AC shown, of those that the file does not say are worn or not.
+
+    Failing that, 1 may be left unexplained, as a feature from another book often gives that much.
+    """
+    plain = derive(sheet)[AC]
+    if plain == shown:
+        return sheet
+    armours = {name: item.armour.kind for name, item in unsaid.items() if item.armour}
+    suits = [name for name, kind in armours.items() if kind != "shield"]
+    charms = [
+        name
+        for name, item in unsaid.items()
+        if not item.armour and item.boons != NO_BOONS and derive(_stowing(sheet, [name]))[AC] != plain
+    ]
+    doubtful = [*(name for name in armours if name not in suits), *charms, *suits][:_MOST_DOUBTFUL]
+    near = None
+    for away in (each for count in range(_MOST_STOWED + 1) for each in combinations(doubtful, count)):
+        lighter = _stowing(sheet, away)
+        for tried in (
+            lighter,
+            _trained(lighter, (kind for name, kind in armours.items() if name not in away)),
+        ):
+            unexplained = shown - derive(tried)[AC]
+            if not unexplained:
+                return tried
+            if unexplained == 1 and near is None and (set(away).isdisjoint(suits) or outfit_of(tried).armour):
+                near = tried
+    return near or sheet
+
+
+def _trained(sheet: Sheet, kinds: Iterable[str]) -> Sheet:
+    build, trained = build_of(sheet), training(profile_of(sheet))
+    more = tuple(dict.fromkeys(each for each in kinds if each not in trained))
+    return replace(sheet, build=replace(build, training=(*build.training, *more))) if more else sheet
+
+
+def _stowing(sheet: Sheet, names: Collection[str]) -> Sheet:
+    """Mark the items that have these folded names."""
+    lines: dict[str, Entry] = {}
+    for each in sheet.entries.values():
+        if each.section is Section.ITEM and fold(each.name) in names and not mark_of(each.name):
+            each = replace(each, name=_marked(each.name, STOWED))
+        same = lines.get(each.key)
+        lines[each.key] = replace(same, count=bounded(same.count + each.count)) if same else each
+    return replace(sheet, entries=lines)
 
 
 def _showing(sheet: Sheet, shown: Mapping[str, int]) -> Sheet:

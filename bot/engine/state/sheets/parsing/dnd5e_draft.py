@@ -8,6 +8,7 @@ from bot.domain.dnd5e import names
 from bot.domain.dnd5e.characters import Belonging, Build, Character, ClassLevels, Feature
 from bot.domain.dnd5e.names import ABILITIES, CONDITIONS, DAMAGE_TYPES, SIZES, SKILLS, modifier, save_line
 from bot.domain.dnd5e.powers import Boons
+from bot.engine.rules.dnd5e.class_levels import open_subclass
 from bot.engine.rules.dnd5e.classes import TOP_LEVEL, classes, level_for_xp, species
 from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.state.editor import NAME_LIMIT
@@ -271,6 +272,9 @@ class SheetDraft:
         named = self.subclasses.get(read.name) or (self.words.get("subclass", "") if is_first else "")
         read = replace(read, subclass=clip(read.subclass or named or beside, 60))
         if key_of(read.name) in classes():
+            # A form has no box for it, so it is often among the features.
+            listed = (replace(read, subclass=each.name) for each in self.features.values())
+            read = read if read.subclass else next(filter(open_subclass, listed), read)
             if re.search("eldritch knight|arcane trickster", read.subclass, re.I):
                 return replace(read, casting="third", spell_ability="INT")
             return read

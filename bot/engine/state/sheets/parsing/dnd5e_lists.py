@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from bot.domain.dnd5e.characters import Feature, Refill
-from bot.domain.dnd5e.names import PACT_SLOTS, save_line, slots_line
+from bot.domain.dnd5e.names import PACT_SLOTS, SPELL_ATTACK, SPELL_DC, save_line, slots_line
 from bot.domain.dnd5e.powers import Power
 from bot.domain.errors import LongtaleError
 from bot.domain.state import Section
@@ -30,6 +30,7 @@ from bot.engine.text import clip
 
 Kind = Literal["class", "species", "feat", "item", "other"]
 MOST_LINES = 1_500
+_MOST_PIECES = 40  # of a line of attacks
 SPELL_LEVEL = re.compile(
     r"(?:spells? )?(?:(cantrips?)(?: known)?|([0-9])(?:st|nd|rd|th)(?:[- ]level)?"
     r"|(?:level|lvl|lv|l)\.? ?([0-9])|([0-9])(?=:))"
@@ -44,7 +45,7 @@ _SUM_AFTER = re.compile(rf"\b{_COIN}:? {_AMOUNT}", re.I)
 _BEFORE_SUM = re.compile(
     rf"(?:(?<=pouch|purse) (?:with|containing|holding|of|w/)| and) (?={_AMOUNT} ?{_COIN}\b)", re.I
 )
-_HOW_CARRIED = re.compile(r" ?[(\[](equipped|worn|wielded|attuned|e|stowed|unequipped)[)\]]", re.I)
+_HOW_CARRIED = re.compile(r" ?[(\[](not |un)?(equipped|worn|wielded|attuned|e|stowed)[)\]]", re.I)
 _OWN_NUMBERS = re.compile(
     rf" ?\((?:AC:? ?\+?\d{{1,2}}|\+?\d{{1,2}} ?AC|(?<=shield \()\+2|{DICE}(?: ?[-+] ?\d{{1,2}})?(?: [a-z]+)?)\)$",
     re.I,
@@ -126,7 +127,7 @@ def _is_one_item(line: str, said: list[str]) -> bool:
 
 def _add_item(draft: SheetDraft, name: str, count: int) -> None:
     how = _HOW_CARRIED.search(name)
-    equipped = how[1].lower() not in ("stowed", "unequipped") if how else None
+    equipped = not (how[1] or how[2].lower() == "stowed") if how else None
     name = _HOW_CARRIED.sub("", name).removesuffix(".")
     # On a sheet in play, its own numbers in brackets would make it a magic item.
     if (bare := re.sub(r"(?i)^an? ", "", _OWN_NUMBERS.sub("", name))) != name and find_item(bare):
@@ -249,15 +250,15 @@ def attack_in(line: str) -> PrintedAttack | None:
 def read_attacks(draft: SheetDraft, text: str) -> None:
     """Read a box of attacks, in which people also list spells and features."""
     others: list[str] = []
-    for line in lines_of(text):
-        parts = line.split("; ") if all(map(attack_in, line.split("; "))) else [line]
+    for line in (part for each in lines_of(text) for part in _by_attack(each)):
         listed = pieces(line)
-        parts = listed if len(listed) > 1 and all(map(attack_in, listed)) else parts
-        if attacks := list(filter(None, map(attack_in, parts))):
-            draft.attacks += attacks
+        if re.match(r"(?i)(?:spell(?:casting)?|save|dc)\b", line) and read_spell_numbers(draft, line):
+            continue
+        if attack := attack_in(line):
+            draft.attacks.append(attack)
         elif (
             SPELL_LEVEL.match(line)
-            or re.match(r"(?i)(?:spells|(?:spell )?slots)\b", line)
+            or re.match(r"(?i)(?:spells|(?:spell |pact )?slots)\b", line)
             or all(map(find_spell, listed))
         ):
             read_spells(draft, line)
@@ -272,6 +273,33 @@ def read_attacks(draft: SheetDraft, text: str) -> None:
         else:
             others.append(line)
     read_features(draft, "\n".join(others))
+
+
+def _by_attack(line: str) -> list[str]:
+    """Divide a line of several attacks or weapons: `Rapier +5, 1d8+3, Sling +5, 1d4+3, 2 daggers`."""
+    if "; " in line and all(map(attack_in, line.split("; "))):
+        return line.split("; ")
+    listed = pieces(line)
+    if len(listed) > _MOST_PIECES or not attack_in(line):
+        return [line]
+    parts = listed[:1]
+    for place, piece in enumerate(listed[1:], start=1):
+        ahead = attack_in(", ".join(listed[place : place + 3]))
+        name = ahead.name if ahead and piece.startswith(ahead.name) else piece
+        if attack_in(parts[-1]):
+            # What is in lower case may go on from the attack before: `or +5 1d10+3 in two hands`.
+            is_next = _is_weapon(name) or bool(
+                piece[0].isupper() and (attack_in(piece) or (ahead and find_spell(name)))
+            )
+        else:
+            is_next = _is_weapon(parts[-1]) and _is_weapon(name)
+        parts.append(piece if is_next else f"{parts.pop()}, {piece}")
+    return parts if len(parts) > 1 else [line]
+
+
+def _is_weapon(name: str) -> bool:
+    item = find_item(re.sub(r"^\d{1,2} ?[x×]? ", "", name))
+    return item is not None and item.weapon is not None
 
 
 def _is_named_weapon(line: str) -> bool:
@@ -316,8 +344,8 @@ def read_spells(draft: SheetDraft, text: str, level: int | None = None) -> None:
         for each in lines_of(text)
         for part in re.split(r"(?i)[;.] (?=\d(?:st|nd|rd|th)\b|level \d)", each)
     ):
-        if slots := re.match(r"(?i)(?:spell )?slots\b:? ?(.*)", line):
-            read_slots(draft, slots[1])
+        if slots := re.match(r"(?i)(?:spell |(pact ))?slots\b:? ?(.*)", line):
+            read_slots(draft, f"{slots[1] or ''}{slots[2]}")
             continue
         line = re.sub(
             r"(?i)^(?:(?:prepared |known )?spells(?: known| prepared)?|prepared|known|at will): ?", "", line
@@ -336,6 +364,19 @@ def read_spells(draft: SheetDraft, text: str, level: int | None = None) -> None:
                 draft.note("", line)
                 break
             draft.spells.append(spell_row(name, level, said))
+
+
+def read_spell_numbers(draft: SheetDraft, line: str) -> str:
+    """Read a line such as `Wisdom (save DC 13, +5 to hit)`. Returns it if it is one."""
+    dc = re.search(r"(?i)(?:spell|save|casting|^|[(,] ?) ?DC:? (\d+)", line)
+    attack = re.search(
+        r"(?i)([-+]\d+) to hit with spell|(?:spell )?attack(?: bonus| mod\w*)?:? ([-+]\d+)", line
+    )
+    if not (dc or attack) or (attack_in(line) and re.search(r"\dd\d", line)) or SPELL_LEVEL.match(line):
+        return ""
+    draft.number(SPELL_DC, dc[1] if dc else "")
+    draft.number(SPELL_ATTACK, attack[1] or attack[2] if attack else "")
+    return line
 
 
 def spell_row(typed: str, level: int | None, text: str = "") -> PrintedSpell:
@@ -389,7 +430,7 @@ def _add_proficiency(draft: SheetDraft, name: str, under: str) -> None:
     if item and item.weapon:
         draft.listed("training", item.weapon.name)
     elif skill := skill_named(name):
-        draft.marked.add(skill)
+        (draft.expertise if "expert" in name.lower() else draft.marked).add(skill)
     elif ability := ability_named(name):
         draft.marked.add(save_line(ability))
     elif set(said) <= {*_TRAINING, "armor", "armour", "weapon", "weapons", "and", "all"}:

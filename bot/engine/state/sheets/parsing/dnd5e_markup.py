@@ -45,6 +45,8 @@ _REWRITES = [
         (r"^([a-z ]{3,30}: )\[([^\[\]]*)\]$", r"\1\2"),
     )
 ]  # fmt: skip
+_ODD_SPACE = regex.compile(r"\p{Zs}")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060]")
 _UNTICKED = re.compile(rf"(?i)(?:[-*] )?☐ ?\**(?:{_RATED})\**")
 _PART_OF_ATTACK = re.compile(
     rf"(?i)(?:attack(?: bonus| roll)?|to hit|hit(?: bonus)?): (?P<hit>[-+]\d{{1,2}})\b.*"
@@ -59,6 +61,7 @@ _SENTENCE_END = re.compile(r"(?<!\bft)\. (?=[A-Z])")
 def unmarked(text: str) -> list[str]:
     """Give the lines that say something. A tick, however it was drawn, is `TICK`."""
     lines: list[str] = []
+    text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
     for line in _TAGS_OF_NOTE.sub("", "".join(_outside_comments(text))).splitlines():
         line = line[:LINE_LIMIT].strip(" ")
         for pattern, written in _REWRITES:

@@ -8,7 +8,13 @@ from bot.domain.dnd5e.names import COINS, save_line
 from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.stat_names import synonyms
 from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
-from bot.engine.state.sheets.parsing.dnd5e_values import ability_named, class_in, cleaned, skill_named
+from bot.engine.state.sheets.parsing.dnd5e_values import (
+    ability_named,
+    class_in,
+    cleaned,
+    skill_named,
+    uses_in,
+)
 from bot.engine.state.sheets.parsing.stat_lines import TypedStat, cells, is_rule, read_stats
 
 _CURRENT_HP = "Current HP"
@@ -59,6 +65,12 @@ def names_a_stat(line: str) -> bool:
     return is_score or bool(found and named and (named != names.LEVEL or ":" in found[2]))
 
 
+def has_counter(line: str) -> bool:
+    """Whether a line is a feature's name and then its uses, as `Rage: 4/day` and `Luck (3 per long rest)` are."""
+    named = re.match(r"[^\W\d](?:[^\d:(,.|]){1,40}(?::|\(| - ) ?(?=\d|once|twice)", line)
+    return bool(named and uses_in(line[named.end() :][:24]) and not names_a_stat(line))
+
+
 def read_numbers(draft: SheetDraft, lines: Sequence[str]) -> list[str]:
     """Read the numbers into the draft. Returns the lines, or parts of lines, that had none of them."""
     unread: list[str] = []
@@ -94,6 +106,8 @@ def _is_no_stat(line: str) -> bool:
     """A class with its level, an attack or a sentence would be cut into pieces."""
     if names_a_stat(line):
         return False
+    if has_counter(line):
+        return True
     if re.search(r"(?:\b[a-z]{2,20},? ){6}", line) and not _WITH_SAVE.search(line):
         return True
     return bool(class_in(line) and not re.search(r"(?i)\b(?:ac|hp|str)\b", line)) or bool(

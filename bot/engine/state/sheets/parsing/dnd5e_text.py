@@ -15,9 +15,9 @@ from bot.engine.state.sheets.parsing import dnd5e_web_page
 from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
 from bot.engine.state.sheets.parsing.dnd5e_headings import read_heading
 from bot.engine.state.sheets.parsing.dnd5e_markup import unmarked
-from bot.engine.state.sheets.parsing.dnd5e_stats import names_a_stat, read_numbers
+from bot.engine.state.sheets.parsing.dnd5e_stats import has_counter, names_a_stat, read_numbers
 from bot.engine.state.sheets.parsing.dnd5e_tables import untabled
-from bot.engine.state.sheets.parsing.dnd5e_values import ability_named, cleaned, skill_named
+from bot.engine.state.sheets.parsing.dnd5e_values import DICE, ability_named, cleaned, skill_named
 from bot.engine.state.sheets.parsing.stat_lines import cells, is_rule, pieces
 from bot.engine.text import tidy
 
@@ -105,6 +105,9 @@ _PARTS: dict[str, Reader] = {
     "weapon master(?:y|ies)|masteries": lists.read_masteries,
     "(?:prepared |known )?spells(?: known| prepared)?|spell ?(?:book|list|casting)|magic": lists.read_spells,
     "(?:spell )?slots": lambda draft, text: lists.read_slots(draft, ", ".join(lists.lines_of(text))),
+    "(?:pact(?: magic)?|warlock)(?: spell)? slots": lambda draft, text: lists.read_slots(
+        draft, f"pact {text}"
+    ),
     "(?:other )?proficiencies(?: (?:&|and) \\w+)?"
     "|(?:armou?r|weapon) (?:proficiencies|training)": lists.read_proficiencies,
     "languages?": _under("Languages"),
@@ -151,8 +154,10 @@ def read_pasted(text: str) -> Character | None:
     for read, part in parts:
         read(draft, "\n".join(part))
     for line in unread:
-        if attack := lists.attack_in(line):
-            draft.attacks.append(attack)
+        if has_counter(line) and not re.search(rf"[-+]\d.*{DICE}", line):
+            lists.read_features(draft, line)
+        elif lists.attack_in(line):
+            lists.read_attacks(draft, line)
         elif not (len(line) < 60 and line[0].isdigit() and lists.read_coins(draft, line)):
             draft.note("", line)
             if re.search(r"\d", line) and not is_page:
@@ -198,7 +203,7 @@ def _divided(draft: SheetDraft, lines: list[str]) -> tuple[list[str], list[tuple
                 under, depth = part, hashes
             elif not (under and _has_sublabels(under[0])):
                 under = None
-            if reader is lists.read_spells and (numbers := _spell_numbers(draft, rest)):
+            if reader is lists.read_spells and (numbers := lists.read_spell_numbers(draft, rest)):
                 part[1].remove(numbers)
         elif label:
             under, wanted = under if rest and under and under[0] is lists.read_proficiencies else None, ""
@@ -220,7 +225,7 @@ def _divided(draft: SheetDraft, lines: list[str]) -> tuple[list[str], list[tuple
             and not names_a_stat(line)
             and not (typed.startswith("#") and not _has_subheadings(under[0]))
         ):
-            if not (under[0] is lists.read_spells and _spell_numbers(draft, line)):
+            if not (under[0] is lists.read_spells and lists.read_spell_numbers(draft, line)):
                 under[1].append(typed)
         else:
             under = under if under and under[0] is lists.read_spells and "spell" in line.lower() else None
@@ -277,23 +282,6 @@ def _word(draft: SheetDraft, word: str, label: str, text: str) -> None:
         draft.word(word, (ability_named(text.partition(" ")[0]) or "") if word == "spell ability" else text)
     if label.lower() in ("race", "species"):
         draft.edition = 2014 if label.lower() == "race" else 2024
-
-
-def _spell_numbers(draft: SheetDraft, line: str) -> str:
-    """Read a line such as `Wisdom (save DC 13, +5 to hit)`. Returns it if it is one."""
-    dc = re.search(r"(?i)(?:spell|save|casting|^|[(,] ?) ?DC:? (\d+)", line)
-    attack = re.search(
-        r"(?i)([-+]\d+) to hit with spell|(?:spell )?attack(?: bonus| mod\w*)?:? ([-+]\d+)", line
-    )
-    if (
-        not (dc or attack)
-        or (lists.attack_in(line) and re.search(r"\dd\d", line))
-        or lists.SPELL_LEVEL.match(line)
-    ):
-        return ""
-    draft.number(names.SPELL_DC, dc[1] if dc else "")
-    draft.number(names.SPELL_ATTACK, attack[1] or attack[2] if attack else "")
-    return line
 
 
 def _begins_spells(line: str, under: tuple[Reader, list[str]] | None) -> bool:

@@ -48,6 +48,19 @@ _AMOUNT = rf"(?:{DICE}|\d{{1,3}})(?: ?[-+] ?\d{{1,3}}(?![\ddD])){{0,3}}"
 _DAMAGE = re.compile(
     rf"(?<![\w.])({_AMOUNT})(?![\ddD])\)?[ /,]{{0,3}}(?:\([^()]{{0,30}}\) ?)?[(\[]?(?:magical )?([A-Za-z]{{0,11}})"
 )
+_RIDER = r"(?:sneak(?: attack| atk)?|(?:divine )?smite|hex|hunter['’]?s mark|rag(?:e|ing)|crit(?:ical)?(?: hit)?)\b"
+# What the rules add when it applies, named after its amount or before it: `+ 2d6 sneak attack`, `Rage: +2`.
+_RIDERS = re.compile(
+    rf"(?:(?:\+|plus|[,;(]) ?{DICE}|[,;(] ?\+ ?\d)(?: [a-z]{{3,11}})?(?: (?:with|on|if|when|while|from|w/)(?: a)?)?"
+    rf" ?\(?{_RIDER}\)?|\b{_RIDER}:? ?\(?\+? ?(?:{DICE}|\d\b)\)?",
+    re.I,
+)
+# Dice that no plus joins to those before them, and that have a modifier of their own or are for two hands.
+_OTHER_WAY = re.compile(
+    rf"{DICE}(?: ?[-+] ?\d{{1,3}})?+(?:(?!plus|and\b)[^+&]){{1,40}}?(?<!\w)({DICE})"
+    r"(?: ?[-+] ?\d{1,3}(?![\dd])|[ (]{1,2}(?:2 ?-?h|two[- ]hand))",
+    re.I,
+)
 _USES = re.compile(
     r"(?:\b(\d{1,3}) ?/ ?)?\b(\d{1,3}|once|twice) ?(?:x|×|uses?|times?|charges?|points?|dice)?"
     r" ?(?:/|per|a|each|,|\(|;|on a) ?(short or long|short|long|sr|lr|day|dawn|rest)\b",
@@ -90,12 +103,12 @@ def score_in(*texts: str) -> int | None:
     None if they hold only a modifier.
     """
     numbers = re.findall(r"(?<![\d.])([-+] ?)?(\d{1,3})", cleaned(" ; ".join(texts)))
-    unsigned = [int(digits) for sign, digits in numbers if not sign]
+    unsigned = [int(digits) for sign, digits in numbers if not sign and int(digits) <= 30]
     signed = [int(sign[0] + digits) for sign, digits in numbers if sign]
     fitting = [each for each in unsigned if (each - 10) // 2 in (*signed, *unsigned)]
     best = max(fitting or unsigned or [0])
     # Alone and unsigned, 3 is likelier to be a modifier than a score.
-    return best if 1 <= best <= 30 and (best > 5 or fitting) else None
+    return best if best and (best > 5 or fitting) else None
 
 
 def class_in(text: str) -> str | None:
@@ -150,9 +163,13 @@ def _is_of(word: str, name: str) -> bool:
 def damage_in(text: str) -> tuple[Points, ...]:
     """Read damage such as `1d8 + 3 slashing plus 1d6 fire`, `1d8+3/S` or `7 (1d8 + 3) slashing`.
 
-    Another way to wield the weapon, as in `1d8/1d10+3` or `, or 1d10+3 with two hands`, is left out.
+    Another way to wield the weapon, as in `1d8/1d10+3` or `, or 1d10+3 with two hands`, is left out, and so is
+    what the rules add by themselves, such as Sneak Attack.
     """
-    text = re.sub(rf"(?<![\w+-])(?<![-+] )\d{{1,3}} ?\((?={DICE})", "(", cleaned(text)[:300])
+    text = cleaned(text)[:300]
+    if first := re.search(DICE, text):
+        text = text[: first.end()] + _RIDERS.sub(" ", text[first.end() :])
+    text = re.sub(rf"(?<![\w+-])(?<![-+] )\d{{1,3}} ?\((?={DICE})", "(", text)
     text = re.sub(rf"({DICE}) ?\(([-+] ?\d{{1,2}})\)", r"\1\2", text)
     text = re.sub(rf"({DICE}) ?(?:/ ?{DICE}|\({DICE}\))", r"\1", text)
     text = re.sub(
@@ -162,6 +179,10 @@ def damage_in(text: str) -> tuple[Points, ...]:
         flags=re.I,
     )
     text = re.split(r"\bor\b|\bversatile\b|\. ", text, flags=re.I)[0]
+    # `1d8 slashing + 3`
+    text = re.sub(rf"^({DICE})( [A-Za-z]{{1,11}})( ?[-+] ?\d{{1,2}})(?![\w ]*\w)", r"\1\3\2", text)
+    if other := _OTHER_WAY.search(text):
+        text = text[: other.start(1)]
     parts = [
         Points(re.sub(r"^d", "1d", found[1].replace(" ", "").lower()), _damage_type(found[2]))
         for found in _DAMAGE.finditer(text)
