@@ -68,7 +68,7 @@ def test_a_turn_goes_on_until_its_action_is_used(arena):
     at = arena(hero("Bram", "Barbarian", items=["Greataxe"]), dummy())
     assert "still has an action" in at.start(use("Bram", "Rage"))
     with pytest.raises(LongtaleError, match="no bonus action left"):
-        at.play(use("Bram", "Rage"))
+        at.play(use("Bram", "Dash", is_bonus=True))
     assert at.board.scene.round == 1
     at.play(use("Bram", "Nothing"))
     assert at.board.scene.round == 2

@@ -25,6 +25,7 @@ from bot.engine.text import clip, one_line
 from bot.store.campaign import entities
 
 MASK_NOTE = "Behind the mask: "  # begins the name of the hidden note whose text is someone's true name
+_PLURALS = (("ves", "f"), ("ies", "y"), ("men", "man"))
 _MOST_ACTIONS = 4  # in one turn of one of the GM's characters
 _SHORTEST_TELLING_WORD = 4
 
@@ -112,6 +113,7 @@ class Roster:
         """Find the fighter that a name means, or those of a group who are standing."""
         wanted = fold(name).removeprefix("the ")
         forms = {wanted, wanted.removesuffix("s"), wanted.removesuffix("es")}
+        forms |= {wanted.removesuffix(many) + one for many, one in _PLURALS if wanted.endswith(many)}
         fighters = self.fighters.values()
         found = [each.id for each in fighters if fold(each.name) == wanted]
         found = found or [each.id for each in fighters if fold(group_of(each.name)) in forms]

@@ -96,6 +96,8 @@ def find_usable(known: Sequence[Usable], typed: str) -> Usable | None:
         named.setdefault(key_of(each.through), each)
     named.pop("", None)
     key = "unarmedstrike" if key_of(typed) in _FISTS else key_of(typed)
+    if key == "paladinssmite" and "divinesmite" in named:  # the feature only grants the spell
+        return named["divinesmite"]
     if found := named.get(key) or named.get(key.removesuffix("s")):
         return found
     if spell := find_spell(typed):  # one spell is never taken for another
@@ -103,7 +105,7 @@ def find_usable(known: Sequence[Usable], typed: str) -> Usable | None:
     words = set(fold(typed).split())
     alike = (
         each
-        for each in named.values()
+        for each in sorted(named.values(), key=lambda each: not (each.power.effects or each.power.strikes))
         if (words and words <= set(fold(each.name).split()))
         or (each.is_attack and len(key) > 2 and (key in key_of(each.name) or key_of(each.name) in key))
     )

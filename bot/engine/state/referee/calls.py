@@ -121,6 +121,7 @@ def _fight(board: Board, call: FightCall) -> None:
             board.change_stance(each.who, fled=False, surrendered=False)
     intents = [each for each in call.intents if each.who in board.stances]
     if board.ruleset:
+        board.ruleset.settle(board)
         intents = board.ruleset.accept(board, intents)
     for intent in () if board.ruleset else intents:
         _try_out(board, intent)

@@ -35,6 +35,9 @@ class Ruleset(Protocol):
     def stopped_by(self, sheet: Sheet) -> Entry | None:
         """Find the condition that keeps a character from acting."""
 
+    def may_recover(self, board: "Board", who: str) -> bool:
+        """Whether a fighter who is down, or stopped for no set number of rounds, may yet fight on unaided."""
+
     def afflict(self, board: "Board", who: str, typed: str, by: int) -> bool:
         """Give or ease a condition that the GM has named. False if it is to be done in the general way."""
 

@@ -214,6 +214,8 @@ def _next_round(board: Board) -> None:
 
 def _is_in_it(board: Board, who: str) -> bool:
     """Whether a fighter may yet act: they are up and not helpless for good, or they may come round."""
+    if board.ruleset and board.ruleset.may_recover(board, who):
+        return True
     stopped = conditions.stopped_by(board.system, board.sheets[who])
     if positions.is_standing(board, who):
         return stopped is None or bool(stopped.until_round)

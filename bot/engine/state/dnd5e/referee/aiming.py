@@ -8,7 +8,7 @@ from bot.domain.fights import Act, Intent
 from bot.domain.state import Section
 from bot.domain.words import fold
 from bot.engine.rules.dnd5e.afflictions import conditions_in, conditions_of, effects_on
-from bot.engine.state.dnd5e.referee import costs, movement
+from bot.engine.state.dnd5e.referee import costs, dying, movement
 from bot.engine.state.dnd5e.referee.use import Use
 from bot.engine.state.referee import actions, positions
 from bot.engine.state.referee.board import Board
@@ -97,17 +97,22 @@ def targets_of(board: Board, use: Use) -> list[str]:
     who, power, intent = use.who, use.power, use.intent
     if not (power.reach or power.range or power.area):
         return [who]
-    named = [each for each in dict.fromkeys(intent.targets) if each in board.sheets]
+    has_shots = power.repeats > 1 or (use.usable.spell and use.usable.spell.grows == "repeats")
+    named = [
+        it for it in (intent.targets if has_shots else dict.fromkeys(intent.targets)) if it in board.sheets
+    ]
     named = [each for each in named if each not in board.stances or positions.is_there(board, each)]
     if power.again and power.area and named and all(are_friends(board, who, each) for each in named):
         return []  # it is given to them, as Dragon's Breath is, and is not aimed at them
     if use.usable.is_harmful:
         up = [each for each in named if is_up(board, each) or intent.finishes]
         if power.around_user and who in board.stances:
-            up += positions.engaged_with(board, who)
+            up += positions.engaged_with(board, who) if named else _foes_within(board, who, power.area)
         named = up or [
             *filter(None, [None if power.around_user and not named else foe_for(board, intent, named)])
         ]
+    elif not named and any(each.revives or each.stabilises for each in power.effects):
+        named = _fallen(board, who, dead=any(each.revives for each in power.effects))[:1]
     elif (
         not named
         and (power.from_pool or any(each.healing for each in power.effects))
@@ -134,14 +139,29 @@ def targets_of(board: Board, use: Use) -> list[str]:
 def chosen(intent: Intent, options: Sequence[str]) -> str:
     """Take the option that an intent's choice names, or else the first."""
     said = fold(intent.choice)
-    return next(
-        (each for each in options if said and (fold(each) in said or fold(each)[:4] == said[:4])), options[0]
-    )
+    ends = ((each, fold(each).rpartition(" ")[2]) for each in options)
+    return next((each for each, end in ends if said and (end in said or end[:4] == said[:4])), options[0])
 
 
 def chosen_boons(intent: Intent, boons: Boons) -> Boons:
     """Settle which resistance some boons give, where they offer a choice such as `cold/fire`."""
     return replace(boons, resistances=tuple(chosen(intent, each.split("/")) for each in boons.resistances))
+
+
+def _foes_within(board: Board, who: str, feet: int) -> list[str]:
+    if feet <= movement.ARMS_LENGTH:
+        return positions.engaged_with(board, who)
+    return [
+        it for it in positions.foes(board, who) if positions.distance(board, who, it) <= feet // movement.ZONE
+    ]
+
+
+def _fallen(board: Board, who: str, *, dead: bool) -> list[str]:
+    return [
+        key
+        for key, each in board.sheets.items()
+        if are_friends(board, who, key) and (each.dead if dead else dying.is_dying(each))
+    ]
 
 
 def _is_a_drink(board: Board, use: Use) -> bool:

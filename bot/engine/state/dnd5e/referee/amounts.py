@@ -1,5 +1,6 @@
 """Works out and rolls how much a power deals or heals: upcasting, cantrips' growth, and critical hits."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
@@ -10,6 +11,7 @@ from bot.domain.words import fold
 from bot.engine.rules.dnd5e.attack_text import added_to_spell, affinity_of
 from bot.engine.rules.dnd5e.creatures import ability_bonus, has_trait, is_bloodied, type_of
 from bot.engine.rules.dnd5e.plain_dice import added, flat_part, multiplied, throw_dice
+from bot.engine.rules.dnd5e.scores import class_level
 from bot.engine.state.dnd5e.referee import costs
 from bot.engine.state.dnd5e.referee.use import DamagePart, Dealt, Use
 from bot.engine.state.referee.board import Board
@@ -61,7 +63,9 @@ def roll(
         _thrown(
             board,
             use,
-            multiplied(part.dice, 1 + is_critical),
+            _critical(board, use, part.dice, is_first=not (place or part.cause))
+            if is_critical
+            else part.dice,
             f"{key}/{place}",
             is_weapon=not (place or part.cause),
         )
@@ -100,6 +104,16 @@ def _show(board: Board, who: str, parts: Sequence[DamagePart], thrown: Sequence[
             sum(max(total, 0) for total, _ in thrown), tuple(terms[terms[0].shown == "+" :]), label
         )
         board.log.append(RollMade(board.name(who), result, is_working=bool(board.scene.fight)))
+
+
+def _critical(board: Board, use: Use, dice: str, *, is_first: bool) -> str:
+    """All dice are doubled. A 2014 half-orc or barbarian adds more of a melee weapon's own."""
+    sheet, die = board.sheets[use.who], re.search(r"d[0-9]+", dice)
+    if not (die and is_first and use.usable.is_attack and use.power.reach and sheet.build):
+        return multiplied(dice, 2)
+    brutal = sum(class_level(sheet, "Barbarian") >= each for each in (9, 13, 17))
+    more = has_trait(sheet, "Savage Attacks") + brutal * has_trait(sheet, "Brutal Critical")
+    return added(multiplied(dice, 2), f"{more}{die[0]}") if more else multiplied(dice, 2)
 
 
 def _chosen(use: Use, types: str) -> str:

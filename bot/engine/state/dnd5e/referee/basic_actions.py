@@ -61,7 +61,9 @@ def take(board: Board, intent: Intent, name: str, key: str) -> None:
     is_quick = has_trait(sheet, *_QUICKER_WITH.get(name, ())) and costs.has_time(board, who, Timing.BONUS)
     if name in (NOTHING, SURRENDER, FLEE):
         costs.spend(board, who, NOTHING)
-    elif name != MOVE:
+    elif name != MOVE and not (
+        name in _QUICKER_WITH and not (intent.is_bonus or is_quick) and costs.take_haste(board, who)
+    ):
         costs.take_time(board, who, Timing.BONUS if intent.is_bonus or is_quick else Timing.ACTION, name)
     if name in (movement.DASH, movement.DISENGAGE, DODGE):
         costs.spend(board, who, name)

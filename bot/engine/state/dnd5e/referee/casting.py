@@ -7,6 +7,7 @@ from bot.domain.dnd5e.powers import Effect, Timing
 from bot.domain.dnd5e.spells import Spell
 from bot.domain.errors import LongtaleError
 from bot.domain.results import Deed
+from bot.engine.rules.dnd5e.afflictions import conditions_in
 from bot.engine.rules.dnd5e.defences import spell_dc_bonus
 from bot.engine.rules.dnd5e.plain_dice import multiplied
 from bot.engine.rules.dnd5e.power_text import power_line
@@ -16,6 +17,7 @@ from bot.engine.state.dnd5e.referee.use import Use
 from bot.engine.state.referee.board import Board
 from bot.engine.text import clip, one_line
 
+_CURES_POISON = 5  # points of a pool
 _TEXT_TOLD = 700  # characters of a player's own text
 
 
@@ -36,8 +38,8 @@ def perform(board: Board, use: Use, targets: Sequence[str] | None = None) -> boo
                 f"{board.name(use.who)}'s target is out of the fight, so {use.power.name} is not used."
             )
             return False
-        if _would_be_wasted(board, use):
-            board.tell(f"Nobody that {use.power.name} is meant for is hurt, so it is not used.")
+        if why := _why_wasted(board, use):
+            board.tell(f"{why}, so it is not used.")
             return False
         if first and not is_again and not movement.come_within_range(board, use, first[0]):
             return False
@@ -88,7 +90,7 @@ def pay_for(board: Board, use: Use, *, is_quiet: bool = False, is_own_turn: bool
 def keep_up(board: Board, use: Use) -> None:
     """Begin to concentrate on a power, or to keep track of how long it lasts."""
     power = use.power
-    if power.concentration:
+    if power.concentration or power.name == "Rage":
         lingering.stop_concentrating(board, use.who)
     is_on_someone = any(each.gives or each.raises_maximum for each in power.effects)
     if power.concentration or (power.minutes and (power.again or power.trigger or not is_on_someone)):
@@ -108,13 +110,28 @@ def end_if_idle(board: Board, who: str, name: str) -> None:
         lingering.drop(board, who, held)
 
 
-def _would_be_wasted(board: Board, use: Use) -> bool:
-    """Whether all that it does is heal, and all its targets are unhurt."""
-    steps = use.power.effects
-    if not (use.power.from_pool or (steps and all(each == Effect(healing=each.healing) for each in steps))):
-        return False
-    healths = (board.sheets[each].health for each in aiming.targets_of(board.with_pieces(board.pieces), use))
-    return not use.intent.choice and all(each and each.count >= each.maximum for each in healths)
+def _why_wasted(board: Board, use: Use) -> str:
+    """Say why a use would do nothing, if it would: it is in force already, or its targets do not need it."""
+    power, steps = use.power, use.power.effects
+    targets = aiming.targets_of(board.with_pieces(board.pieces), use)
+    sheets, has_it = (
+        [board.sheets[each] for each in targets],
+        dict(lingering.linked(board, use.who, power.name)),
+    )
+    is_stance = (
+        power.spends and power.minutes and not (use.usable.spell or power.again) and targets == [use.who]
+    )
+    is_mark = any(it.mark for each in steps for it in each.gives)
+    if (is_stance or is_mark) and targets and has_it.keys() >= set(targets):
+        return f"{power.name} is still in force and needs no renewing"
+    if any(each.revives or each.stabilises for each in steps) and not targets:
+        return f"Nobody is in need of {power.name}"
+    if not (power.from_pool or (steps and all(each == Effect(healing=each.healing) for each in steps))):
+        return ""
+    if sheets and all(each.dead for each in sheets):
+        return f"{power.name} does nothing for the dead"
+    is_unhurt = all(each.health and each.health.count >= each.health.maximum for each in sheets)
+    return f"Nobody that {power.name} is meant for is hurt" if is_unhurt and not use.intent.choice else ""
 
 
 def _begin(board: Board, use: Use) -> bool:
@@ -126,9 +143,11 @@ def _begin(board: Board, use: Use) -> bool:
         for _, line in costs.slots_of(before):
             board.put(who, line)
         return False
-    if use.usable.spell:
-        lingering.end(board, who, lambda _, each: "attack" in each.ends_on and not use.usable.is_harmful)
+    has_attack = any(each.attack for each in use.power.effects)  # which has its advantage first
+    if (use.usable.spell or use.usable.is_harmful) and not has_attack:
+        lingering.end(board, who, lambda _, each: "attack" in each.ends_on)
     keep_up(board, use)
+    movement.move_by(board, use)
     return True
 
 
@@ -172,7 +191,11 @@ def _take_up_weapon(board: Board, use: Use, spell: Spell) -> None:
 
 
 def _heal_from_pool(board: Board, use: Use, target: str) -> None:
-    """As much as was chosen, or else as much as the target needs."""
+    """As much as was chosen, or else as much as the target needs. Or it cures poison, and does not heal."""
+    if "poison" in use.intent.choice.lower():
+        costs.use_up(board, use.who, use.power.spends, _CURES_POISON)
+        lingering.end(board, target, lambda _, effect: "poisoned" in conditions_in(effect))
+        return
     pool, health = costs.counter(board.sheets[use.who], use.power.spends), board.sheets[target].health
     digits = "".join(filter(str.isdecimal, use.intent.choice))[:4]
     needed = health.maximum - health.count if health else 0

@@ -17,6 +17,7 @@ from bot.engine.wording.display import entry_line
 
 SLOT = "slot"  # what a feature spends if it takes a spell slot, and what a turn can spend only one of
 SURGE = "another action"
+_HASTE = "hasted action"
 _LEVELS = range(1, 10)
 
 
@@ -58,6 +59,15 @@ def take_time(board: Board, who: str, timing: Timing, what: str, cost: int = 1) 
             "{name} has no {timing} left for {what}.", name=board.name(who), timing=timing.value, what=what
         )
     spend(board, who, *[timing] * (cost if timing is Timing.LEGENDARY else timing is not Timing.FREE))
+
+
+def take_haste(board: Board, who: str) -> bool:
+    """Spend the one small action a turn that Haste gives, if a creature has it."""
+    has = any(effect.extra_attack for _, effect in effects_on(board.sheets[who]))
+    if has and not has_spent(board, who, _HASTE):
+        spend(board, who, _HASTE)
+        return True
+    return False
 
 
 def can_afford(board: Board, who: str, usable: Usable) -> bool:

@@ -9,10 +9,20 @@ from bot.domain.state import Section
 from bot.domain.words import fold
 from bot.engine.rules.dnd5e.afflictions import EXHAUSTION, conditions_in, conditions_of, effect_of, effects_on
 from bot.engine.rules.dnd5e.creatures import LEGENDARY_RESISTANCE, has_trait, type_of
+from bot.engine.rules.dnd5e.defences import is_immune
 from bot.engine.rules.dnd5e.upkeep import kept_up
-from bot.engine.state.dnd5e.referee import aiming, amounts, d20, dying, hit_points, lingering, strikes
+from bot.engine.state.dnd5e.referee import (
+    aiming,
+    amounts,
+    d20,
+    dying,
+    hit_points,
+    lingering,
+    reactions,
+    strikes,
+)
 from bot.engine.state.dnd5e.referee.use import Cause, Dealt, Use
-from bot.engine.state.referee import resources
+from bot.engine.state.referee import resources, wounds
 from bot.engine.state.referee.board import Board
 
 _DRAINED = "drained"
@@ -58,12 +68,7 @@ def follow(board: Board, use: Use, step: Effect, target: str, taken: int, key: s
     if step.drains and taken:
         hit_points.heal(board, use.who, taken // 2 if step.drains == "half" else taken)
     if step.lowers_maximum and taken and not board.sheets[target].dead:
-        held = lingering.named(board.sheets[target], _DRAINED)
-        lost = (effect_of(held).maximum_hp if held else 0) - taken
-        lingering.give(
-            board, target, Lingering(_DRAINED, minutes=_UNTIL_A_LONG_REST, maximum_hp=lost), use.who
-        )
-        board.sheets[target] = kept_up(board.sheets[target])
+        _drain(board, use, target, taken)
     _restore(board, use, step, target, key)
     if not board.sheets[target].down or board.is_player(target):
         _give(board, use, step, target, (each for each in step.gives if not each.on_user))
@@ -74,6 +79,17 @@ def follow(board: Board, use: Use, step: Effect, target: str, taken: int, key: s
 def cause_of(use: Use, key: str) -> Cause:
     """Say where a use's damage comes from."""
     return Cause(key, use.who, use.power.name, use.is_magical, knockout=use.intent.knockout)
+
+
+def _drain(board: Board, use: Use, target: str, amount: int) -> None:
+    """Draining all of a maximum kills. It stays at 1, for a table where nobody dies."""
+    held, health = lingering.named(board.sheets[target], _DRAINED), board.sheets[target].health
+    room = health.maximum - 1 if health else amount
+    lost = (effect_of(held).maximum_hp if held else 0) - min(amount, room)
+    lingering.give(board, target, Lingering(_DRAINED, minutes=_UNTIL_A_LONG_REST, maximum_hp=lost), use.who)
+    board.sheets[target] = kept_up(board.sheets[target])
+    if amount > room:
+        wounds.perish(board, target)
 
 
 def _step(board: Board, use: Use, step: Effect, target: str, key: str, dice_key: str) -> None:
@@ -115,7 +131,13 @@ def _affects(board: Board, use: Use, step: Effect, target: str) -> bool:
     if is_ally and use.usable.spell and has_trait(board.sheets[use.who], "Sculpt Spells"):
         board.tell(f"Sculpt Spells spares {sheet.name}.")
         return False
-    is_spared = (
+    if use.power.name == "Magic Missile" and reactions.blocks_darts(board, use, target):
+        board.note(Deed.MISSES, use.who, target, use.power.name)
+        return False
+    never_sleeps = use.power.name == "Sleep" and (
+        is_immune(sheet, EXHAUSTION) or has_trait(sheet, "Trance", "Fey Ancestry")
+    )
+    is_spared = never_sleeps or (
         (step.only_types and type_of(sheet) not in step.only_types)
         or type_of(sheet) in step.spares_types
         or (step.needs and not conditions_of(sheet).intersection(step.needs))
@@ -151,10 +173,11 @@ def _restore(board: Board, use: Use, step: Effect, target: str, key: str) -> Non
         dying.stabilise(board, target)
     if step.raises_maximum:
         amount = amounts.total_of(board, use, step.raises_maximum, f"{key}/maximum", power.name)
-        is_new = lingering.named(board.sheets[target], power.name) is None
-        _give(board, use, step, target, [Lingering(power.name, maximum_hp=amount)])
+        held = lingering.named(board.sheets[target], power.name)
+        had = effect_of(held).maximum_hp if held else 0
+        _give(board, use, step, target, [Lingering(power.name, maximum_hp=max(amount, had))])
         board.sheets[target] = kept_up(board.sheets[target])
-        hit_points.heal(board, target, amount * is_new, use.who)
+        hit_points.heal(board, target, max(amount - had, 0), use.who)
     if step.healing:
         amount = amounts.total_of(board, use, step.healing, f"{key}/healing", power.name)
         if use.slot and use.usable.needs_slot and has_trait(board.sheets[use.who], "Disciple of Life"):
@@ -193,12 +216,14 @@ def _give(board: Board, use: Use, step: Effect, who: str, effects: Iterable[Ling
 
     for effect in effects:
         lasts = effect.ends is Ends.DURATION and effect.name != "prone"
+        has_end = effect.minutes or power.minutes or effect.repeats_save or effect.escape_dc or not lasts
+        is_web = effect.name == "restrained" and not has_end  # which the rules have someone cut through
         given = replace(
             effect,
             name=aiming.chosen(use.intent, effect.name.split("/")),
             boons=aiming.chosen_boons(use.intent, effect.boons),
             minutes=effect.minutes or power.minutes * lasts,
-            escape_dc=dc if effect.escape_dc < 0 else effect.escape_dc,
+            escape_dc=dc if effect.escape_dc < 0 or is_web else effect.escape_dc,
             each_turn=tuple(filter(None, map(fixed, effect.each_turn))),
             each_turn_temp_hp=fixed(effect.each_turn_temp_hp),
             mark=fixed(effect.mark),

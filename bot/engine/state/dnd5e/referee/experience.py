@@ -24,7 +24,7 @@ def reward(board: Board) -> None:
     for who in stances:
         if lingering.named(board.sheets[who], movement.FLEEING) and positions.is_standing(board, who):
             board.change_stance(who, fled=True)
-        lingering.end(board, who, lambda line, effect: line.effect and effect.name in _OF_A_FIGHT)
+        lingering.end(board, who, lambda line, it: line.effect and (it.name in _OF_A_FIGHT or it.escape_dc))
     beaten = (
         board.sheets[who].monster
         for who, each in stances.items()

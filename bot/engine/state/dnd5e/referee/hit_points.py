@@ -13,7 +13,7 @@ from bot.engine.rules.dnd5e.scores import class_level
 from bot.engine.rules.dnd5e.upkeep import kept_up
 from bot.engine.state.dnd5e.referee import costs, d20, dying, lingering, reactions
 from bot.engine.state.dnd5e.referee.use import Cause, Dealt
-from bot.engine.state.referee import conditions, offers, resources, wounds
+from bot.engine.state.referee import conditions, offers, positions, resources, wounds
 from bot.engine.state.referee.board import Board
 from bot.engine.state.sheets.entries import DYING
 
@@ -70,6 +70,15 @@ def heal(board: Board, who: str, amount: int, by: str = "") -> None:
     board.sheets[who] = kept_up(board.sheets[who])
     if sheet.down and not board.sheets[who].down and who in board.stances:
         board.put(who, Entry(Section.CONDITION, "prone", until_round=board.scene.round + 1))
+
+
+def will_rise(board: Board, who: str) -> bool:
+    """Whether a fighter is at 0 HP, and gets up on its turn because only fire or the like can kill it."""
+    sheet, monster = board.sheets[who], board.sheets[who].monster
+    if not (monster and monster.regeneration and "fire" in monster.regeneration_stopped_by and sheet.down):
+        return False
+    is_kept_down = costs.has_spent(board, who, NO_REGENERATION) or conditions.has(sheet, wounds.KNOCKED_OUT)
+    return positions.is_there(board, who) and not (sheet.dead or is_kept_down)
 
 
 def shield(board: Board, who: str, amount: int) -> None:
@@ -130,6 +139,9 @@ def _drop(board: Board, who: str, cause: Cause, *, is_outright: bool) -> None:
         wounds.perish(board, who)
     elif sheet.player_id:
         conditions.afflict(board, who, DYING)
+    elif sheet.monster and will_rise(board, who):
+        kinds = " or ".join(sheet.monster.regeneration_stopped_by)
+        board.tell(f"{sheet.name} gets up on its next turn, unless it takes {kinds} damage before that.")
     lingering.settle(board)
     if (
         cause.by

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.domain.decisions import Decision, DecisionKind
 from bot.domain.dnd5e.powers import Power, Timing
 from bot.domain.errors import LongtaleError
 from bot.domain.fights import Act, Intent
@@ -22,9 +23,9 @@ from bot.engine.rules.dnd5e.repertoire import (
     repertoire,
 )
 from bot.engine.rules.dnd5e.spells import find_spell
-from bot.engine.state.dnd5e.referee import basic_actions, casting, costs, movement, turns
+from bot.engine.state.dnd5e.referee import basic_actions, casting, costs, loose_names, movement, turns
 from bot.engine.state.dnd5e.referee.use import Use
-from bot.engine.state.referee import positions, rests
+from bot.engine.state.referee import answers, positions, rests
 from bot.engine.state.referee.board import Board
 from bot.engine.state.sheets import entries
 
@@ -107,11 +108,13 @@ def extras_of(board: Board, intent: Intent, usable: Usable | None) -> list[tuple
 def accept(board: Board, intents: Sequence[Intent]) -> list[Intent]:
     """Take reactions at once, set legendary actions aside, and try out the rest, which are kept for their turns."""
     kept: list[Intent] = []
-    for place, intent in enumerate(intents):
+    for place, intent in enumerate(loose_names.spelled_out(board, intents)):
         try:
             usable = meant(board, intent)
             timing = usable.power.timing if usable else None
-            if usable and timing is Timing.REACTION and positions.is_standing(board, intent.who):
+            if usable and (decision := _offer_of(board, intent.who, usable)):
+                answers.answer(board, decision.id, usable.name, intent.who)
+            elif usable and timing is Timing.REACTION and positions.is_standing(board, intent.who):
                 casting.perform(board, Use(intent, usable, f"{board.fight_key(intent.who)}/reaction {place}"))
             elif timing is Timing.LEGENDARY:
                 board.change_fight(between=(*board.fight.between, intent))
@@ -142,6 +145,7 @@ def use(board: Board, intent: Intent, key: str) -> None:
         )
         casting.perform(board, Use(intent, ruled, key), intent.targets or (intent.who,))
         return
+    intent = loose_names.spelled_out(board, [intent])[0]
     usable, name = meant(board, intent), board.name(intent.who)
     if board.sheets[intent.who].down or "incapacitated" in conditions_of(board.sheets[intent.who]):
         raise LongtaleError("{name} is in no state to act.", name=name)
@@ -164,6 +168,15 @@ def use(board: Board, intent: Intent, key: str) -> None:
         casting.perform(board, Use(replace(intent, slot=0), replace(usable, needs_slot=False), key))
     else:
         turns.carry_out(board, intent.who, [intent], key)
+
+
+def _offer_of(board: Board, who: str, usable: Usable) -> Decision | None:
+    """The open choice that naming a reaction answers."""
+    is_reaction = usable.power.timing is Timing.REACTION
+    theirs = (
+        it for it in board.scene.decisions if it.who == who and it.kind is DecisionKind.POWER and is_reaction
+    )
+    return next((each for each in theirs if any(it.name == usable.name for it in each.choices)), None)
 
 
 def _as_wielded(weapon: Usable, intent: Intent, known: Sequence[Usable]) -> Usable:

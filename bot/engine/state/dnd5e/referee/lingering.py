@@ -28,6 +28,8 @@ HOLDS = (
     "engulfed",
     "attached",
 )  # which last no longer than their source can keep them up
+VEXED = "vexed"
+_BY_SOURCE = (*HOLDS, VEXED, "frightened", "charmed")  # of which a creature has one line from each source
 _ON_SOURCE = (Ends.SOURCE_START, Ends.SOURCE_END)
 
 
@@ -54,8 +56,16 @@ def give(board: Board, who: str, effect: Lingering, source: str, *, is_quiet: bo
     held = sheet.entries.get(line.key)
     if held and effect.name == "prone":
         return True
-    if held and effect_of(held).cause != effect.cause and effect.cause:
+    if held and held.source not in ("", source) and source and (effect.mark or effect.name in _BY_SOURCE):
+        line = replace(line, name=clip(f"{effect.name} ({board.name(source)})", NAME_LIMIT))
+    elif held and effect_of(held).cause != effect.cause and effect.cause:
         line = replace(line, name=clip(f"{effect.name} ({effect.cause})", NAME_LIMIT))
+    alike = (
+        it
+        for it, old in effects_on(sheet)
+        if (it.source, old.name, old.cause) == (source, effect.name, effect.cause)
+    )
+    drop(board, who, *(each for each in alike if each.effect and each.key != line.key))
     board.put(who, _timed(board, who, line, effect))
     if not is_quiet:
         board.note(Deed.GAINS, who, what=line.name)

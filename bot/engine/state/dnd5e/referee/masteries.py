@@ -11,9 +11,8 @@ from bot.engine.state.dnd5e.referee.use import Use
 from bot.engine.state.referee import positions
 from bot.engine.state.referee.board import Board
 
-VEXED = "vexed"
 _LEAVES = {
-    "vex": Lingering(VEXED, ends=Ends.SOURCE_END, cause="Vex"),
+    "vex": Lingering(lingering.VEXED, ends=Ends.SOURCE_END, cause="Vex"),
     "sap": Lingering(
         "sapped",
         boons=Boons((Modifier("attack", edge=-1),)),

@@ -2,9 +2,9 @@
 
 from bot.domain.dnd5e.powers import Lingering, Timing
 from bot.domain.errors import LongtaleError
-from bot.domain.fights import Side
+from bot.domain.fights import AWAY, Side
 from bot.domain.results import Deed
-from bot.engine.rules.dnd5e.afflictions import CANNOT_MOVE, conditions_of
+from bot.engine.rules.dnd5e.afflictions import CANNOT_MOVE, conditions_in, conditions_of, effects_on
 from bot.engine.rules.dnd5e.creatures import has_trait
 from bot.engine.rules.dnd5e.defences import speed_of
 from bot.engine.state.dnd5e.referee import aiming, costs, lingering, reactions
@@ -14,7 +14,10 @@ from bot.engine.state.referee.board import Board
 
 MOVED, DASH, DISENGAGE = "moved", "Dash", "Disengage"
 FLEEING = "fleeing"
-_ZONE, _ARMS_LENGTH = 30, 10  # feet
+TELEPORTS = ("Misty Step", "Fey Step", "Cloud's Jaunt")
+_STEP_OF_THE_WIND, _PATIENT_DEFENSE = "Step of the Wind", "Patient Defense"
+WAYS_OF_MOVING = (*TELEPORTS, _STEP_OF_THE_WIND, _PATIENT_DEFENSE)
+ZONE, ARMS_LENGTH = 30, 10  # feet
 _LONG_RANGE = 3  # times a weapon's normal range, which is the least that any has
 
 
@@ -22,7 +25,7 @@ def zones_of(board: Board, use: Use, target: str) -> int | None:
     """Give across how many zones a power works. None if its user must stand with the target."""
     power = use.power
     feet = 0 if aiming.is_melee(board, use, target) else power.range + power.area
-    return None if feet <= _ARMS_LENGTH else max(feet // _ZONE, positions.NEAR)
+    return None if feet <= ARMS_LENGTH else max(feet // ZONE, positions.NEAR)
 
 
 def can_reach(board: Board, use: Use, target: str) -> bool:
@@ -30,11 +33,22 @@ def can_reach(board: Board, use: Use, target: str) -> bool:
     who, zones = use.who, zones_of(board, use, target)
     if target == who or board.stances[who].spot == board.stances[target].spot:
         return True
-    if zones is None and _is_held(board, who):
+    if zones is None and (_is_held(board, who) or dreads(board, who, target)):
         return False
     if zones and use.usable.is_attack and "weapon" in use.power.properties:
-        zones = max(zones, use.power.range * _LONG_RANGE // _ZONE)
-    return positions.distance(board, who, target) <= (zones or 0) + zones_left(board, who)
+        zones = max(zones, use.power.range * _LONG_RANGE // ZONE)
+    steps = 0 if dreads(board, who, target) else zones_left(board, who)
+    return positions.distance(board, who, target) <= (zones or 0) + steps
+
+
+def dreads(board: Board, who: str, other: str) -> bool:
+    """Whether going to someone would take a frightened fighter closer to whom they fear."""
+    return any(
+        "frightened" in conditions_in(effect)
+        and positions.is_standing(board, line.source)
+        and board.stances[line.source].spot == board.stances[other].spot != board.stances[who].spot
+        for line, effect in effects_on(board.sheets[who])
+    )
 
 
 def come_within_range(board: Board, use: Use, target: str) -> bool:
@@ -44,11 +58,17 @@ def come_within_range(board: Board, use: Use, target: str) -> bool:
         return True
     zones, can = zones_of(board, use, target), can_reach(board, use, target)
     if not can and board.can_stop and board.may_wait_for(who) and costs.has_time(board, who, Timing.ACTION):
+        if dreads(board, who, target):
+            raise LongtaleError(
+                "{name} is frightened, and cannot go closer to {target}, so nothing is spent. Ask what else they do.",
+                name=board.name(who),
+                target=board.name(target),
+            )
         raise LongtaleError(
             "{target} is about {feet} feet off, too far for {what} in this turn, so nothing is spent. Ask whether they "
             "Dash, or do something else.",
             target=board.name(target),
-            feet=_ZONE * max(positions.distance(board, who, target), 1),
+            feet=ZONE * max(positions.distance(board, who, target), 1),
             what=use.power.name,
         )
     if zones is None:
@@ -58,7 +78,8 @@ def come_within_range(board: Board, use: Use, target: str) -> bool:
         zones and positions.distance(board, who, target) > zones and _step_toward(board, who, target, use.key)
     ):
         pass
-    if not can and zones is None and not _is_held(board, who) and costs.has_time(board, who, Timing.ACTION):
+    can_run = not (_is_held(board, who) or dreads(board, who, target))
+    if not can and zones is None and can_run and costs.has_time(board, who, Timing.ACTION):
         costs.spend(board, who, Timing.ACTION, DASH)
         board.note(Deed.EMPLOYS, who, what=DASH)
         go_to(board, who, target, use.key)
@@ -78,6 +99,38 @@ def back_away(board: Board, who: str, key: str) -> None:
     if zones_left(board, who) and leave(board, who, key):
         costs.spend(board, who, MOVED)
         positions.retreat(board, who)
+
+
+def stand_up(board: Board, who: str) -> None:
+    """End `prone`, for a fighter who can move."""
+    if not (_is_held(board, who) or "incapacitated" in conditions_of(board.sheets[who])):
+        lingering.end(board, who, lambda _, effect: effect.name == "prone")
+
+
+def move_by(board: Board, use: Use) -> None:
+    """Do what a power that has been paid for does to its user's movement, if it is one of `WAYS_OF_MOVING`."""
+    who, name, build = use.who, use.power.name, board.sheets[use.who].build
+    if who not in board.stances:
+        return
+    is_older = build is not None and build.edition < 2024
+    if name in TELEPORTS:
+        _teleport(board, who, use.intent.move or next(iter(use.intent.targets), ""))
+    elif name == _STEP_OF_THE_WIND:
+        one = DISENGAGE if positions.engaged_with(board, who) else DASH
+        costs.spend(board, who, *([one] if is_older else [DISENGAGE, DASH]))
+    elif name == _PATIENT_DEFENSE and not is_older:
+        costs.spend(board, who, DISENGAGE)
+
+
+def _teleport(board: Board, who: str, to: str) -> None:
+    """Across one zone. With nowhere named, it is only out of reach and out of any grip."""
+    lingering.end(board, who, lambda _, effect: effect.escape_dc or effect.name in lingering.HOLDS)
+    if to == AWAY:
+        positions.retreat(board, who)
+    elif to != who and positions.is_there(board, to):
+        positions.approach(board, who, to)
+    else:
+        board.change_stance(who, spot=positions.new_spot(board))
 
 
 def flee(board: Board, who: str, key: str) -> None:
@@ -119,11 +172,13 @@ def leave(board: Board, who: str, key: str) -> bool:
 def _step_toward(board: Board, who: str, other: str, key: str) -> bool:
     """Within a zone it costs no movement."""
     is_far = positions.distance(board, who, other) > 0
-    if (is_far and not zones_left(board, who)) or not leave(board, who, key):
+    if (is_far and not zones_left(board, who)) or dreads(board, who, other) or not leave(board, who, key):
         return False
     costs.spend(board, who, *[MOVED] * is_far)
     positions.approach(board, who, other)
-    return True
+    for foe in positions.engaged_with(board, who):
+        reactions.set_off(board, foe, "turn", who, f"{key}/into {board.name(foe)}", only_spells=True)
+    return positions.is_standing(board, who)
 
 
 def zones_left(board: Board, who: str) -> int:
@@ -131,7 +186,7 @@ def zones_left(board: Board, who: str) -> int:
     if _is_held(board, who):
         return 0
     dashes = costs.has_spent(board, who, DASH)
-    zones = max((speed_of(board.sheets[who]) * (1 + dashes) + _ZONE // 2) // _ZONE, 1 + dashes)
+    zones = max((speed_of(board.sheets[who]) * (1 + dashes) + ZONE // 2) // ZONE, 1 + dashes)
     return max(zones - costs.has_spent(board, who, MOVED), 0)
 
 

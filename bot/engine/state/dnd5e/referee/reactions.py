@@ -9,7 +9,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.fights import Act, Intent
 from bot.domain.results import Deed
 from bot.domain.state import NO_REACTION
-from bot.engine.rules.dnd5e.creatures import ability_bonus, has_trait
+from bot.engine.rules.dnd5e.creatures import ability_bonus, has_trait, is_bloodied
 from bot.engine.rules.dnd5e.defences import armour_class
 from bot.engine.rules.dnd5e.repertoire import Usable, find_usable, repertoire
 from bot.engine.rules.dnd5e.scores import class_level
@@ -49,6 +49,15 @@ def raised_ac(
     ):
         casting.perform(board, Use(Intent(target, Act.EFFECT), shield, f"{key}/shield"), [target])
     return armour_class(board.sheets[target])
+
+
+def blocks_darts(board: Board, use: Use, target: str) -> bool:
+    """Whether Shield, up already or cast now, keeps Magic Missile off someone."""
+    sheet = board.sheets[target]
+    shield = None if lingering.named(sheet, SHIELD) else _ready(board, target, SHIELD)
+    if shield and _wants(board, target, shield, use, f"{use.key}/{target}", is_dire=is_bloodied(sheet)):
+        casting.perform(board, Use(Intent(target, Act.EFFECT), shield, f"{use.key}/shield"), [target])
+    return lingering.named(board.sheets[target], SHIELD) is not None
 
 
 def is_countered(board: Board, use: Use) -> bool:
@@ -99,19 +108,25 @@ def opportunity_attacks(board: Board, who: str, key: str) -> None:
         blow = next((each for each in blows if not each.power.spends), None)
         if blow and can_react(board, foe) and positions.is_standing(board, who):
             _take(board, foe, "opportunity attack")
+            spent = (each for each in board.stances[foe].spent if each != riders.SNEAK_ATTACK)
+            board.change_stance(foe, spent=tuple(spent))  # which is once a turn, and this is another's
             effects.resolve(
                 board, Use(Intent(foe, Act.ATTACK, (who,)), blow, f"{key}/{board.name(foe)}"), [who]
             )
 
 
-def set_off(board: Board, who: str, trigger: str, at: str, key: str) -> None:
-    """Set off a creature's aura, or what it does as it is hit or dies, at one creature or else at all beside it."""
+def set_off(board: Board, who: str, trigger: str, at: str, key: str, *, only_spells: bool = False) -> None:
+    """Set off a creature's aura, or what it does as it is hit or dies, at one creature or else at all beside it.
+
+    An aura catches a creature once in its turn.
+    """
     sheet = board.sheets[who]
     for usable in repertoire(sheet) if who in board.stances else ():
-        if usable.power.trigger != trigger or not usable.power.effects:
+        if usable.power.trigger != trigger or not usable.power.effects or (only_spells and not usable.spell):
             continue
-        held = lingering.sustained(sheet, usable.name)
-        if held or not (usable.spell or usable.power.minutes):
+        held, caught = lingering.sustained(sheet, usable.name), f"{usable.name} of {who}"
+        if (held or not (usable.spell or usable.power.minutes)) and not costs.has_spent(board, at, caught):
+            costs.spend(board, at, *[caught] * (trigger == "turn"))
             use = Use(Intent(who, Act.EFFECT), usable, f"{key}/{usable.name}", slot=held.slot if held else 0)
             near = [at] if at else [each for each in aiming.beside(board, who) if each != who]
             for place, target in enumerate(near):

@@ -34,7 +34,13 @@ from bot.engine.state.dnd5e.referee.intents import accept, use
 from bot.engine.state.dnd5e.referee.lingering import settle
 from bot.engine.state.dnd5e.referee.reactions import answer
 from bot.engine.state.dnd5e.referee.resting import pass_time, recover
-from bot.engine.state.dnd5e.referee.turn_edges import begin_turn, between_turns, end_turn, initiative
+from bot.engine.state.dnd5e.referee.turn_edges import (
+    begin_turn,
+    between_turns,
+    end_turn,
+    initiative,
+    may_recover,
+)
 from bot.engine.state.dnd5e.referee.turns import take_turn
 from bot.engine.state.dnd5e.referee.use import Cause, Dealt, Use
 from bot.engine.state.referee.board import Board

@@ -25,6 +25,7 @@ from bot.engine.state.dnd5e.referee.use import Dealt, Use
 from bot.engine.state.referee import throws
 from bot.engine.state.referee.board import Board, Thrown
 
+_CONJURED = ("Spiritual Weapon", "Arcane Sword", "Arcane Hand", "Conjure Fey")  # which strike from close by
 _DOUBLES = 3  # that Mirror Image makes
 
 
@@ -34,8 +35,11 @@ def attack(board: Board, use: Use, step: Effect, target: str, key: str) -> bool:
     if _is_turned_aside(board, use, target, key):
         return False
     is_melee = aiming.is_melee(board, use, target)
-    is_close = aiming.is_close(board, who, target, is_melee=is_melee)
-    kinds = ["melee" if is_melee else "ranged", "weapon" if use.usable.is_attack else "spell"]
+    is_close = power.name in _CONJURED or aiming.is_close(board, who, target, is_melee=is_melee)
+    kinds = [
+        "melee" if is_melee or power.name in _CONJURED else "ranged",
+        "weapon" if use.usable.is_attack else "spell",
+    ]
     tags = [power.ability, *kinds, *power.properties, "close" if is_close else "afar"]
     throw = Throw(
         who, "", use.usable.to_hit, key, f"{power.name} at {board.name(target)}", armour_class(board.sheets[target]),
@@ -96,14 +100,14 @@ def _edges(board: Board, use: Use, target: str, tags: list[str]) -> dict[str, in
     found = modifiers_to(theirs, "attacked", tags)
     edges = {f"{theirs.name} {each.cause}".strip(): each.modifier.edge for each in found}
     vexed = [
-        line for line, effect in effects_on(theirs) if effect.name == masteries.VEXED and line.source == who
+        line for line, effect in effects_on(theirs) if effect.name == lingering.VEXED and line.source == who
     ]
     once = [line for line, effect in effects_on(theirs) if "attacked" in effect.ends_on]
     lingering.drop(board, target, *vexed, *once)
     holders = {line.source for line, effect in effects_on(sheet) if "grappled" in conditions_in(effect)}
     is_hurt = theirs.health is not None and theirs.health.count < theirs.health.maximum
     return edges | {
-        masteries.VEXED: bool(vexed),
+        lingering.VEXED: bool(vexed),
         "grappled": -(bool(holders - {""}) and target not in holders),
         "long range": -movement.is_long_shot(board, use, target),
         "a foe is close": -("ranged" in tags and aiming.is_pressed(board, who)),

@@ -16,7 +16,7 @@ from bot.engine.state.referee.board import Board
 
 MULTIATTACK = "Multiattack"
 _TIRELESS, _MINDLESS = ("undead", "construct", "ooze", "plant"), 6  # their types, and the most INT
-_HINDERS, _DISABLES = 3, 10  # what a condition is worth, as damage
+_HINDERS, _DISABLES = 3, 15  # what a condition is worth, as damage
 _FEET_A_TARGET = 10  # of an area
 _OUT_OF_PLACE = 0.4  # what a shot is worth with a foe at hand, or a blow to one who would rather shoot
 
@@ -38,7 +38,7 @@ def choose(board: Board, intent: Intent) -> list[Intent]:
         return [aimed(board, intent, single, target)]
     if any(effect.escape_dc for _, effect in effects_on(board.sheets[who])):
         return [Intent(who, Act.OTHER, using=basic_actions.ESCAPE)]
-    if positions.engaged_with(board, who):
+    if positions.engaged_with(board, who) or movement.dreads(board, who, target):
         return [Intent(who, Act.DEFEND)]
     return [
         Intent(who, Act.OTHER, using=movement.DASH),
@@ -104,6 +104,8 @@ def worth_of(board: Board, intent: Intent, usable: Usable, target: str) -> float
     """Guess the damage that a power would do, counting a new condition as some. 0 if it cannot be used so."""
     who, power, theirs = intent.who, usable.power, board.sheets[target]
     use = Use(intent, usable, "", slot=usable.level)
+    if not {who, target} <= board.stances.keys():
+        return 0
     if power.strikes:
         known = [each for each in repertoire(board.sheets[who]) if not each.power.strikes]
         blows = (pick(board, intent, target, names, known) for names in power.strikes)

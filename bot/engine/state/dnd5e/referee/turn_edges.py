@@ -8,7 +8,7 @@ from bot.domain.dnd5e.powers import Ends, Timing
 from bot.domain.errors import LongtaleError
 from bot.domain.results import RollMade
 from bot.domain.state import Section
-from bot.engine.rules.dnd5e.afflictions import CANNOT_MOVE, conditions_in, conditions_of, effects_on
+from bot.engine.rules.dnd5e.afflictions import conditions_in, effects_on
 from bot.engine.rules.dnd5e.creatures import bonuses, counter_of
 from bot.engine.rules.dnd5e.defences import modifiers_to
 from bot.engine.state.dnd5e.referee import (
@@ -25,7 +25,7 @@ from bot.engine.state.dnd5e.referee import (
     turns,
 )
 from bot.engine.state.dnd5e.referee.use import Cause, DamagePart, Dealt
-from bot.engine.state.referee import positions, throws
+from bot.engine.state.referee import conditions, positions, throws, wounds
 from bot.engine.state.referee.board import Board
 
 
@@ -47,16 +47,15 @@ def begin_turn(board: Board, who: str) -> None:
     if stance.begun == board.scene.round:
         return
     lingering.expire(board, who, at_start=True)
-    board.change_stance(who, begun=board.scene.round, spent=())
     if positions.is_there(board, who):
-        _regenerate(board, who, is_stopped=hit_points.NO_REGENERATION in stance.spent)
+        _regenerate(board, who)
+    board.change_stance(who, begun=board.scene.round, spent=())
     if positions.is_standing(board, who):
         _recharge(board, who, key)
         _suffer(board, who, key)
         for foe in positions.engaged_with(board, who):
             reactions.set_off(board, foe, "turn", who, f"{key}/{board.name(foe)}")
-        if not conditions_of(board.sheets[who]) & {*CANNOT_MOVE, "incapacitated"}:
-            lingering.end(board, who, lambda _, effect: effect.name == "prone")
+        movement.stand_up(board, who)
     lingering.settle(board)
 
 
@@ -116,13 +115,26 @@ def between_turns(board: Board, after: str) -> None:
     lingering.settle(board)
 
 
-def _regenerate(board: Board, who: str, *, is_stopped: bool) -> None:
-    """One that only fire or acid can kill gets up again."""
+def may_recover(board: Board, who: str) -> bool:
+    """Whether a helpless fighter is still to be reckoned with. Only lasting sleep or stone takes one out of it."""
+    if not positions.is_standing(board, who):
+        return hit_points.will_rise(board, who)
+    return not any(
+        conditions_in(effect) & {"unconscious", "petrified"}
+        and not (line.until_round or effect.repeats_save or effect.is_concentration)
+        for line, effect in effects_on(board.sheets[who])
+    )
+
+
+def _regenerate(board: Board, who: str) -> None:
     sheet, monster = board.sheets[who], board.sheets[who].monster
-    if not (monster and monster.regeneration and sheet.health) or is_stopped or sheet.dead:
+    if not (monster and monster.regeneration and sheet.health) or sheet.dead:
         return
-    if sheet.health.count < sheet.health.maximum and (
-        not sheet.down or "fire" in monster.regeneration_stopped_by
+    is_stopped = costs.has_spent(board, who, hit_points.NO_REGENERATION)
+    if sheet.down and is_stopped and not conditions.has(sheet, wounds.KNOCKED_OUT):
+        wounds.perish(board, who)
+    elif hit_points.will_rise(board, who) or not (
+        sheet.down or is_stopped or sheet.health.count >= sheet.health.maximum
     ):
         hit_points.heal(board, who, monster.regeneration)
 

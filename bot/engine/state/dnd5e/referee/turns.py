@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from bot.domain.dnd5e.powers import Timing
+from bot.domain.dnd5e.powers import Power, Timing
 from bot.domain.errors import LongtaleError
 from bot.domain.fights import AWAY, Act, Intent
-from bot.engine.rules.dnd5e.afflictions import conditions_of, effects_on
+from bot.engine.rules.dnd5e.afflictions import conditions_of
 from bot.engine.rules.dnd5e.creatures import has_trait
 from bot.engine.rules.dnd5e.features import attacks_per_action
 from bot.engine.rules.dnd5e.repertoire import Usable, repertoire
@@ -15,6 +15,7 @@ from bot.engine.state.dnd5e.referee import (
     aiming,
     basic_actions,
     casting,
+    compulsions,
     costs,
     effects,
     intents,
@@ -40,7 +41,7 @@ class CreatureTurn:
     key: str
     hits: Hits = field(default_factory=Hits)
     attacks_left: int = 0  # of the Attack action
-    has_used_light: bool = False  # a light weapon, which allows an attack with another
+    light: Power | None = None  # a light weapon that has been used, which allows an attack with another
     steps: int = 0
 
     def next_key(self) -> str:
@@ -64,6 +65,9 @@ class CreatureTurn:
 def take_turn(board: Board, who: str, given: Sequence[Intent]) -> bool:
     """Take a fighter's turn. False if a player has their action left, and so is still up."""
     board.can_stop = True
+    movement.stand_up(board, who)  # if they have come round since their side's turn began
+    forced = [] if board.is_player(who) else compulsions.compelled(board, who)
+    given = forced or given
     turn = carry_out(board, who, given or [Intent(who, Act.ATTACK)])
     if not board.is_player(who):
         if (
@@ -100,17 +104,13 @@ def carry_out(board: Board, who: str, given: Sequence[Intent], key: str = "") ->
     for place, (intent, usable) in enumerate(plans):
         if not turn.can_go_on:
             break
-        is_attack = usable is not None and _is_of_attack_action(usable)
-        moves_last = is_attack and bool(usable and usable.power.reach) and intent.move == AWAY
-        if not moves_last and basic_actions.name_of(intent) not in (movement.DASH, movement.DISENGAGE):
+        if not _moves_last(intent, usable):
             _move(turn, intent)
             intent = replace(intent, move="")
         if turn.can_go_on:
-            more = takewhile(
-                lambda it: it[1] and _is_of_attack_action(it[1]) and not it[0].is_bonus, plans[place + 1 :]
-            )
-            _do(turn, intent, usable, len(list(more)))
-            _move(turn, intent)
+            _do(turn, intent, usable, _attacks_to_keep(turn, usable, plans[place + 1 :]))
+            if not (usable and usable.name in movement.TELEPORTS and intent.move == AWAY):
+                _move(turn, intent)
         lingering.settle(board)
     return turn
 
@@ -132,6 +132,33 @@ def use_power(turn: CreatureTurn, intent: Intent, usable: Usable) -> None:
         if target and (blow := tactics.pick(board, intent, target, names, known)):
             _blow(turn, intent, blow, place)
     effects.resolve(board, use, [turn.who] * any(each.healing for each in usable.power.effects))
+
+
+def _moves_last(intent: Intent, usable: Usable | None) -> bool:
+    """A fighter strikes before backing away, and first does whatever helps them move."""
+    if usable and _is_of_attack_action(usable):
+        return bool(usable.power.reach) and intent.move == AWAY
+    name = basic_actions.name_of(intent) or basic_actions.named(intent.choice)
+    return name in (movement.DASH, movement.DISENGAGE) or bool(
+        usable and usable.name in movement.WAYS_OF_MOVING
+    )
+
+
+def _attacks_to_keep(turn: CreatureTurn, usable: Usable | None, later: Sequence[Plan]) -> int:
+    """Count the weapons that are named next and need an attack of the Attack action, as a second light one does not."""
+    board, who = turn.board, turn.who
+    following = takewhile(lambda it: it[1] and _is_of_attack_action(it[1]) and not it[0].is_bonus, later)
+    weapons = [each.power for _, each in following if each]
+    if usable is None or not weapons or board.sheets[who].monster:
+        return len(weapons)
+    has_bonus = costs.has_time(board, who, Timing.BONUS) and not any(
+        intent.is_bonus or (each and each.power.timing is Timing.BONUS) for intent, each in later
+    )
+    *_, before, last = usable.power, *weapons
+    is_second = "light" in before.properties and "light" in last.properties
+    is_monks = "unarmed" in last.properties and has_trait(board.sheets[who], "Martial Arts")
+    is_nicked = is_second and _NICK in (before.mastery, last.mastery)
+    return len(weapons) - (is_nicked or (has_bonus and (is_second or is_monks)))
 
 
 def _do(turn: CreatureTurn, intent: Intent, usable: Usable | None, more_attacks: int) -> None:
@@ -192,34 +219,35 @@ def _attack(turn: CreatureTurn, intent: Intent, usable: Usable, more_attacks: in
         board, Use(intent, usable, f"{turn.key}/{turn.steps}/approach"), target
     ):
         return
+    most = max(map(len, sheet.monster.multiattack), default=1) if sheet.monster else attacks_per_action(sheet)
     if not turn.attacks_left:
         costs.take_time(board, who, Timing.ACTION, usable.name)
-        most = (
-            max(map(len, sheet.monster.multiattack), default=1)
-            if sheet.monster
-            else attacks_per_action(sheet)
-        )
-        turn.attacks_left = most + any(effect.extra_attack for _, effect in effects_on(sheet))
-    is_single = sheet.monster is not None or not usable.is_attack
+        turn.attacks_left = most + costs.take_haste(board, who)
+    if who in board.stances and costs.has_time(board, who, Timing.ACTION):  # by Action Surge
+        more_attacks = max(more_attacks - most, 0)
+    is_slow = "loading" in usable.power.properties and not has_trait(sheet, "Crossbow Expert", "Gunner")
+    is_single = sheet.monster is not None or not usable.is_attack or is_slow
     for place in range(1 if is_single else max(turn.attacks_left - more_attacks, 1)):
         turn.attacks_left -= 1
         _blow(turn, intent, usable, place)
-    turn.has_used_light |= "light" in usable.power.properties
+    if "light" in usable.power.properties:
+        turn.light = usable.power
 
 
 def _extra_attack(turn: CreatureTurn, intent: Intent, usable: Usable) -> None:
     """A second light weapon, a monk's strike, or whatever the GM says takes the bonus action."""
     board, who, power = turn.board, turn.who, usable.power
-    sheet, is_second = board.sheets[who], turn.has_used_light and "light" in power.properties
+    sheet, is_second = board.sheets[who], turn.light is not None and "light" in power.properties
     is_monks = "unarmed" in power.properties and has_trait(sheet, "Martial Arts")
-    if is_second and power.mastery == _NICK and not costs.has_spent(board, who, _NICK):
+    has_nick = _NICK in (power.mastery, turn.light and turn.light.mastery)
+    if is_second and has_nick and not costs.has_spent(board, who, _NICK):
         costs.spend(board, who, _NICK)
     elif intent.is_bonus or ((is_second or is_monks) and costs.has_time(board, who, Timing.BONUS)):
         costs.take_time(board, who, Timing.BONUS, power.name)
     else:
         board.tell(f"{sheet.name} has no action or attack left for {power.name}.")
         return
-    turn.has_used_light = False
+    turn.light = None
     _blow(turn, intent, usable, 0, adds_modifier=not is_second or has_trait(sheet, "Two-Weapon Fighting"))
 
 
@@ -231,12 +259,10 @@ def _blow(
     target = aiming.foe_for(board, intent, _from(intent.targets, place))
     if not (target and turn.can_go_on and costs.can_afford(board, turn.who, usable)):
         return
-    aimed = (
-        tactics.aimed(board, replace(intent, targets=(target,)), usable, target)
-        if usable.power.area
-        else intent
-    )
-    use = turn.use(aimed if usable.power.area else replace(intent, targets=(target,)), _at_no_cost(usable))
+    aimed = replace(intent, targets=(target,))
+    if usable.power.area and {turn.who, target} <= board.stances.keys():
+        aimed = tactics.aimed(board, aimed, usable, target)
+    use = turn.use(aimed, _at_no_cost(usable))
     use.adds_modifier = adds_modifier
     use.has_charged = not place and bool(costs.has_spent(board, turn.who, movement.MOVED))
     casting.perform(board, use)
