@@ -3,10 +3,12 @@
 import asyncio
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.domain.cards import Card
+from bot.domain.dnd5e.characters import Feature
 from bot.domain.people import GM
 from bot.engine import branches
 from bot.engine.admin import server_settings
@@ -15,13 +17,19 @@ from bot.engine.memory.search.turn_search import search
 from bot.engine.narration import whispers
 from bot.engine.party import hosting, membership, moves, safety
 from bot.engine.rewind import undo_redo
+from bot.engine.rules.dnd5e.defences import armour_class
+from bot.engine.rules.dnd5e.repertoire import repertoire
 from bot.engine.state import fight_controls
-from bot.engine.state.sheets import sheet_edits
+from bot.engine.state.dnd5e import own_monsters
+from bot.engine.state.editor import by_hand
+from bot.engine.state.sheets import characters, sheet_edits
+from bot.engine.state.systems import choosing
 from bot.engine.state.world import world_edits
 from bot.settings import Settings
 from bot.store.campaign import turns
 from bot.store.sqlite import migrate
 from tests.admin.helpers import PLANS, balance, spent
+from tests.dnd5e.arena import hero
 from tests.formats.samples import export
 from tests.referee.helpers import attack, does, fight, group, scene
 from tests.state.helpers import change, everything, file, roll, track
@@ -29,6 +37,7 @@ from tests.support.engine import ANA, BEN, engine_table
 from tests.support.model_server import Answer, ModelServer
 from tests.support.scribe import faithful_scribe
 
+CHANNEL_OF_5E = "11"
 FOLDER = Path(__file__).with_name("formats")
 CURRENT = f"server-{len(migrate.scripts('server'))}-campaign-{len(migrate.scripts('campaign'))}"
 
@@ -83,6 +92,36 @@ async def books_of(game):
     return {"credits": await balance(game.table), "usd": list((await spent(game.table.server)).values())}
 
 
+async def dnd5e_of(game):
+    """What the 5e table in `CHANNEL_OF_5E` would miss, once it is the game's table."""
+    async with game.table.db.read() as sql:
+        own = await own_monsters.own_monsters(sql)
+    found = {
+        each.name: {
+            "lines": sorted([it.name, it.text, it.count, it.maximum] for it in each.entries.values()),
+            "can use": sorted([it.name, it.to_hit, it.dc] for it in repertoire(each) if it.power.effects),
+            "AC": armour_class(each),
+        }
+        for each in await everything(game)
+        if getattr(each, "build", None) or getattr(each, "monster", None)
+    }
+    return found | {"own monsters": [[each.name, each.hp] for each in own]}
+
+
+async def _play_5e(game):
+    table = game.table = await game.game.start("1", CHANNEL_OF_5E, ANA, "Fifth")
+    await choosing.choose(table, ANA, "dnd5e")
+    await membership.join(table, ANA)
+    shout = Feature("Storm Shout", text="Thunder rolls out of you.", uses=2)
+    ilsa = hero("Ilsa", "Cleric", items=["Mace +1"], spells=["Shield of Faith"], features=[shout])
+    async with by_hand(table, ANA) as editor:
+        await characters.add_character(editor, ANA.id, replace(ilsa, player_id=None))
+    await own_monsters.save(table, ANA, "HP 90", name="Grukk", base="Ogre")
+    ward = {"who": "Ilsa", "using": "Shield of Faith"}
+    calls = [fight(ward, enemies=[{"name": "Grukk"}], order="sides", surprised="enemies")]
+    await game.play("I pray.", Answer(calls=calls), "Light gathers.")
+
+
 async def _play(game):
     table = game.table
     await server_settings.grant_credits(table.house, table.server, ANA.id, 40)
@@ -130,7 +169,9 @@ async def _store():
         async with engine_table(Settings(_env_file=None, **given, **keys), model) as game:
             await _play(game)
             (root / "archive.zip").write_bytes(await export(game.table, "archive"))
-            recorded = {"story": await story_of(game), "books": await books_of(game)}
+            recorded = {"story": await story_of(game)}
+            await _play_5e(game)
+            recorded |= {"dnd5e": await dnd5e_of(game), "books": await books_of(game)}
         (root / "recorded.json").write_text(json.dumps(recorded), encoding="utf-8")
         shutil.make_archive(str(FOLDER / CURRENT), "zip", root)
 

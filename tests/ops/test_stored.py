@@ -5,7 +5,8 @@ import pytest
 
 from tests.admin.helpers import PLANS
 from tests.formats.samples import bring
-from tests.ops.stored import CURRENT, FOLDER, books_of, story_of
+from tests.ops.stored import CHANNEL_OF_5E, CURRENT, FOLDER, books_of, dnd5e_of, story_of
+from tests.referee.helpers import fight, told
 from tests.support.engine import EngineTable
 
 pytestmark = pytest.mark.settings(plans=PLANS)
@@ -35,6 +36,10 @@ async def test_a_data_folder_opens_whole_and_plays_on(recorded, settings, model)
         await game.play("I ask for the amber compass.", "Osk hands it over.", urgent=True)
         assert (await game.turns())[-1].narration == "Osk hands it over."
         assert "I keep watch." in game.prompt
+        if "dnd5e" in recorded:
+            game.table = (await game.game.server("1")).table_at(CHANNEL_OF_5E)
+            check(await dnd5e_of(game), recorded["dnd5e"])
+            assert "Ilsa, Mace +1 at Grukk" in await told(game, fight({"who": "Ilsa", "using": "Mace"}))
     finally:
         await game.game.close(grace=0)
 
