@@ -470,3 +470,35 @@ def test_what_a_forms_first_page_has_no_box_for():
 
 def test_a_large_number_after_a_score_is_not_the_score():
     assert score_in("8 (carries 120 lb)") == 8
+
+
+def test_a_forms_boxes_may_have_no_break_spaces():
+    spaced = {name: text.replace(" ", "\u00a0") for name, text in BEYOND.items()}
+    assert read_sheet(pdf(spaced)) == read_sheet(pdf(BEYOND))
+
+
+def test_features_that_are_all_in_lower_case_are_each_their_own():
+    box = {"Features and Traits": "stone sense\rhearth ward (3/day)\rcoal spark 1/short rest"}
+    features = read_sheet(pdf(OFFICIAL | box)).sheet.build.features
+    assert {each.name: each.uses for each in features} == {
+        "stone sense": 0,
+        "hearth ward": 3,
+        "coal spark": 1,
+    }
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"), [(": ", " : "), (": ", ":"), (": ", ":\t"), ("+", "+ "), ("1d", "1D")]
+)
+@pytest.mark.parametrize("text", [TYPED, AVRAE, FORUM, MARKDOWN], ids=range(4))
+def test_spacing_around_colons_and_signs_changes_nothing(text, usual, other):
+    assert read_sheet(text.replace(usual, other).encode()) == read_sheet(text.encode())
+
+
+@pytest.mark.parametrize("text", [STAT_BLOCK, MARKDOWN], ids=range(2))
+def test_a_greeting_above_a_sheet_is_not_its_name(text):
+    assert read_sheet(f"Hey all, here's my character!\n\n{text}".encode()).sheet.name == "Mira Thorn"
+
+
+def test_a_paragraph_in_lower_case():
+    assert lines(read_sheet(PARAGRAPH.lower().encode()).sheet).items() >= {"AC": "16", "HP": "44/44"}.items()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.domain.errors import LongtaleError
+from bot.engine.state.sheets.parsing.dnd5e_values import plainly_spaced
 from bot.engine.text import tidy
 from bot.engine.transfer.importing.brought_sheets import BEYOND_STEPS
 
@@ -131,4 +132,4 @@ def _written(value: Any) -> str:
         value = value.decode("utf-16" if value.startswith(b"\xfe\xff") else "cp1252", "replace")
     if not isinstance(value, str | int | float):
         return ""
-    return tidy(re.sub("\r\n?", "\n", str(value)[:_VALUE_LIMIT]))
+    return tidy(re.sub("\r\n?", "\n", plainly_spaced(str(value)[:_VALUE_LIMIT])))

@@ -24,6 +24,9 @@ _ALIGNMENT = re.compile(
     r"\b(?:(?:lawful|neutral|chaotic|true)[- ](?:good|evil|neutral)|neutral|unaligned)\b", re.I
 )
 _FILLER = re.compile(rf"\b(?:{'|'.join(SIZES)}|humanoid|male|female|an?|the(?! [A-Z])|is)\b|\(\W*\)")
+_GREETING = re.compile(
+    r"(?i)^(?:hi|hey|hello|here(?:['’]s| is| you go))\b|\bmy (?:\w+ )?(?:char\w*|sheet|pc)\b|\?$"
+)
 _TITLE = re.compile(
     r"(?i)(?:d&d |dnd )?(?:5e )?(?:character sheet|^(?:player character|overview|alignment)$):?|d&d(?: 5e)?(?: sheet)?"
 )
@@ -36,7 +39,9 @@ def read_heading(draft: SheetDraft, lines: Sequence[str]) -> list[str]:
         line = _TITLE.sub("", line).strip(" -–—:|")
         has_class = "class" not in draft.words and _CLASS.search(line) and len(line) < 160
         is_kind = len(line.split()) <= 8 and (_SPECIES.search(line) or _ALIGNMENT.fullmatch(line))
-        if has_class or (is_kind and ":" not in line and ("name" in draft.words or _SPECIES.match(line))):
+        if _GREETING.search(line) and not (has_class or is_kind):
+            rest.append(line)
+        elif has_class or (is_kind and ":" not in line and ("name" in draft.words or _SPECIES.match(line))):
             _read_line(draft, line)
         elif line.lower() in SIZES:
             draft.word("size", line)

@@ -138,12 +138,14 @@ def _add_item(draft: SheetDraft, name: str, count: int) -> None:
 def read_features(draft: SheetDraft, text: str, kind: Kind = "other") -> None:
     """Read features: a list of names, or each name with its own text after it or under it."""
     found: list[list[str]] = []
-    for line in lines_of(text):
+    lines = list(lines_of(text))
+    # A line in lower case goes on from the one above, unless its writer begins none with a capital.
+    has_capitals = any(line[:1].isupper() for line in lines)
+    for line in lines:
         name, said = _titled(line.strip("| "))
         listed = pieces(line)
-        is_names = (
-            all(len(re.sub(r"\(.*\)", "", each).split()) <= 5 for each in listed) and line[:1].isupper()
-        )
+        is_short = all(len(re.sub(r"\(.*\)", "", each).split()) <= 5 for each in listed)
+        is_names = is_short and (line[:1].isupper() or (line[:1].isalpha() and not has_capitals))
         if name:
             found.append([name, said])
         elif is_names and not (len(listed) == 1 and line.endswith(".") and len(line.split()) > 3):

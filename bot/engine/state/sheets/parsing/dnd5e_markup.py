@@ -12,6 +12,7 @@ from bot.engine.state.sheets.parsing.dnd5e_values import (
     LINE_LIMIT,
     ability_named,
     cleaned,
+    plainly_spaced,
 )
 
 TICK = "✓"
@@ -37,6 +38,9 @@ _REWRITES = [
         (r"\[ \]|\( \)|[☐○◯❌✗✘⬜]", "☐"),
         (r"(?:(?!☐)\p{Extended_Pictographic}[\u200d\ufe0f]*)+ ?", ""),
         (r" ?\.{4,} ?", ": "),
+        (r"(?<=[a-z)*]) ?:(?:[ \t]+|(?=[\w+]))", ": "),
+        (r"\+ (?=\d{1,2}\b)", "+"),
+        (r"(?<=\b\d{1,2})D(?=\d)", "d"),
         (r"[{\[]([-+]\d{1,2})(?:[;,][^{}\[\]]{0,40})?[}\]]", r"(\1)"),
         (rf"\b({_RATED})([*_]{{0,2}}) ?\((?:{_ABILITY})\)", r"\1\2"),
         (r"^(?!character |#)([\w /()-]{3,60}) (class (?:&|and) level)$", r"\2: \1"),
@@ -45,8 +49,6 @@ _REWRITES = [
         (r"^([a-z ]{3,30}: )\[([^\[\]]*)\]$", r"\1\2"),
     )
 ]  # fmt: skip
-_ODD_SPACE = regex.compile(r"\p{Zs}")
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060]")
 _UNTICKED = re.compile(rf"(?i)(?:[-*] )?☐ ?\**(?:{_RATED})\**")
 _PART_OF_ATTACK = re.compile(
     rf"(?i)(?:attack(?: bonus| roll)?|to hit|hit(?: bonus)?): (?P<hit>[-+]\d{{1,2}})\b.*"
@@ -55,14 +57,13 @@ _PART_OF_ATTACK = re.compile(
 _TAGS_OF_NOTE = re.compile(r"(?m)^(?:tags|cssclass(?:es)?|layout):.*(?:\n {0,4}- .*){0,20}$")
 _NUMBER = re.compile(r"[-+]?\d{1,4}(?: ?/ ?\d{1,4}| ?ft\.?)?")
 _SCORE = re.compile(rf"(?i)\b(?:{_ABILITY}):? \d")
-_SENTENCE_END = re.compile(r"(?<!\bft)\. (?=[A-Z])")
+_SENTENCE_END = re.compile(r"(?<!\bft)\. {1,2}(?=[A-Za-z])")
 
 
 def unmarked(text: str) -> list[str]:
     """Give the lines that say something. A tick, however it was drawn, is `TICK`."""
     lines: list[str] = []
-    text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
-    for line in _TAGS_OF_NOTE.sub("", "".join(_outside_comments(text))).splitlines():
+    for line in _TAGS_OF_NOTE.sub("", "".join(_outside_comments(plainly_spaced(text)))).splitlines():
         line = line[:LINE_LIMIT].strip(" ")
         for pattern, written in _REWRITES:
             line = pattern.sub(written, line)

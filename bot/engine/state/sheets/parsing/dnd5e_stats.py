@@ -18,6 +18,7 @@ from bot.engine.state.sheets.parsing.dnd5e_values import (
 from bot.engine.state.sheets.parsing.stat_lines import TypedStat, cells, is_rule, read_stats
 
 _CURRENT_HP = "Current HP"
+_TITLE_LINES = 4
 _LABELS = {
     names.AC: "ac armorclass armor",
     names.HP: "hp hitpoints hitpoint health maxhp hpmax maximumhp hitpointmaximum "
@@ -75,6 +76,8 @@ def read_numbers(draft: SheetDraft, lines: Sequence[str]) -> list[str]:
     """Read the numbers into the draft. Returns the lines, or parts of lines, that had none of them."""
     unread: list[str] = []
     run: list[str] = []
+    # A greeting or a note's properties may come before the title.
+    title = next((each for each in lines[:_TITLE_LINES] if re.fullmatch(r"# [^\d:]+", each)), None)
 
     def read_run() -> None:
         for stat in read_stats(run):
@@ -85,7 +88,7 @@ def read_numbers(draft: SheetDraft, lines: Sequence[str]) -> list[str]:
     for typed in lines:
         line = cleaned(typed)
         is_title = typed.startswith("#") and not (unread or run or draft.scores)
-        if is_title or _is_no_stat(line):
+        if is_title or typed == title or _is_no_stat(line):
             read_run()
             unread.append(line)
         elif rows := [each for each in _WITH_SAVE.findall(line) if ability_named(each[0])]:

@@ -66,11 +66,18 @@ _USES = re.compile(
     r" ?(?:/|per|a|each|,|\(|;|on a) ?(short or long|short|long|sr|lr|day|dawn|rest)\b",
     re.I,
 )
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060]")
 _TIMINGS = {
     r"bonus action|\b1 ?ba\b|\(ba\)": Timing.BONUS,
     r"\breaction|\b1 ?r\b": Timing.REACTION,
     r"\b(?:1|an|magic) action|\b1 ?a\b|^action|\(action": Timing.ACTION,
 }
+
+
+def plainly_spaced(text: str) -> str:
+    """Make every kind of space the plain one, and drop the marks that take no room, as copied text has both."""
+    return _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
 
 
 def cleaned(text: str) -> str:
