@@ -51,7 +51,7 @@ def test_a_lone_troll_gets_up_unless_it_is_burned(arena):
 
 
 @pytest.mark.parametrize(
-    ("word", "zone", "left"), [("", 1, []), ("Flee!", 2, []), ("grovel", 1, ["prone"]), ("approach", 0, [])]
+    ("word", "zone", "left"), [("", 1, []), ("Flee!", 4, []), ("grovel", 1, ["prone"]), ("approach", 0, [])]
 )
 def test_a_monster_obeys_command_whatever_it_meant_to_do(arena, word, zone, left):
     at = arena(caster("Cleric", "Command"), monster("Ogre"))
@@ -67,7 +67,7 @@ def test_turn_undead_reaches_thirty_feet_and_drives_them_off(arena, typed):
     at.start(use("Ana", typed), zone=1)
     assert (at.lost("Ana"), at.board.stances["skeleton"].zone, at.count("Ana", "Channel Divinity")) == (
         0,
-        2,
+        3,
         0,
     )
 
@@ -102,7 +102,7 @@ def test_ways_of_leaving_that_do_not_provoke(arena, sheet, way):
     at = arena(sheet, monster("Ogre"))
     at.start(use("Ana", "Mace", "Ogre"), use("Ogre", "Nothing"))
     said = at.play(use("Ana", way, move="away"))
-    assert ("opportunity" in said, at.board.stances["ana"].zone) == (False, -1)
+    assert ("opportunity" in said, at.board.stances["ana"].zone < 0) == (False, True)
     assert "still has an action" in said
 
 
@@ -304,3 +304,49 @@ def test_a_half_orcs_critical_hit_has_one_more_die(arena):
     at.load("ana/0/0/0$", 20)
     at.start(use("Ana", "Mace", "Dummy"))
     assert at.lost("Dummy") == 3 * 4 + 3
+
+
+def test_inspiration_is_kept_from_an_attack_that_rolled_a_1(arena):
+    at = arena(hero("Ana", "Fighter", 1, ["Mace"]), hero("Ben", "Bard"), dummy(ac=8))
+    at.use(use("Ben", "Bardic Inspiration", "Ana"))
+    at.load("ana/0/0/0$", 1)
+    at.start(use("Ana", "Mace", "Dummy"))
+    assert (at.lost("Dummy"), at.conditions("Ana")) == (0, ["Bardic Inspiration"])
+
+
+def test_an_attacker_who_is_grabbed_on_the_way_strikes_whoever_holds_them(arena):
+    at = arena(caster("Fighter"), monster("Bugbear Warrior", "Bugbear", ac=5, hp=99), dummy())
+    at.start(use("Ana", "Mace", "Bugbear", "Dummy"), use("Bugbear", "Nothing"), together=False)
+    assert (at.conditions("Ana"), at.lost("Bugbear"), at.lost("Dummy")) == (["grappled"], 14, 0)
+
+
+def test_a_spare_attack_goes_to_the_nearest_who_is_awake(arena):
+    at = arena(caster("Fighter"), dummy("Rat 1", hp=1), dummy("Rat 2"), dummy("Sleeper"), dummy("Wolf"))
+    at.start(together=False)
+    at.board.change_stance("rat 2", zone=1)
+    conditions.afflict(at.board, "sleeper", "Hypnotic Pattern")
+    at.play(use("Ana", "Mace", "Rat 1"))
+    assert [at.lost(each) for each in ("Rat 2", "Sleeper", "Wolf")] == [0, 0, 7]
+
+
+def test_a_monster_does_not_end_its_own_spell_with_another(arena):
+    at = arena(caster("Fighter"), monster("Cultist Fanatic", "Oss"))
+    at.load("save", 1)
+    said = at.start(first="enemies", zone=1)
+    assert ("Hold Person" in said, "Spiritual Weapon" in said) == (True, False)
+
+
+def test_a_priest_who_is_pressed_casts_spirit_guardians(arena):
+    at = arena(caster("Fighter"), monster("Priest"))
+    assert "casts Spirit Guardians" in at.start(use("Ana", "Mace", "Priest"))
+
+
+def test_a_wizard_keeps_the_reaction_for_shield(arena):
+    at = arena(caster("Wizard", "Shield"), dummy())
+    assert "opportunity" not in at.start(use("Ana", "Mace", "Dummy"), use("Dummy", "Move", move="away"))
+
+
+def test_a_roll_and_a_condition_say_what_is_behind_them(arena):
+    at = arena(caster("Bard", "Hypnotic Pattern", features=["Savage Attacker"]), dummy())
+    assert "Savage Attacker" in at.start(use("Ana", "Mace", "Dummy"))
+    assert "cannot act: charmed (Hypnotic Pattern)" in at.play(use("Ana", "Hypnotic Pattern", "Dummy"))

@@ -128,7 +128,7 @@ def test_one_line_is_set(field, value, line):
         ("rope", "none", "has no"),
         ("Level", "-2", "only 1"),
         ("stats", "HP: lots", "whole number"),
-        ("stats", "a 1 " * 200, "room for 130"),
+        ("stats", "a 1 " * 200, "room for 160"),
         ("item", "a," * 2001, "4,000 characters"),
         ("x" * 81, "1", "80 characters"),
     ],

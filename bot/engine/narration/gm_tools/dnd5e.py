@@ -105,6 +105,9 @@ class TurnPart(GivenUse, PlannedIntent):
     """One part of a fighter's turn."""
 
     who: str = Field(description="A fighter, or a whole group")
+    targets: list[str] = Field(
+        [], max_length=30, description="Attacks are shared among these. Empty is the nearest"
+    )
     on_hit: list[str] = Field(
         [], max_length=8, description="What is spent on a hit: Divine Smite, Stunning Strike"
     )

@@ -65,10 +65,10 @@ def approach(board: Board, who: str, other: str) -> bool:
     return True
 
 
-def retreat(board: Board, who: str) -> None:
-    """Move a fighter one zone toward their own side's end of the field."""
+def retreat(board: Board, who: str, zones: int = NEAR) -> None:
+    """Move a fighter toward their own side's end of the field."""
     mine = board.stances[who]
-    zone = mine.zone + (-NEAR if mine.side is Side.PARTY else NEAR)
+    zone = mine.zone + (-zones if mine.side is Side.PARTY else zones)
     board.change_stance(who, zone=zone, spot=new_spot(board))
     board.note(Deed.MOVES_AWAY, who)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.domain.dnd5e.powers import Boons, Timing
-from bot.domain.fights import Act, Intent
+from bot.domain.fights import Intent
 from bot.domain.state import Section
 from bot.domain.words import fold
 from bot.engine.rules.dnd5e.afflictions import conditions_in, conditions_of, effects_on
@@ -75,17 +75,32 @@ def foe_for(board: Board, intent: Intent, wanted: Sequence[str]) -> str | None:
         return wanted[0]
     if who not in board.stances:
         return None
-    if wanted and board.is_player(who):
-        alike = actions.aimed(board, replace(intent, act=Act.ATTACK, targets=tuple(wanted)))
-        if alike or not costs.has_spent(board, who, Timing.ACTION):  # while they can, they choose again
-            return next(iter(alike.targets if alike else positions.engaged_with(board, who)), None)
+    foes, kinds = _fair_game(board, who), {actions.group_of(board.name(each)) for each in wanted}
+    alike = [each for each in foes if actions.group_of(board.name(each)) in kinds]
+    if not board.is_player(who):
+        return next(iter(actions.picked(board, who, foes)), None)
+    if wanted and not costs.has_spent(board, who, Timing.ACTION):  # while they can, they choose again
+        return next(iter(_nearest(board, who, alike) or positions.engaged_with(board, who)), None)
+    near = _nearest(board, who, foes)
+    return next(iter([each for each in near if each in alike] or actions.picked(board, who, near)), None)
+
+
+def _fair_game(board: Board, who: str) -> list[str]:
+    """List a fighter's foes, but for any who has charmed them. Those whom damage would wake are left till last."""
     charmers = {
         line.source for line, each in effects_on(board.sheets[who]) if "charmed" in conditions_in(each)
     }
-    return next(
-        iter(actions.picked(board, who, [it for it in positions.foes(board, who) if it not in charmers])),
-        None,
-    )
+    foes = [each for each in positions.foes(board, who) if each not in charmers]
+    awake = [
+        it for it in foes if not any("damage" in each.ends_on for _, each in effects_on(board.sheets[it]))
+    ]
+    return awake or foes
+
+
+def _nearest(board: Board, who: str, others: Sequence[str]) -> list[str]:
+    spot = board.stances[who].spot
+    how_far = {it: (board.stances[it].spot != spot, positions.distance(board, who, it)) for it in others}
+    return [each for each in others if how_far[each] == min(how_far.values())]
 
 
 def targets_of(board: Board, use: Use) -> list[str]:

@@ -59,6 +59,7 @@ def roll(
     board: Board, use: Use, parts: Sequence[DamagePart], key: str, label: str, *, is_critical: bool = False
 ) -> list[Dealt]:
     """Roll some parts as one roll. Dice whose key has been rolled come out the same, and are not shown again."""
+    was_savage = costs.has_spent(board, use.who, _SAVAGE)
     thrown = [
         _thrown(
             board,
@@ -72,6 +73,8 @@ def roll(
         for place, part in enumerate(parts)
     ]
     parts = [each._replace(type=parts[0].type) if each.type in ("", "weapon") else each for each in parts]
+    if costs.has_spent(board, use.who, _SAVAGE) > was_savage:
+        label += f" ({_SAVAGE}: the better of two)"
     if key not in use.shown:
         _show(board, use.who, parts, thrown, label)
     use.shown.add(key)

@@ -209,6 +209,8 @@ def tell_the_rest(board: Board, use: Use) -> None:
     power, spell = use.power, use.usable.spell
     if not power.has_more and (power.effects or power.strikes or power.grants_action or power.from_pool):
         return
+    if use.usable.is_attack and not (power.text or spell):  # there is no more to say than its numbers
+        return
     what = clip(one_line(power.text or (spell.summary if spell else "") or power_line(power)), _TEXT_TOLD)
     lead = (
         f"Code has done the numbers of {power.name}, and any more is" if power.effects else f"{power.name} is"

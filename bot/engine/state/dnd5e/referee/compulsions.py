@@ -17,9 +17,10 @@ def compelled(board: Board, who: str) -> list[Intent]:
         if effect.cause not in (_COMMAND, *_DRIVE_OFF) or line.source == who:
             continue
         order = effect.name.split()[-1] if effect.cause == _COMMAND else "flee"
-        board.note(Deed.CANNOT_ACT, who, what=line.name)
         if order == "flee":
+            board.tell(f"{board.name(who)} spends their turn running, because of {effect.cause}.")
             return [Intent(who, Act.OTHER, using=movement.DASH, move=AWAY)]
+        board.note(Deed.CANNOT_ACT, who, what=line.name)
         if order == "grovel":
             lingering.give(board, who, Lingering("prone"), line.source)
         return [Intent(who, Act.OTHER, using=basic_actions.NOTHING, move=line.source * (order == "approach"))]

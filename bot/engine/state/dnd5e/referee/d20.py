@@ -86,7 +86,7 @@ def prepare(
         sway.why.append("Reliable Talent")
     for each in filter(_is_held_back, modifiers_to(sheet, to, tags)):
         short = (throw.difficulty or 0) - throws.peek(board, throw).total - sway.bonus + added
-        if 0 < short < 2 * average(each.modifier.by):
+        if 0 < short < 2 * average(each.modifier.by) and not (to == "attack" and natural == 1):
             sway.add(each, random)
     lingering.drop(board, who, *sway.used)
     label = f"{throw.label} ({', '.join(dict.fromkeys(sway.why))})" if sway.why else throw.label

@@ -11,7 +11,7 @@ from bot.engine.rules.dnd5e.creatures import ability_bonus, has_trait
 from bot.engine.rules.dnd5e.defences import damage_taken
 from bot.engine.rules.dnd5e.scores import class_level
 from bot.engine.rules.dnd5e.upkeep import kept_up
-from bot.engine.state.dnd5e.referee import costs, d20, dying, lingering, reactions
+from bot.engine.state.dnd5e.referee import costs, d20, dying, lingering, movement, reactions
 from bot.engine.state.dnd5e.referee.use import Cause, Dealt
 from bot.engine.state.referee import conditions, offers, positions, resources, wounds
 from bot.engine.state.referee.board import Board
@@ -133,6 +133,7 @@ def _is_spared(board: Board, who: str, taken: dict[str, int], cause: Cause, *, i
 def _drop(board: Board, who: str, cause: Cause, *, is_outright: bool) -> None:
     sheet = board.sheets[who]
     offers.close(board, lambda each: who in (each.who, each.target) and not (each.holds or each.attempt))
+    lingering.drop(board, who, *filter(None, [lingering.named(sheet, movement.FLEEING)]))
     if cause.knockout:
         conditions.afflict(board, who, f"{wounds.KNOCKED_OUT} (1 hour)")
     elif sheet.player_id and is_outright:

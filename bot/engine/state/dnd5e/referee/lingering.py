@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.domain.dnd5e.names import SIZES
+from bot.domain.dnd5e.names import CONDITIONS, SIZES
 from bot.domain.dnd5e.powers import Ends, Lingering
 from bot.domain.results import Deed
 from bot.domain.state import Entry, Section, Sheet
@@ -56,9 +56,10 @@ def give(board: Board, who: str, effect: Lingering, source: str, *, is_quiet: bo
     held = sheet.entries.get(line.key)
     if held and effect.name == "prone":
         return True
+    hides_more = "incapacitated" in effect.counts_as and effect.name in CONDITIONS
     if held and held.source not in ("", source) and source and (effect.mark or effect.name in _BY_SOURCE):
         line = replace(line, name=clip(f"{effect.name} ({board.name(source)})", NAME_LIMIT))
-    elif held and effect_of(held).cause != effect.cause and effect.cause:
+    elif effect.cause and (hides_more or (held and effect_of(held).cause != effect.cause)):
         line = replace(line, name=clip(f"{effect.name} ({effect.cause})", NAME_LIMIT))
     alike = (
         it

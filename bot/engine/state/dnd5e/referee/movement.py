@@ -83,7 +83,11 @@ def come_within_range(board: Board, use: Use, target: str) -> bool:
         costs.spend(board, who, Timing.ACTION, DASH)
         board.note(Deed.EMPLOYS, who, what=DASH)
         go_to(board, who, target, use.key)
-    if not can:
+    if zones is None:  # a blow on the way may have stopped them
+        can = can and board.stances[who].spot == board.stances[target].spot
+    else:
+        can = can and can_reach(board, use, target)
+    if not can and positions.is_standing(board, who):
         board.tell(f"{board.name(who)} cannot get within range of {board.name(target)} for {use.power.name}.")
     return can and positions.is_standing(board, who)
 
@@ -95,10 +99,11 @@ def go_to(board: Board, who: str, other: str, key: str) -> None:
 
 
 def back_away(board: Board, who: str, key: str) -> None:
-    """Move a fighter a zone back, if they can."""
+    """Move a fighter a zone back, if they can, or after a Dash as far as they can."""
     if zones_left(board, who) and leave(board, who, key):
-        costs.spend(board, who, MOVED)
-        positions.retreat(board, who)
+        zones = zones_left(board, who) if costs.has_spent(board, who, DASH) else 1
+        costs.spend(board, who, *[MOVED] * zones)
+        positions.retreat(board, who, zones)
 
 
 def stand_up(board: Board, who: str) -> None:
@@ -137,6 +142,7 @@ def flee(board: Board, who: str, key: str) -> None:
     """Take a fighter out of the fight. An enemy first runs for a round, and is gone if nobody has caught up."""
     stance, was_running = board.stances[who], lingering.named(board.sheets[who], FLEEING)
     is_clear = stance.side is Side.PARTY or (was_running and not positions.engaged_with(board, who))
+    board.tell(f"{board.name(who)} tries to flee.")
     if not leave(board, who, key):
         return
     if is_clear:
@@ -146,9 +152,9 @@ def flee(board: Board, who: str, key: str) -> None:
     costs.spend(board, who, DASH)
     board.change_stance(who, zone=stance.zone + zones_left(board, who), spot=positions.new_spot(board))
     lingering.give(board, who, Lingering(FLEEING), who)
-    board.tell(
-        f"{board.name(who)} is gone on their next turn. If the party lets the last foes go, end the fight."
-    )
+    board.tell(f"{board.name(who)} is gone on their next turn.")
+    if all(lingering.named(board.sheets[it], FLEEING) for it in positions.standing(board, stance.side)):
+        board.tell("Every foe is running. If the party lets them go, end the fight.")
 
 
 def leave(board: Board, who: str, key: str) -> bool:

@@ -11,6 +11,7 @@ from bot.domain.results import Deed
 from bot.domain.state import NO_REACTION
 from bot.engine.rules.dnd5e.creatures import ability_bonus, has_trait, is_bloodied
 from bot.engine.rules.dnd5e.defences import armour_class
+from bot.engine.rules.dnd5e.features import attacks_per_action, sneak_attack_dice
 from bot.engine.rules.dnd5e.repertoire import Usable, find_usable, repertoire
 from bot.engine.rules.dnd5e.scores import class_level
 from bot.engine.state.dnd5e.referee import aiming, amounts, casting, costs, d20, effects, lingering, riders
@@ -102,11 +103,12 @@ def lessened(board: Board, who: str, damage: Sequence[Dealt], key: str, *, is_me
 
 
 def opportunity_attacks(board: Board, who: str, key: str) -> None:
-    """Let each foe strike a fighter who leaves their reach."""
+    """Let each foe strike a fighter who leaves their reach, unless they have a better use for the reaction."""
     for foe in positions.engaged_with(board, who):
         blows = (each for each in repertoire(board.sheets[foe]) if each.is_attack and each.power.reach)
         blow = next((each for each in blows if not each.power.spends), None)
-        if blow and can_react(board, foe) and positions.is_standing(board, who):
+        if blow and can_react(board, foe) and positions.is_standing(board, who) and not _is_wary(board, foe):
+            board.tell(f"{board.name(who)} is leaving {board.name(foe)}'s reach.")
             _take(board, foe, "opportunity attack")
             spent = (each for each in board.stances[foe].spent if each != riders.SNEAK_ATTACK)
             board.change_stance(foe, spent=tuple(spent))  # which is once a turn, and this is another's
@@ -186,6 +188,13 @@ def _ready(board: Board, who: str, name: str) -> Usable | None:
         each for each in known if each.spell and each.name == name and each.power.timing is Timing.REACTION
     )
     return next((each for each in found if costs.can_afford(board, who, each)), None)
+
+
+def _is_wary(board: Board, who: str) -> bool:
+    """Whether they are a caster who is no warrior, and has Shield or Counterspell to hand."""
+    sheet = board.sheets[who]
+    is_warrior = sheet.build and (attacks_per_action(sheet) > 1 or sneak_attack_dice(sheet))
+    return not is_warrior and any(_ready(board, who, each) for each in (SHIELD, COUNTERSPELL))
 
 
 def _wants(board: Board, who: str, usable: Usable, against: Use, key: str, *, is_dire: bool) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.domain.dnd5e.powers import Timing
 from bot.domain.fights import Act, Intent
-from bot.engine.rules.dnd5e.afflictions import conditions_in, conditions_of, effects_on
+from bot.engine.rules.dnd5e.afflictions import conditions_in, conditions_of, effect_of, effects_on
 from bot.engine.rules.dnd5e.creatures import type_of
 from bot.engine.rules.dnd5e.plain_dice import average
 from bot.engine.rules.dnd5e.repertoire import Usable, find_usable, repertoire
@@ -17,6 +17,7 @@ from bot.engine.state.referee.board import Board
 MULTIATTACK = "Multiattack"
 _TIRELESS, _MINDLESS = ("undead", "construct", "ooze", "plant"), 6  # their types, and the most INT
 _HINDERS, _DISABLES = 3, 15  # what a condition is worth, as damage
+_AURA_LASTS = 2  # rounds
 _FEET_A_TARGET = 10  # of an area
 _OUT_OF_PLACE = 0.4  # what a shot is worth with a foe at hand, or a blow to one who would rather shoot
 
@@ -32,6 +33,7 @@ def choose(board: Board, intent: Intent) -> list[Intent]:
     intent = replace(intent, targets=intent.targets or (target,))
     way = best_way(board, intent, target)
     single, worth = best_of(board, intent, target, _timed(board, who, Timing.ACTION))
+    worth *= board.random(f"{board.fight_key(who)}/whim").randint(7, 12) / 10  # so that a close call varies
     if way and sum(worth_of(board, intent, each, target) for each in way) >= worth:
         return [replace(intent, using=MULTIATTACK)]
     if single:
@@ -110,8 +112,14 @@ def worth_of(board: Board, intent: Intent, usable: Usable, target: str) -> float
         known = [each for each in repertoire(board.sheets[who]) if not each.power.strikes]
         blows = (pick(board, intent, target, names, known) for names in power.strikes)
         return sum(worth_of(board, intent, each, target) for each in blows if each)
-    is_busy = power.concentration and lingering.concentration_of(board.sheets[who]) and not power.again
-    if is_busy or power.trigger or not (usable.is_harmful and movement.can_reach(board, use, target)):
+    held = lingering.concentration_of(board.sheets[who])
+    is_busy = power.concentration and held and not (power.again and effect_of(held).cause == power.name)
+    is_aura = usable.spell is not None and power.trigger == "turn" and aiming.is_pressed(board, who)
+    if (
+        is_busy
+        or (power.trigger and not is_aura)
+        or not (usable.is_harmful and movement.can_reach(board, use, target))
+    ):
         return 0
     if not (power.reach or power.range or power.area) or (
         usable.spell and _would_catch_friends(board, use, target)
@@ -127,6 +135,7 @@ def worth_of(board: Board, intent: Intent, usable: Usable, target: str) -> float
             worth += sum(average(each.dice) for each in amounts.parts_of(board, use, step.damage, target))
             new = {name for each in step.gives if not each.on_user for name in conditions_in(each)} - has
             worth += _DISABLES if "incapacitated" in new else _HINDERS * bool(new)
+    worth *= _AURA_LASTS if is_aura else 1
     worth *= (power.repeats + power.repeats_per_slot * use.levels_up) * len(
         aimed(board, intent, usable, target).targets[: None if power.area else 1]
     )

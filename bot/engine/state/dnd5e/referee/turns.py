@@ -259,6 +259,12 @@ def _blow(
     target = aiming.foe_for(board, intent, _from(intent.targets, place))
     if not (target and turn.can_go_on and costs.can_afford(board, turn.who, usable)):
         return
+    if turn.who in board.stances and target in board.stances and not usable.power.area:
+        # What cannot reach its target goes to whoever is at hand.
+        if not movement.come_within_range(board, Use(intent, usable, f"{turn.key}/{turn.steps}/to"), target):
+            target = next(iter(positions.engaged_with(board, turn.who)), None)
+        if not (target and turn.can_go_on):
+            return
     aimed = replace(intent, targets=(target,))
     if usable.power.area and {turn.who, target} <= board.stances.keys():
         aimed = tactics.aimed(board, aimed, usable, target)
