@@ -99,6 +99,33 @@ async def test_the_gm_changes_a_monster_or_makes_one(table, faces):
     assert "Mud hound hits Mira for 11" in said
 
 
+@pytest.mark.parametrize(
+    "effect",
+    [
+        "1d8; STR save DC 1: prone",
+        "+1d8 damage; STR save DC 1: prone",
+        "extra 1d8 and a STR save DC 1 or fall prone",
+    ],
+)
+async def test_a_manoeuvres_die_is_added_though_its_save_succeeds(table, faces, effect):
+    trip = using("Mira", "Longsword", "Ogre", on_hit=["Trip"], effect=effect)
+    await told(table, fight(trip, enemies=[{"name": "Ogre"}], order="sides", surprised="enemies"))
+    assert (await count(table, "Ogre"), await conditions(table, "Ogre")) == (68 - 2 * 7 - 4, [])
+
+
+async def test_dice_of_the_gms_that_code_cannot_place_are_refused(table):
+    shout = using("Mira", "Shout", "Ogre", effect="CON save DC 13: prone, and wobbles for 2d4 heartbeats")
+    assert "what 2d4 is for" in await refusal(table, fight(shout, enemies=[{"name": "Ogre"}]))
+
+
+async def test_a_group_is_named_by_its_plural(table, faces):
+    wolves = using("wolves", "Bite", "Mira")
+    said = await told(
+        table, fight(wolves, enemies=[{"name": "two wolves"}], order="sides", surprised="party")
+    )
+    assert said.count("Bite at Mira") == 2
+
+
 async def test_an_unknown_monster_is_refused_with_a_way_on(table):
     assert "Give as `monster` the one whose numbers suit" in await refusal(
         table, fight(enemies=[{"name": "Beholder"}])

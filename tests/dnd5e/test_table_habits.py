@@ -350,3 +350,33 @@ def test_a_roll_and_a_condition_say_what_is_behind_them(arena):
     at = arena(caster("Bard", "Hypnotic Pattern", features=["Savage Attacker"]), dummy())
     assert "Savage Attacker" in at.start(use("Ana", "Mace", "Dummy"))
     assert "cannot act: charmed (Hypnotic Pattern)" in at.play(use("Ana", "Hypnotic Pattern", "Dummy"))
+
+
+@pytest.mark.parametrize(
+    ("spell", "slot", "minutes", "concentrates"),
+    [
+        ("Hex", 1, 60, True),
+        ("Hex", 4, 480, True),
+        ("Bestow Curse", 4, 10, True),
+        ("Bestow Curse", 5, 480, False),
+    ],
+)
+def test_a_higher_slot_lasts_longer(arena, spell, slot, minutes, concentrates):
+    at = arena(caster("Wizard", spell, level=9), dummy())
+    at.use(use("Ana", spell, "Dummy", slot=slot))
+    (line,) = at.board.sheets["dummy"].section("condition")
+    assert (line.effect.minutes, bool(at.conditions("Ana"))) == (minutes, concentrates)
+
+
+@pytest.mark.parametrize(("edition", "gained"), [(2024, 8), (2014, None)])
+def test_dark_ones_blessing_comes_of_a_friends_kill_close_by(arena, edition, gained):
+    warlock = caster("Warlock", features=["Dark One's Blessing"], edition=edition)
+    at = arena(warlock, hero("Ben", "Fighter", 1, ["Mace"]), dummy(hp=10))
+    at.start(use("Ana", "Mace", "Dummy"), use("Ben", "Mace", "Dummy"))
+    assert (at.count("Dummy"), at.count("Ana", "Temp HP") or None) == (0, gained)
+
+
+@pytest.mark.parametrize(("ranged", "weapon"), [(False, "Scimitar"), (True, "Light Crossbow")])
+def test_a_bandit_in_the_same_zone_closes_in_unless_placed_to_shoot(arena, ranged, weapon):
+    at = arena(caster("Fighter"), monster("Bandit"))
+    assert f"{weapon} at Ana" in at.start(first="enemies", ranged=ranged)

@@ -1,5 +1,6 @@
 """The GM's tools at a table that plays D&D 5e: fights with real monsters, spells, rests, experience and the rules."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,6 +17,7 @@ from bot.engine.narration.gm_tools.fights import FIGHT, Arrivals, FightAsked, pl
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.rules.checks import read_difficulty
 from bot.engine.rules.dnd5e.creatures import monster_lines
+from bot.engine.rules.dnd5e.power_text import power_line
 from bot.engine.rules.dnd5e.stat_block_text import monster_brief
 from bot.engine.rules.dnd5e.stat_blocks import read_power
 from bot.engine.state.dnd5e import encounters
@@ -31,6 +33,8 @@ from bot.engine.state.sheets import characters, entries
 from bot.engine.text import clip, escape, one_line
 from bot.store.sqlite.database import Sql
 
+_DICE = re.compile(r"\b[0-9]{0,3}d[0-9]{1,3}\b")
+_ADDED_DICE = re.compile(r"^\+ ?(?=[0-9]{0,3}d[0-9]+(?![0-9]| to (?!damage|the damage)))")
 _RULED_RANGE = 60  # feet, where the GM gives none
 
 
@@ -77,10 +81,18 @@ class GivenUse(BaseModel):
     def intent(self, board: Board) -> Intent:
         """Give what is meant, as yet by nobody and at nobody."""
         using = clip(one_line(self.using), NAME_LIMIT)
-        ruled = read_power(f"It: {one_line(self.effect)}") if self.effect.strip() else None
+        effect = _ADDED_DICE.sub("", one_line(self.effect))
+        ruled = read_power(f"It: {effect}") if effect else None
         if ruled and not ruled.effects:
             raise LongtaleError(
                 "Code finds no attack, save, damage, healing or condition in “{effect}”.",
+                effect=clip(self.effect, 80),
+            )
+        read = power_line(replace(ruled, text="")) if ruled else ""
+        if lost := next((each for each in _DICE.findall(effect.lower()) if each not in read), None):
+            raise LongtaleError(
+                "Code cannot tell what {dice} is for in “{effect}”. Write it as: {dice} fire, or heals {dice}.",
+                dice=lost,
                 effect=clip(self.effect, 80),
             )
         if ruled:

@@ -54,7 +54,8 @@ def _add_each_turn(draft: MonsterDraft, amount: Points) -> None:
 
 @OUTCOMES.reads(
     rf"(?P<instead>or )?(?P<dice>{DICE})(?: (?P<type>{_TYPE})(?: damage)?| damage)(?: (?:{_WHEN}))?",
-    rf"(?P<instead>or )?(?P<dice>\d*d\d+(?:[+-]\d+(?![\dd]))?)(?P<type>)(?=$|[,;.)+]| [+(·]| plus| {_EACH_TURN})",
+    rf"(?P<instead>or )?(?P<dice>\d*d\d+(?:[+-]\d+(?![\dd]))?)(?P<type>)"
+    rf"(?=$|[,;.)+]| [+(·]| plus| and an? | {_EACH_TURN})",
 )
 def _damage(draft: MonsterDraft, found: re.Match[str]) -> None:
     only_if: Any = next((name for name in _ONLY_IF if found.groupdict().get(name.replace(" ", "_"))), "")

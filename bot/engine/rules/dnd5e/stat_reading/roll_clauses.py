@@ -18,6 +18,8 @@ COSTS = Clauses()  # which may also stand in brackets after the name
 
 _SAVED = rf"(?P<ability>{ABILITY}(?:(?:/| or ){ABILITY})?)"
 _TYPES = rf"{CREATURE_TYPE}s?(?:(?:/|, |,? or |,? and ){CREATURE_TYPE}s?){{0,13}}"
+_NEW_CLAUSE = re.compile(r"(?:[;.]| and| then| plus) (?:an? )?$")
+_LESSENS = re.compile(r"\b(?:half|halves|negates?|no damage)\b")
 _HIT, _FAILURE = re.compile(r"\bhit:"), re.compile(r"\b(?:failure:|first failure)")
 
 
@@ -103,8 +105,18 @@ def _save(draft: MonsterDraft, found: re.Match[str]) -> None:
 
 
 def _roll(draft: MonsterDraft, found: re.Match[str], **roll: object) -> None:
-    """Begin a step with its roll, unless what the roll is for came first."""
-    if draft.steps and not (draft.step.get("attack") or draft.step.get("save")):
+    """Begin a step with its roll, unless what the roll is for came first.
+
+    In `1d8; STR save DC 13: prone` the save has an outcome of its own, and so is not against the damage.
+    """
+    rest = found.string[found.end() :]
+    is_apart = (
+        "save" in roll
+        and _NEW_CLAUSE.search(found.string, 0, found.start())
+        and re.search(CONDITION, rest)
+        and not _LESSENS.search(rest)
+    )
+    if draft.steps and not (is_apart or draft.step.get("attack") or draft.step.get("save")):
         draft.step.update(roll)
     else:
         draft.begin_step(**roll)

@@ -12,6 +12,7 @@ from bot.engine.rules.dnd5e.defences import spell_dc_bonus
 from bot.engine.rules.dnd5e.plain_dice import multiplied
 from bot.engine.rules.dnd5e.power_text import power_line
 from bot.engine.rules.dnd5e.repertoire import by_casting_ability, repertoire
+from bot.engine.rules.dnd5e.upcast_durations import lasting_at
 from bot.engine.state.dnd5e.referee import aiming, costs, effects, hit_points, lingering, movement, reactions
 from bot.engine.state.dnd5e.referee.use import Use
 from bot.engine.state.referee.board import Board
@@ -81,6 +82,7 @@ def pay_for(board: Board, use: Use, *, is_quiet: bool = False, is_own_turn: bool
         )
     costs.take_time(board, who, power.timing, power.name, power.cost)
     use.slot = costs.pay(board, who, use.usable, use.intent.slot, is_own_turn=is_own_turn)
+    use.usable = replace(use.usable, power=lasting_at(power, use.slot))
     costs.spend(board, who, *[power.name] * (power.trigger == "on hit" and not power.once_a_round))
     name = f"{power.name} (level {use.slot})" if use.levels_up else power.name
     if not is_quiet and (spell or not use.usable.is_attack):
@@ -163,7 +165,9 @@ def _as_used_again(board: Board, use: Use) -> bool:
     for who, line in marked:
         lingering.drop(board, who, line)
     use.slot = held.slot
-    use.usable = replace(use.usable, power=replace(power, timing=power.again or Timing.BONUS))
+    use.usable = replace(
+        use.usable, power=replace(lasting_at(power, held.slot), timing=power.again or Timing.BONUS)
+    )
     return True
 
 
@@ -208,6 +212,8 @@ def tell_the_rest(board: Board, use: Use) -> None:
     """Tell the GM what a power does that code has not done."""
     power, spell = use.power, use.usable.spell
     if not power.has_more and (power.effects or power.strikes or power.grants_action or power.from_pool):
+        return
+    if power.name in movement.WAYS_OF_MOVING and use.who in board.stances:
         return
     if use.usable.is_attack and not (power.text or spell):  # there is no more to say than its numbers
         return

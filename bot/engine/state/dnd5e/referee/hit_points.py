@@ -144,14 +144,21 @@ def _drop(board: Board, who: str, cause: Cause, *, is_outright: bool) -> None:
         kinds = " or ".join(sheet.monster.regeneration_stopped_by)
         board.tell(f"{sheet.name} gets up on its next turn, unless it takes {kinds} damage before that.")
     lingering.settle(board)
-    if (
-        cause.by
-        and has_trait(slayer := board.sheets[cause.by], "Dark One's Blessing")
-        and not sheet.player_id
-    ):
-        shield(board, cause.by, max(ability_bonus(slayer, "CHA") + class_level(slayer, "Warlock"), 1))
+    if not sheet.player_id:
+        _bless_warlocks(board, who, cause.by)
     if not cause.knockout:
         reactions.set_off(board, who, "death", "", f"{cause.key}/death")
+
+
+def _bless_warlocks(board: Board, fallen: str, slayer: str) -> None:
+    """Dark One's Blessing is for whoever dropped a foe, and by the 2024 rules for those beside it too."""
+    for who in dict.fromkeys(
+        [slayer, *(positions.engaged_with(board, fallen) if fallen in board.stances else ())]
+    ):
+        sheet = board.sheets.get(who)
+        is_due = sheet and sheet.build and (who == slayer or sheet.build.edition >= 2024)
+        if sheet and is_due and has_trait(sheet, "Dark One's Blessing"):
+            shield(board, who, max(ability_bonus(sheet, "CHA") + class_level(sheet, "Warlock"), 1))
 
 
 def _shake(board: Board, who: str, amount: int, key: str) -> None:

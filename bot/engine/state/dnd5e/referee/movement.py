@@ -146,13 +146,14 @@ def flee(board: Board, who: str, key: str) -> None:
     if not leave(board, who, key):
         return
     if is_clear:
+        lingering.drop(board, who, *filter(None, [was_running]))
         board.change_stance(who, fled=True)
         board.note(Deed.FLEES, who)
         return
     costs.spend(board, who, DASH)
     board.change_stance(who, zone=stance.zone + zones_left(board, who), spot=positions.new_spot(board))
     lingering.give(board, who, Lingering(FLEEING), who)
-    board.tell(f"{board.name(who)} is gone on their next turn.")
+    board.tell(f"{board.name(who)} is running, and will be gone on their next turn unless caught.")
     if all(lingering.named(board.sheets[it], FLEEING) for it in positions.standing(board, stance.side)):
         board.tell("Every foe is running. If the party lets them go, end the fight.")
 

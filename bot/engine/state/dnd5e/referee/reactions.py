@@ -107,7 +107,11 @@ def opportunity_attacks(board: Board, who: str, key: str) -> None:
     for foe in positions.engaged_with(board, who):
         blows = (each for each in repertoire(board.sheets[foe]) if each.is_attack and each.power.reach)
         blow = next((each for each in blows if not each.power.spends), None)
-        if blow and can_react(board, foe) and positions.is_standing(board, who) and not _is_wary(board, foe):
+        if not (blow and can_react(board, foe) and positions.is_standing(board, who)):
+            continue
+        if _is_wary(board, foe):
+            board.tell(f"{board.name(foe)} lets {board.name(who)} go, and keeps the reaction for a spell.")
+        else:
             board.tell(f"{board.name(who)} is leaving {board.name(foe)}'s reach.")
             _take(board, foe, "opportunity attack")
             spent = (each for each in board.stances[foe].spent if each != riders.SNEAK_ATTACK)

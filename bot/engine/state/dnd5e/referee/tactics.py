@@ -19,7 +19,9 @@ _TIRELESS, _MINDLESS = ("undead", "construct", "ooze", "plant"), 6  # their type
 _HINDERS, _DISABLES = 3, 15  # what a condition is worth, as damage
 _AURA_LASTS = 2  # rounds
 _FEET_A_TARGET = 10  # of an area
-_OUT_OF_PLACE = 0.4  # what a shot is worth with a foe at hand, or a blow to one who would rather shoot
+_OUT_OF_PLACE = (
+    0.4  # what a shot is worth with a foe at hand or in their zone, or a blow to one who would rather shoot
+)
 
 
 def choose(board: Board, intent: Intent) -> list[Intent]:
@@ -140,8 +142,9 @@ def worth_of(board: Board, intent: Intent, usable: Usable, target: str) -> float
         aimed(board, intent, usable, target).targets[: None if power.area else 1]
     )
     is_melee, is_pressed = aiming.is_melee(board, use, target), aiming.is_pressed(board, who)
-    is_misplaced = (is_melee and board.stances[who].ranged and not is_pressed) or (
-        is_pressed and not is_melee
+    shoots = board.stances[who].ranged and not is_pressed
+    is_misplaced = (
+        shoots if is_melee else not (shoots or (positions.distance(board, who, target) and not is_pressed))
     )
     return worth * (_OUT_OF_PLACE if usable.is_attack and is_misplaced else 1)
 
