@@ -380,3 +380,23 @@ def test_dark_ones_blessing_comes_of_a_friends_kill_close_by(arena, edition, gai
 def test_a_bandit_in_the_same_zone_closes_in_unless_placed_to_shoot(arena, ranged, weapon):
     at = arena(caster("Fighter"), monster("Bandit"))
     assert f"{weapon} at Ana" in at.start(first="enemies", ranged=ranged)
+
+
+@pytest.mark.parametrize(("armour", "lost"), [("Splint Armor", 10), ("Adamantine Splint Armor", 6)])
+def test_adamantine_armour_turns_a_critical_hit(arena, armour, lost):
+    at = arena(hero("Ana", "Fighter", items=[armour]), monster("Tough"))
+    at.load("tough/0/0/0$", 20)
+    at.start(use("Tough", "Mace", "Ana"), first="enemies")
+    assert at.lost("Ana") == lost
+
+
+def test_a_bugbear_has_advantage_on_someone_it_holds(arena):
+    at = arena(caster("Fighter"), monster("Bugbear Warrior", "Bugbear"))
+    at.start(use("Bugbear", "Grab", "Ana"), first="enemies")
+    assert "(in its grip): 2d20kh1" in at.play(use("Ana", "Nothing"), use("Bugbear", "Light Hammer", "Ana"))
+
+
+def test_the_gm_is_told_that_a_turns_slot_is_spent(arena):
+    at = arena(caster("Wizard", "Misty Step"), dummy())
+    at.start(use("Ana", "Misty Step"))
+    assert "slot used" in at.board.ruleset.standing(at.board, "ana")

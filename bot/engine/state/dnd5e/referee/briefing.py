@@ -35,7 +35,7 @@ def standing(board: Board, who: str) -> list[str]:
         else [entry_line(it) for it in sheet.section(Section.RESOURCE) if not it.is_health]
     )
     is_mid_turn = board.stances[who].begun == board.scene.round and who not in board.fight.acted
-    timings = (Timing.REACTION, *[Timing.BONUS] * is_mid_turn)
+    timings = (Timing.REACTION, *[Timing.BONUS, costs.SLOT] * is_mid_turn)
     spent = [f"{each} used" for each in timings if sheet.player_id and costs.has_spent(board, who, each)]
     too_far = [
         board.name(each)

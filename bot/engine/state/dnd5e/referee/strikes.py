@@ -5,7 +5,9 @@ from dataclasses import replace
 from bot.domain.decisions import Throw
 from bot.domain.dnd5e.powers import Effect
 from bot.domain.results import Deed, Grade, Reading, RollMade, RollResult
+from bot.domain.state import Sheet
 from bot.engine.rules.dnd5e.afflictions import conditions_in, conditions_of, effect_of, effects_on
+from bot.engine.rules.dnd5e.armour import outfit_of
 from bot.engine.rules.dnd5e.creatures import has_trait, is_bloodied
 from bot.engine.rules.dnd5e.defences import armour_class, modifiers_to
 from bot.engine.rules.dnd5e.plain_dice import average
@@ -26,6 +28,12 @@ from bot.engine.state.referee import throws
 from bot.engine.state.referee.board import Board, Thrown
 
 _CONJURED = ("Spiritual Weapon", "Arcane Sword", "Arcane Hand", "Conjure Fey")  # which strike from close by
+_BEST_ON_THE_HELD = (
+    ("Ankheg", "Bite"),
+    ("Bugbear Stalker", "Morningstar"),
+    ("Bugbear Warrior", "Light Hammer"),
+    ("Mimic", "Bite"),
+)
 _DOUBLES = 3  # that Mirror Image makes
 
 
@@ -57,6 +65,9 @@ def attack(board: Board, use: Use, step: Effect, target: str, key: str) -> bool:
         {"paralyzed", "unconscious"}
     )
     is_critical = is_helpless or (roll.natural or 0) >= power.crits_on
+    if is_critical and "adamantine" in outfit_of(board.sheets[target]).armour_line.lower():
+        board.tell(f"{board.name(target)}'s adamantine armour makes it an ordinary hit.")
+        is_critical = False
     parts, taken = amounts.parts_of(board, use, step.damage, target, has_advantage=edge > 0), 0
     added, own = riders.on_hit(board, use, target, tags, edge, key), len(parts)
     if parts := [*parts, *added.parts] if parts else []:
@@ -104,17 +115,23 @@ def _edges(board: Board, use: Use, target: str, tags: list[str]) -> dict[str, in
     ]
     once = [line for line, effect in effects_on(theirs) if "attacked" in effect.ends_on]
     lingering.drop(board, target, *vexed, *once)
-    holders = {line.source for line, effect in effects_on(sheet) if "grappled" in conditions_in(effect)}
+    holders, which = _holders(sheet), (sheet.monster.name if sheet.monster else "", use.power.name)
     is_hurt = theirs.health is not None and theirs.health.count < theirs.health.maximum
     return edges | {
         lingering.VEXED: bool(vexed),
         "grappled": -(bool(holders - {""}) and target not in holders),
+        "in its grip": which in _BEST_ON_THE_HELD and who in _holders(theirs),
+        "first round": which == ("Doppelganger", "Slam") and board.scene.round == 1,
         "long range": -movement.is_long_shot(board, use, target),
         "a foe is close": -("ranged" in tags and aiming.is_pressed(board, who)),
         "Pack Tactics": has_trait(sheet, "Pack Tactics") and aiming.is_flanked(board, target, who),
         "frenzy": (is_bloodied(sheet) and has_trait(sheet, "Bloodied Fury", "Bloodied Frenzy"))
         or (is_hurt and has_trait(sheet, "Blood Frenzy")),
     }
+
+
+def _holders(sheet: Sheet) -> set[str]:
+    return {line.source for line, effect in effects_on(sheet) if "grappled" in conditions_in(effect)}
 
 
 def _graze(board: Board, use: Use, step: Effect, target: str, key: str) -> None:
