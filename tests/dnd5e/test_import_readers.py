@@ -8,7 +8,7 @@ from bot.domain.errors import LongtaleError
 from bot.engine.rules.dnd5e.derived import derive, refreshed
 from bot.engine.rules.dnd5e.features import features_of
 from bot.engine.rules.systems import shipped_system
-from bot.engine.state.sheets.parsing.dnd5e_lists import attack_in
+from bot.engine.state.sheets.parsing.dnd5e_attack_lines import attack_in
 from bot.engine.state.sheets.parsing.dnd5e_text import TEXT_LIMIT, read_pasted
 from bot.engine.state.sheets.parsing.dnd5e_values import classes_in, damage_in, score_in
 from bot.formats.recognise import read_bundle

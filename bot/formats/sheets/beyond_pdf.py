@@ -10,8 +10,9 @@ from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.dnd5e.equipment import item_like
 from bot.engine.rules.dnd5e.sheet_limits import NAME_LIMIT
 from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
-from bot.engine.state.sheets.parsing.dnd5e_lists import read_proficiencies, read_slots
 from bot.engine.state.sheets.parsing.dnd5e_powers import PrintedSpell
+from bot.engine.state.sheets.parsing.dnd5e_proficiencies import read_proficiencies
+from bot.engine.state.sheets.parsing.dnd5e_spells import read_slots
 from bot.engine.state.sheets.parsing.dnd5e_values import ability_named, class_in, number_in, uses_in
 from bot.formats.sheets.beyond_pdf_features import read_actions, read_features
 from bot.formats.sheets.official_pdf import read_common_boxes

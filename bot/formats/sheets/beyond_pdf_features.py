@@ -7,7 +7,7 @@ from bot.domain.dnd5e.characters import Feature, Refill
 from bot.domain.dnd5e.powers import Power, Timing
 from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
-from bot.engine.state.sheets.parsing.dnd5e_lists import Kind, read_masteries
+from bot.engine.state.sheets.parsing.dnd5e_features import Kind, read_masteries
 from bot.engine.state.sheets.parsing.dnd5e_values import LINE_LIMIT, class_in, timing_in, uses_in
 from bot.engine.text import clip, one_line
 

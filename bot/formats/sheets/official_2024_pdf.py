@@ -5,9 +5,12 @@ from dataclasses import replace
 from bot.domain.dnd5e import names
 from bot.domain.dnd5e.characters import Character
 from bot.domain.dnd5e.names import ABILITIES, SKILLS, save_line, slots_line
-from bot.engine.state.sheets.parsing import dnd5e_lists as lists
 from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
+from bot.engine.state.sheets.parsing.dnd5e_equipment import read_equipment
+from bot.engine.state.sheets.parsing.dnd5e_features import read_features
 from bot.engine.state.sheets.parsing.dnd5e_powers import PrintedAttack
+from bot.engine.state.sheets.parsing.dnd5e_proficiencies import read_proficiencies
+from bot.engine.state.sheets.parsing.dnd5e_spells import read_slots, spell_row
 from bot.engine.state.sheets.parsing.dnd5e_values import ability_named, number_in
 from bot.formats.sheets.official_pdf import read_bonus, read_hit_points
 from bot.formats.sheets.pdf_forms import PdfForm
@@ -67,12 +70,12 @@ def read_official_2024_pdf(form: PdfForm) -> Character:
         read_bonus(draft, line, text(box))
         draft.marked |= {line} if is_ticked(tick) else set()
     draft.attacks += [PrintedAttack(*map(text, range(box, box + 4))) for box in range(30, 54, 4) if text(box)]
-    lists.read_features(draft, f"{text(54)}\n{text(55)}", "class")
-    lists.read_features(draft, text(57), "species")
-    lists.read_features(draft, text(58), "feat")
+    read_features(draft, f"{text(54)}\n{text(55)}", "class")
+    read_features(draft, text(57), "species")
+    read_features(draft, text(58), "feat")
     draft.listed("training", *(name for name, box in _TRAINING.items() if is_ticked(box)))
-    lists.read_proficiencies(draft, f"Weapons: {text(59)}\nTools: {text(60)}\nLanguages: {text(98)}")
-    lists.read_equipment(draft, text(99))
+    read_proficiencies(draft, f"Weapons: {text(59)}\nTools: {text(60)}\nLanguages: {text(98)}")
+    read_equipment(draft, text(99))
     carried = {each.name.lower() for each in draft.items}
     for name in map(text, (101, 102, 103)):
         if name.lower() not in carried:
@@ -84,7 +87,7 @@ def read_official_2024_pdf(form: PdfForm) -> Character:
     draft.word("spell ability", ability_named(text(111)) or "")
     first = _FIRST_SPENT_BOX
     for level, (box, ticks) in enumerate(_SLOT_BOXES, start=1):
-        lists.read_slots(draft, text(box), level)
+        read_slots(draft, text(box), level)
         if (spent := sum(map(is_ticked, range(first, first + ticks)))) and slots_line(level) in draft.shown:
             draft.left[slots_line(level)] = max(draft.shown[slots_line(level)] - spent, 0)
         first += ticks
@@ -92,5 +95,5 @@ def read_official_2024_pdf(form: PdfForm) -> Character:
         typed, name, time, reach = (form.text(f"Text{column}.{row}") for column in (105, 106, 107, 109))
         if name:
             at = min(max(number_in(typed) or 0, 0), 9) if typed else None
-            draft.spells.append(replace(lists.spell_row(name, at, text(notes)), time=time, range=reach))
+            draft.spells.append(replace(spell_row(name, at, text(notes)), time=time, range=reach))
     return draft.character()

@@ -6,9 +6,13 @@ from dataclasses import replace
 from bot.domain.dnd5e import names
 from bot.domain.dnd5e.characters import Character
 from bot.domain.dnd5e.names import ABILITIES, COINS, SKILLS, save_line, slots_line
-from bot.engine.state.sheets.parsing import dnd5e_lists as lists
+from bot.engine.state.sheets.parsing.dnd5e_attacks import read_attacks
 from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
+from bot.engine.state.sheets.parsing.dnd5e_equipment import read_equipment
+from bot.engine.state.sheets.parsing.dnd5e_features import read_features
 from bot.engine.state.sheets.parsing.dnd5e_powers import PrintedAttack
+from bot.engine.state.sheets.parsing.dnd5e_proficiencies import read_proficiencies
+from bot.engine.state.sheets.parsing.dnd5e_spells import read_slots, spell_row
 from bot.engine.state.sheets.parsing.dnd5e_values import ABILITY_NAMES, ability_named, number_in
 from bot.engine.state.sheets.parsing.stat_lines import pieces
 from bot.formats.sheets.pdf_forms import Box, PdfForm
@@ -65,12 +69,12 @@ def read_official_pdf(form: PdfForm) -> Character:
     draft.marked |= {
         each for each in SKILLS if form.text(f"ChBx {each}", f"ChBx {each.split()[0]}", f"{each}PROF")
     }
-    lists.read_proficiencies(draft, form.text("ProficienciesLang"))
+    read_proficiencies(draft, form.text("ProficienciesLang"))
     for box in ("Features and Traits", "Feat+Traits"):
-        lists.read_features(draft, form.text(box))
-    lists.read_attacks(draft, form.text("AttacksSpellcasting"))
+        read_features(draft, form.text(box))
+    read_attacks(draft, form.text("AttacksSpellcasting"))
     for box in ("Equipment", "Treasure"):
-        lists.read_equipment(draft, form.text(box))
+        read_equipment(draft, form.text(box))
     _read_spells(draft, form)
     return draft.character()
 
@@ -130,7 +134,7 @@ def _read_spells(draft: SheetDraft, form: PdfForm) -> None:
         for box in form.like(f"slotstotal(?:{_FIRST_SLOT_BOX + level - 1}|{level})")
     ]
     for level, box in headings:
-        lists.read_slots(draft, box.text, level)
+        read_slots(draft, box.text, level)
         # The box is named for what remains, but the page calls it expended.
         spent = form.text(box.key.replace("total", "remaining"))
         used = number_in(spent) or len(re.findall(r"(?i)[x|/]", spent))
@@ -144,7 +148,7 @@ def _read_spells(draft: SheetDraft, form: PdfForm) -> None:
         above = [(each.middle, level) for level, each in headings if _is_above(each, box)]
         is_ticked = any(_is_beside(each, box) for each in ticks) if box.text else False
         rows += [
-            replace(lists.spell_row(name, min(above)[1] if above else 0), prepared=is_ticked)
+            replace(spell_row(name, min(above)[1] if above else 0), prepared=is_ticked)
             for name in pieces(box.text[:200])
         ]
     # A sorcerer has no reason to tick any.

@@ -10,11 +10,22 @@ from bot.domain.dnd5e.names import CONDITIONS, save_line
 from bot.domain.errors import LongtaleError
 from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.dnd5e.equipment import find_item
-from bot.engine.state.sheets.parsing import dnd5e_lists as lists
 from bot.engine.state.sheets.parsing import dnd5e_web_page
+from bot.engine.state.sheets.parsing.dnd5e_attack_lines import attack_in
+from bot.engine.state.sheets.parsing.dnd5e_attacks import read_attacks
+from bot.engine.state.sheets.parsing.dnd5e_boxes import MOST_LINES, lines_of
 from bot.engine.state.sheets.parsing.dnd5e_draft import SheetDraft
+from bot.engine.state.sheets.parsing.dnd5e_equipment import read_coins, read_equipment
+from bot.engine.state.sheets.parsing.dnd5e_features import read_features, read_masteries
 from bot.engine.state.sheets.parsing.dnd5e_headings import read_heading
 from bot.engine.state.sheets.parsing.dnd5e_markup import unmarked
+from bot.engine.state.sheets.parsing.dnd5e_proficiencies import names_training, read_proficiencies
+from bot.engine.state.sheets.parsing.dnd5e_spells import (
+    SPELL_LEVEL,
+    read_slots,
+    read_spell_numbers,
+    read_spells,
+)
 from bot.engine.state.sheets.parsing.dnd5e_stats import has_counter, names_a_stat, read_numbers
 from bot.engine.state.sheets.parsing.dnd5e_tables import untabled
 from bot.engine.state.sheets.parsing.dnd5e_values import DICE, ability_named, cleaned, skill_named
@@ -41,7 +52,7 @@ _WORDS = {
 
 def _marks(draft: SheetDraft, text: str, *, expertise: bool = False) -> None:
     """Read skills and saves that are listed by name, with or without their numbers."""
-    for piece in (each for line in lists.lines_of(text) for cell in cells(line) for each in pieces(cell)):
+    for piece in (each for line in lines_of(text) for cell in cells(line) for each in pieces(cell)):
         name = re.sub(r"(?i)^and |[-+:*(\d].*|\bsaves?\b", "", piece)
         ability = ability_named(name)
         if line := save_line(ability) if ability else skill_named(name):
@@ -61,55 +72,53 @@ def _senses(draft: SheetDraft, text: str) -> None:
 
 
 def _money(draft: SheetDraft, text: str) -> None:
-    for line in lists.lines_of(text):
-        if not lists.read_coins(draft, line):
-            lists.read_equipment(draft, line)
+    for line in lines_of(text):
+        if not read_coins(draft, line):
+            read_equipment(draft, line)
 
 
 def _armour(draft: SheetDraft, text: str) -> None:
     """It is what they wear, or the kinds that they can."""
-    for line in lists.lines_of(text):
+    for line in lines_of(text):
         if rated := re.search(r"(?i)[ ,(]+AC:? ?(\d{1,2})\)?$", line):
             draft.number(names.AC, rated[1] * (int(rated[1]) > 10 and "shield" not in text.lower()))
             line = line[: rated.start()]
-        if lists.names_training(line):
-            lists.read_proficiencies(draft, f"Armor: {line}")
+        if names_training(line):
+            read_proficiencies(draft, f"Armor: {line}")
         else:
-            lists.read_equipment(draft, line)
+            read_equipment(draft, line)
 
 
 def _defences(what: str) -> Reader:
-    return lambda draft, text: draft.defences(what, ", ".join(lists.lines_of(text)))
+    return lambda draft, text: draft.defences(what, ", ".join(lines_of(text)))
 
 
 def _under(title: str) -> Reader:
-    return lambda draft, text: lists.read_proficiencies(draft, f"{title}:\n{text}")
+    return lambda draft, text: read_proficiencies(draft, f"{title}:\n{text}")
 
 
 def _notes(draft: SheetDraft, text: str) -> None:
-    draft.notes += lists.lines_of(text)
+    draft.notes += lines_of(text)
 
 
 # What may head a part of a sheet, and what reads that part.
 _PARTS: dict[str, Reader] = {
     "(?:starting |other )?(?:equipment|inventory|gear|items|possessions|belongings|treasure|loot)(?: (?:&|and) \\w+)?"
-    "|magic(?:al)? items|backpack|attuned items|adventuring gear|consumables|carries": lists.read_equipment,
+    "|magic(?:al)? items|backpack|attuned items|adventuring gear|consumables|carries": read_equipment,
     "armou?r(?! class)(?: (?:&|and) shields?)?": _armour,
     "money|coins?|currency|wealth|purse": _money,
-    "(?:attacks?|weapons|actions)(?: (?:&|and) \\w+(?: \\w+)?)?": lists.read_attacks,
-    "feats?": partial(lists.read_features, kind="feat"),
-    "(?:racial|species) (?:traits|features|abilities)": partial(lists.read_features, kind="species"),
+    "(?:attacks?|weapons|actions)(?: (?:&|and) \\w+(?: \\w+)?)?": read_attacks,
+    "feats?": partial(read_features, kind="feat"),
+    "(?:racial|species) (?:traits|features|abilities)": partial(read_features, kind="species"),
     "(?:(?:sub)?class |special )?(?:features|traits)(?: (?:&|and) \\w+)?"
     "|(?:class|special) abilities|bonus actions|reactions"
-    "|(?:eldritch )?invocations|metamagic|man(?:eu|oeu)v(?:er|re)s|resources|counters": lists.read_features,
-    "weapon master(?:y|ies)|masteries": lists.read_masteries,
-    "(?:prepared |known )?spells(?: known| prepared)?|spell ?(?:book|list|casting)|magic": lists.read_spells,
-    "(?:spell )?slots": lambda draft, text: lists.read_slots(draft, ", ".join(lists.lines_of(text))),
-    "(?:pact(?: magic)?|warlock)(?: spell)? slots": lambda draft, text: lists.read_slots(
-        draft, f"pact {text}"
-    ),
+    "|(?:eldritch )?invocations|metamagic|man(?:eu|oeu)v(?:er|re)s|resources|counters": read_features,
+    "weapon master(?:y|ies)|masteries": read_masteries,
+    "(?:prepared |known )?spells(?: known| prepared)?|spell ?(?:book|list|casting)|magic": read_spells,
+    "(?:spell )?slots": lambda draft, text: read_slots(draft, ", ".join(lines_of(text))),
+    "(?:pact(?: magic)?|warlock)(?: spell)? slots": lambda draft, text: read_slots(draft, f"pact {text}"),
     "(?:other )?proficiencies(?: (?:&|and) \\w+)?"
-    "|(?:armou?r|weapon) (?:proficiencies|training)": lists.read_proficiencies,
+    "|(?:armou?r|weapon) (?:proficiencies|training)": read_proficiencies,
     "languages?": _under("Languages"),
     "tools?(?: proficiencies)?": _under("Tools"),
     "(?:damage )?resistances?|resists?": _defences("resistances"),
@@ -146,7 +155,7 @@ def read_pasted(text: str) -> Character | None:
     is_page = dnd5e_web_page.is_web_page(text)
     lines = (dnd5e_web_page.rejoined(text) if is_page else text).splitlines()
     draft = SheetDraft("Pasted sheet")
-    loose, parts = _divided(draft, lines[: lists.MOST_LINES])
+    loose, parts = _divided(draft, lines[:MOST_LINES])
     unread = read_numbers(draft, loose)
     if len(draft.scores) + len(draft.modifiers) < _LEAST_SCORES:
         return None
@@ -155,15 +164,15 @@ def read_pasted(text: str) -> Character | None:
         read(draft, "\n".join(part))
     for line in unread:
         if has_counter(line) and not re.search(rf"[-+]\d.*{DICE}", line):
-            lists.read_features(draft, line)
-        elif lists.attack_in(line):
-            lists.read_attacks(draft, line)
-        elif not (len(line) < 60 and line[0].isdigit() and lists.read_coins(draft, line)):
+            read_features(draft, line)
+        elif attack_in(line):
+            read_attacks(draft, line)
+        elif not (len(line) < 60 and line[0].isdigit() and read_coins(draft, line)):
             draft.note("", line)
             if re.search(r"\d", line) and not is_page:
                 draft.not_understood.append(f"Kept as a note: {line}")
-    if len(lines) > lists.MOST_LINES:
-        draft.not_understood.append(f"Lines past the first {lists.MOST_LINES:,}")
+    if len(lines) > MOST_LINES:
+        draft.not_understood.append(f"Lines past the first {MOST_LINES:,}")
     return draft.character()
 
 
@@ -198,15 +207,15 @@ def _divided(draft: SheetDraft, lines: list[str]) -> tuple[list[str], list[tuple
         elif reader:
             wanted, part = "", (reader, [line] if reader is _notes and rest else [rest] if rest else [])
             parts.append(part)
-            is_list = reader is lists.read_spells or (reader is lists.read_attacks and lists.attack_in(rest))
+            is_list = reader is read_spells or (reader is read_attacks and attack_in(rest))
             if is_list or not rest or rest.endswith(","):
                 under, depth = part, hashes
             elif not (under and _has_sublabels(under[0])):
                 under = None
-            if reader is lists.read_spells and (numbers := lists.read_spell_numbers(draft, rest)):
+            if reader is read_spells and (numbers := read_spell_numbers(draft, rest)):
                 part[1].remove(numbers)
         elif label:
-            under, wanted = under if rest and under and under[0] is lists.read_proficiencies else None, ""
+            under, wanted = under if rest and under and under[0] is read_proficiencies else None, ""
             is_saves = re.fullmatch(_SAVES, label, re.I)
             is_marks = is_saves or label.lower().startswith("skill")
             if not (is_marks and rest) or re.search(r"\d", rest):
@@ -216,24 +225,24 @@ def _divided(draft: SheetDraft, lines: list[str]) -> tuple[list[str], list[tuple
         elif wanted and not names_a_stat(line):
             _word(draft, wanted, "", line)
             wanted = ""
-        elif lists.SPELL_LEVEL.match(line) and _begins_spells(line, under):
-            if not (under and under[0] is lists.read_spells):
-                parts.append(under := (lists.read_spells, []))
+        elif SPELL_LEVEL.match(line) and _begins_spells(line, under):
+            if not (under and under[0] is read_spells):
+                parts.append(under := (read_spells, []))
             under[1].append(line)
         elif (
             under
             and not names_a_stat(line)
             and not (typed.startswith("#") and not _has_subheadings(under[0]))
         ):
-            if not (under[0] is lists.read_spells and lists.read_spell_numbers(draft, line)):
+            if not (under[0] is read_spells and read_spell_numbers(draft, line)):
                 under[1].append(typed)
         else:
-            under = under if under and under[0] is lists.read_spells and "spell" in line.lower() else None
+            under = under if under and under[0] is read_spells and "spell" in line.lower() else None
             loose.append(typed)
             if not re.search(r"[\d|]", line) and all(map(skill_named, pieces(line))):
                 parts.append((_marks, [loose.pop()]))
             elif re.match(r"\*{3}[^*\d]{2,60}\.\*{3} ", typed):  # a stat block's trait or action
-                parts.append((lists.read_attacks, [loose.pop()]))
+                parts.append((read_attacks, [loose.pop()]))
     return loose, parts
 
 
@@ -252,14 +261,14 @@ def _is_no_heading(label: str, rest: str, typed: str, under: Reader | None) -> b
     label = label.lower()
     if label.startswith("armo") and re.match(r"\d+\b(?! ?x)", rest):
         return True
-    if under is lists.read_equipment and not rest and not typed.rstrip("*_").endswith(":"):
+    if under is read_equipment and not rest and not typed.rstrip("*_").endswith(":"):
         return find_item(label) is not None or label == "spellbook"
-    is_sublabel = bool(under and rest) and label in ("weapons", "tools") and not lists.attack_in(rest)
+    is_sublabel = bool(under and rest) and label in ("weapons", "tools") and not attack_in(rest)
     return is_sublabel and _has_sublabels(under)
 
 
 def _has_sublabels(read: Reader | None) -> bool:
-    return read in (lists.read_equipment, lists.read_proficiencies)
+    return read in (read_equipment, read_proficiencies)
 
 
 def _is_stat_block_label(label: str, under: object) -> bool:
@@ -286,7 +295,7 @@ def _word(draft: SheetDraft, word: str, label: str, text: str) -> None:
 
 def _begins_spells(line: str, under: tuple[Reader, list[str]] | None) -> bool:
     """`Level 5` is the character's, unless it is among spells or has some after it."""
-    if under and under[0] is lists.read_spells:
+    if under and under[0] is read_spells:
         return True
     has_names = re.search(r": ?[^\W\d]", line) is not None and not (under and _has_subheadings(under[0]))
     return (
@@ -295,4 +304,4 @@ def _begins_spells(line: str, under: tuple[Reader, list[str]] | None) -> bool:
 
 
 def _has_subheadings(read: Reader) -> bool:
-    return getattr(read, "func", read) in (lists.read_features, lists.read_spells, _notes)
+    return getattr(read, "func", read) in (read_features, read_spells, _notes)
