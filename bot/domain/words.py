@@ -13,6 +13,7 @@ _WORD = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{MATCHED_ALONE}]]+|[^{_GAP}]
 _ASCII_WORD = re.compile(r"[a-z0-9]+|[^\s*_-]", re.ASCII)
 _UNSEEN = regex.compile(r"[\p{Cf}\p{Variation_Selector}]|(?<=i)\u0307")
 _APOSTROPHES = str.maketrans("’‘ʼ", "'''")
+_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"))
 # Marks that combine, and the five characters that decompose into nothing else.
 _MARK = r"[\P{ccc=0}\u0f73\u0f75\u0f81\uff9e\uff9f]"
 _PILE = regex.compile(f"{_MARK}{{30}}(?={_MARK})")
@@ -28,6 +29,11 @@ def normalized(form: Literal["NFC", "NFD", "NFKC"], text: str) -> str:
         return text
     even = unicodedata.normalize(form, _PILE.sub("\\g<0>\u034f", text))
     return even if even == text else _PILE.sub("\\g<0>\u034f", even)  # some marks decompose into two
+
+
+def singulars(name: str, *rare: tuple[str, str]) -> list[str]:
+    """Give what a lower-case name might be the plural of. `rare` has more endings, each with its singular's."""
+    return [name.removesuffix(many) + one for many, one in (*_PLURALS, *rare) if name.endswith(many)]
 
 
 def words(text: str) -> list[str]:

@@ -6,29 +6,15 @@ import pytest
 
 from bot.cli import builder_commands
 from bot.domain.errors import LongtaleError
-from bot.domain.people import Person
 from bot.engine.rules.dnd5e.building.levels import open_choices
 from bot.engine.rules.dnd5e.scores import level_of, score
 from bot.engine.state.dnd5e import described, levelling
 from bot.engine.state.sheets import creation, sheet_edits
-from bot.engine.state.systems import choosing
 from cogs.sheets.builder import BUILD
 from cogs.sheets.level_up import ADD_OWN, LEVEL_UP, PREPARE
 from cogs.ui.controls import view_of
 from tests.state.helpers import check_limits, choose, press, shown, text_of, thing
 from tests.support.engine import ANA, BEN
-
-
-@pytest.fixture
-async def table(game):
-    await choosing.choose(game.table, ANA, "dnd5e")
-    return game.table
-
-
-@pytest.fixture
-async def tavern(room):
-    await choosing.choose(room.table, Person(str(room.ana.id), "Ana"), "dnd5e")
-    return room
 
 
 async def tap(room, member, control, argument=""):

@@ -28,18 +28,6 @@ LEVELLED = (
 )
 
 
-@pytest.fixture
-async def table(game):
-    await choosing.choose(game.table, ANA, "dnd5e")
-    return game.table
-
-
-@pytest.fixture
-async def tavern(room):
-    await choosing.choose(room.table, Person(str(room.ana.id), "Ana"), "dnd5e")
-    return room
-
-
 async def bring(table, text, by=BEN):
     return await sheet_import.bring_in(table, by, read_sheet(text.encode()))
 

@@ -104,6 +104,11 @@ class Build:
     attacks: tuple[OwnAttack, ...] = ()
     boons: Boons = NO_BOONS  # that no feature accounts for, such as resistances that a file only lists
 
+    @property
+    def is_older(self) -> bool:
+        """Whether they follow the 2014 rules."""
+        return self.edition == 2014
+
 
 @dataclass(frozen=True, slots=True)
 class Belonging:

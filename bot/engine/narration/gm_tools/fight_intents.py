@@ -11,7 +11,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.fights import AWAY, Act, Intent, Side
 from bot.domain.phrases import Listed
 from bot.domain.state import EntityKind, Sheet, Tracker
-from bot.domain.words import fold, words
+from bot.domain.words import fold, singulars, words
 from bot.engine.narration.gm_tools import refereeing
 from bot.engine.narration.gm_tools.tool import Draft
 from bot.engine.rules.checks import read_difficulty
@@ -25,7 +25,6 @@ from bot.engine.text import clip, one_line
 from bot.store.campaign import entities
 
 MASK_NOTE = "Behind the mask: "  # begins the name of the hidden note whose text is someone's true name
-_PLURALS = (("ves", "f"), ("ies", "y"), ("men", "man"))
 _MOST_ACTIONS = 4  # in one turn of one of the GM's characters
 _SHORTEST_TELLING_WORD = 4
 
@@ -112,8 +111,7 @@ class Roster:
     async def meant(self, name: str) -> list[str]:
         """Find the fighter that a name means, or those of a group who are standing."""
         wanted = fold(name).removeprefix("the ")
-        forms = {wanted, wanted.removesuffix("s"), wanted.removesuffix("es")}
-        forms |= {wanted.removesuffix(many) + one for many, one in _PLURALS if wanted.endswith(many)}
+        forms = {wanted, *singulars(wanted)}
         fighters = self.fighters.values()
         found = [each.id for each in fighters if fold(each.name) == wanted]
         found = found or [each.id for each in fighters if fold(group_of(each.name)) in forms]

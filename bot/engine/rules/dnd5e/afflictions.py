@@ -79,6 +79,11 @@ def conditions_of(sheet: Sheet) -> set[str]:
     return found | conditions_in(Lingering("unconscious")) if sheet.down else found
 
 
+def sources_of(sheet: Sheet, condition: str) -> set[str]:
+    """List who has given a creature one of the fifteen conditions. A line with no source gives an empty id."""
+    return {line.source for line, effect in effects_on(sheet) if condition in conditions_in(effect)}
+
+
 def exhaustion_in(name: str) -> int:
     """Read the level in a condition such as `exhaustion 2`. 0 for any other."""
     found = _LEVELLED.match(name.strip())

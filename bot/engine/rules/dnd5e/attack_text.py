@@ -7,7 +7,7 @@ from bot.engine.rules.dnd5e.articles import joined
 from bot.engine.rules.dnd5e.creatures import has_trait
 from bot.engine.rules.dnd5e.features import features_of, unbaked_boons
 from bot.engine.rules.dnd5e.plain_dice import added, average, multiplied
-from bot.engine.rules.dnd5e.repertoire import CANTRIP_LEVELS, Usable
+from bot.engine.rules.dnd5e.repertoire import Usable
 
 _DRAGONS = {
     "black": "acid", "copper": "acid", "blue": "lightning", "bronze": "lightning", "brass": "fire", "gold": "fire",
@@ -54,8 +54,9 @@ def _tier(usable: Usable, growing: str) -> int:
     """Give what a cantrip's `dice` or `repeats` are multiplied by."""
     if not usable.spell or usable.spell.grows != growing:
         return 1
-    tier = 1 + sum(usable.caster_level >= level for level in CANTRIP_LEVELS)
-    return tier - (usable.spell.uses_weapon and growing == "dice")  # whose dice begin at level 5
+    return usable.cantrip_steps - (
+        usable.spell.uses_weapon and growing == "dice"
+    )  # whose dice begin at level 5
 
 
 def _shots(usable: Usable) -> int:

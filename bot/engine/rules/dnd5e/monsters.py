@@ -7,7 +7,7 @@ from functools import cache
 from rapidfuzz.distance import OSA
 
 from bot.domain.dnd5e.monsters import Monster
-from bot.domain.words import fold
+from bot.domain.words import fold, singulars
 from bot.engine.rules.dnd5e.compiled import key_of, read_compiled
 
 # Each monster of SRD 5.1 that is gone or renamed, with what stands in for it.
@@ -26,10 +26,7 @@ _OLDER_NAMES = {
     "Swarm of Wasps": "Swarm of Insects", "Thug": "Tough", "Tribal Warrior": "Warrior Infantry",
     "Veteran": "Warrior Veteran",
 }  # fmt: skip
-_SINGULARS = (
-    ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("i", "us"), ("ae", "a"), ("ges", "x"), ("men", "man"),
-    ("n", "ni"),
-)  # fmt: skip
+_RARE_PLURALS = (("i", "us"), ("ae", "a"), ("ges", "x"), ("n", "ni"))
 _SPELLINGS = {
     "grey": "gray",
     "spectre": "specter",
@@ -78,9 +75,8 @@ def _singular_forms(words: list[str]) -> Iterator[list[str]]:
     """Give a name as it is, and as it would be if its last word, or the one before `of`, were a plural."""
     yield words
     place = words.index("of") - 1 if "of" in words[1:] else len(words) - 1
-    for plural, singular in _SINGULARS if words else ():
-        if words[place].endswith(plural):
-            yield [*words[:place], words[place].removesuffix(plural) + singular, *words[place + 1 :]]
+    for singular in singulars(words[place], *_RARE_PLURALS) if words else ():
+        yield [*words[:place], singular, *words[place + 1 :]]
 
 
 def _one_slip_away(words: list[str]) -> Iterator[Monster]:

@@ -40,7 +40,7 @@ class Profile:
     @property
     def is_older(self) -> bool:
         """Whether they follow the 2014 rules."""
-        return self.build.edition == 2014
+        return self.build.is_older
 
     @property
     def spell_ability(self) -> str:

@@ -21,7 +21,7 @@ from bot.engine.rules.dnd5e.scores import level_of, proficiency, stat
 from bot.engine.rules.dnd5e.spellcasting import spell_ability, spells_of
 from bot.engine.rules.dnd5e.spells import find_spell
 
-CANTRIP_LEVELS = (5, 11, 17)  # at which cantrips grow
+_CANTRIP_LEVELS = (5, 11, 17)  # at which cantrips grow
 _BASE_DC, _SHILLELAGH = 8, "Shillelagh"
 _SPENDS_ONE = re.compile(
     r"\b(?:expend|spend)(?:ing)? (?:one|an?|1) (?:use of )?(?:of )?(?:your )?([\w ]{1,40})", re.I
@@ -50,6 +50,11 @@ class Usable:
     def name(self) -> str:
         """What it is called."""
         return self.power.name
+
+    @property
+    def cantrip_steps(self) -> int:
+        """What a cantrip's dice or beams are multiplied by."""
+        return 1 + sum(self.caster_level >= level for level in _CANTRIP_LEVELS)
 
     @property
     def is_harmful(self) -> bool:
@@ -192,8 +197,8 @@ def _enchanted(sheet: Sheet, weapon: Usable) -> Usable:
     )
     if spell is None:
         return weapon
-    dice = ("1d8", "1d10", "1d12", "2d6")[sum(level_of(sheet) >= each for each in CANTRIP_LEVELS)]
-    return by_casting_ability(weapon, as_cast_by(sheet, spell), dice)
+    cast = as_cast_by(sheet, spell)
+    return by_casting_ability(weapon, cast, ("1d8", "1d10", "1d12", "2d6")[cast.cantrip_steps - 1])
 
 
 def _written_attack(sheet: Sheet) -> list[Power]:

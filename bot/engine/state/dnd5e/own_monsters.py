@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from bot.domain.dnd5e.monsters import Monster
 from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.people import Person
+from bot.domain.words import singulars
 from bot.engine.permissions import require
 from bot.engine.rules.dnd5e.compiled import closest, likeliest
 from bot.engine.rules.dnd5e.monsters import find_monster, monsters
@@ -22,7 +23,7 @@ MOST_MONSTERS = 100
 NAME_LIMIT = 60  # which leaves room for the number that tells one of several apart
 _STORED_AS = "own monsters"
 _STORED = TypeAdapter(list[Monster])
-_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"), ("i", "us"))
+_RARE_PLURALS = (("ves", "fe"), ("i", "us"))
 
 
 async def own_monsters(sql: Sql) -> list[Monster]:
@@ -101,10 +102,9 @@ def _singulars(name: str) -> list[str]:
     """The name, and then all that it might be the plural of: `Knights of Ash` as well as `Ash Wolves`."""
     words = name.casefold().split()
     return [name] + [
-        " ".join([*words[:at], word.removesuffix(plural) + singular, *words[at + 1 :]])
+        " ".join([*words[:at], singular, *words[at + 1 :]])
         for at, word in reversed(list(enumerate(words[:NAME_LIMIT])))
-        for plural, singular in _PLURALS
-        if word.endswith(plural)
+        for singular in singulars(word, *_RARE_PLURALS)
     ]
 
 

@@ -27,7 +27,7 @@ class Growth:
     @property
     def is_older(self) -> bool:
         """Whether they follow the 2014 rules."""
-        return self.build.edition == 2014
+        return self.build.is_older
 
     def ask(
         self,

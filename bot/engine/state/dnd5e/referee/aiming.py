@@ -7,7 +7,7 @@ from bot.domain.dnd5e.powers import Boons, Timing
 from bot.domain.fights import Intent
 from bot.domain.state import Section
 from bot.domain.words import fold
-from bot.engine.rules.dnd5e.afflictions import conditions_in, conditions_of, effects_on
+from bot.engine.rules.dnd5e.afflictions import conditions_of, effects_on, sources_of
 from bot.engine.state.dnd5e.referee import costs, dying, movement
 from bot.engine.state.dnd5e.referee.use import Use
 from bot.engine.state.referee import actions, positions
@@ -87,9 +87,7 @@ def foe_for(board: Board, intent: Intent, wanted: Sequence[str]) -> str | None:
 
 def _fair_game(board: Board, who: str) -> list[str]:
     """List a fighter's foes, but for any who has charmed them. Those whom damage would wake are left till last."""
-    charmers = {
-        line.source for line, each in effects_on(board.sheets[who]) if "charmed" in conditions_in(each)
-    }
+    charmers = sources_of(board.sheets[who], "charmed")
     foes = [each for each in positions.foes(board, who) if each not in charmers]
     awake = [
         it for it in foes if not any("damage" in each.ends_on for _, each in effects_on(board.sheets[it]))
@@ -143,7 +141,7 @@ def targets_of(board: Board, use: Use) -> list[str]:
         )
     most = power.targets + power.targets_per_slot * use.levels_up
     most = max(most, power.repeats + power.repeats_per_slot * use.levels_up)
-    most *= use.cantrip_steps if use.usable.spell and use.usable.spell.grows == "repeats" else 1
+    most *= use.usable.cantrip_steps if use.usable.spell and use.usable.spell.grows == "repeats" else 1
     if power.area and power.targets == 1:
         return named
     if len(named) > most and (most > 1 or not use.usable.is_harmful):

@@ -24,7 +24,7 @@ def dice_of(use: Use, points: Points) -> str:
     """Give the dice of some points, as this use of their power has them."""
     spell, dice = use.usable.spell, points.dice
     if spell and spell.grows == "dice":
-        dice = multiplied(dice, use.cantrip_steps)
+        dice = multiplied(dice, use.usable.cantrip_steps)
     more = multiplied(points.per_slot, use.levels_up, numbers_too=True)
     return added(dice, more, str(use.usable.modifier * points.adds_ability))
 
@@ -140,7 +140,7 @@ def _thrown(board: Board, use: Use, dice: str, key: str, *, is_weapon: bool) -> 
     if not (is_weapon and "weapon" in power.properties and sheet.build):
         return throw_dice(dice, board.random(key))
     is_great = "two-handed" in power.properties and power.reach and has_trait(sheet, "Great Weapon Fighting")
-    rerolls = sheet.build.edition < 2024
+    rerolls = sheet.build.is_older
 
     def face(random: Random, sides: int) -> int:
         shown = random.randint(1, sides)

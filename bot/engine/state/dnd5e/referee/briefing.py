@@ -56,7 +56,7 @@ def _can_use(name: str, sheet: Sheet) -> str:
         if each.is_prepared or each.free_casts or (each.spell and each.spell.ritual):
             lists[_heading(each, attacks)].append(each.name + _mark(each))
     said = (f"{title}: {clip('; '.join(names), _LONGEST_LIST)}" for title, names in lists.items())
-    edition = " (by the 2014 class rules)" if sheet.build and sheet.build.edition < 2024 else ""
+    edition = " (by the 2014 class rules)" if sheet.build and sheet.build.is_older else ""
     return f"{name}{edition} can use. {'. '.join(said)}."
 
 

@@ -30,19 +30,19 @@ def perform(board: Board, use: Use, targets: Sequence[str] | None = None) -> boo
         use.usable = replace(use.usable, dc=use.usable.dc + spell_dc_bonus(board.sheets[use.who]))
     is_again = _as_used_again(board, use)
     if targets is None:
-        first = aiming.targets_of(board.with_pieces(board.pieces), use)[:1]
+        meant = aiming.targets_of(board.with_pieces(board.pieces), use)
         needs_target = use.usable.is_harmful and not (
             use.power.around_user or (use.power.again and use.power.area)
         )
-        if not first and needs_target and use.who in board.stances:
+        if not meant and needs_target and use.who in board.stances:
             board.tell(
                 f"{board.name(use.who)}'s target is out of the fight, so {use.power.name} is not used."
             )
             return False
-        if why := _why_wasted(board, use):
+        if why := _why_wasted(board, use, meant):
             board.tell(f"{why}, so it is not used.")
             return False
-        if first and not is_again and not movement.come_within_range(board, use, first[0]):
+        if meant and not is_again and not movement.come_within_range(board, use, meant[0]):
             return False
     if is_again:
         costs.take_time(board, use.who, use.power.timing, use.power.name)
@@ -112,19 +112,16 @@ def end_if_idle(board: Board, who: str, name: str) -> None:
         lingering.drop(board, who, held)
 
 
-def _why_wasted(board: Board, use: Use) -> str:
+def _why_wasted(board: Board, use: Use, targets: list[str]) -> str:
     """Say why a use would do nothing, if it would: it is in force already, or its targets do not need it."""
     power, steps = use.power, use.power.effects
-    targets = aiming.targets_of(board.with_pieces(board.pieces), use)
-    sheets, has_it = (
-        [board.sheets[each] for each in targets],
-        dict(lingering.linked(board, use.who, power.name)),
-    )
+    sheets = [board.sheets[each] for each in targets]
+    has_it = {who for who, _ in lingering.linked(board, use.who, power.name)}
     is_stance = (
         power.spends and power.minutes and not (use.usable.spell or power.again) and targets == [use.who]
     )
     is_mark = any(it.mark for each in steps for it in each.gives)
-    if (is_stance or is_mark) and targets and has_it.keys() >= set(targets):
+    if (is_stance or is_mark) and targets and has_it.issuperset(targets):
         return f"{power.name} is still in force and needs no renewing"
     if any(each.revives or each.stabilises for each in steps) and not targets:
         return f"Nobody is in need of {power.name}"
@@ -183,7 +180,7 @@ def _take_up_weapon(board: Board, use: Use, spell: Spell) -> None:
         )
     weapon = by_casting_ability(weapon, use.usable)
     more = (
-        replace(it, dice=multiplied(it.dice, use.cantrip_steps - 1))
+        replace(it, dice=multiplied(it.dice, use.usable.cantrip_steps - 1))
         for each in use.power.effects
         for it in each.damage
     )

@@ -36,7 +36,7 @@ def resolve(board: Board, use: Use, targets: Sequence[str]) -> None:
         if not (effect.attack or effect.save):
             _give(board, use, effect, use.who, (each for each in effect.gives if each.on_user))
     repeats = power.repeats + power.repeats_per_slot * use.levels_up
-    repeats *= use.cantrip_steps if spell and spell.grows == "repeats" else 1
+    repeats *= use.usable.cantrip_steps if spell and spell.grows == "repeats" else 1
     for place in range(max(repeats, len(targets)) if targets else 0):
         target: str | None = targets[place % len(targets)]
         if repeats > 1:
@@ -83,13 +83,18 @@ def cause_of(use: Use, key: str) -> Cause:
 
 def _drain(board: Board, use: Use, target: str, amount: int) -> None:
     """Draining all of a maximum kills. It stays at 1, for a table where nobody dies."""
-    held, health = lingering.named(board.sheets[target], _DRAINED), board.sheets[target].health
+    health = board.sheets[target].health
     room = health.maximum - 1 if health else amount
-    lost = (effect_of(held).maximum_hp if held else 0) - min(amount, room)
+    lost = _maximum_moved(board, target, _DRAINED) - min(amount, room)
     lingering.give(board, target, Lingering(_DRAINED, minutes=_UNTIL_A_LONG_REST, maximum_hp=lost), use.who)
     board.sheets[target] = kept_up(board.sheets[target])
     if amount > room:
         wounds.perish(board, target)
+
+
+def _maximum_moved(board: Board, who: str, by: str) -> int:
+    held = lingering.named(board.sheets[who], by)
+    return effect_of(held).maximum_hp if held else 0
 
 
 def _step(board: Board, use: Use, step: Effect, target: str, key: str, dice_key: str) -> None:
@@ -173,8 +178,7 @@ def _restore(board: Board, use: Use, step: Effect, target: str, key: str) -> Non
         dying.stabilise(board, target)
     if step.raises_maximum:
         amount = amounts.total_of(board, use, step.raises_maximum, f"{key}/maximum", power.name)
-        held = lingering.named(board.sheets[target], power.name)
-        had = effect_of(held).maximum_hp if held else 0
+        had = _maximum_moved(board, target, power.name)
         _give(board, use, step, target, [Lingering(power.name, maximum_hp=max(amount, had))])
         board.sheets[target] = kept_up(board.sheets[target])
         hit_points.heal(board, target, max(amount - had, 0), use.who)

@@ -156,7 +156,7 @@ def _bless_warlocks(board: Board, fallen: str, slayer: str) -> None:
         [slayer, *(positions.engaged_with(board, fallen) if fallen in board.stances else ())]
     ):
         sheet = board.sheets.get(who)
-        is_due = sheet and sheet.build and (who == slayer or sheet.build.edition >= 2024)
+        is_due = sheet and sheet.build and (who == slayer or not sheet.build.is_older)
         if sheet and is_due and has_trait(sheet, "Dark One's Blessing"):
             shield(board, who, max(ability_bonus(sheet, "CHA") + class_level(sheet, "Warlock"), 1))
 

@@ -4,7 +4,11 @@ from bot.domain.dnd5e.powers import Lingering, Timing
 from bot.domain.errors import LongtaleError
 from bot.domain.fights import AWAY, Side
 from bot.domain.results import Deed
-from bot.engine.rules.dnd5e.afflictions import CANNOT_MOVE, conditions_in, conditions_of, effects_on
+from bot.engine.rules.dnd5e.afflictions import (
+    CANNOT_MOVE,
+    conditions_of,
+    sources_of,
+)
 from bot.engine.rules.dnd5e.creatures import has_trait
 from bot.engine.rules.dnd5e.defences import speed_of
 from bot.engine.state.dnd5e.referee import aiming, costs, lingering, reactions
@@ -44,10 +48,9 @@ def can_reach(board: Board, use: Use, target: str) -> bool:
 def dreads(board: Board, who: str, other: str) -> bool:
     """Whether going to someone would take a frightened fighter closer to whom they fear."""
     return any(
-        "frightened" in conditions_in(effect)
-        and positions.is_standing(board, line.source)
-        and board.stances[line.source].spot == board.stances[other].spot != board.stances[who].spot
-        for line, effect in effects_on(board.sheets[who])
+        positions.is_standing(board, feared)
+        and board.stances[feared].spot == board.stances[other].spot != board.stances[who].spot
+        for feared in sources_of(board.sheets[who], "frightened")
     )
 
 
@@ -117,7 +120,7 @@ def move_by(board: Board, use: Use) -> None:
     who, name, build = use.who, use.power.name, board.sheets[use.who].build
     if who not in board.stances:
         return
-    is_older = build is not None and build.edition < 2024
+    is_older = build is not None and build.is_older
     if name in TELEPORTS:
         _teleport(board, who, use.intent.move or next(iter(use.intent.targets), ""))
     elif name == _STEP_OF_THE_WIND:

@@ -86,7 +86,7 @@ def lessened(board: Board, who: str, damage: Sequence[Dealt], key: str, *, is_me
     if has_trait(sheet, "Uncanny Dodge"):
         _take(board, who, "Uncanny Dodge")
         return [Dealt(each.amount // 2, each.type) for each in damage]
-    catches_blows = has_trait(sheet, "Deflect Attacks") and sheet.build.edition >= 2024
+    catches_blows = has_trait(sheet, "Deflect Attacks") and not sheet.build.is_older
     can_catch = catches_blows or (not is_melee and has_trait(sheet, "Deflect Missiles", "Deflect Attacks"))
     if not (
         can_catch and (any(each.type in _BODILY for each in damage) or has_trait(sheet, "Deflect Energy"))

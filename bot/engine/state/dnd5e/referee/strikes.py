@@ -5,8 +5,7 @@ from dataclasses import replace
 from bot.domain.decisions import Throw
 from bot.domain.dnd5e.powers import Effect
 from bot.domain.results import Deed, Grade, Reading, RollMade, RollResult
-from bot.domain.state import Sheet
-from bot.engine.rules.dnd5e.afflictions import conditions_in, conditions_of, effect_of, effects_on
+from bot.engine.rules.dnd5e.afflictions import conditions_of, effect_of, effects_on, sources_of
 from bot.engine.rules.dnd5e.armour import outfit_of
 from bot.engine.rules.dnd5e.creatures import has_trait, is_bloodied
 from bot.engine.rules.dnd5e.defences import armour_class, modifiers_to
@@ -115,12 +114,13 @@ def _edges(board: Board, use: Use, target: str, tags: list[str]) -> dict[str, in
     ]
     once = [line for line, effect in effects_on(theirs) if "attacked" in effect.ends_on]
     lingering.drop(board, target, *vexed, *once)
-    holders, which = _holders(sheet), (sheet.monster.name if sheet.monster else "", use.power.name)
+    holders = sources_of(sheet, "grappled")
+    which = (sheet.monster.name if sheet.monster else "", use.power.name)
     is_hurt = theirs.health is not None and theirs.health.count < theirs.health.maximum
     return edges | {
         lingering.VEXED: bool(vexed),
         "grappled": -(bool(holders - {""}) and target not in holders),
-        "in its grip": which in _BEST_ON_THE_HELD and who in _holders(theirs),
+        "in its grip": which in _BEST_ON_THE_HELD and who in sources_of(theirs, "grappled"),
         "first round": which == ("Doppelganger", "Slam") and board.scene.round == 1,
         "long range": -movement.is_long_shot(board, use, target),
         "a foe is close": -("ranged" in tags and aiming.is_pressed(board, who)),
@@ -128,10 +128,6 @@ def _edges(board: Board, use: Use, target: str, tags: list[str]) -> dict[str, in
         "frenzy": (is_bloodied(sheet) and has_trait(sheet, "Bloodied Fury", "Bloodied Frenzy"))
         or (is_hurt and has_trait(sheet, "Blood Frenzy")),
     }
-
-
-def _holders(sheet: Sheet) -> set[str]:
-    return {line.source for line, effect in effects_on(sheet) if "grappled" in conditions_in(effect)}
 
 
 def _graze(board: Board, use: Use, step: Effect, target: str, key: str) -> None:

@@ -19,9 +19,8 @@ _TIRELESS, _MINDLESS = ("undead", "construct", "ooze", "plant"), 6  # their type
 _HINDERS, _DISABLES = 3, 15  # what a condition is worth, as damage
 _AURA_LASTS = 2  # rounds
 _FEET_A_TARGET = 10  # of an area
-_OUT_OF_PLACE = (
-    0.4  # what a shot is worth with a foe at hand or in their zone, or a blow to one who would rather shoot
-)
+# What a shot is worth with a foe at hand or in their zone, or a blow to one who would rather shoot.
+_OUT_OF_PLACE = 0.4
 
 
 def choose(board: Board, intent: Intent) -> list[Intent]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.domain.dnd5e.powers import Power
 from bot.domain.fights import Intent
-from bot.engine.rules.dnd5e.repertoire import CANTRIP_LEVELS, Usable
+from bot.engine.rules.dnd5e.repertoire import Usable
 
 
 @dataclass(slots=True)
@@ -44,11 +44,6 @@ class Use:
         """By how many levels it is upcast. A feature that spends a slot, as the 2014 smite does, grows from 1 to 4."""
         spell = self.usable.spell
         return max(self.slot - spell.level if spell else min(self.slot, 4) - 1, 0)
-
-    @property
-    def cantrip_steps(self) -> int:
-        """What a cantrip's dice or beams are multiplied by."""
-        return 1 + sum(self.usable.caster_level >= level for level in CANTRIP_LEVELS)
 
     @property
     def is_magical(self) -> bool:
