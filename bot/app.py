@@ -84,6 +84,7 @@ def open_game(
         terms=terms_of(settings),
         floodgate=RateLimiter(rate_limit),
         clock=clock,
+        planner=settings.planner,
     )
     return Game(house, stage)
 

@@ -61,6 +61,7 @@ class Settings(BaseSettings):
     anthropic_workspace_id: str | None = Field(default=None, validation_alias="ANTHROPIC_WORKSPACE_ID")
     narrator_model: str = "claude-sonnet-5-6"
     scribe_model: str = "claude-haiku-5-5"
+    planner_model: str | None = None
     local_model: str | None = None
     embedding_model: str | None = None
     model_window: int | None = Field(default=None, ge=2048)
@@ -105,6 +106,15 @@ class Settings(BaseSettings):
         is_own = self.anthropic_base_url and not (self.anthropic_api_key or "claude" in self.narrator_model)
         is_chosen = self.scribe_model != type(self).model_fields["scribe_model"].default
         return self.narrator_model if is_own and not is_chosen else self.scribe_model
+
+    @property
+    def planner(self) -> str | None:
+        """The planner's model, which is the scribe's unless another is named. None if planning is turned off."""
+        return (
+            None
+            if (self.planner_model or "").lower() in ("none", "off")
+            else self.planner_model or self.scribe
+        )
 
     @field_validator("shard_ids")
     @classmethod

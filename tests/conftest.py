@@ -30,6 +30,7 @@ def isolated(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setenv("LONGTALE_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("LONGTALE_EMBEDDING_MODEL", "none")
+    monkeypatch.setenv("LONGTALE_PLANNER_MODEL", "none")
     monkeypatch.chdir(tmp_path)
 
 

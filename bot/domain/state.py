@@ -45,7 +45,7 @@ _HEALTH = {"hp", "hit points", "health", "life", "vitality", "hit protection", "
 
 
 class EntityKind(StrEnum):
-    """What a piece of state is: a sheet, a tracker, a file, a pin or a scene."""
+    """What a piece of state is: a sheet, a tracker, a file, a pin, a scene, a handout or some of the plot."""
 
     CHARACTER = "character"  # a player's
     NPC = "npc"
@@ -60,12 +60,26 @@ class EntityKind(StrEnum):
     LORE = "lore"
     PIN = "pin"
     SCENE = "scene"
+    HANDOUT = "handout"
+    ARC = "arc"
+    FACTION = "faction"
+    HOOK = "hook"
+    THREAD = "thread"
+    CONCLUSION = "conclusion"
+    CLUE = "clue"
+    DISCOVERY = "discovery"
+    BRIEF = "brief"
+    VISIT = "visit"
 
 
 ENTITY_KINDS = tuple(EntityKind)
 SHEETS = (EntityKind.CHARACTER, EntityKind.NPC)
 TRACKERS = (EntityKind.OBJECTIVE, EntityKind.CLOCK, EntityKind.PROMISE, EntityKind.STANDING, EntityKind.NOTE)
 FILES = (EntityKind.PERSON, EntityKind.PLACE, EntityKind.ITEM, EntityKind.LORE)
+PLOT_KINDS = (
+    EntityKind.ARC, EntityKind.FACTION, EntityKind.HOOK, EntityKind.THREAD, EntityKind.CONCLUSION, EntityKind.CLUE,
+    EntityKind.DISCOVERY, EntityKind.BRIEF, EntityKind.VISIT,
+)  # fmt: skip
 
 
 class Section(StrEnum):

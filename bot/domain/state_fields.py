@@ -6,6 +6,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.domain.adventure import Visit
+from bot.domain.handouts import Handout
+from bot.domain.plot import Arc, Clue, Conclusion, Discovery, Faction, Hook, OpenThread, SceneBrief
 from bot.domain.state import (
     FILES,
     SHEETS,
@@ -32,6 +35,16 @@ _SHAPES: dict[EntityKind, TypeAdapter[Any]] = {
     **dict.fromkeys(FILES, TypeAdapter(File)),
     EntityKind.PIN: TypeAdapter(Pin),
     EntityKind.SCENE: TypeAdapter(Scene),
+    EntityKind.HANDOUT: TypeAdapter(Handout),
+    EntityKind.ARC: TypeAdapter(Arc),
+    EntityKind.FACTION: TypeAdapter(Faction),
+    EntityKind.HOOK: TypeAdapter(Hook),
+    EntityKind.THREAD: TypeAdapter(OpenThread),
+    EntityKind.CONCLUSION: TypeAdapter(Conclusion),
+    EntityKind.CLUE: TypeAdapter(Clue),
+    EntityKind.DISCOVERY: TypeAdapter(Discovery),
+    EntityKind.BRIEF: TypeAdapter(SceneBrief),
+    EntityKind.VISIT: TypeAdapter(Visit),
 }
 
 

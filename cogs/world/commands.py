@@ -14,6 +14,8 @@ from bot.engine.wording.display import headline
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
 from cogs.delivery.stage import ChannelStage
+from cogs.evening import handout_section
+from cogs.plot import adventure_section, plot_section
 from cogs.ui.answers import answer
 from cogs.ui.controls import MAX_CHOICES
 from cogs.ui.embed_parts import fitted
@@ -27,7 +29,10 @@ SECTIONS = [
     world_lists.FILE_SECTION,
     world_lists.PIN_SECTION,
     world_lists.SHEET_SECTION,
+    handout_section.SECTION,
     state_cards.SECTION,
+    plot_section.SECTION,
+    adventure_section.SECTION,
 ]
 
 

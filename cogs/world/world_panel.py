@@ -49,6 +49,7 @@ class WorldSection:
     title: str
     emoji: str
     draw: Callable[[Look], Awaitable[Drawn]]  # its components may take three rows
+    is_hosts: bool = False  # only the host's menu lists it
 
 
 # Filled by cogs/world/commands.py: a section's module imports this one.
@@ -77,7 +78,9 @@ async def _panel(look: Look) -> tuple[discord.Embed, discord.ui.View]:
     table, spoiled = look.table, look.viewer.sees_hidden
     embed, items = await next(each for each in SECTIONS if each.key == look.section).draw(look)
     menu = [
-        option(f"{each.emoji} {each.title}", each.key, chosen=each.key == look.section) for each in SECTIONS
+        option(f"{each.emoji} {each.title}", each.key, chosen=each.key == look.section)
+        for each in SECTIONS
+        if may(look.person, table.campaign) or not each.is_hosts
     ]
     switch = []
     if may(look.person, table.campaign):

@@ -23,14 +23,14 @@ class Scribe:
     answer_tokens: int
     scale: float  # model tokens for each local one, at worst
     room: int  # local tokens of material that it can be given
+    model: str | None = None  # if it is not the scribe's own
 
     async def write(
         self, purpose: str, instructions: str, material: str, schema: Mapping[str, Any] | None = None
     ) -> str:
         """Ask the scribe, and return the whole answer or raise ModelError. `material` is markup."""
-        house = self.table.house
         request = Request(
-            house.scribe,
+            self.model or self.table.house.scribe,
             (Block(instructions),),
             (Message("user", (Block(material),)),),
             self.answer_tokens,
@@ -44,11 +44,11 @@ class Scribe:
         return tidy(response.text)
 
 
-async def scribe_for(table: Table) -> Scribe:
-    """Make a table's scribe, sized to its model's window."""
-    model = await table.house.model.describe(table.house.scribe)
+async def scribe_for(table: Table, name: str | None = None) -> Scribe:
+    """Make a table's scribe, sized to its model's window. `name` is another model to do its work, as the planner's."""
+    model = await table.house.model.describe(name or table.house.scribe)
     answer, scale = min(_ANSWER_TOKENS, model.window // 4), 1.6 if model.billed else 1.2
-    return Scribe(table, answer, scale, int((model.window - answer) / scale) - _INSTRUCTION_TOKENS)
+    return Scribe(table, answer, scale, int((model.window - answer) / scale) - _INSTRUCTION_TOKENS, name)
 
 
 def transcript_within(turns: Sequence[Turn], room: int) -> str:

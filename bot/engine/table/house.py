@@ -37,6 +37,7 @@ class House:
     turnstile: LoadGate = field(default_factory=LoadGate)
     clock: Callable[[], float] = time.time
     random: Random = field(default_factory=SystemRandom)
+    planner: str | None = None  # None plans nothing
 
     # The fields keep their released names, which are arguments too.
 

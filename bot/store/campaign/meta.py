@@ -27,6 +27,11 @@ KEYS = {
     "welcomed": Scope.STORY,
     "unscrubbed": Scope.STORY,
     "own monsters": Scope.STORY,
+    "adventure reading": Scope.PLACE,  # agreed to by one host, at one operator's prices
+    "evening": Scope.DELIVERY,
+    "evening ended": Scope.DELIVERY,
+    "last played": Scope.DELIVERY,
+    "wish *": Scope.PLAYER,
     "restored_from": Scope.PLACE,
     "board": Scope.PLACE,  # the pinned tracker, which the branches of one channel share
     "round clock from": Scope.PLACE,

@@ -26,10 +26,11 @@ TABLES_ERASED = frozenset({
 TABLES_DERIVED = frozenset({
     "entities", "entity_names", "search_blocks", "search_due", "search_gists", "search_litter", "search_loose",
     "search_postings", "search_terms", "search_turns", "search_unembedded", "search_vectors", "search_words",
+    "search_adventure",
 })  # fmt: skip
 # These hold nothing of a player's, or what docs/privacy.md says stays.
 TABLES_KEPT = frozenset({
-    "card_keys", "cards", "cursors", "deliveries", "kept_out", "posts", "readings", "scenario",
+    "adventure", "card_keys", "cards", "cursors", "deliveries", "kept_out", "posts", "readings", "scenario",
     "branches", "campaigns", "credits", "ledger", "plans", "rules", "spending",
 })  # fmt: skip
 # The fields of a tracker, a file, a sheet or the scene that hold a writer's words.

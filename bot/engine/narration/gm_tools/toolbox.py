@@ -10,6 +10,7 @@ from bot.engine.narration.gm_tools.checks import ANSWER, CHECK, CORRECT_ROLL
 from bot.engine.narration.gm_tools.dice import DICE_TOOLS
 from bot.engine.narration.gm_tools.downtime import ADVANCE, PASS_TIME, TRADE
 from bot.engine.narration.gm_tools.fights import FIGHT
+from bot.engine.narration.gm_tools.handouts import TABLE_TOOLS
 from bot.engine.narration.gm_tools.research import RESEARCH
 from bot.engine.narration.gm_tools.sheets import SHEET_TOOLS
 from bot.engine.narration.gm_tools.tool import WAIT, Tool
@@ -22,6 +23,7 @@ TOOLS: tuple[Tool[Any], ...] = (
     *SHEET_TOOLS,
     *WORLD_TOOLS,
     RESEARCH,
+    *TABLE_TOOLS,
 )
 
 

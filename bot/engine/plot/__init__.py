@@ -1,0 +1,1 @@
+"""What the GM has prepared: the plot and its planner, and a written adventure."""

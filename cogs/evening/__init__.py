@@ -1,0 +1,1 @@
+"""The end of an evening in Discord, and handouts."""

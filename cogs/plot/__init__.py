@@ -1,0 +1,1 @@
+"""The plot and the adventure in Discord: importing one, and the host's view of both."""
