@@ -135,14 +135,20 @@ def _private_part(table: Table, owner: str, name: str, lines: Sequence[str]) -> 
     return replace(table.house.part(PartKind.TRACKERS, markup, hidden=True), audience=owner)
 
 
-async def state_cues(sql: Sql, moves: Sequence[Move], last: int, *, has_tools: bool) -> list[str]:
-    """The names of the directions that this turn's state and moves call for."""
+async def state_cues(
+    sql: Sql, moves: Sequence[Move], last: int, *, has_tools: bool, is_planned: bool = False
+) -> list[str]:
+    """The names of the directions that this turn's state and moves call for.
+
+    Where the plot `is_planned`, the GM is not asked to keep its own notes on it.
+    """
     asks = any(move.kind is MoveKind.SAY and _REMEMBER.search(move.text) for move in moves)
     cues = {
         "opening_party": not last and bool(await entities.count(sql, GM, EntityKind.CHARACTER)),
         "remember": asks,
         "remember_pin": asks and has_tools,
         "keep_notes": has_tools
+        and not is_planned
         and last % _NOTES_CUE_EVERY == 0
         and not any(
             each.hidden and not each.audience for each in await entities.current(sql, GM, Tracker, *TRACKERS)

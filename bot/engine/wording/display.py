@@ -10,7 +10,7 @@ from bot.domain.state import Entity, EntityKind, Entry, File, Pin, Scene, Sectio
 from bot.domain.story_time import now_in, time_label
 from bot.engine.text import one_line
 
-ICONS = {
+ICONS = dict.fromkeys(EntityKind, "🧭") | {
     EntityKind.CHARACTER: "🧝",
     EntityKind.NPC: "👤",
     EntityKind.OBJECTIVE: "🎯",
@@ -24,6 +24,7 @@ ICONS = {
     EntityKind.LORE: "📖",
     EntityKind.PIN: "📌",
     EntityKind.SCENE: "📍",
+    EntityKind.HANDOUT: "✉️",
 }
 DONE = dict.fromkeys(EntityKind, "closed") | {
     EntityKind.CHARACTER: "retired",
