@@ -60,9 +60,10 @@ def _opens_item(line: str, before: list[str]) -> bool:
 
 def _unwrapped(lines: list[str], width: int) -> list[str]:
     kept: list[list[str]] = []
-    for before, line in zip(["", *lines], lines, strict=False):
+    for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         bare = line.strip()
-        if before and _runs_on(before, bare, width):
+        names_numbers = len(bare) < 30 and bare[0].isupper() and is_stat_line(after)
+        if before and not names_numbers and _runs_on(before, bare, width):
             kept[-1].append(bare if re.search(r"[^\W\d]-$", before[-2:]) else " " + bare)
         else:
             kept.append([line if LIST_MARK.match(line) or kept else bare])
@@ -109,14 +110,14 @@ def _level(line: str, after: str, *, stands_alone: bool) -> int:
     key, name = split_key(text)
     if word_count(name) > 8 or text.endswith((*'.!?,;…"”',)) or is_stat_line(text) or "..." in text:
         return 0
+    if not (key.strip("0123456789") or text[:1].isalpha() or (key and not name.isupper() and len(key) < 3)):
+        return 0
     if is_division(text):
         return 3
     is_known = topic_of(text) is not Topic.UNKNOWN or start_rank(text)
     is_detail = topic_of(text) in (Topic.DETAIL, Topic.TREASURE) and not key
     if key and (name[:1].isupper() or has_map_key(text)):
         return 4 if is_known else 6
-    if not text[:1].isalpha():
-        return 0
     if text.isupper() and sum(map(str.isalpha, text)) >= 4 and not re.search(r"\d{2}|STR\b", text):
         return LOWEST_LEVEL if is_detail else 4
     if is_known and text[0].isupper() and ": " not in text[:12]:

@@ -9,6 +9,7 @@ from bot.engine.text import clip, one_line, word_count
 from bot.formats.adventures.heading_words import (
     Topic,
     has_map_key,
+    is_division,
     names_a_place,
     split_key,
     start_rank,
@@ -91,7 +92,7 @@ def sections_of(blocks: list[Block]) -> list[AdventureSection]:
             last.blocks.append(Block(f"**{block.text}**", page=block.page))
         else:
             name = clip(one_line(block.text), _LONGEST_NAME)
-            parent = next((each for each in (last, *last.ancestors()) if each.level < block.level), None)
+            parent = next((each for each in (last, *last.ancestors()) if _holds(each, block)), None)
             sections.append(AdventureSection(name, block.level, block.page, parent, topic=topic_of(name)))
             if parent:
                 parent.children.append(sections[-1])
@@ -99,6 +100,15 @@ def sections_of(blocks: list[Block]) -> list[AdventureSection]:
     for section in sections:
         section.is_stat_block = bool(section.name) and opens_with_numbers(joined(section.blocks[:8]))
     return sections
+
+
+def _holds(section: AdventureSection, heading: Block) -> bool:
+    """Whether a heading stands under a section: it is lower, or is its equal and follows a bare `Locations`."""
+    if section.level != heading.level or section.topic not in (Topic.PLACES, Topic.PEOPLE):
+        return section.level < heading.level
+    is_bare = not section.blocks and all(each.level == section.level for each in section.children[:1])
+    is_member = topic_of(heading.text) is Topic.UNKNOWN and not start_rank(heading.text)
+    return is_bare and is_member and not is_division(heading.text)
 
 
 def _with_lesser_headings(blocks: list[Block]) -> Iterator[Block]:
@@ -112,7 +122,7 @@ def _with_lesser_headings(blocks: list[Block]) -> Iterator[Block]:
             level = LOWEST_LEVEL if is_detail else _KEYED_LEVEL if split_key(name)[0] else _BOLD_LEVEL
             if at + 1 < len(blocks) and not blocks[at + 1].level:
                 yield Block(name, level, block.page)
-                topic = topic if is_detail or topic is Topic.PLACES else topic_of(name)
+                topic = topic if is_detail else topic_of(name)
                 continue
         elif name := _run_in_place(block, topic):
             yield Block(name, _RUN_IN_LEVEL, block.page)

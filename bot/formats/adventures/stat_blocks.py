@@ -15,7 +15,10 @@ _STAT_LINE = re.compile(
     r"|(?:Saving Throws|Skills|Senses|Languages|(?:Damage |Condition )?(?:Immunities|Resistances|Vulnerabilities)) "
     r"|STR\W+(?:DEX|\d)|\d+ \([+−–-]?\d+\)\W+\d)"
 )
-_SIZE_AND_TYPE = re.compile(r"(?:Tiny|Small|Medium|Large|Huge|Gargantuan)\b[^\n.]{3,90}", re.IGNORECASE)
+_SIZE_AND_TYPE = re.compile(
+    r"(?:Tiny|Small|Medium|Large|Huge|Gargantuan) (?=.*(?:,|humanoid|beast|undead|fiend|monstrosity))[^\n.]{3,90}",
+    re.IGNORECASE,
+)
 _PARTS = re.compile(
     r"(?:(?:bonus|legendary|lair|mythic|villain) )?(?:actions|reactions)|traits|aktionen|acciones|ações",
     re.IGNORECASE,
