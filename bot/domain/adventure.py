@@ -57,6 +57,7 @@ class Visit(PlotPiece):
     """What the party has done in one part or place of the adventure. Its name is that entry's."""
 
     entry: str = ""  # its key
-    turn: int = 0  # in which they last came to it. The latest is where they are
+    turn: int = 0  # in which they last came to it
+    arrival: int = 0  # counts their comings to any. The highest is where they are
     killed: tuple[str, ...] = ()
     taken: tuple[str, ...] = ()

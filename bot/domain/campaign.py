@@ -81,6 +81,7 @@ class Options(BaseModel):
     enemy_numbers: bool = False  # players see enemies' health in numbers, not words
     secret_monsters: bool = False  # only the host can look a monster up
     milestones: bool = False  # levels come when the GM says, and fights give no experience
+    planner: bool = True  # the plot is planned between scenes, if the operator allows it
 
 
 class ScenarioField(StrEnum):

@@ -25,6 +25,8 @@ class PartKind(StrEnum):
     CHARACTERS = "characters"
     TRACKERS = "trackers"
     PINS = "pins"
+    PLOT = "plot"
+    ADVENTURE = "adventure"
     AUTHORS_NOTE = "authors_note"
     TURNS = "turns"
     MOVES = "moves"
@@ -47,6 +49,8 @@ TITLES = {
     PartKind.CHARACTERS: "Characters",
     PartKind.TRACKERS: "Trackers",
     PartKind.PINS: "Pins",
+    PartKind.PLOT: "Plot brief",
+    PartKind.ADVENTURE: "Adventure",
     PartKind.AUTHORS_NOTE: "Author's Note",
     PartKind.TURNS: "Recent turns",
     PartKind.MOVES: "Your input",

@@ -30,6 +30,7 @@ class Arc(PlotPiece):
     earlier_truths: tuple[str, ...] = ()  # each with why it was given up
     ending: Ending | None = None
     aftermath: str = ""
+    is_improvised: bool = False  # by the narrator, who reads it every turn until the planner takes it over
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -83,4 +84,6 @@ class SceneBrief(PlotPiece):
     minute: int = 0  # of story time
     place: str = ""
     written_at: float = 0
+    seen: int = 0  # the newest event
+    adventure: tuple[str, ...] = ()  # its files
     due: tuple[str, ...] = ()  # the ids of the pieces that the narrator may now read

@@ -2,6 +2,13 @@
 
 from bot.engine.memory.search.indexing import index_turns
 from bot.engine.memory.summarizer import summarize
+from bot.engine.plot.adventure_reading import read_adventure_step
+from bot.engine.plot.planner import plan_ahead
 from bot.engine.table.table import TableStep
 
-BACKGROUND_JOBS: dict[str, TableStep] = {"scribe": summarize, "index": index_turns}
+BACKGROUND_JOBS: dict[str, TableStep] = {
+    "scribe": summarize,
+    "index": index_turns,
+    "planner": plan_ahead,
+    "adventure": read_adventure_step,
+}

@@ -117,6 +117,10 @@ def settings_of(house: House, options: Options | None = None) -> dict[str, Setti
             True: ("On", "Keep a running summary of the story"),
             False: ("Off", "The GM will lose the thread of older play"),
         }),
+        Setting("planner", MEMORY, "Planning", {
+            True: ("On", "A plot is prepared between scenes"),
+            False: ("Off", "The GM improvises"),
+        }),
         Setting("rewrite_chapters", MEMORY, "Edited chapters", {
             False: ("Marked", "The correction is kept beside the chapter"),
             True: ("Rewritten", "The scribe writes the chapter again"),

@@ -17,7 +17,8 @@ CREATE TABLE adventure (
     is_start INTEGER NOT NULL,
     gist TEXT NOT NULL
 );
-CREATE INDEX adventure_by_kind ON adventure (kind, name, aliases, key);
+CREATE INDEX adventure_by_kind ON adventure (kind, name, aliases, key, within);
+CREATE INDEX adventure_starts ON adventure (id) WHERE is_start;
 CREATE INDEX adventure_by_within ON adventure (within);
 
 CREATE VIRTUAL TABLE search_adventure USING fts5 (

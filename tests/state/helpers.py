@@ -36,7 +36,7 @@ def fight(up, *order):
 async def gm_calls(game, *calls, move="I act.", by=ANA):
     """Play a turn in which the GM makes these calls, and return what it was told of each."""
     await game.play(move, Answer(calls=calls), "So it goes.", by=by)
-    results = game.model.requests[-1]["messages"][-1]["content"]
+    results = game.request["messages"][-1]["content"]
     return [("ERROR " if each.get("is_error") else "") + each["content"] for each in results]
 
 

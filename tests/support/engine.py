@@ -53,11 +53,13 @@ class EngineTable:
         return self.table.stage
 
     @property
-    def prompt(self):
+    def request(self):
         """The narrator's latest."""
-        return prompt_text(
-            next(each for each in reversed(self.model.requests) if "haiku" not in each["model"])
-        )
+        return next(each for each in reversed(self.model.requests) if "haiku" not in each["model"])
+
+    @property
+    def prompt(self):
+        return prompt_text(self.request)
 
     def section(self, name):
         """What the latest prompt has in this tag. The instructions name the tags too, but never close them."""

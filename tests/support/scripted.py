@@ -24,11 +24,12 @@ class ScriptedModel:
         self.count = count
         self.scribe_may_answer = asyncio.Event()
         self.scribe_may_answer.set()
+        self.billed = True
         self.scribe_calls = 0
         self.prompt_tokens = 0  # the narrator's latest
 
     async def describe(self, name):
-        return ModelInfo(name, 200_000, billed=True)
+        return ModelInfo(name, 200_000, billed=self.billed)
 
     async def respond(self, request, on_text=None):
         tools = (

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from bot.domain.context import Part, PartKind, Span
 
 # After the older turns. Within a kind the last part goes first, so each lists its most valued first.
-TRIM_ORDER = (PartKind.MEMORIES, PartKind.TRIGGERED_CARDS, PartKind.FILES, PartKind.CHAPTER, PartKind.SUMMARY)
+TRIM_ORDER = (
+    PartKind.MEMORIES, PartKind.TRIGGERED_CARDS, PartKind.FILES, PartKind.PLOT, PartKind.CHAPTER,
+    PartKind.SUMMARY, PartKind.ADVENTURE,
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)

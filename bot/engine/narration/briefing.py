@@ -2,12 +2,11 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from bot.domain.campaign import Options, ScenarioField
-from bot.domain.game_system import GameSystem
+from bot.domain.campaign import ScenarioField
 from bot.domain.model import CacheLife, ModelInfo
 from bot.domain.people import GM, Viewer
 from bot.domain.state import SCENE_ID
@@ -17,13 +16,16 @@ from bot.engine.billing.plans import narrator_name
 from bot.engine.billing.prompt_cache import TURNS_CONSIDERED, choose_cache, expects_tools
 from bot.engine.billing.token_budget import budget_for, context_tokens, wanted_tokens
 from bot.engine.context.assembler import Prompt, assemble
+from bot.engine.context.prepared import prepared_parts, read_prepared
 from bot.engine.context.prompt_state import state_cues, state_parts
 from bot.engine.context.sources import PromptRequest, read_sources
 from bot.engine.narration import resolved_first
+from bot.engine.narration.gm_tools.adventure import ADVENTURE
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.narration.gm_tools.toolbox import tools_for
 from bot.engine.narration.system_instructions import system_instructions
 from bot.engine.party.gm_directions import table_directions
+from bot.engine.plot.planner import is_planned
 from bot.engine.prompts import directions, prompt
 from bot.engine.rules.systems import system_in_play
 from bot.engine.state.pending_changes import PendingChanges
@@ -31,7 +33,7 @@ from bot.engine.state.referee import standing
 from bot.engine.state.referee.stored_board import made_whole, read_board
 from bot.engine.table.table import Table
 from bot.engine.text import quote, tag
-from bot.store.campaign import entities, events, scenario, turns
+from bot.store.campaign import adventure, entities, events, scenario, turns
 from bot.store.sqlite.database import Sql
 
 # In a smaller context, a system's tools would crowd out the story, so the GM has only the general ones.
@@ -102,18 +104,24 @@ async def brief(
         system = system_in_play(table.options, has_own_rules=ScenarioField.RULES in texts)
         pending = PendingChanges(table, last, await events.newest(sql), audience, rewind, scene=scene)
         draft = Draft(table, moves, may_wait and last > 0, pending, audience, system=system)
+        draft.has_adventure = await adventure.exists(sql)
         budget = await budget_for(sql, model, table)
         is_overdue = await resolved_first.has_waited_long(sql, draft, setting)
     has_room = has_room and budget.tokens >= LEAST_TOKENS_FOR_SYSTEM
     is_refereed = system is not None and model.narrates_with_tools and has_room
     tools = tools_for(system if is_refereed else None) if model.narrates_with_tools else ()
+    tools += (ADVENTURE,) * (bool(tools) and draft.has_adventure)
     is_public = system is not None and in_story and not audience
     resolved = (
         await resolved_first.resolve_choices(draft, setting, is_overdue=is_overdue) if is_public else []
     )
     draft.may_wait &= not resolved
     async with _as_drafted(draft) as sql:
-        cues = [] if audience else await state_cues(sql, moves, last, has_tools=bool(tools))
+        prepared = await read_prepared(sql, scene)
+        has_plan = is_planned(table, model) or draft.has_adventure or prepared.plot.arc is not None
+        cues = (
+            [] if audience else await state_cues(sql, moves, last, has_tools=bool(tools), is_planned=has_plan)
+        )
         opens = not (last or audience)
         lines = _directions(draft, texts, cues, opens=opens, has_tools=bool(tools)) if in_story else []
         lines += [await table_directions(table, sql, moves, audience)] if in_story else []
@@ -121,7 +129,7 @@ async def brief(
         ask = PromptRequest(
             model,
             viewer,
-            _instructions(model, table.options, system, texts.get(ScenarioField.RULES), is_refereed),
+            _instructions(model, draft, texts.get(ScenarioField.RULES), is_refereed),
             [tool.spec for tool in tools],
             moves,
             last,
@@ -135,6 +143,11 @@ async def brief(
             state_parts, table, sql, moves, budget.room, viewer=GM if in_story else viewer, scene_id=scene
         )
         sources = await read_sources(table, sql, ask, state)
+        if in_story:  # nor with anything that players have yet to discover
+            parts = await prepared_parts(
+                table, sql, prepared, moves, budget.room, system=system if is_refereed else None, opens=opens
+            )
+            sources = replace(sources, parts=(*sources.parts, *parts))
         pace = await turns.pace(sql, TURNS_CONSIDERED)
     price, package = house.spend_caps.price(model), await assemble(table, sources)
     if not package.fits and model.stated:  # only asking shows whether a window named in a refusal still holds
@@ -178,9 +191,8 @@ def _resolved_markup(lines: Sequence[str]) -> str:
     return f"{said}\n{tag('direction', directions()['resolved'])}" if lines else ""
 
 
-def _instructions(
-    model: ModelInfo, options: Options, system: GameSystem | None, own_rules: str | None, is_refereed: bool
-) -> str:
+def _instructions(model: ModelInfo, draft: Draft, own_rules: str | None, is_refereed: bool) -> str:
+    options, system = draft.table.options, draft.system
     rules = [quote("house_rules" if system else "rules", own_rules)] if own_rules else []
     if not model.narrates_with_tools:
         # It cannot roll or keep a sheet, so a system's rules would only fill its window.
@@ -189,7 +201,8 @@ def _instructions(
         rules = [quote("rules", system.rules), *rules, *[directions()["house_rules"]] * len(rules)]
     use = f"\n{system_instructions(system)}" if system and is_refereed else prompt("tools_general")
     table = f"# This table\n\n{directions()[options.tone]} {directions()[options.lethality]}"
-    return "\n\n".join([prompt("narrator"), f"{prompt('tools')}\n{use}", *rules, table])
+    written = [prompt("adventure")] * draft.has_adventure
+    return "\n\n".join([prompt("narrator"), f"{prompt('tools')}\n{use}", *written, *rules, table])
 
 
 def _directions(
@@ -198,7 +211,7 @@ def _directions(
     said = directions()
     cap = draft.table.options.reply_tokens
     sentences = [
-        said["opening"] if opens else "",
+        (prompt("adventure_opening") if draft.has_adventure else said["opening"]) if opens else "",
         *(said[cue] for cue in cues),
         said["must_answer"] if has_tools and not draft.may_wait else "",
         said["shorter"].format(words=int(cap * _WORDS_PER_TOKEN)) if cap < _SHORT_REPLY_TOKENS else "",

@@ -9,9 +9,11 @@ from bot.engine.billing.model_calls import call_model
 from bot.engine.billing.overflows import overflows_of
 from bot.engine.billing.token_budget import answer_tokens, calibrate
 from bot.engine.narration.briefing import Briefing
+from bot.engine.narration.gm_tools.adventure import keep_track
 from bot.engine.narration.gm_tools.tool import run_tool
 from bot.engine.narration.resolved_first import tidy_up
 from bot.engine.narration.streamed_reply import CALL_AS_TEXT, Reply
+from bot.engine.plot import planner
 from bot.engine.prompts import directions
 from bot.engine.text import clip
 
@@ -43,10 +45,12 @@ async def run_tool_loop(
         raise credits.shortfall(table)
     package.require_fit()
     key = table.house.new_key()
+    planner.give_way()
     with credits.held(table, key, min(briefing.price, credits.available(table))) as hold:
         take = await _go_round(briefing, key, show, purpose=purpose, may_call_tools=may_call_tools)
         if take.narration:
             await tidy_up(briefing.draft)
+            await keep_track(briefing.draft)
         overflows_of(table, briefing.model).accepted(package.local_tokens)
         if rate and take.narration:
             price = rate.of(package.reading.gauge.total, table.house.count(take.narration))
@@ -157,10 +161,13 @@ def _has_lost_calls(request: Request, response: Response) -> bool:
 
 async def _run_calls(briefing: Briefing, calls: Sequence[ToolCall]) -> tuple[list[ToolResult], bool]:
     """The results, and whether any told the model what it could not have known: a roll or a lookup."""
-    draft, rolled = briefing.draft, briefing.draft.rolled.total()
+    draft = briefing.draft
+    learned = draft.rolled.total() + draft.pages_read
     results = [await run_tool(briefing.tools, draft, call) for call in calls]
     lookups = {tool.name for tool in briefing.tools if not tool.acts}
-    return results, draft.rolled.total() > rolled or any(call.name in lookups for call in calls)
+    return results, draft.rolled.total() + draft.pages_read > learned or any(
+        call.name in lookups for call in calls
+    )
 
 
 async def _learn(briefing: Briefing, reported: int) -> None:

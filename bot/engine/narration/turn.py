@@ -21,6 +21,7 @@ from bot.engine.narration import whispers
 from bot.engine.narration.briefing import Briefing, brief
 from bot.engine.narration.tool_loop import Take, run_tool_loop
 from bot.engine.party import pacing, rounds, safety
+from bot.engine.plot import planner
 from bot.engine.prompt_markup import turn_tokens
 from bot.engine.state import open_checks, secret_rolls
 from bot.engine.state.referee import corrections
@@ -145,6 +146,7 @@ async def save_take(
     await deliveries.want(sql, turn.key, afresh=True)
     if not turn.audience:
         await deliveries.want_buttons_moved(sql)
+        await planner.note_played(sql, turn)
     return turn
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from bot.domain.adventure import AdventureEntry, AdventureKind
+from bot.domain.adventure import HEADING_JOINER, AdventureEntry, AdventureKind
 from bot.store.sqlite.database import Row, Sql
 
 _FIELDS = (
@@ -21,6 +21,7 @@ class EntryName(NamedTuple):
     kind: AdventureKind
     name: str
     aliases: tuple[str, ...]
+    within: str
 
 
 def _entry(row: Row) -> AdventureEntry:
@@ -96,10 +97,10 @@ async def listed(
 async def names(sql: Sql, kinds: Collection[AdventureKind]) -> list[EntryName]:
     """List what the entries of these kinds are called, in the author's order."""
     rows = await sql.all(
-        f"SELECT key, kind, name, aliases FROM adventure WHERE {_KINDS} ORDER BY id",
+        f"SELECT key, kind, name, aliases, within FROM adventure WHERE {_KINDS} ORDER BY id",
         {"kinds": json.dumps([*kinds])},
     )
-    return [EntryName(key, AdventureKind(kind), name, _aliases(aliases)) for key, kind, name, aliases in rows]
+    return [EntryName(row[0], AdventureKind(row[1]), row[2], _aliases(row[3]), row[4]) for row in rows]
 
 
 async def several(sql: Sql, keys: Iterable[str]) -> list[AdventureEntry]:
@@ -119,6 +120,18 @@ async def inside(sql: Sql, keys: Iterable[str]) -> list[AdventureEntry]:
 async def marked_start(sql: Sql) -> AdventureEntry | None:
     """Find the first part or place that an author marks as where play begins."""
     return next(iter(await _select(sql, "is_start ORDER BY id LIMIT 1")), None)
+
+
+async def heading_passages(sql: Sql, entry: AdventureEntry, limit: int) -> list[AdventureEntry]:
+    """List the first parts of the chapter that an entry is in, or of its file if it is in none."""
+    chapter = entry.heading.rpartition(HEADING_JOINER)[0]
+    return await _select(
+        sql,
+        "kind = 'part' AND file = :file AND substr(heading, 1, length(:chapter)) = :chapter ORDER BY id LIMIT :limit",
+        file=entry.file,
+        chapter=chapter,
+        limit=limit,
+    )
 
 
 async def search(sql: Sql, words: Sequence[str], limit: int) -> list[AdventureEntry]:

@@ -15,6 +15,7 @@ from bot.engine.narration.gm_tools import downtime, refereeing
 from bot.engine.narration.gm_tools.fight_intents import PlannedIntent
 from bot.engine.narration.gm_tools.fights import FIGHT, Arrivals, FightAsked, play_fight
 from bot.engine.narration.gm_tools.tool import Draft, Tool
+from bot.engine.plot.adventure_monsters import adventure_monster
 from bot.engine.rules.checks import read_difficulty
 from bot.engine.rules.dnd5e.creatures import monster_lines
 from bot.engine.rules.dnd5e.power_text import power_line
@@ -57,7 +58,11 @@ class Monsters(Arrivals):
 
     async def pattern(self, sql: Sql, board: Board, held: Sheet | None) -> Sheet:
         """Make the sheet that each has a copy of."""
-        name, monster = await encounters.monster_meant(sql, self.name, self.monster, self.changes, held)
+        names = [self.monster] if self.monster else [self.name, self.true_name]
+        written = [await adventure_monster(sql, each) for each in names if each]
+        name, monster = await encounters.monster_meant(
+            sql, self.name, self.monster, self.changes, held, next(filter(None, written), None)
+        )
         sheet = Sheet(id="", kind=EntityKind.NPC, name=name, monster=monster)
         return entries.put(sheet, *monster_lines(monster)) if monster else sheet
 

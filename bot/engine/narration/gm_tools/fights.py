@@ -28,6 +28,7 @@ from bot.engine.narration.gm_tools.fight_intents import (
 from bot.engine.narration.gm_tools.sheets import Stat
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.party.player_names import character_of
+from bot.engine.plot.adventure_progress import require_living
 from bot.engine.rules import dice_notation
 from bot.engine.rules.ratings import by_name
 from bot.engine.state import secrecy
@@ -150,6 +151,10 @@ async def play_fight(
 
 async def _mustered(draft: Draft, editor: StateEditor, asked: FightAsked[G, P]) -> tuple[Board, list[Troop]]:
     """The board, and who comes into its fight: the party if it is only now starting, and the GM's groups."""
+    if draft.has_adventure:
+        await require_living(
+            editor.sql, (name for each in asked.enemies for name in (each.name, each.true_name))
+        )
     scene = await entities.scene(editor.sql, editor.scene)
     party: list[str] = []
     if not scene.fighters and asked.enemies:

@@ -46,6 +46,8 @@ class Draft:
     warned: frozenset[str] | None = None  # characters who were down or dying as the turn began
     scene_before: Scene | None = None  # as it was then, with the decisions that were open
     clocks_moved: set[str] = field(default_factory=set)  # by code, which closes those that it has filled
+    has_adventure: bool = False
+    pages_read: int = 0  # times that moving the scene brought up something that the GM had prepared
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from bot.engine.narration.gm_tools.dice import DICE_TOOLS
 from bot.engine.narration.gm_tools.downtime import ADVANCE, PASS_TIME, TRADE
 from bot.engine.narration.gm_tools.fights import FIGHT
 from bot.engine.narration.gm_tools.handouts import TABLE_TOOLS
+from bot.engine.narration.gm_tools.plot import PLOT
 from bot.engine.narration.gm_tools.research import RESEARCH
 from bot.engine.narration.gm_tools.sheets import SHEET_TOOLS
 from bot.engine.narration.gm_tools.tool import WAIT, Tool
@@ -23,6 +24,7 @@ TOOLS: tuple[Tool[Any], ...] = (
     *SHEET_TOOLS,
     *WORLD_TOOLS,
     RESEARCH,
+    PLOT,
     *TABLE_TOOLS,
 )
 

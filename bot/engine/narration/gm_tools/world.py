@@ -8,21 +8,28 @@ from pydantic import BaseModel, Field
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE
 from bot.domain.phrases import Listed
-from bot.domain.state import ENTITY_KINDS, FILES, Amount, Entity, EntityKind, File, Tracker
+from bot.domain.state import ENTITY_KINDS, FILES, PLOT_KINDS, Amount, Entity, EntityKind, File, Tracker
 from bot.domain.story_time import HOUR, LONGEST, now_in, read_minutes, read_moment, required_moment
 from bot.domain.words import fold
 from bot.engine.narration.gm_tools import refereeing
+from bot.engine.narration.gm_tools.adventure import on_arriving
 from bot.engine.narration.gm_tools.tool import Draft, Tool
+from bot.engine.plot.adventure_progress import require_living
+from bot.engine.plot.loose_names import name_words
+from bot.engine.plot.plot_text import as_text, plot_sections
 from bot.engine.state import namesakes, scenes, secrecy, secret_names
 from bot.engine.state.editor import StateEditor
 from bot.engine.state.referee import rests
 from bot.engine.state.world import validation
-from bot.engine.text import escape
+from bot.engine.text import escape, one_line
 from bot.engine.wording.display import headline, in_full, marks
 from bot.store.campaign import entities
 from bot.store.campaign.entities import E
 
 _MATCHES = 10
+_LOOKED_UP = tuple(
+    each for each in ENTITY_KINDS if each not in PLOT_KINDS
+)  # the plot is read only as a whole
 _MOST_UNDATED_HOURS = 20
 _PAGE_LENGTH = 5000
 _NEW, _NEW_SECRET = "new", "new secret"  # what a name meant, if nothing had it
@@ -65,19 +72,23 @@ class _LookUp(BaseModel):
 
 
 async def _set_scene(draft: Draft, asked: _Scene) -> str:
-    async def act(editor: StateEditor) -> None:
+    async def act(editor: StateEditor) -> str:
         scene = await entities.scene(editor.sql, editor.scene)
         moved = asked.place is not None and fold(asked.place) != fold(scene.place) and bool(scene.place)
         # Whoever was at the last place stays there, unless the GM says that they came along.
         present = [] if asked.present is None and moved else asked.present
         await editor.save(scene, scenes.with_setting(scene, asked.time, asked.place, present))
         await secret_names.reveal_present(editor, present or ())
+        return await on_arriving(draft, editor, scene)
 
+    if draft.has_adventure:  # before time has passed, as a refusal must change nothing
+        await draft.state.do(lambda editor: require_living(editor.sql, asked.present or ()))
     lines = (
         await _move_calendar(draft, asked.time) if asked.time and draft.system and not draft.audience else []
     )
-    await draft.state.do(act)
-    return escape(" ".join(["Set.", *lines]))
+    prepared = await draft.state.do(act)
+    draft.pages_read += bool(prepared)
+    return "\n".join(filter(None, [escape(" ".join(["Set.", *lines])), prepared]))
 
 
 async def _move_calendar(draft: Draft, time: str) -> list[str]:
@@ -102,7 +113,7 @@ async def _track(draft: Draft, asked: _Track) -> str:
         include={"text", "owed_by", "owed_to", "done", "hidden"}, exclude_none=True
     )
 
-    async def act(editor: StateEditor) -> Tracker:
+    async def act(editor: StateEditor) -> tuple[Tracker | None, Tracker]:
         old = await _tracker_meant(editor, kind, asked)
         if old is None and (asked.done or (kind is EntityKind.CLOCK and asked.size is None)):
             known = await entities.page(editor.sql, editor.viewer, Tracker, [kind], 15)
@@ -125,11 +136,23 @@ async def _track(draft: Draft, asked: _Track) -> str:
             new = replace(new, maximum=size, value=min(max(new.value + asked.by, 0), size))
         elif kind is EntityKind.STANDING:
             new = replace(new, value=new.value + asked.by)
-        return await _keep(editor, asked, old, validation.valid_tracker(new))
+        if new.hidden and len(new.text) > validation.DETAIL_LIMIT and not editor.audience:
+            raise LongtaleError(
+                "That is too long for a note. Give a plan or a solution to `plot`, as its `truth`."
+            )
+        return old, await _keep(editor, asked, old, validation.valid_tracker(new))
 
-    tracker = await draft.state.do(act)
+    old, tracker = await draft.state.do(act)
     is_full = kind is EntityKind.CLOCK and tracker.value == tracker.maximum and not tracker.done
-    return escape(in_full(tracker)) + (" It is full: make it happen, and mark it done." if is_full else "")
+    full = " It is full: make it happen, and mark it done." * is_full
+    return escape(f"{in_full(tracker)}{full}{_overwritten(old, tracker)}")
+
+
+def _overwritten(old: Entity | None, new: Entity) -> str:
+    """No player can see a secret go missing and ask for it back, so the GM is shown what it has written over."""
+    if not (old and old.hidden and new.hidden) or fold(old.text) in fold(new.text):
+        return ""
+    return f"\nThat replaced: “{one_line(old.text)}” Give any of it that is still true to `plot`, as its `truth`."
 
 
 async def _tracker_meant(editor: StateEditor, kind: EntityKind, asked: _Track) -> Tracker | None:
@@ -151,7 +174,7 @@ async def _tracker_meant(editor: StateEditor, kind: EntityKind, asked: _Track) -
 
 
 async def _file(draft: Draft, asked: _File) -> str:
-    async def act(editor: StateEditor) -> File:
+    async def act(editor: StateEditor) -> tuple[File | None, File]:
         if fold(asked.name) in editor.meant:
             old = await _meant_before(editor, asked.name, File, *FILES)
         else:
@@ -170,10 +193,10 @@ async def _file(draft: Draft, asked: _File) -> str:
         )
         hidden = new.hidden if asked.hidden is None else asked.hidden
         new = replace(new, text=asked.text or new.text, aliases=(*new.aliases, *asked.aliases), hidden=hidden)
-        return await _keep(editor, asked, old, validation.valid_file(new))
+        return old, await _keep(editor, asked, old, validation.valid_file(new))
 
-    file = await draft.state.do(act)
-    return escape(f"Filed under {', '.join([file.name, *marks(file)])}.")
+    old, file = await draft.state.do(act)
+    return escape(f"Filed under {', '.join([file.name, *marks(file)])}.{_overwritten(old, file)}")
 
 
 async def _meant_before(editor: StateEditor, name: str, shape: type[E], *kinds: EntityKind) -> E | None:
@@ -211,20 +234,23 @@ async def _pin(draft: Draft, asked: _Pin) -> str:
 
 
 async def _look_up(draft: Draft, asked: _LookUp) -> str:
+    async def plot(editor: StateEditor) -> str:
+        return as_text(await plot_sections(editor.sql, editor.viewer, editor.scene))
+
     async def act(editor: StateEditor) -> list[Entity]:
-        found = await entities.named(
-            editor.sql, editor.viewer, Entity, [asked.name, namesakes.untagged(asked.name)[0]]
-        )
-        if not found and (kind := fold(asked.name).removesuffix("s")) in ENTITY_KINDS:
+        names = [asked.name, namesakes.untagged(asked.name)[0]]
+        found = await entities.named(editor.sql, editor.viewer, Entity, names, _LOOKED_UP)
+        if not found and (kind := fold(asked.name).removesuffix("s")) in _LOOKED_UP:
             return await entities.page(editor.sql, editor.viewer, Entity, [EntityKind(kind)], -1)
         found = found or await entities.search(
-            editor.sql, editor.viewer, Entity, asked.name, ENTITY_KINDS, _MATCHES
+            editor.sql, editor.viewer, Entity, asked.name, _LOOKED_UP, _MATCHES
         )
         public = await entities.several(editor.sql, EVERYONE, (each.id for each in found), Entity)
         draft.lookups += [name for each in public if (name := headline(each)) not in draft.lookups]
         return found
 
-    text = "\n".join(map(in_full, await draft.state.do(act)))
+    text = await draft.state.do(plot) if name_words(asked.name) == {"plot"} else ""
+    text = text or "\n".join(map(in_full, await draft.state.do(act)))
     if not text:
         raise LongtaleError("No sheet, tracker or file has “{name}” in its name.", name=asked.name)
     pages = -(-len(text) // _PAGE_LENGTH)

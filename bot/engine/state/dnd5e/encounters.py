@@ -35,17 +35,22 @@ def counted(typed: str) -> tuple[int, str]:
 
 
 async def monster_meant(
-    sql: Sql, name: str, base: str, changes: Sequence[str], held: Sheet | None
+    sql: Sql, name: str, base: str, changes: Sequence[str], held: Sheet | None, written: Monster | None = None
 ) -> tuple[str, Monster | None]:
-    """Give what to call some arrivals, and their stat block. None for one who fights with the sheet that they have."""
+    """Give what to call some arrivals, and their stat block. None for one who fights with the sheet that they have.
+
+    `written` is what an adventure has for them, which outranks the rules'.
+    """
     if (
         held
         and not (base or changes)
         and (held.player_id or held.monster or stat(held, "Attack") is not None)
     ):
         return name, held.monster
-    by_name = await monster_named(sql, name)
-    monster = await monster_named(sql, base) if base else (held and held.monster) or by_name
+    by_name = None if written and not base else await monster_named(sql, name)
+    monster = (
+        (written or await monster_named(sql, base)) if base else (held and held.monster) or written or by_name
+    )
     if monster is None and (base or not changes):
         known = [each.name for each in (*await own_monsters(sql), *monsters().values())]
         raise LongtaleError(

@@ -1,0 +1,180 @@
+"""The background job that plans: once the story has opened, between scenes, and between evenings."""
+
+import asyncio
+from dataclasses import dataclass
+
+import structlog
+
+from bot.domain.campaign import Status
+from bot.domain.errors import LongtaleError
+from bot.domain.model import ModelInfo
+from bot.domain.people import EVERYONE, GM
+from bot.domain.plot import Faction, SceneBrief
+from bot.domain.results import SceneChanged
+from bot.domain.state import EntityKind, Scene
+from bot.domain.story import Turn
+from bot.domain.story_time import now_in
+from bot.domain.words import fold
+from bot.engine.memory.scribe import Scribe, scribe_for
+from bot.engine.memory.scribe_retries import Setback
+from bot.engine.plot.plan import PLAN_SCHEMA, WrittenPlan, read_plan
+from bot.engine.plot.plan_changes import apply_plan
+from bot.engine.plot.planner_prompt import planner_material, wishes
+from bot.engine.plot.plot_state import BEHIND_THE_SCREEN, Plot, brief_id, read_plot
+from bot.engine.prompts import prompt
+from bot.engine.state.editor import StateEditor
+from bot.engine.table.table import Table
+from bot.engine.timeouts import time_left
+from bot.store.campaign import adventure, entities, events, meta, summaries, turns
+from bot.store.sqlite.database import Sql
+
+log = structlog.get_logger()
+
+LEAST_TURNS_BETWEEN_PLANS = 4
+MOST_TURNS_BETWEEN_PLANS = 15
+BREAK_SECONDS = 3600  # of silence, after which the evening is taken to be over
+WISHES_SECONDS = 120  # for the other players to answer, before one player's wish is planned for
+LOCAL_QUIET_SECONDS = 45  # before a plan is asked of a model that serves one request at a time
+_PLAYED = "last played"
+_giving_way: set[asyncio.Task[str]] = set()
+
+
+@dataclass(slots=True)
+class _Planning:
+    setback: Setback | None = None
+
+
+def is_planned(table: Table, model: ModelInfo) -> bool:
+    """Whether this table, with this narrator, has a planner."""
+    return bool(table.house.planner and table.options.planner and model.narrates_with_tools)
+
+
+def planner_is_failing(table: Table) -> bool:
+    """Whether the planner failed when it was last tried."""
+    return table.keep(_Planning).setback is not None
+
+
+async def note_played(sql: Sql, turn: Turn) -> None:
+    """Note that a turn was played here. Only then is there planning, so an import or an upgrade calls no model."""
+    await meta.put(sql, _PLAYED, turn.key)
+
+
+def give_way() -> None:
+    """Drop the plans being written by a model on the operator's own machine, which a turn would have to wait for."""
+    for each in _giving_way:
+        each.cancel()
+
+
+async def plan_ahead(table: Table) -> float | None:
+    """Write the next plan if one is due, and return the seconds until the next step, if any."""
+    house, planning = table.house, table.keep(_Planning)
+    if not (house.planner and table.options.planner and table.branch.status is Status.PLAYING):
+        return None
+    async with table.db.read() as sql:
+        latest = await turns.latest(sql, EVERYONE)
+        if latest is None or latest.key != await meta.get(sql, _PLAYED):
+            return None
+        wait = await _seconds_until_due(sql, latest, house.clock())
+    if wait != 0:
+        return wait
+    if planning.setback and not planning.setback.is_over(house.clock(), latest.number):
+        return planning.setback.seconds_left(house.clock())
+    try:
+        wait = await _plan(table, latest)
+    except LongtaleError as error:
+        log.warning("planner failed", cause=str(error), **table.ids)
+        failures = planning.setback.failures if planning.setback else 0
+        planning.setback = Setback(failures + 1, house.clock(), latest.number)
+        return planning.setback.seconds_left(house.clock())
+    planning.setback = None
+    return wait
+
+
+async def _seconds_until_due(sql: Sql, latest: Turn, now: float) -> float | None:
+    plot, scene = await read_plot(sql, scene=latest.scene), await entities.scene(sql, latest.scene)
+    brief, arc = plot.brief, plot.arc
+    if brief is None or arc is None or arc.is_improvised:
+        return 0
+    if (asked := await _last_asked(sql)) > brief.written_at:
+        return time_left(asked + WISHES_SECONDS, now, longest=WISHES_SECONDS)
+    unplanned = latest.number - brief.turn
+    if unplanned > 0 and brief.adventure != tuple(await adventure.files(sql)):
+        return 0
+    if unplanned < LEAST_TURNS_BETWEEN_PLANS:
+        return None
+    if not scene.fighters and (
+        unplanned >= MOST_TURNS_BETWEEN_PLANS or _has_moved_on(plot, brief, scene, latest)
+    ):
+        return 0
+    return time_left(latest.created_at + BREAK_SECONDS, now, longest=BREAK_SECONDS)
+
+
+async def _last_asked(sql: Sql) -> float:
+    """When an evening was last wrapped up, or a player last said what they want next."""
+    return float(
+        max([await meta.get(sql, "evening ended", 0), *(at for _, at in (await wishes(sql)).values())])
+    )
+
+
+def _has_moved_on(plot: Plot, brief: SceneBrief, scene: Scene, latest: Turn) -> bool:
+    """Whether the party is elsewhere, a fight has just ended, or a faction's time has come."""
+    return (
+        fold(scene.place) != fold(brief.place)
+        or any(isinstance(each, SceneChanged) and each.fight_ended for each in latest.outcome.results)
+        or any(each.next_step and brief.minute < each.due <= now_in(scene) for each in plot.all(Faction))
+    )
+
+
+async def _plan(table: Table, latest: Turn) -> float | None:
+    house = table.house
+    assert house.planner is not None
+    model = await house.model.describe(house.planner)
+    if not is_planned(table, model):
+        return None
+    if not model.billed and 0 <= (quiet := house.clock() - latest.created_at) < LOCAL_QUIET_SECONDS:
+        return LOCAL_QUIET_SECONDS - quiet
+    planner = await scribe_for(table, house.planner)
+    async with table.db.read() as sql:
+        plot, scene = await read_plot(sql, scene=latest.scene), await entities.scene(sql, latest.scene)
+        brief = SceneBrief(
+            id=brief_id(scene.id),
+            kind=EntityKind.BRIEF,
+            turn=latest.number,
+            minute=now_in(scene),
+            place=scene.place,
+            written_at=max(house.clock(), await _last_asked(sql)),  # the clock may have been set back
+            seen=await events.newest(sql),
+            adventure=tuple(await adventure.files(sql)),
+        )
+        first = plot.brief.turn if plot.brief else 1
+        fingerprint = await summaries.fingerprint(sql, first, latest.number)
+        material = await planner_material(table, sql, plot, scene, latest.number, planner.room)
+    plan = await _ask(planner, material, gives_way=not model.billed)
+    if plan is None:
+        return LOCAL_QUIET_SECONDS
+    async with table.db.write() as sql:
+        # Play has gone on meanwhile. What was planned from turns or a truth that have since changed is dropped.
+        now = await read_plot(sql, scene=scene.id)
+        if await summaries.fingerprint(sql, first, latest.number) == fingerprint and now.arc == plot.arc:
+            editor = StateEditor(
+                table, sql, BEHIND_THE_SCREEN, await turns.last_number(sql, GM), scene=scene.id,
+                source_turn=latest.number,
+            )  # fmt: skip
+            await apply_plan(editor, plan, brief)
+            log.info("plan written", turn=latest.number, **table.ids)
+    return 0
+
+
+async def _ask(planner: Scribe, material: str, *, gives_way: bool) -> WrittenPlan | None:
+    """None if it gave way to a turn."""
+    if gives_way and planner.table.narrator.running:
+        return None
+    writing = asyncio.create_task(planner.write("plan", prompt("planner"), material, PLAN_SCHEMA))
+    try:
+        _giving_way.update([writing] * gives_way)
+        await asyncio.wait([writing])
+    finally:
+        _giving_way.discard(writing)
+        if writing.cancel():  # so that what it has cost is recorded before the files are closed
+            await asyncio.wait([writing])
+    return None if writing.cancelled() else read_plan(writing.result())
