@@ -14,7 +14,8 @@ SETTLE_SECONDS = 12  # a shorter timer is waited out; a longer one needs advance
 class Room:
     """Ana, Ben and Cho are ordinary members. Max has Manage Server."""
 
-    prompt, turns, waiting = EngineTable.prompt, EngineTable.turns, EngineTable.waiting
+    request, prompt = EngineTable.request, EngineTable.prompt
+    turns, waiting = EngineTable.turns, EngineTable.waiting
     fill, chapters, summary = EngineTable.fill, EngineTable.chapters, EngineTable.summary
 
     def __init__(self, env, bot, settings, model):
