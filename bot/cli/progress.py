@@ -1,4 +1,4 @@
-"""Progress bars, on standard error, for work that goes through a story's turns."""
+"""Progress bars, on standard error, for work that goes through a story's turns or an adventure's passages."""
 
 from typing import NoReturn
 
@@ -8,9 +8,9 @@ from bot.engine.memory.search import indexing
 from bot.engine.table.table import Table
 
 
-def progress_bar(doing: str, turns: int) -> "tqdm[NoReturn]":
-    """Make a bar that counts turns. It shows only once the work has taken a moment."""
-    return tqdm(desc=doing, total=turns, unit=" turns", delay=0.5, mininterval=0.5)
+def progress_bar(doing: str, turns: int, unit: str = "turns") -> "tqdm[NoReturn]":
+    """Make a bar that counts turns, or another `unit`. It shows only once the work has taken a moment."""
+    return tqdm(desc=doing, total=turns, unit=f" {unit}", delay=0.5, mininterval=0.5)
 
 
 async def index_with_progress(table: Table) -> None:

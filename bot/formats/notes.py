@@ -38,6 +38,7 @@ from bot.formats.note_outline import (
 )
 from bot.formats.note_secrets import is_marked_secret, with_secrets_apart
 
+NOTES_FORMAT = "World notes"
 NOTES_LIMIT = 8 * MB
 NOTES_LINE_LIMIT = 200_000
 # The title of a gazetteer should not bring all its entries into the prompt.
@@ -76,7 +77,7 @@ def read_notes(text: str, title: str, *, needs_headings: bool) -> Bundle:
     """
     no_larger(len(text), NOTES_LIMIT, "A file of notes")
     at_most(text.count("\n"), NOTES_LINE_LIMIT, "lines of notes")
-    bundle = Bundle("World notes", title)
+    bundle = Bundle(NOTES_FORMAT, title)
     front, text = split_front_matter(clean(text) + "\n")
     if front is not None and (not front or front.keys() - {"name", "title", "aliases", "alias"}):
         bundle.leave_out("Front matter")

@@ -33,6 +33,11 @@ _AS_SHEET = Phrase(
     "A player brings in their sheet with `/sheet import`, or by dropping it in the channel. "
     "At a terminal, add --as and the player's name."
 )
+_AS_ADVENTURE = Phrase(
+    "If it is an adventure for the GM to run, use `/campaign import as:adventure`, or --adventure at a terminal."
+)
+_AS_NOTES = Phrase("If it is notes, save it as plain text or Markdown.")
+DOCUMENT_ADVICE = Phrase("{adventure} {notes}", adventure=_AS_ADVENTURE, notes=_AS_NOTES)
 _AS_PNG = Phrase("A character card has to be the original PNG, or JSON.")
 # By their first bytes: what they are, and what to do instead.
 _OTHER_FILES = {
@@ -69,6 +74,9 @@ def read_bundle(data: bytes, filename: str = "", *, gm: str | None = None) -> Bu
     else:
         if data.startswith(b"%PDF-"):
             _refuse_sheet(data)
+            raise LongtaleError(
+                "That file is a PDF. {advice} {sheet}", advice=DOCUMENT_ADVICE, sheet=_AS_SHEET
+            )
         bundle = _read_text(data, name, gm)
     bundle.title = bundle.title or name.stem
     return bundle

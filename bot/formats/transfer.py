@@ -22,17 +22,20 @@ from bot.engine.permissions import require
 from bot.engine.table.table import Table
 from bot.engine.transfer.exporting.book_contents import book_of
 from bot.engine.transfer.exporting.shared_character import character_to_share
-from bot.engine.transfer.exporting.shared_scenario import scenario_of
+from bot.engine.transfer.exporting.shared_scenario import never_shared, scenario_of
 from bot.engine.transfer.exporting.snapshot import take_snapshot
+from bot.engine.transfer.importing.adventure_import import AdventureReport, add_adventure
 from bot.engine.transfer.importing.archive_restore import restore
 from bot.engine.transfer.importing.bundle import Report
 from bot.engine.transfer.importing.importer import Destination, import_bundle
 from bot.engine.transfer.importing.turns import Progress
 from bot.formats import archive
+from bot.formats.adventure_parcels import is_word_document, read_together
 from bot.formats.book import write_html, write_markdown
 from bot.formats.decoding import SIZE_LIMIT, no_larger
 from bot.formats.game_system import write_system
-from bot.formats.recognise import read_bundle
+from bot.formats.notes import NOTES_FORMAT
+from bot.formats.recognise import DOCUMENT_ADVICE, read_bundle
 from bot.formats.scenario import write_scenario
 from bot.formats.sheets import character_file
 
@@ -43,12 +46,17 @@ __all__ = [
     "Parcel",
     "export_character",
     "export_file",
+    "import_adventure",
     "import_file",
     "joined",
     "within_limit",
 ]
 
 PART = re.compile(r"(.*)\.(\d{3})")
+_NOTES_ARE_OPEN = (
+    "Players can read notes. An adventure for the GM to run stays hidden if it is imported with as:adventure, "
+    "or --adventure at a terminal"
+)
 
 
 class Form(StrEnum):
@@ -85,12 +93,25 @@ async def import_file(
     await to.table()
     no_larger(len(file.data), SIZE_LIMIT, "A file")
     if not _is_zip(file.data):
-        return await import_bundle(
-            to, await asyncio.to_thread(read_bundle, file.data, file.name, gm=gm), progress
-        )
+        bundle = await asyncio.to_thread(read_bundle, file.data, file.name, gm=gm)
+        if bundle.format == NOTES_FORMAT:
+            bundle.remarks[_NOTES_ARE_OPEN] = 1
+        return await import_bundle(to, bundle, progress)
+    if await asyncio.to_thread(is_word_document, file.data):
+        raise LongtaleError("That file is an office document. {advice}", advice=DOCUMENT_ADVICE)
     async with _scratch() as folder:
         held = await asyncio.to_thread(archive.read_zip, file.data, folder, Path(file.name).stem)
         return await (restore(to, held) if isinstance(held, Snapshot) else import_bundle(to, held, progress))
+
+
+async def import_adventure(
+    to: Destination, files: Sequence[Parcel], *, pages: str | None = None
+) -> tuple[Table, AdventureReport]:
+    """Import files, or zips of them, as one written adventure: all of it or nothing. `pages` is for a PDF."""
+    await to.table()
+    no_larger(sum(len(each.data) for each in files), SIZE_LIMIT, "A file")
+    brought = await asyncio.to_thread(read_together, [(each.name, each.data) for each in files], pages)
+    return await add_adventure(to, brought)
 
 
 def _is_zip(data: bytes) -> bool:
@@ -121,6 +142,8 @@ async def export_file(
         data = await asyncio.to_thread(write_scenario, setting)
         if setting.left_out:
             remark = f"Left out, as spoilers: {Listed(setting.left_out)}. The spoilers option includes them."
+        if prepared := await never_shared(table):
+            remark = f"{remark} A scenario never holds {Listed(prepared, 'or')}: an archive does.".strip()
     elif form is Form.SYSTEM:
         rules = await rulebook(table)
         if rules.system is None:
@@ -178,7 +201,8 @@ def joined(parts: Sequence[Parcel]) -> Parcel:
         return parts[0]
     if len(numbered) < len(parts):
         raise LongtaleError(
-            "Import one file at a time. Only the parts of one export, .001 and so on, go together."
+            "Import one file at a time. Only the parts of one export, .001 and so on, go together, "
+            "or the files of an adventure, with `/campaign import as:adventure`."
         )
     if missing := set(range(1, max(numbered) + 1)) - numbered.keys():
         raise LongtaleError(

@@ -10,6 +10,7 @@ from cogs.ui.answers import COLOUR, plain
 from cogs.ui.embed_parts import chunks, fitted
 
 OWN_RULES = "The table's own rules"
+_ADVENTURE = "**📕 A written adventure**\nThe GM runs it, and keeps its secrets."
 
 
 async def card(table: Table) -> discord.Embed:
@@ -18,6 +19,10 @@ async def card(table: Table) -> discord.Embed:
     chosen = scenarios().get(options.scenario or "")
     premise = fitted(await hosting.premise(table), 1500)
     about = f"**{chosen.title}**\n{chosen.pitch}" if chosen else premise
+    if await setup_state.has_adventure(table):
+        about = (
+            f"{_ADVENTURE}\n\n{about}" if about else f"{_ADVENTURE} There is no need to choose a scenario."
+        )
     system = (await table_rules.rulebook(table)).system
     pace, meaning = PACES[options.pace]
     parts = [

@@ -15,6 +15,8 @@ from bot.engine.permissions import require
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Wake
 from bot.engine.transfer.importing import chapter_backlog
+from bot.engine.transfer.importing.adventure_import import AdventureReport
+from bot.engine.transfer.importing.bundle import Report
 from bot.engine.transfer.importing.importer import Destination
 from bot.formats import transfer
 from bot.formats.decoding import SIZE_LIMIT, no_larger
@@ -46,7 +48,12 @@ _ABOUT = {
     "`/campaign import` plays by it.",
 }
 _TRANSFERRING = Phrase("importing or exporting for this server")
-_PART = "A further part of an export that was split"
+_PART = "A further file of an adventure, or part of an export that was split"
+_DETECTED, _ADVENTURE = "detected", "adventure"
+_IMPORTED_AS = {
+    _ADVENTURE: "Adventure: for the GM to run, hidden from players",
+    _DETECTED: "Whatever it is: lore, a card, a chat, notes, a game system or an archive",
+}
 # Discord counts the whole request against its limit, not the file alone.
 _ENVELOPE = 16 * 1024
 _busy: set[int | None] = set()
@@ -66,7 +73,8 @@ def alone_in(place_id: int | None, doing: str | Phrase) -> Iterator[None]:
 
 @admits(Admission(private_thread=PrivateThread.MUST_JOIN))
 @campaign.command(
-    name="import", description="Bring in lore, a character card, a chat, notes, a game system or an archive"
+    name="import",
+    description="Bring in an adventure, lore, a character card, a chat, notes, a game system or an archive",
 )
 @app_commands.describe(
     file="From SillyTavern, AI Dungeon, NovelAI, KoboldAI, DiscordChatExporter or Longtale, or your notes",
@@ -75,7 +83,11 @@ def alone_in(place_id: int | None, doing: str | Phrase) -> Iterator[None]:
     part3=_PART,
     part4=_PART,
     part5=_PART,
+    form="Choose Adventure for one in Markdown, text, PDF or DOCX (default: whatever the file is)",
+    pages="Of an adventure in a PDF, the pages to take, such as 12-40",
 )
+@app_commands.rename(form="as")
+@app_commands.choices(form=[app_commands.Choice(name=name, value=key) for key, name in _IMPORTED_AS.items()])
 async def import_(
     interaction: Interaction,
     file: discord.Attachment,
@@ -84,13 +96,17 @@ async def import_(
     part3: discord.Attachment | None = None,
     part4: discord.Attachment | None = None,
     part5: discord.Attachment | None = None,
+    form: str = _DETECTED,
+    pages: app_commands.Range[str, 1, 100] | None = None,
 ) -> None:
-    """Import an attached file, or the parts of one, and report what came of it."""
+    """Import an attached file, the parts of one or the files of an adventure, and report what came of it."""
     to = destination(interaction)
     before = await to.table()
     if not before and (missing := lacking(interaction, essential_only=True)):
         await answer(interaction, missing)
         return
+    if pages and form != _ADVENTURE:
+        raise LongtaleError("A range of pages is for an adventure. Use `/campaign import as:adventure`.")
     attached = [each for each in (file, part2, part3, part4, part5) if each]
     no_larger(sum(each.size for each in attached), SIZE_LIMIT, "A file")
     await interaction.response.defer(ephemeral=True, thinking=True)
@@ -98,11 +114,16 @@ async def import_(
         parts = [Parcel(each.filename, await each.read()) for each in attached]
     except UNREACHABLE:
         raise LongtaleError("Discord would not give me that file. Attach it again.") from None
+    result: Report | AdventureReport
     with alone_in(interaction.guild_id, _TRANSFERRING):
-        table, result = await transfer.import_file(to, transfer.joined(parts), gm=gm)
+        if form == _ADVENTURE:
+            table, result = await transfer.import_adventure(to, parts, pages=pages)
+        else:
+            table, result = await transfer.import_file(to, transfer.joined(parts), gm=gm)
     if table is not before:
         await delivery_state.skip_to(table, interaction.id)
-    table.wake(Wake.BACKGROUND)
+    if form != _ADVENTURE:  # it has no turns to index, and must not set the planner to work
+        table.wake(Wake.BACKGROUND)
     await import_report.show_report(interaction, table, result)
     if table is not before and await moves.has_begun(table):
         text = f"**{plain(table.campaign.name)}** goes on here. Just type what your character does."

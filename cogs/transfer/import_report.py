@@ -5,8 +5,11 @@ import discord
 from bot.engine.permissions import require
 from bot.engine.table.table import Table
 from bot.engine.transfer.importing import chapter_backlog
+from bot.engine.transfer.importing.adventure_import import AdventureReport
 from bot.engine.transfer.importing.bundle import Report
 from cogs.core.client import Interaction
+from cogs.core.lookups import person_of
+from cogs.plot import reading_offer
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import Press, control, view_of
 
@@ -14,7 +17,7 @@ _FIELD_LIMIT = 1024
 _LATER = "No summary or chapter is written until you agree, with `/campaign chapters`."
 
 
-def embed_of(report: Report) -> tuple[discord.Embed, list[str]]:
+def embed_of(report: Report | AdventureReport) -> tuple[discord.Embed, list[str]]:
     """Draw a report, and return with it any sections that are too long for an embed."""
     embed = discord.Embed(title=report.format, description=plain(report.headline), colour=COLOUR)
     overflow = []
@@ -27,13 +30,15 @@ def embed_of(report: Report) -> tuple[discord.Embed, list[str]]:
     return embed, overflow
 
 
-async def show_report(interaction: Interaction, table: Table, report: Report) -> None:
-    """Answer with an import's report, and offer chapters if it brought a story."""
+async def show_report(interaction: Interaction, table: Table, report: Report | AdventureReport) -> None:
+    """Answer with an import's report, and offer chapters if it brought a story, or the reading of an adventure."""
     embed, overflow = embed_of(report)
     await answer(interaction, embed=embed)
     if overflow:
         await answer(interaction, "\n\n".join(overflow))
-    if report.turns and (
+    if isinstance(report, AdventureReport):
+        await reading_offer.offer_if_any(interaction, table, person_of(interaction.user))
+    elif report.turns and (
         cost := await chapter_backlog.estimate(table, billed=await chapter_backlog.is_billed(table))
     ):
         await answer(interaction, offer(cost), view=choices(table))

@@ -8,7 +8,7 @@ from bot.engine.party import moves
 from bot.engine.table import live_messages
 from bot.engine.table.live_messages import LiveName, Shown
 from bot.engine.table.table import Table
-from bot.store.campaign import entities, players
+from bot.store.campaign import adventure, entities, players
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +28,12 @@ async def roster(table: Table) -> list[Seated]:
     playing = {each.player_id: each.name for each in sorted(sheets, key=lambda each: each.chosen)}
     ids = dict.fromkeys([table.campaign.host_id, *(each.id for each in party)])
     return [Seated(each, names.get(each), playing.get(each)) for each in ids]
+
+
+async def has_adventure(table: Table) -> bool:
+    """Whether the host has imported a written adventure, which is all that the table is told of it."""
+    async with table.db.read() as sql:
+        return await adventure.exists(sql)
 
 
 async def card_is_at(table: Table, message_id: int | None, digest: str) -> None:

@@ -24,7 +24,6 @@ KIND_TITLES = {
     AdventureKind.MONSTER: "Monsters",
     AdventureKind.TREASURE: "Treasures",
 }
-REMOVING = "remove a file of the adventure"
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +100,7 @@ def deeds(visit: Visit) -> list[str]:
 
 async def remove_file(table: Table, person: Person, file: str) -> None:
     """Take a file out of this branch's adventure. The story, the plot and the record of visits stay."""
-    require(person, table.campaign, REMOVING)
+    require(person, table.campaign, "remove a file of the adventure")
     async with table.change(wakes=Wake.STAGE) as sql:
         if file not in (files := await adventure.files(sql)):
             raise LongtaleError(

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import structlog
@@ -26,6 +26,7 @@ BATCH_TOKENS = 6000
 BATCH_PASSAGES = 12
 BYTES_A_TOKEN = 4
 _ANSWER_TOKENS_A_PASSAGE = 400  # at worst
+_ABOUT_THE_BATCH = (Fault.MALFORMED, Fault.REFUSED, Fault.TOO_LONG)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +84,7 @@ async def progress_of(table: Table, sql: Sql) -> ReadingProgress:
     return ReadingProgress(await adventure_sizes.read_count(sql), due, len(unread) - due, trouble)
 
 
-async def follow(table: Table) -> AsyncIterator[ReadingProgress]:
+async def follow(table: Table) -> AsyncGenerator[ReadingProgress, None]:
     """Yield the progress now and after each batch, until the reading is done, is stopped or has to wait."""
     reader = table.keep(_Reader)
     working = asyncio.create_task(table.idle())
@@ -128,7 +129,7 @@ async def read_adventure_step(table: Table) -> float | None:
         forget_trouble(table)
     except LongtaleError as error:
         log.warning("adventure not read", cause=str(error), **table.ids)
-        if isinstance(error, ModelError) and error.fault is Fault.MALFORMED:
+        if isinstance(error, ModelError) and error.fault in _ABOUT_THE_BATCH:
             reader.misread.update(batch)
         failures = reader.setback.failures if reader.setback else 0
         reader.setback, reader.trouble = Setback(failures + 1, clock(), latest), error

@@ -5,13 +5,13 @@ from typing import Any
 
 from bot.domain.campaign import ScenarioField
 from bot.domain.people import EVERYONE, GM, Viewer
-from bot.domain.state import FILES, File
+from bot.domain.state import FILES, PLOT_KINDS, EntityKind, File
 from bot.domain.state_fields import entity_of, fields_of
 from bot.engine.party.hosting import FIELD_TITLES
 from bot.engine.rules.systems import OWN
 from bot.engine.table.table import Table
 from bot.engine.transfer.importing.bundle import Bundle
-from bot.store.campaign import cards, entities, events, scenario
+from bot.store.campaign import adventure, cards, entities, events, scenario
 
 _SECRET = (ScenarioField.STORY_BACKGROUND, ScenarioField.AUTHORS_NOTE)
 
@@ -58,3 +58,14 @@ async def scenario_of(table: Table, *, spoilers: bool) -> Bundle:
         {"hidden cards": len(all_cards) - len(bundle.cards), "hidden files": len(files) - len(bundle.files)}
     )
     return bundle
+
+
+async def never_shared(table: Table) -> list[str]:
+    """Name what the GM has prepared here and no scenario holds, with spoilers or without."""
+    kinds = [each for each in PLOT_KINDS if each is not EntityKind.VISIT]
+    async with table.db.read() as sql:
+        has = {
+            "the written adventure": await adventure.exists(sql),
+            "the GM's plot": await entities.count(sql, Viewer(sees_hidden=True), *kinds),
+        }
+    return [name for name, is_there in has.items() if is_there]

@@ -1,8 +1,11 @@
 """Restores an archive as a campaign."""
 
+import asyncio
+import re
 from dataclasses import replace
 from pathlib import Path
 
+from bot.domain.adventure import AdventureKind
 from bot.domain.archive import Snapshot
 from bot.domain.campaign import Status
 from bot.domain.errors import LongtaleError
@@ -16,10 +19,12 @@ from bot.engine.table.table import Table, Wake
 from bot.engine.text import clip, one_line
 from bot.engine.transfer.exporting.snapshot import opened
 from bot.engine.transfer.importing import chapter_backlog, systems
+from bot.engine.transfer.importing.adventure_import import require_adventure_room
 from bot.engine.transfer.importing.bundle import Report
 from bot.engine.transfer.importing.importer import Destination
 from bot.engine.transfer.importing.turns import HIGHEST_NUMBER
 from bot.store.campaign import (
+    adventure,
     cards,
     entities,
     events,
@@ -38,6 +43,7 @@ from bot.store.sqlite.database import Sql
 
 _FORMAT = "Longtale archive"
 _BATCH = 500
+_ENTRY_KEY = re.compile(r"\w{1,32}", re.ASCII)  # a button carries it
 
 
 async def restore(to: Destination, snapshot: Snapshot) -> tuple[Table, Report]:
@@ -68,7 +74,7 @@ async def _require_blank(table: Table) -> None:
     """An archive takes the place of a campaign only if nobody has made or chosen anything in it."""
     campaign, rules = table.campaign, table.server.rules
     async with table.db.read() as sql:
-        is_blank = await archive_import.is_blank(sql)
+        is_blank = await archive_import.is_blank(sql) and not await adventure.exists(sql)
     chosen = (dict(campaign.options), campaign.model, campaign.monthly_usd)
     is_as_started = chosen == (dict(rules.options), rules.model, rules.monthly_usd)
     if not (is_blank and is_as_started and len(table.server.branches_of(campaign.id)) == 1):
@@ -168,6 +174,10 @@ async def _read_through(sql: Sql) -> None:
     await moves.pending(sql, GM)
     await prompt_log.latest_gauge(sql)
     await scenario.load(sql)
+    entries = await adventure.listed(sql, [*AdventureKind])
+    if not all(_ENTRY_KEY.fullmatch(each.key) for each in entries):
+        raise ValueError
+    await asyncio.to_thread(require_adventure_room, entries)
 
 
 async def _counted(sql: Sql) -> Report:
@@ -179,5 +189,6 @@ async def _counted(sql: Sql) -> Report:
         disabled=sum(not card.enabled for card in held),
         files=await entities.count(sql, GM, *FILES),
         turns=len(await archive_import.turn_keys(sql)),
-        scenario=[FIELD_TITLES[field] for field in await scenario.load(sql)],
+        scenario=[FIELD_TITLES[field] for field in await scenario.load(sql)]
+        + ["a written adventure"] * await adventure.exists(sql),
     )

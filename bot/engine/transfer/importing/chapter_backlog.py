@@ -11,6 +11,7 @@ from bot.engine.memory.scribe_jobs import SUMMARY_WORDS
 from bot.engine.permissions import require
 from bot.engine.table.table import Table, Wake
 from bot.engine.text import plural
+from bot.engine.wording.costs import rough_cost
 from bot.store.campaign import meta, summaries
 from bot.store.sqlite.database import Sql
 
@@ -35,8 +36,7 @@ class Estimate:
     def sentence(self) -> str:
         """The estimate as the host is told it."""
         work = f"about {plural(self.chapters, 'chapter')} and a summary" if self.chapters else "a summary"
-        cost = f"about ${self.usd:,.2f}" if self.usd >= 0.01 else "under $0.01" if self.usd else "nothing"
-        return f"Writing {work} for {plural(self.turns, 'turn')} would cost {cost}."
+        return f"Writing {work} for {plural(self.turns, 'turn')} would cost {rough_cost(self.usd)}."
 
 
 def chapter_spans(outline: Outline) -> Iterator[Outline]:
