@@ -2,8 +2,7 @@
 
 import re
 from enum import Enum, auto
-
-from bot.domain.words import fold
+from unicodedata import normalize
 
 
 class Topic(Enum):
@@ -30,12 +29,14 @@ _TOPICS = {
     Topic.CONTENTS: r"(?:table of )?contents|index|credits|licen[sc]e|legal\b.*|open gam(?:e|ing) license.*"
     r"|inhalt(?:sverzeichnis)?|indice|sommaire|table des matieres|sumario|creditos",
     Topic.PEOPLE: r"npcs?|non ?player characters|characters|cast|people|dramatis personae|who s who|villains?"
+    r"|(?:\w+ )?(?:team|crew|staff|inhabitants)"
     r"|antagonists?|allies|villagers|townsfolk|residents|suspects|personalities|nscs?|personen"
     r"|nichtspielercharaktere|pnjs?|personajes|personnages|personagens|pdms?",
     Topic.SECRETS: r"(?:[gd]m s? ?)?secrets|clues?|revelations|(?:for )?(?:the )?[gd]m(?: s)? (?:eyes )?only|spoilers?"
     r"|what(?: s| is)? (?:really|actually) (?:happened|happening|going on)|truth(?: about .*)?|(?:plot )?twists?"
     r"|geheimnisse|hinweise|wahrheit|secretos|pistas|verdad|indices|verite|segredos|verdade",
-    Topic.PLACES: r"(?:\w+ )?(?:locations|areas|rooms)|places|sites|(?:map|room|area|location|dungeon) key"
+    Topic.PLACES: r"(?:\w+ )?(?:locations|areas(?! of effect)|rooms)|places|sites"
+    r"|(?:map|room|area|location|dungeon) key"
     r"|(?:room|area|location) descriptions|points of interest|orte|schauplatze|raume|lugares|localizaciones"
     r"|ubicaciones|salas|lieux|salles|locais",
     Topic.TREASURE: r"treasures?|loot|rewards?|magic(?:al)? items?|schatze?|beute|belohnung(?:en)?|tesoros?"
@@ -77,7 +78,7 @@ _KEY = re.compile(
     r"(?:(?P<word>(?i:area|room|location|hex|raum|bereich|[aá]rea|sala|zona|salle|zone|lieu)) #?"
     r"(?:[A-Z]{0,2}\d{1,4}[A-Za-z]?|[A-Z])\b[.:)]?"
     r"|(?P<lettered>[A-Z]{1,2}-?\d{1,3}[a-z]?)\b[.:)]?"
-    r"|[(#]?\d{1,3}(?:\.\d{1,2})?[A-Za-z]?(?:[.:)]|(?=\s+[^a-z\d]))|[A-Z][.)])"
+    r"|(?!5[eE]\b)[(#]?\d{1,3}(?:\.\d{1,2}){0,3}[A-Za-z]?(?:[.:)]|(?=\s+[^a-z\d]))|[A-Z][.)])"
     r"(?:\s*[–—-])?(?:\s+|$)"
 )
 _PLACE_NOUNS = (
@@ -88,7 +89,11 @@ _PLACE_NOUNS = (
     r"|prison|jail|barracks|armou?ry|courtyard|gardens?|gates?|entrance|bridge|road|crossroads|square|docks?"
     r"|harbou?r|forest|woods?|grove|clearing|swamp|marsh|lake|river|island|sewers?|village|town|city|sanctum"
 )
-_PLACE_NAME = re.compile(rf"(?!\w+ing (?:the|an?) )(?:\w+ ){{0,4}}(?:{_PLACE_NOUNS})(?: of .*)?")
+_PLACE_NAME = re.compile(rf"(?!\w+ing (?:the|an?) )(?:\w+ ){{0,4}}(?:{_PLACE_NOUNS})(?: of(?: \w+){{1,3}})?")
+_SCENE = re.compile(
+    r"(?:scene|encounter|event|szene|escena|cena) (?:\d+[a-z]?|[a-z]|[ivx]+|one|two|three|four|five|six)\b *[:.–—-]? *",
+    re.IGNORECASE,
+)
 _SETTLEMENT = re.compile(r"(?:the )?(?:village|town|city|hamlet|port) of .*")
 
 
@@ -104,7 +109,7 @@ def topic_of(heading: str) -> Topic:
 
 def start_rank(heading: str) -> int:
     """How surely a heading marks where play begins: 0 if it does not, and more for surer."""
-    halves = [_words(half) for half in re.split(r"[:(–—]|\. | - ", heading, maxsplit=1)]
+    halves = [_words(half) for half in re.split(r"[:(–—]|\. | - ", split_key(heading)[1], maxsplit=1)]
     ranks = (len(_STARTS) - at for at, start in enumerate(_STARTS) if any(map(start.fullmatch, halves)))
     return next(ranks, 0)
 
@@ -117,7 +122,7 @@ def split_key(heading: str) -> tuple[str, str]:
 
 def has_map_key(heading: str) -> bool:
     """Whether it has a key that only a map would use, and not a number that a list might."""
-    key = _KEY.match(heading)
+    key = _KEY.match(re.sub(r"^\d+(?:\.\d+)+ ", "", heading))
     return bool(
         key and (key["word"] or (key["lettered"] and not re.match(r"(?:D|AC|HP|DC|CR)\d\d", heading)))
     )
@@ -126,6 +131,12 @@ def has_map_key(heading: str) -> bool:
 def is_division(heading: str) -> bool:
     """Whether it is a numbered chapter, part or appendix."""
     return bool(_DIVISION.match(_words(heading)))
+
+
+def scene_name(heading: str) -> str | None:
+    """What follows the number in a heading such as `Scene 2: The Mill`, or None if it is no such heading."""
+    numbered = _SCENE.match(heading)
+    return heading[numbered.end() :] if numbered else None
 
 
 def names_a_place(heading: str) -> bool:
@@ -139,4 +150,6 @@ def names_a_settlement(heading: str) -> bool:
 
 
 def _words(heading: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", fold(heading[:120].replace("&", " and "))))
+    """Its words, without case or accents."""
+    letters = re.sub("[\u0300-\u036f]", "", normalize("NFKD", heading[:120].replace("&", " and ")))
+    return " ".join(re.findall(r"[^\W_]+", letters.casefold()))

@@ -19,7 +19,7 @@ _REWRITES = [
     (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in (
         (r"(?is)<(style|script)\b.*?(?:</\1>|\Z)|^```(?:metadata|css)\n.*?(?:^```|\Z)", ""),
-        (r"<!--|-->(?= *$)|%%", ""),  # a comment is the author's note to the GM
+        (r"<!-- ?| ?-->(?= *$)|%%", ""),  # a comment is the author's note to the GM
         (r"""<div class=['"](?:pageNumber|footnote)[^<>]*>[^<>]*</div>""", ""),
         (r"\{\{(?:pageNumber|footnote|watercolor|watermark|artist)[^{}]*\}\}", ""),
         (r"^ *\\(?:page|column)(?:break)?(?:Num)?\b.*|^:+ *$|^```\n```$", ""),
@@ -36,10 +36,11 @@ _REWRITES = [
         (rf"(?i)</?(?:{_TAGS})(?:\s[^<>]*)?/?>", ""),
         (r"\{\{[^\s{}]*+ ([^{}\n]*)\}\}|(?<=\S) ?\{[#.][^{}\n]*\}$", r"\1"),
         (r"(?<=\*) *:: *", " "),
-        (r"\\([.!#()\[\]+_&<>=~-])|\\$", r"\1"),
+        (r"""\\([.!#()\[\]+_&<>=~'"$-])|\\$""", r"\1"),
+        (r"(?:\A|(?<=\n\n))={3,} *\n", ""),
         (r"^(#{2,6})(?=[^\W\d_]|\d+\.)|^(#)(?=[A-Z][a-z]* )", r"\1\2 "),
         (r"^(?:> ?)+(#{1,6}) +(.+)", r"> **\2**"),
-        (r"^(?: {0,3}> ?)+(?:_{3,}|-{3,}) *\n", ""),
+        (r"^(?: {0,3}+>)++ ?(?:_{3,}|-{3,}) *\n", ""),
         (r"^_{3,} *$", ""),
     )
 ]
@@ -53,6 +54,9 @@ _INVISIBLE = {
 }
 _BOXES = ("descriptive", "quote", "readaloud", "read-aloud")
 _MARKS = re.compile(r"^#{1,6} \S|\*\*\w|\]\(", re.MULTILINE)
+_UNDERLINED = re.compile(
+    r"(?:\A|(?<=\n\n)) {0,60}(\w[^\n]{0,80})\n {0,60}(([=~^*+-])\3{2,}) *$", re.MULTILINE
+)
 _FENCE = re.compile(r"^ {0,3}(?:```|~~~)[^`\n]*$", re.MULTILINE)
 
 
@@ -82,10 +86,18 @@ def _without_layout(text: str) -> str:
     text = "\n".join(_boxed(text.expandtabs(4).split("\n")))
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
+    text = _UNDERLINED.sub(_underlined, text)
     fences = list(_FENCE.finditer(text))
     if len(fences) % 2:  # one that is never closed would hide every heading after it
         text = text[: fences[-1].start()] + text[fences[-1].end() :]
     return re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), text).translate(_INVISIBLE)
+
+
+def _underlined(found: re.Match[str]) -> str:
+    """Make a heading of a line that is underlined for about its length, whatever it says."""
+    if abs(len(found[1]) - len(found[2])) > 3 and found[3] != "=":
+        return found[0]
+    return "#" * {"=": 1, "-": 2}.get(found[3], 3) + " " + found[1]
 
 
 def _boxed(lines: list[str]) -> Iterator[str]:

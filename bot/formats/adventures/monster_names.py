@@ -67,6 +67,33 @@ EVERYDAY = frozenset(
         "gargoyle",
     ]
 ) | {"draft horse", "riding horse", "guard captain"}
+# These follow a creature's name to make a kind of it.
+RANKS = frozenset(
+    [
+        "archer",
+        "boss",
+        "brute",
+        "captain",
+        "chief",
+        "chieftain",
+        "guard",
+        "king",
+        "leader",
+        "lord",
+        "mage",
+        "minion",
+        "priest",
+        "queen",
+        "raider",
+        "rider",
+        "scout",
+        "sentry",
+        "shaman",
+        "soldier",
+        "warlord",
+        "warrior",
+    ]
+)
 _NUMBERS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
     "eighteen nineteen twenty",

@@ -8,7 +8,7 @@ from typing import Any
 
 from bot.domain.adventure import AdventureEntry, AdventureKind, entry_key
 from bot.engine.text import pieces, word_count
-from bot.formats.adventures.heading_words import split_key
+from bot.formats.adventures.heading_words import scene_name, split_key
 from bot.formats.adventures.manuscript import Block, first_words, joined
 from bot.formats.adventures.sections import AdventureSection
 
@@ -82,7 +82,7 @@ def passages_of(sections: list[AdventureSection], maker: EntryMaker) -> Iterator
 
 def _other_names(name: str) -> tuple[str, ...]:
     """A place's name without its key, its scene's number, or a remark in brackets."""
-    keyless = re.sub(r"(?i)^(?:scene|encounter|start)[^:–—]{0,8}[:–—]\s*", "", split_key(name)[1])
+    keyless = scene_name(name) or re.sub(r"(?i)^start ?[:–—] ?", "", split_key(name)[1])
     bare = re.sub(r"\s*\([^()]*\)$", "", keyless)
     return tuple(each for each in dict.fromkeys([keyless, bare]) if each and each != name)
 

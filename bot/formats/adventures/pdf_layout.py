@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from bot.formats.adventures.pdf_pages import PrintedPage, Shape, Stretch, Typeface
 
@@ -141,7 +141,7 @@ def lines_of(page: PrintedPage) -> Iterator[PrintedLine]:
 
 def _is_justified(cells: list[Stretch]) -> bool:
     """Whether gaps are only a justified line's spaces, which are all alike and none very wide."""
-    gaps = [after.left - before.right for before, after in zip(cells, cells[1:], strict=False)]
+    gaps = [after.left - before.right for before, after in pairwise(cells)]
     return max(gaps) - min(gaps) < 1.5 and max(gaps) < 3.5 * cells[0].size and not cells[-1].text[0].isdigit()
 
 
@@ -178,7 +178,7 @@ def _columns(stretches: list[Stretch], cuts: int) -> Iterator[tuple[list[Stretch
     if not stretches:
         return
     left, right = min(each.left for each in stretches), max(each.right for each in stretches)
-    gutter = _gutter(stretches) if cuts else None
+    gutter = (_gutter(stretches) or _gutter_by_order(stretches)) if cuts else None
     if gutter is None:
         yield stretches, left, right
         return
@@ -231,6 +231,21 @@ def _gutter(stretches: list[Stretch]) -> float | None:
         if level >= 2 and (score := min(level, len(beyond))) > most:
             best, most = gutter, score
     return best
+
+
+def _gutter_by_order(stretches: list[Stretch]) -> float | None:
+    """Find a column of short lines by how the file leaps from the foot of one column to the head of the next."""
+    for before, after in pairwise(sorted(stretches, key=lambda each: each.order)):
+        if after.baseline > before.baseline + 6 * before.size and after.left > before.right:
+            gutter = min(each.left for each in stretches if each.left > after.left - 2.2 * after.size) - 1
+            beside = [
+                each
+                for each in stretches
+                if each.left < gutter and before.baseline <= each.baseline <= after.baseline
+            ]
+            if len(beside) > 3 and all(each.right < gutter for each in beside):
+                return gutter
+    return None
 
 
 def _bands(stretches: list[Stretch], gutter: float) -> Iterator[tuple[list[Stretch], bool]]:

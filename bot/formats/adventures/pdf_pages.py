@@ -28,6 +28,7 @@ _CHARACTERS = str.maketrans(
     }
 )
 _GAP = 1.4  # in ems. A wider one parts two cells or columns
+_MOST_CAPITALS = 6
 _MOST_OBJECTS = 20_000  # that are looked at on a page, since a map may be drawn with many more
 
 
@@ -96,7 +97,7 @@ def printed_page(page: Any, number: int) -> PrintedPage:
     low, high = sorted([_upright(left, bottom, turns)[1], _upright(right, top, turns)[1]])
     upright = [word for word in words if word.runs[0][1].turns == turns and low <= word.baseline <= high]
     shapes = [] if turns else list(_shapes(page))
-    return PrintedPage(number, low, high, _stretches(upright), shapes)
+    return PrintedPage(number, low, high, _with_drop_capitals(_stretches(upright)), shapes)
 
 
 def _upright(x: float, y: float, turns: int) -> tuple[float, float]:
@@ -177,11 +178,9 @@ def _stretches(words: list[_Word]) -> list[Stretch]:
     for at, word in enumerate(words):
         size = max(face.size for _, face in word.runs)
         last = found[-1] if found else None
-        if last and _is_drop_capital(last, word, size):
-            word.runs.insert(0, (last.text, word.runs[0][1]))
-            found[-1] = Stretch(word.runs, last.left, word.right, word.baseline, size, last.order)
-        elif (
+        if (
             last
+            and not (len(last.runs[0][0]) == 1 == len(last.runs) and last.size > 1.8 * size)
             and abs(word.baseline - last.baseline) < 0.5 * max(size, last.size)
             and -size < word.left - last.right < _GAP * max(size, last.size)
         ):
@@ -196,11 +195,24 @@ def _stretches(words: list[_Word]) -> list[Stretch]:
     return found
 
 
-def _is_drop_capital(before: Stretch, word: _Word, size: float) -> bool:
-    is_beside = (
-        -size < word.left - before.right < 2 * size and 0 <= word.baseline - before.baseline < before.size
-    )
-    return before.size > 1.8 * size and is_beside and len(before.text) == 1 and before.text.isupper()
+def _with_drop_capitals(stretches: list[Stretch]) -> list[Stretch]:
+    """Join each large first letter to the top line beside it, wherever the file has it."""
+    capitals = [each for each in stretches if len(each.text) == 1 and each.text.isupper()]
+    for capital in sorted(capitals, key=lambda each: -each.size)[:_MOST_CAPITALS]:
+        beside = [
+            each
+            for each in stretches
+            if capital.size > 1.8 * each.size
+            and -each.size < each.left - capital.right < 2 * each.size
+            and -each.size < each.baseline - capital.baseline < 0.8 * capital.size
+        ]
+        if beside:
+            first = max(beside, key=lambda each: each.baseline)
+            first.runs.insert(0, (capital.text, first.runs[0][1]))
+            for each in beside:
+                each.left = capital.left
+            stretches.remove(capital)
+    return stretches
 
 
 def _shapes(page: Any) -> Iterator[Shape]:

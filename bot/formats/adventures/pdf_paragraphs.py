@@ -20,6 +20,7 @@ _SIZES = LOWEST_LEVEL - 10  # that are told apart
 _LONGEST_HEADING = 16  # words
 _ENDS_SENTENCE = re.compile(r"[.!?:…][\"”’»)]*$")
 _NUMBERED = re.compile(r"(?:[A-Z]?\d{1,3}[a-z]?[.)]|(?:Area|Room) \w{1,4}[.:]) ")
+_PREFIXES = ("well", "half", "self", "two", "three", "four", "five", "six")
 _LEADER = re.compile(r"(?:\. ?){4}")
 
 
@@ -95,12 +96,14 @@ class Typesetting:
             return not (
                 text[:1].islower() and not line.has_bullet and not is_large and step < 1.2 * self._leading
             )
-        if line.page > before.page + 1 or (is_large and (not is_below or bool(split_key(text)[0]))):
+        if line.page > before.page + 1 or (is_large and not is_below):
             return True
         if is_large:
-            return step > 1.5
+            return step > 1.5 or (bool(split_key(text)[0]) and not split_key(group[0].text)[0])
         if line.is_row:
             return False
+        if _NUMBERED.match(text) and _NUMBERED.match(group[0].text):
+            return True
         has_ended = bool(_ENDS_SENTENCE.search(before.text))
         if is_below and step > self._leading + 0.17:
             return has_ended or not text[:1].islower() or step > 2 * self._leading
@@ -150,7 +153,7 @@ class Typesetting:
             or head[-1].isdigit()
         ):
             return True
-        return all(len(half) > 2 and half in self._words for half in (head, tail))
+        return head in _PREFIXES or all(len(half) > 2 and half in self._words for half in (head, tail))
 
     def _is_large(self, group: list[PrintedLine]) -> bool:
         if group[0].size < _LARGER * self._body.size or len(group) > 3:
@@ -159,7 +162,7 @@ class Typesetting:
         is_prose = word_count(text) > _LONGEST_HEADING or (word_count(text) > 7 and text.endswith((".", ",")))
         smallest = min(face.size for words, face in group[0].runs if words.strip())
         is_mixed = smallest < _LARGER * self._body.size and not text.isupper() and word_count(text) > 6
-        is_listed = _LEADER.search(text) or (group[0].is_row and text[-1].isdigit())
+        is_listed = _LEADER.search(text) or is_stat_line(text) or (group[0].is_row and text[-1].isdigit())
         return not (is_prose or is_mixed or is_listed) and sum(map(str.isalpha, text)) > 1
 
     def _depth(self, page: int, text: str) -> int | None:

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from bot.domain.adventure import AdventureKind
 from bot.engine.text import word_count
-from bot.formats.adventures.heading_words import Topic, names_a_place, start_rank, topic_of
+from bot.formats.adventures.heading_words import Topic, names_a_place, split_key, start_rank, topic_of
 from bot.formats.adventures.listings import described, sentences, table_rows
 from bot.formats.adventures.manuscript import Block, as_name, is_title_case, joined, unmarked
+from bot.formats.adventures.monster_names import known_monsters
 from bot.formats.adventures.passages import Find
 from bot.formats.adventures.sections import AdventureSection
 
@@ -49,7 +50,7 @@ def people_of(sections: list[AdventureSection]) -> list[Find]:
     found = [each for section in sections for each in _cast(section)]
     known = {name for each in found for name in (each.name, *_short_names(each.name))}
     for section in sections:
-        if section.is_stat_block or section.is_under(Topic.CONTENTS):
+        if section.is_stat_block or section.is_front_matter:
             continue
         for each in _in_passing(section):
             if each.name not in known:
@@ -81,7 +82,9 @@ def _cast(section: AdventureSection) -> Iterator[Find]:
     if section.topic is not Topic.PEOPLE and (portrayed or (is_in_cast and not _is_group(section, listed))):
         first = next((block for each in section.family() for block in each.blocks), None)
         if first and (
-            person := _person(portrayed[1] if portrayed else section.name, section.whole_text(), first)
+            person := _person(
+                portrayed[1] if portrayed else split_key(section.name)[1], section.whole_text(), first
+            )
         ):
             yield person
     else:
@@ -160,7 +163,13 @@ def _person(written: str, text: str, block: Block) -> Find | None:
     name, *after = re.split(r", | \(| [–—-] |: ", as_name(written.strip()), maxsplit=1)
     is_label = _LABELS.fullmatch(name) or start_rank(name) or topic_of(name) is not Topic.UNKNOWN
     is_name = is_title_case(name) or (name[:1].isalpha() and name.lower() == name.upper())
-    if is_label or not is_name or word_count(name) > 6 or any(map(str.isdigit, name)):
+    if (
+        is_label
+        or not is_name
+        or name.lower() in known_monsters()
+        or word_count(name) > 6
+        or any(map(str.isdigit, name))
+    ):
         return None
     epithet = re.fullmatch(r"[Tt]he ((?:[A-Z][\w’'-]+ ?){2,})\)?", after[0]) if after else None
     return Find(AdventureKind.PERSON, name, text, block, (epithet[1],) if epithet else ())

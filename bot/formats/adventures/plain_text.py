@@ -26,8 +26,11 @@ _SENTENCE_END = (*'.!?:;"”*)',)
 def wrap_width(text: str) -> int:
     """The width at which a text's lines were wrapped, or 0 if each paragraph is one line."""
     lengths = sorted(len(line.rstrip()) for line in text.split("\n") if line.strip() and "|" not in line)
-    width = lengths[len(lengths) * 9 // 10] if lengths else 0
-    is_wrapped = _NARROWEST <= width <= _WIDEST and re.search(r"[\w,] *\n[> ]*[a-zß-ÿ]", text)
+    lengths = [each for each in lengths if each >= _NARROWEST]
+    width = lengths[len(lengths) * 8 // 10] if lengths else 0
+    is_wrapped = width <= _WIDEST and re.search(
+        r"[\w,] *\n[> ]*[a-zß-ÿ]|[a-z] (?:the|of|an?|and) *\n[> ]*\w", text
+    )
     return width if is_wrapped else 0
 
 
@@ -111,6 +114,8 @@ def _level(line: str, after: str, *, stands_alone: bool) -> int:
     if word_count(name) > 8 or text.endswith((*'.!?,;…"”',)) or is_stat_line(text) or "..." in text:
         return 0
     if not (key.strip("0123456789") or text[:1].isalpha() or (key and not name.isupper() and len(key) < 3)):
+        return 0
+    if key and split_key(after.strip())[0] and not stands_alone:
         return 0
     if is_division(text):
         return 3

@@ -15,9 +15,9 @@ _LABEL = re.compile(r"(?:[gd]m )?(?:secret|clue|geheimnis|secreto|segredo)(?: #?
 
 def secrets_of(section: AdventureSection) -> Iterator[Find]:
     """Give each item, row or paragraph under a heading such as `Secrets`, and each that is labelled as one."""
-    if section.is_under(Topic.CONTENTS):
+    if section.is_front_matter:
         return
-    if section.topic is Topic.SECRETS or (section.is_under(Topic.SECRETS) and not section.is_place):
+    if Topic.SECRETS in (section.topic, section.parent and section.parent.topic) and not section.is_place:
         yield from _items(section.blocks)
         return
     is_listing = False

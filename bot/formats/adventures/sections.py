@@ -11,6 +11,7 @@ from bot.formats.adventures.heading_words import (
     has_map_key,
     is_division,
     names_a_place,
+    scene_name,
     split_key,
     start_rank,
     topic_of,
@@ -30,6 +31,8 @@ _LONGEST_NAME = 120
 _BOLD_LEVEL = LOWEST_LEVEL - 3
 _KEYED_LEVEL = LOWEST_LEVEL - 2
 _RUN_IN_LEVEL = LOWEST_LEVEL - 1
+_LISTS = (Topic.PEOPLE, Topic.SECRETS, Topic.TREASURE, Topic.MONSTERS)
+_GRAND = re.compile(r"(?:the )?(?!npcs|cast|clues|characters)\w+ (?:of|in|at) ", re.IGNORECASE)
 _PLAIN_LEAD = re.compile(r"([^.:\n(]{2,50}?)(?:[.:]\s| [–—(-]|\n)")
 
 
@@ -62,9 +65,17 @@ class AdventureSection:
         for child in self.children:
             yield from child.family()
 
-    def is_under(self, topic: Topic) -> bool:
-        """Whether its heading, or one above it, announces that."""
-        return self.topic is topic or any(above.topic is topic for above in self.ancestors())
+    @property
+    def is_front_matter(self) -> bool:
+        """Whether it is a table of contents or credits, or a line of one that is set as a heading."""
+        is_listed = self.name[-1:].isdigit() or sum(len(block.text) for block in self.blocks[:9]) < 40
+        is_under = any(above.topic is Topic.CONTENTS for above in self.ancestors())
+        return self.topic is Topic.CONTENTS or (is_under and is_listed)
+
+    @property
+    def is_scene(self) -> bool:
+        """Whether it tells what the party meets, and is not about the adventure."""
+        return self.is_place or self.is_start or bool(self.read_with) or scene_name(self.name) is not None
 
     def whole_text(self) -> str:
         """Its text, with that of its subsections after their headings."""
@@ -99,7 +110,19 @@ def sections_of(blocks: list[Block]) -> list[AdventureSection]:
             at_most(len(sections), ENTRY_LIMIT, "headings")
     for section in sections:
         section.is_stat_block = bool(section.name) and opens_with_numbers(joined(section.blocks[:8]))
+        if section.topic in _LISTS and _is_title(section, sections):
+            section.topic = Topic.UNKNOWN
     return sections
+
+
+def _is_title(section: AdventureSection, sections: list[AdventureSection]) -> bool:
+    """Whether a heading such as `Secrets of the Deep` names a whole adventure or chapter, and no list."""
+    is_first = section is sections[1] and not section.parent and bool(_GRAND.match(section.name))
+    parts = (Topic.OVERVIEW, Topic.PLACES)
+    has_parts = any(
+        each.topic in parts or start_rank(each.name) or has_map_key(each.name) for each in section.children
+    )
+    return is_first or (has_parts and section.level < _BOLD_LEVEL)
 
 
 def _holds(section: AdventureSection, heading: Block) -> bool:

@@ -5,16 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.domain.adventure import AdventureEntry, AdventureKind
+from bot.engine.text import clip
 from bot.formats.adventures.manuscript import Block
 from bot.formats.adventures.monster_names import EVERYDAY
-from bot.formats.adventures.monsters import bolds_monsters, groups_of, stat_blocks_of
+from bot.formats.adventures.monsters import bolds_monsters, groups_of
 from bot.formats.adventures.passages import AdventurePassage, EntryMaker, Find, passages_of
 from bot.formats.adventures.people import people_of
 from bot.formats.adventures.places import mark_places
 from bot.formats.adventures.secrets import secrets_of
 from bot.formats.adventures.sections import sections_of
 from bot.formats.adventures.treasure import treasure_of
+from bot.formats.adventures.written_monsters import stat_blocks_of
 from bot.formats.decoding import ENTRY_LIMIT, at_most
+
+_LONGEST_TEXT = 12_000  # characters, of what points into a passage
 
 
 def split(blocks: list[Block], file: str) -> Iterator[AdventureEntry]:
@@ -24,8 +28,6 @@ def split(blocks: list[Block], file: str) -> Iterator[AdventureEntry]:
     maker = EntryMaker(file)
     passages = list(passages_of(sections, maker))
     statted = [each for passage in passages for each in stat_blocks_of(passage)]
-    own = {each.name.lower(): each for each in statted}
-    is_wary = bolds_monsters(blocks)
     in_block: defaultdict[int, list[Find]] = defaultdict(list)
     for each in (
         *people_of(sections),
@@ -33,14 +35,29 @@ def split(blocks: list[Block], file: str) -> Iterator[AdventureEntry]:
         *statted,
     ):
         in_block[id(each.block)].append(each)
-    count = 0
+    own = {each.name.lower(): each.text for each in statted}
+    is_wary, count = bolds_monsters(blocks), 0
     for passage in passages:
+        groups = list(groups_of(passage, own, is_wary=is_wary))
+        # A stat block just under a scene is that of the scene's group, and not a second one.
+        for child in passage.section.children if groups and passage.section.is_scene else ():
+            for each in list(in_block[id(child.blocks[0])]) if child.is_stat_block else ():
+                if any(_is_same_monster(each, group) for group in groups):
+                    in_block[id(each.block)].remove(each)
+                    groups = [
+                        replace(group, text=each.text) if _is_same_monster(each, group) else group
+                        for group in groups
+                    ]
         listed = [each for block in passage.blocks for each in in_block[id(block)]]
-        finds = _distinct([*listed, *groups_of(passage, own, is_wary=is_wary), *treasure_of(passage)])
+        finds = _distinct([*listed, *groups, *treasure_of(passage)])
         count += 1 + len(finds)
         at_most(count, ENTRY_LIMIT, "parts, places, people, secrets, monsters and treasures")
         yield passage.entry
         yield from (_entry(each, passage, maker) for each in finds)
+
+
+def _is_same_monster(one: Find, other: Find) -> bool:
+    return (one.kind, one.name.lower()) == (other.kind, other.name.lower())
 
 
 def _distinct(finds: list[Find]) -> list[Find]:
@@ -74,7 +91,7 @@ def _entry(find: Find, passage: AdventurePassage, maker: EntryMaker) -> Adventur
         find.kind,
         passage.entry.heading,
         find.name,
-        text=find.text,
+        text=clip(find.text, _LONGEST_TEXT),
         page=find.block.page,
         within=passage.entry.key,
         aliases=find.aliases,

@@ -8,12 +8,12 @@ _ARMOUR = (
     r"Armou?r(?: Class)?|AC|Rüstungsklasse|RK|Clase de Armadura|Classe d[’']armure|Classe de Armadura|CA"
 )
 _HEALTH = r"Hit Points|Hit Dice|HP|HD|Trefferpunkte|TP|Puntos de golpe|Points de vie|Pontos de Vida|PV|PG"
-_HAS_ARMOUR = re.compile(rf"\b(?:{_ARMOUR})[: |]{{0,4}}\d|\b\d+ (?:AC|armou?r)\b", re.IGNORECASE)
+_HAS_ARMOUR = re.compile(rf"\b(?:{_ARMOUR})[: |]{{0,4}}\d|\b\d+ (?:AC|armou?r|STR)\b", re.IGNORECASE)
 _HAS_HEALTH = re.compile(rf"\b(?:{_HEALTH})[: |]{{0,4}}\d|\b\d+ ?HP\b", re.IGNORECASE)
 _STAT_LINE = re.compile(
     rf"[\s|-]*(?:(?i:{_ARMOUR}|{_HEALTH}|Speed|Challenge|CR|Initiative|Proficiency Bonus)[: |]{{1,4}}[+−-]?\d"
     r"|(?:Saving Throws|Skills|Senses|Languages|(?:Damage |Condition )?(?:Immunities|Resistances|Vulnerabilities)) "
-    r"|STR\W+(?:DEX|\d)|\d+ \([+−–-]?\d+\)\W+\d)"
+    r"|\d+ ?HP\b|STR\W+(?:DEX|\d)|\d+ \([+−–-]?\d+\)\W+\d)"
 )
 _SIZE_AND_TYPE = re.compile(
     r"(?:Tiny|Small|Medium|Large|Huge|Gargantuan) (?=.*(?:,|humanoid|beast|undead|fiend|monstrosity))[^\n.]{3,90}",

@@ -14,7 +14,8 @@ from bot.formats.adventures.passages import AdventurePassage, Find
 
 _COIN = (
     r"(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,7}|\dd\d{1,3}(?: ?[x×] ?\d{1,4})?) ?"
-    r"(?:[gspec]p|po|GM|(?:gold|silver|copper|platinum|electrum)(?: pieces| coins|(?! (?!each|and|in|for|if|to|per)[a-z]))"
+    r"(?:[gspec]p|po|GM"
+    r"|(?:gold|silver|copper|platinum|electrum)(?: pieces| coins|(?! (?!each|and|in|for|if|to|per)[a-z]))"
     r"|Goldmünzen|(?:monedas|piezas) de oro|pièces d[’']or|peças de ouro)\b"
 )
 _COINS = re.compile(rf"(?<![\w,]){_COIN}(?:(?:, |,? and ){_COIN})*", re.IGNORECASE)
@@ -23,11 +24,15 @@ _PRICE = re.compile(
     r"\b(?:costs?|prices?|sells?|buys?|charges?|fee|toll|brib\w+|per (?:night|day)|rent|entry|demands?|owes?)\b",
     re.I,
 )
-_ARMS = r"(?:short|long|great)?(?:sword|bow|axe)|battleaxe|dagger|mace|spear|rapier|scimitar|(?:war)?hammer|shield|arrows?|bolts?|(?:quarter)?staff|(?:\w+ )?(?:armou?r|mail)|crossbow|maul|flail|glaive|halberd|club"
+_ARMS = (
+    r"(?:short|long|great)?(?:sword|bow|axe)|battleaxe|dagger|mace|spear|rapier|scimitar|(?:war)?hammer"
+    r"|shield|arrows?|bolts?|(?:quarter)?staff|(?:\w+ )?(?:armou?r|mail)|crossbow|maul|flail|glaive|halberd|club"
+)
 _SPELL_WORDS = r"(?:the )?(?!(?:an?|and|in|his|her|its|their|some)\b)[\w’'-]+(?: (?-i:[A-Z])[\w’'-]+){0,2}"
 _MAGIC = re.compile(
-    rf"(?<![\w+])\+[1-3] (?:{_ARMS})\b|\b(?:{_ARMS}),? \+[1-3]\b(?! ?(?:to|\dd|\(|,? \d))"
-    rf"|\b(?:potions?|(?:spell )?scrolls?|wands?) of (?:greater |superior |supreme |\w+(?= (?:giant|resist|breath|missile)) (?:giant )?)?{_SPELL_WORDS}",
+    rf"\bhealing potions?\b|(?<![\w+])\+[1-3] (?:{_ARMS})\b|\b(?:{_ARMS}),? \+[1-3]\b(?! ?(?:to|\dd|\(|,? \d))"
+    rf"|\b(?:potions?|(?:spell )?scrolls?|wands?) of "
+    rf"(?:greater |superior |supreme |\w+(?= (?:giant|resist|breath|missile)) (?:giant )?)?{_SPELL_WORDS}",
     re.IGNORECASE,
 )
 _THINGS = (
@@ -37,7 +42,7 @@ _OWN_ITEM = re.compile(
     rf"\b(?:Lesser |Greater )?(?:{_THINGS.title()}) of (?:the )?[A-Z][\w’'-]+(?: [A-Z][\w’'-]+)?"
 )
 _ITALIC = re.compile(r"(?<!\*)\*([^*\n]{3,50})\*(?!\*)")
-_CALLED = re.compile(r",? (?:called|named|known as) [“\"]?([A-Z][\w’'-]+(?: [A-Z][\w’'-]+){0,2})")
+_CALLED = re.compile(r",? (?:called|named|known as) [“\"]?((?:[A-Z](?:[\w’']|-(?!-))+ ?){1,3})(?<! )")
 _HAD = re.compile(
     r"\b(?:find|found|contain|hold|wield|wear|carr[iy]|give|giving|reward|hidden|identif|inside|chest|lies|keeps)",
     re.I,
@@ -59,9 +64,9 @@ def treasure_of(passage: AdventurePassage) -> Iterator[Find]:
     """Give each magic item, sum and valuable, and whatever else stands under `Treasure`."""
     section = passage.section
     is_hoard = section.topic is Topic.TREASURE
-    if section.is_stat_block or section.is_under(Topic.CONTENTS):
+    if section.is_stat_block or section.is_front_matter:
         return
-    is_scene = section.is_place or section.is_start or section.read_with is not None
+    is_scene = section.is_scene
     if section.parent and section.parent.topic is Topic.TREASURE and not is_scene and not section.children:
         if passage.blocks[0] is section.blocks[0] and len(section.blocks) <= 6:
             yield Find(AdventureKind.TREASURE, section.name, section.whole_text(), section.blocks[0])
