@@ -84,6 +84,7 @@ class SceneBrief(PlotPiece):
     minute: int = 0  # of story time
     place: str = ""
     written_at: float = 0
+    stamp: int | None = None  # the highest of the turns that it read, which an edit raises
     seen: int = 0  # the newest event
     adventure: tuple[str, ...] = ()  # its files
     due: tuple[str, ...] = ()  # the ids of the pieces that the narrator may now read

@@ -19,6 +19,7 @@ CREATE TABLE adventure (
 );
 CREATE INDEX adventure_by_kind ON adventure (kind, name, aliases, key, within);
 CREATE INDEX adventure_starts ON adventure (id) WHERE is_start;
+CREATE INDEX adventure_by_file ON adventure (file);
 CREATE INDEX adventure_by_within ON adventure (within);
 
 CREATE VIRTUAL TABLE search_adventure USING fts5 (

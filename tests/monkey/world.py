@@ -1,6 +1,7 @@
 """The monkey's table: a real game, a GM and a scribe that can be held or made to fail, and what should be true."""
 
 import asyncio
+import json
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import count
@@ -11,12 +12,15 @@ from bot.domain.model import Fault, ModelError
 from bot.domain.people import GM, Person
 from bot.domain.state import EntityKind
 from bot.engine.party import moves
+from bot.engine.plot.plan import PLAN_SCHEMA
 from bot.engine.state.sheets import sheet_edits
 from bot.engine.state.world import world_edits
 from bot.settings import Settings
 from bot.store.campaign import moves as stored_moves
+from tests.plot.helpers import mystery
 from tests.state.helpers import change, roll, track
 from tests.support.engine import EngineTable, NotingStage
+from tests.support.scribe import markers
 from tests.support.scripted import ScriptedModel, text_of
 
 HOST = Person("810000000000000001", "Ana")
@@ -52,6 +56,7 @@ class Seat(ScriptedModel):
         self.world, self.gm_may_answer = world, asyncio.Event()
         self.gm_may_answer.set()
         self.failures = 0
+        self.summarize, self.scribe = self.scribe, self._write
         self.held = {}  # what each waiting task waits for
 
     async def respond(self, request, on_text=None):
@@ -73,6 +78,14 @@ class Seat(ScriptedModel):
             await event.wait()
         finally:
             del self.held[task]
+
+    def _write(self, request):
+        """A plan's brief repeats the markers of the turns that it was made from."""
+        if request.answer_schema != PLAN_SCHEMA:
+            return self.summarize(request)
+        self.world.seen["plans"] += 1
+        told = request.messages[0].blocks[0].text.partition("<turn ")[2]
+        return json.dumps(mystery(brief=f"Mind {' '.join(markers(told)[-20:])}."))
 
     def _narrate(self, request):
         world = self.world
@@ -99,7 +112,7 @@ class World:
         self.dice, self.numbers, self.now = Random(seed), count(1000), 1_800_000_000.0
         self.settings = Settings(
             _env_file=None, data_dir=folder, gather_seconds=0, actions_per_minute=0, embedding_model="none",
-            monthly_usd=10**6, server_monthly_usd=10**6,
+            monthly_usd=10**6, server_monthly_usd=10**6, planner_model="claude-haiku-5-5",
         )  # fmt: skip
         self.model = Seat(self)
         self.seen = Counter()

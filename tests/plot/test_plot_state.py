@@ -11,7 +11,7 @@ from bot.engine.narration import whispers
 from bot.engine.party import moves
 from bot.engine.plot import planner, scene_brief
 from bot.engine.plot.plot_state import read_plot
-from bot.engine.rewind import undo_redo
+from bot.engine.rewind import edits, undo_redo
 from bot.formats.transfer import Form
 from tests.formats.samples import bring, export
 from tests.plot.helpers import (
@@ -141,6 +141,17 @@ async def test_undo_takes_back_a_find_and_a_plan_that_was_made_from_the_turn(gam
     await game.table.idle()
     assert await plot_of(game) == first
     assert len(plans.asked) == 2
+
+
+@PLANNED
+async def test_a_brief_is_not_read_once_a_turn_that_it_came_from_is_edited(game):
+    plans = await begun(game)
+    await edits.edit_passage(game.table, ANA, (await game.turns())[0].take_key, 1, "Nobody has died.")
+    await talk(game, 1)
+    assert "The reeve wants" not in game.prompt
+    assert "Nobody has died." in plans.asked[1]
+    await talk(game, 1)
+    assert game.section("brief") == "Carry on."
 
 
 @PLANNED

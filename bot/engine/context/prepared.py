@@ -9,7 +9,7 @@ from bot.domain.state import Scene
 from bot.domain.story import Move
 from bot.engine.plot.adventure_progress import AdventureProgress, read_progress
 from bot.engine.plot.adventure_text import PEOPLE_WORDS, PLACE_WORDS, AdventureReader
-from bot.engine.plot.plot_state import Plot, read_plot
+from bot.engine.plot.plot_state import Plot, is_outdated, read_plot
 from bot.engine.plot.scene_brief import brief_lines
 from bot.engine.table.table import Table
 from bot.engine.text import quote, tag
@@ -47,8 +47,9 @@ async def prepared_parts(
     opens: bool,
 ) -> list[Part]:
     """Make the prompt's parts for the plot and the adventure. `room` is the whole prompt's, in tokens."""
-    parts = []
-    if lines := brief_lines(prepared.plot, prepared.scene, "\n".join(move.text for move in moves)):
+    parts, brief, said = [], prepared.plot.brief, "\n".join(move.text for move in moves)
+    is_stale = brief is not None and await is_outdated(sql, brief)
+    if lines := brief_lines(prepared.plot, prepared.scene, said, is_outdated=is_stale):
         parts.append(table.house.part(PartKind.PLOT, quote("brief", "\n".join(lines)), hidden=True))
     if progress := prepared.progress:
         reader, share = AdventureReader(sql, progress, system), min(room / _FULL_ROOM, 1)

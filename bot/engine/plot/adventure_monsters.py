@@ -1,5 +1,6 @@
 """An adventure's monsters as the table's game system has them, and how hard they are for the party."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -86,6 +87,9 @@ async def monster_warnings(table: Table, sql: Sql) -> list[str]:
     for entry in entries:
         if entry.name not in blocks:
             blocks[entry.name] = await foes_of(sql, entry)
+    # A stat block that is printed apart, as in an appendix, is no fight.
+    met = Counter(each.name.casefold() for each in entries)
+    entries = [each for each in entries if met[each.name.casefold()] == 1 or not _printed(each)]
     groups = sorted(
         (replace(blocks[each.name], entry=each) for each in entries), key=lambda it: it.entry.within
     )

@@ -64,16 +64,14 @@ class AdventureProgress:
         if not pieces:
             return None
         names = [(name, each) for each in self.nearest_first for name in (each.name, *each.aliases)]
-        for typed in (place, *pieces):
-            if same := next((each for name, each in names if is_same(name, typed)), None):
-                return same
-        held = [
-            (name, each)
-            for name, each in names
-            if each.kind is AdventureKind.PLACE and is_within(name, place)
+        places = [it for it in names if it[1].kind is AdventureKind.PLACE and is_within(it[0], place)]
+        found = [
+            *(each for name, each in names if is_same(name, place)),
+            *(each for _, each in sorted(places, key=lambda it: -len(name_words(it[0])))),
+            *(each for piece in pieces for name, each in names if is_same(name, piece)),
         ]
-        if held:
-            return max(held, key=lambda it: len(name_words(it[0])))[1]
+        if found:
+            return found[0]
         half = 2 * len(name_words(pieces[0]))
         holding = (each for each in self.passages if is_within(pieces[0], each.name) and not each.within)
         return next((each for each in holding if len(name_words(each.name)) <= half), None)
@@ -118,7 +116,7 @@ async def note_revived(editor: StateEditor, progress: AdventureProgress, names: 
     """Take some off the list of the dead, under any of their names."""
     alive = [each for name in names for each in await _names_of(editor.sql, name) or [name]]
     for visit in progress.visits:
-        still = tuple(each for each in visit.killed if not any(fold(each) == fold(name) for name in alive))
+        still = tuple(each for each in visit.killed if not any(is_same(each, name) for name in alive))
         await editor.save(visit, replace(visit, killed=still))
 
 

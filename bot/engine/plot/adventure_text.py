@@ -12,6 +12,7 @@ from bot.domain.words import words
 from bot.engine.memory.search.terms import STOP_WORDS
 from bot.engine.plot.adventure_progress import AdventureProgress, counted
 from bot.engine.plot.loose_names import is_same, is_within
+from bot.engine.state.referee.actions import group_of
 from bot.engine.text import clip, escape, quote, sentence_ends, tag, word_count
 from bot.store.campaign import adventure
 from bot.store.campaign.adventure import EntryName
@@ -20,7 +21,7 @@ from bot.store.sqlite.database import Sql
 OPENING_WORDS = 500  # with no marked start, and wherever a short part runs on into the next
 PLACE_WORDS = 900
 PEOPLE_WORDS = 450
-_NEARBY_PLACES = 24
+_NEARBY_PLACES, _NEARBY_PARTS = 24, 10
 _MOST_PASSAGES = 12
 _MOST_FOUND = 4
 _FOUND_WORDS = 900
@@ -75,17 +76,24 @@ class AdventureReader:
         return "\n".join(map(self._entry, _within_words(found, limit)))
 
     def contents(self) -> str:
-        """List the places that are nearest in the text, with those visited marked, and the dead who had names."""
-        places = (each for each in self.progress.nearest_first if each.kind is AdventureKind.PLACE)
-        near = set(islice(places, _NEARBY_PLACES))
-        listed = [
+        """List the places and parts that are nearest in the text, and those of the dead who had names."""
+        dead = [name for name in self.progress.killed if group_of(name) == name][-_DEAD_LISTED:]
+        lines = {
+            "Places": self._nearest(AdventureKind.PLACE, _NEARBY_PLACES),
+            "Other parts": self._nearest(AdventureKind.PART, _NEARBY_PARTS),
+            "Dead": ", ".join(dead),
+        }
+        return "\n".join(escape(f"{title}: {said}.") for title, said in lines.items() if said)
+
+    def _nearest(self, kind: AdventureKind, most: int) -> str:
+        near = set(
+            islice((it for it in self.progress.nearest_first if it.kind is kind and not it.within), most)
+        )
+        return "; ".join(
             each.name + " (visited)" * bool(self.progress.visit(each.key))
             for each in self.progress.passages
             if each in near
-        ]
-        dead = [name for name in self.progress.killed if not name[-1].isdigit()][-_DEAD_LISTED:]
-        lines = {"Places": "; ".join(listed), "Dead": ", ".join(dead)}
-        return "\n".join(escape(f"{title}: {said}.") for title, said in lines.items() if said)
+        )
 
     async def search(self, query: str) -> str:
         """Write the entry that has that name, or else those that match its words best. Empty if none does."""

@@ -1,7 +1,9 @@
 """The background job that plans: once the story has opened, between scenes, and between evenings."""
 
 import asyncio
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
+from functools import partial
 
 import structlog
 
@@ -15,17 +17,17 @@ from bot.domain.state import EntityKind, Scene
 from bot.domain.story import Turn
 from bot.domain.story_time import now_in
 from bot.domain.words import fold
-from bot.engine.memory.scribe import Scribe, scribe_for
+from bot.engine.memory.scribe import scribe_for
 from bot.engine.memory.scribe_retries import Setback
-from bot.engine.plot.plan import PLAN_SCHEMA, WrittenPlan, read_plan
+from bot.engine.plot.plan import PLAN_SCHEMA, read_plan
 from bot.engine.plot.plan_changes import apply_plan
 from bot.engine.plot.planner_prompt import planner_material, wishes
-from bot.engine.plot.plot_state import BEHIND_THE_SCREEN, Plot, brief_id, read_plot
+from bot.engine.plot.plot_state import BEHIND_THE_SCREEN, Plot, brief_id, is_outdated, latest_stamp, read_plot
 from bot.engine.prompts import prompt
 from bot.engine.state.editor import StateEditor
 from bot.engine.table.table import Table
 from bot.engine.timeouts import time_left
-from bot.store.campaign import adventure, entities, events, meta, summaries, turns
+from bot.store.campaign import adventure, entities, events, meta, turns
 from bot.store.sqlite.database import Sql
 
 log = structlog.get_logger()
@@ -56,7 +58,7 @@ def planner_is_failing(table: Table) -> bool:
 
 async def note_played(sql: Sql, turn: Turn) -> None:
     """Note that a turn was played here. Only then is there planning, so an import or an upgrade calls no model."""
-    await meta.put(sql, _PLAYED, turn.key)
+    await meta.put(sql, _PLAYED, [turn.key, await adventure.files(sql)])
 
 
 def give_way() -> None:
@@ -72,7 +74,7 @@ async def plan_ahead(table: Table) -> float | None:
         return None
     async with table.db.read() as sql:
         latest = await turns.latest(sql, EVERYONE)
-        if latest is None or latest.key != await meta.get(sql, _PLAYED):
+        if latest is None or await meta.get(sql, _PLAYED) != [latest.key, await adventure.files(sql)]:
             return None
         wait = await _seconds_until_due(sql, latest, house.clock())
     if wait != 0:
@@ -93,12 +95,17 @@ async def plan_ahead(table: Table) -> float | None:
 async def _seconds_until_due(sql: Sql, latest: Turn, now: float) -> float | None:
     plot, scene = await read_plot(sql, scene=latest.scene), await entities.scene(sql, latest.scene)
     brief, arc = plot.brief, plot.arc
-    if brief is None or arc is None or arc.is_improvised:
+    if (
+        brief is None
+        or arc is None
+        or arc.is_improvised
+        or brief.adventure != tuple(await adventure.files(sql))
+    ):
         return 0
     if (asked := await _last_asked(sql)) > brief.written_at:
         return time_left(asked + WISHES_SECONDS, now, longest=WISHES_SECONDS)
     unplanned = latest.number - brief.turn
-    if unplanned > 0 and brief.adventure != tuple(await adventure.files(sql)):
+    if unplanned > 0 and await is_outdated(sql, brief):
         return 0
     if unplanned < LEAST_TURNS_BETWEEN_PLANS:
         return None
@@ -135,6 +142,8 @@ async def _plan(table: Table, latest: Turn) -> float | None:
         return LOCAL_QUIET_SECONDS - quiet
     planner = await scribe_for(table, house.planner)
     async with table.db.read() as sql:
+        if await turns.latest(sql, EVERYONE) != latest:
+            return 0
         plot, scene = await read_plot(sql, scene=latest.scene), await entities.scene(sql, latest.scene)
         brief = SceneBrief(
             id=brief_id(scene.id),
@@ -143,19 +152,21 @@ async def _plan(table: Table, latest: Turn) -> float | None:
             minute=now_in(scene),
             place=scene.place,
             written_at=max(house.clock(), await _last_asked(sql)),  # the clock may have been set back
+            stamp=await latest_stamp(sql, latest.number),
             seen=await events.newest(sql),
             adventure=tuple(await adventure.files(sql)),
         )
-        first = plot.brief.turn if plot.brief else 1
-        fingerprint = await summaries.fingerprint(sql, first, latest.number)
         material = await planner_material(table, sql, plot, scene, latest.number, planner.room)
-    plan = await _ask(planner, material, gives_way=not model.billed)
-    if plan is None:
+    write = partial(planner.write, "plan", prompt("planner"), material, PLAN_SCHEMA)
+    answer = await write() if model.billed else await _unless_a_turn_begins(table, write)
+    if answer is None:
         return LOCAL_QUIET_SECONDS
+    plan = read_plan(answer)
     async with table.db.write() as sql:
         # Play has gone on meanwhile. What was planned from turns or a truth that have since changed is dropped.
         now = await read_plot(sql, scene=scene.id)
-        if await summaries.fingerprint(sql, first, latest.number) == fingerprint and now.arc == plot.arc:
+        still = await turns.get(sql, EVERYONE, latest.number)
+        if still and await latest_stamp(sql, latest.number) == brief.stamp and now.arc == plot.arc:
             editor = StateEditor(
                 table, sql, BEHIND_THE_SCREEN, await turns.last_number(sql, GM), scene=scene.id,
                 source_turn=latest.number,
@@ -165,16 +176,16 @@ async def _plan(table: Table, latest: Turn) -> float | None:
     return 0
 
 
-async def _ask(planner: Scribe, material: str, *, gives_way: bool) -> WrittenPlan | None:
-    """None if it gave way to a turn."""
-    if gives_way and planner.table.narrator.running:
+async def _unless_a_turn_begins(table: Table, write: Callable[[], Coroutine[None, None, str]]) -> str | None:
+    """None if it gave way."""
+    if table.narrator.running:
         return None
-    writing = asyncio.create_task(planner.write("plan", prompt("planner"), material, PLAN_SCHEMA))
+    writing = asyncio.create_task(write())
     try:
-        _giving_way.update([writing] * gives_way)
+        _giving_way.add(writing)
         await asyncio.wait([writing])
     finally:
         _giving_way.discard(writing)
-        if writing.cancel():  # so that what it has cost is recorded before the files are closed
+        if writing.cancel():  # so that it is in the ledger before the files are closed
             await asyncio.wait([writing])
-    return None if writing.cancelled() else read_plan(writing.result())
+    return None if writing.cancelled() else writing.result()

@@ -17,7 +17,7 @@ from bot.engine.memory.scribe import transcript_within
 from bot.engine.party.safety import content_guidance
 from bot.engine.plot.adventure_digest import adventure_digest
 from bot.engine.plot.loose_names import is_alike, name_words, words_in
-from bot.engine.plot.plot_state import BEHIND_THE_SCREEN, Plot
+from bot.engine.plot.plot_state import BEHIND_THE_SCREEN, TURNS_PLANNED_FROM, Plot, is_outdated
 from bot.engine.plot.plot_text import as_text, plot_sections
 from bot.engine.prompts import directions
 from bot.engine.table.table import Table
@@ -33,7 +33,6 @@ _SHARE_FOR_TURNS = 0.25
 _SPOTLIGHT_TURNS = 20
 _LEAST_SPOTLIGHT_TURNS = 4
 _TURNS_READ_AGAIN = 2
-_MOST_TURNS = 60
 _SETTING = (
     ScenarioField.PLOT_ESSENTIALS,
     ScenarioField.STORY_BACKGROUND,
@@ -46,8 +45,8 @@ async def planner_material(table: Table, sql: Sql, plot: Plot, scene: Scene, las
     """Write the markup that a plan is made from, up to that turn and within so many local tokens."""
     room = min(room, _MOST_ROOM)
     ceiling = {name: int(share * room) for name, share in _SHARES.items()}
-    planned_to = plot.brief.turn if plot.brief else 0
-    lately = await turns.between(sql, EVERYONE, last - _MOST_TURNS, last)
+    planned_to = plot.brief.turn if plot.brief and not await is_outdated(sql, plot.brief) else 0
+    lately = await turns.between(sql, EVERYONE, last - TURNS_PLANNED_FROM, last)
     news = [each for each in lately if each.number > planned_to - _TURNS_READ_AGAIN]
     left_behind = {each.outcome.place for each in news if each.outcome.place} - {scene.place}
     left_behind = {each for each in left_behind if not is_alike(each, scene.place)}

@@ -8,7 +8,7 @@ from bot.domain.people import Viewer
 from bot.domain.plot import Arc, Clue, Conclusion, Discovery, Faction, Hook, OpenThread, PlotPiece, SceneBrief
 from bot.domain.state import PLOT_KINDS, SCENE_ID, EntityKind
 from bot.engine.plot.loose_names import is_alike, is_same
-from bot.store.campaign import entities
+from bot.store.campaign import entities, summaries
 from bot.store.sqlite.database import Sql
 
 P = TypeVar("P", bound=PlotPiece)
@@ -17,6 +17,7 @@ P = TypeVar("P", bound=PlotPiece)
 BEHIND_THE_SCREEN = Viewer(sees_hidden=True)
 _KINDS = tuple(each for each in PLOT_KINDS if each is not EntityKind.VISIT)
 _CLUES_TO_CONCLUDE = 2
+TURNS_PLANNED_FROM = 60  # at most
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,12 +69,22 @@ class Plot:
 
 def brief_id(scene: str) -> str:
     """Give the id of a scene's brief."""
-    return f"brief:{scene}"
+    return f"{EntityKind.BRIEF}:{scene}"
 
 
 async def read_plot(sql: Sql, viewer: Viewer = BEHIND_THE_SCREEN, scene: str = SCENE_ID) -> Plot:
     """Read the plot. It is empty for a viewer who does not see what is hidden."""
     return Plot(await entities.current(sql, viewer, PlotPiece, *_KINDS), scene)
+
+
+async def is_outdated(sql: Sql, brief: SceneBrief) -> bool:
+    """Whether one of the turns that a brief was written from has been edited since."""
+    return brief.stamp is not None and await latest_stamp(sql, brief.turn) > brief.stamp
+
+
+async def latest_stamp(sql: Sql, last: int) -> int:
+    """Give the highest stamp of the turns that a plan up to that one may read."""
+    return (await summaries.fingerprint(sql, last - TURNS_PLANNED_FROM, last))[1]
 
 
 async def finished_arcs(sql: Sql, viewer: Viewer) -> list[Arc]:

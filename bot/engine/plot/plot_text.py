@@ -7,7 +7,7 @@ from bot.domain.plot import Arc, Clue, Conclusion, Faction, Hook, OpenThread
 from bot.domain.state import SCENE_ID, EntityKind, Sheet
 from bot.domain.story_time import now_in, time_label
 from bot.engine.plot.loose_names import is_alike
-from bot.engine.plot.plot_state import Plot, finished_arcs, read_plot
+from bot.engine.plot.plot_state import Plot, finished_arcs, is_outdated, read_plot
 from bot.store.campaign import entities
 from bot.store.sqlite.database import Sql
 
@@ -40,7 +40,9 @@ async def plot_sections(
             f"{each.name} ({each.ending}): {each.text} {each.aftermath}".strip()
             for each in (await finished_arcs(sql, viewer))[-_FINISHED_SHOWN:]
         ],
-        "The last brief": [plot.brief.text] if plot.brief and plot.brief.text else [],
+        "The last brief": [plot.brief.text]
+        if plot.brief and plot.brief.text and not await is_outdated(sql, plot.brief)
+        else [],
     }
     return {title: lines for title, lines in sections.items() if lines}
 

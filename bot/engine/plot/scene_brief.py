@@ -15,13 +15,13 @@ _MOST_CLUES = 3
 _TRUTH_SHOWN = 1500
 
 
-def brief_lines(plot: Plot, scene: Scene, said: str) -> list[str]:
+def brief_lines(plot: Plot, scene: Scene, said: str, *, is_outdated: bool = False) -> list[str]:
     """Choose what the narrator needs of the plot now, the most pressing first. `said` is the players' new moves."""
     brief, arc = plot.brief, plot.arc
     due = brief.due if brief else ()
     is_truth_due = arc and (arc.is_improvised or arc.id in due)
     lines = [
-        brief.text if brief else "",
+        brief.text if brief and not is_outdated else "",
         *map(clue_line, clues_at(plot, scene, said, due)),
         *(
             f"Offstage, by now: {each.next_step}"

@@ -118,6 +118,11 @@ async def of_scenes(sql: Sql) -> list[Event]:
     )
 
 
+async def of_briefs(sql: Sql) -> list[Event]:
+    """List the events of every scene's brief."""
+    return await _select(sql, "entity GLOB :briefs ORDER BY id", briefs=f"{EntityKind.BRIEF}:*")
+
+
 async def by_hand(sql: Sql, after: int) -> list[Event]:
     """What people have changed since an event."""
     return await _select(sql, "id > :after AND player_id IS NOT NULL ORDER BY id", after=after)

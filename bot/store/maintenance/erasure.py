@@ -69,6 +69,8 @@ async def remove_player(sql: Sql, player_id: str) -> tuple[int, list[int]]:
     changed = sorted({row[1] for row in moves if row[1]} | await _empty_private_turns(sql, player_id))
     await _remove_things(sql, player_id)
     await replays.forget_all(sql)
+    # Like a summary, a brief retells what players said, and is written again.
+    await events.delete(sql, await events.of_briefs(sql))
     # Of every turn: nothing shows any more where a move stood that they deleted themselves.
     await sql.run(
         "DELETE FROM reading_parts WHERE kind NOT IN (SELECT value FROM json_each(?))",
