@@ -7,6 +7,7 @@ import discord
 from bot.domain.adventure import AdventureEntry, Visit
 from bot.engine.plot.adventure_hosting import KIND_TITLES, AdventureOverview, OpenedEntry, counts_text, deeds
 from bot.engine.text import one_line, pieces
+from bot.formats.adventures.manuscript import unmarked
 from cogs.plot.reading_offer import progress_text
 from cogs.ui.answers import COLOUR, plain
 from cogs.ui.embed_parts import fitted
@@ -43,7 +44,7 @@ def _name(entry: AdventureEntry) -> str:
 def entries_embed(title: str, entries: Sequence[AdventureEntry], page: Page) -> discord.Embed:
     """Draw a page of entries, each with its gist or how it begins."""
     lines = [
-        f"**{fitted(_name(each), 100)}**\n{fitted(one_line(each.gist or each.text[:400]), 120)}".strip()
+        f"**{fitted(_name(each), 100)}**\n{fitted(one_line(each.gist or unmarked(each.text[:400])), 90)}".strip()
         for each in entries
     ]
     return _embed(f"📕 {title}", "\n".join(lines) or "There are none.", page.note, _SPOILED)
@@ -68,7 +69,7 @@ def visits_embed(visits: Sequence[Visit], page: Page) -> discord.Embed:
 def entry_embed(opened: OpenedEntry, wanted: int) -> tuple[discord.Embed, Page]:
     """Draw one page of an entry's text with its citation, and say which page that is."""
     entry = opened.entry
-    parts = [*pieces(entry.text, _TEXT_A_PAGE)] or [""]
+    parts = [*pieces(unmarked(entry.text), _TEXT_A_PAGE)] or [""]
     page = Page.nearest(wanted, len(parts))
     embed = _embed(
         fitted(_name(entry), 200), plain(parts[page.number]), page.note, fitted(entry.citation, 250, str)

@@ -26,7 +26,7 @@ def progress_text(progress: ReadingProgress) -> str:
         return "A model has read the whole adventure."
     if not (progress.read or progress.due):
         return "No model has read it through. The GM runs it all the same."
-    line = f"{bar(progress.read, progress.total)} {progress.read:,} of {progress.total:,} passages read"
+    line = f"{bar(progress.read, progress.total)} {progress.read:,} of {progress.total:,} passages"
     if progress.trouble:
         return f"{line}\nIt is held up, and will be tried again. {explain(progress.trouble)}"
     return f"{line}…" if progress.due else line

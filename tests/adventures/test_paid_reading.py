@@ -96,6 +96,14 @@ async def test_it_is_read_and_priced_by_the_planners_model(game, table):
     ).usd == 0
 
 
+async def test_a_long_book_is_not_priced_as_one_long_prompt(game):
+    usd = []
+    for channel, rooms in (("10", 120), ("11", 1200)):
+        table, _ = await bring_adventure(game, ("halls.md", long_text(rooms)), channel=channel)
+        usd.append((await offers.estimate(table, ANA)).usd)
+    assert usd[1] == pytest.approx(10 * usd[0], rel=0.1)
+
+
 async def test_only_what_the_passage_names_is_added_and_in_the_authors_words(game):
     await bring_adventure(game, ("mill.md", MILL))
     before = await entries_of(game.table)
@@ -245,7 +253,7 @@ async def test_the_hosts_message_follows_the_reading(room, monkeypatch):
     drawn, update = [], reading_offer.update
     monkeypatch.setattr(reading_offer, "update", lambda to, text: drawn.append(text) or update(to, text))
     result = await room.ana.click(await offered(room), label="Have it read")
-    assert any("12 of 30 passages read" in each or "24 of 30 passages read" in each for each in drawn)
+    assert any("12 of 30 passages" in each or "24 of 30 passages" in each for each in drawn)
     assert text_of(result) == "📕 A model has read the whole adventure."
 
 
@@ -272,9 +280,7 @@ async def test_an_offer_that_is_out_of_date_is_made_anew(room):
 async def test_a_reading_that_is_held_up_says_so_and_can_be_tried_again_or_stopped(room, label, then):
     offer = await offered(room)
     room.model.script_scribe(reader(), "No notes.")
-    assert "12 of 30 passages read\nIt is held up" in text_of(
-        await room.ana.click(offer, label="Have it read")
-    )
+    assert "12 of 30 passages\nIt is held up" in text_of(await room.ana.click(offer, label="Have it read"))
     await press(room.ana, await panel(room), label)
     await room.env.advance_time(60)
     assert then in text_of(await panel(room))

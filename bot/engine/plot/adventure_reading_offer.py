@@ -1,6 +1,6 @@
 """The offer to have an adventure read: what it would cost, and the host's yes or stop."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 
@@ -54,11 +54,11 @@ async def estimate(table: Table, person: Person, *, billed: bool | None = None) 
         sizes = await _unasked(table, sql)
     if not sizes:
         return None
-    read = sum(sizes.values()) / BYTES_A_TOKEN + len(sizes) * _MARKUP_TOKENS
-    read += len([*batches(sizes)]) * _INSTRUCTION_TOKENS
     model = ModelInfo(consent.reader_of(table), 0, await _is_billed(table) if billed is None else billed)
-    usage = Usage(int(read * _SCALE), int(len(sizes) * _NOTES_TOKENS * _SCALE))
-    return ReadingOffer(len(sizes), table.house.spend_caps.price(model).of(usage), _mark(table, sizes))
+    price = table.house.spend_caps.price(model)
+    # Call by call, since one long prompt would be priced higher.
+    usd = sum(price.of(_usage([sizes[key] for key in batch])) for batch in batches(sizes))
+    return ReadingOffer(len(sizes), usd, _mark(table, sizes))
 
 
 async def accept(table: Table, person: Person, mark: str) -> None:
@@ -89,6 +89,11 @@ async def stop(table: Table, person: Person) -> None:
 async def _unasked(table: Table, sql: Sql) -> dict[str, int]:
     agreed = set(await consent.agreed(table, sql))
     return {key: size for key, size in (await adventure_sizes.unread(sql)).items() if key not in agreed}
+
+
+def _usage(sizes: Sequence[int]) -> Usage:
+    read = sum(sizes) / BYTES_A_TOKEN + len(sizes) * _MARKUP_TOKENS + _INSTRUCTION_TOKENS
+    return Usage(int(read * _SCALE), int(len(sizes) * _NOTES_TOKENS * _SCALE))
 
 
 def _mark(table: Table, sizes: Mapping[str, int]) -> str:

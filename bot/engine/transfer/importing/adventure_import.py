@@ -163,7 +163,7 @@ async def _on_table(table: Table, sql: Sql, entries: Sequence[AdventureEntry], *
         and not begun
         and (start := await adventure.marked_start(sql))
     ):
-        warnings.append(f"Play opens at the start that is marked in {start.file}")
+        warnings.append(f"Play opens at the start that is marked in {start.file}, so no other file needs one")
     if chosen_system(table.options).ruleset != DND5E and await asyncio.to_thread(_is_for_5e, texts):
         plays = "plays another system" if table.options.system else "has not chosen a game system"
         where = "in /campaign settings" if begun else "on the set-up card"
