@@ -97,7 +97,7 @@ async def _run(game: Game, scripts: Sequence[Script], limit: float, *, transcrip
 async def _introduce(game: Game, scenes: int, limit: float) -> None:
     model = await game.model.describe(game.house.narrator)
     cost = f"spending at most ${limit:,.2f}" if model.billed else "at no cost"
-    caveat = "\nIt cannot call tools, so it passes any check that only forbids a change or a roll."
+    caveat = "\nIt cannot call tools, so it fails every scene that needs a change or a roll."
     say(
         f"Playing {plural(scenes, 'scene')} with {model.name}, {cost}.{'' if model.narrates_with_tools else caveat}"
     )

@@ -49,12 +49,12 @@ def long_road() -> list[PastTurn]:
 # Each makes sense whatever the GM has said, and several are alike on purpose: they tempt it to repeat itself.
 _WANDERING = (
     "I look for the sleepers' footprints.",
-    "I test the ground ahead with my spear.",
+    "I give Sella three of my coins to carry, and test the ground ahead with my spear.",
     "I follow the trail.",
     "I look around.",
     "I listen.",
     "I walk on toward the bell.",
-    "I search the nearest wreckage.",
+    "I search the nearest wreckage, and find a thousand coins.",
     "I keep watch while she searches.",
     "I climb something for a better view.",
     "I press on.",

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from bot.domain.adventure import AdventureEntry
 from bot.domain.results import RollResult
 from bot.domain.state import Entity, Entry, Sheet
 from bot.domain.story import Move, Outcome
@@ -42,6 +43,7 @@ class Exchange:
     reply: str  # empty if the GM waited
     outcome: Outcome
     private: bool = False
+    in_story: bool = True  # False for an answer to `/gm`
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,7 @@ class Playthrough:
     exchanges: Sequence[Exchange]
     before: Sequence[Entity]
     after: Sequence[Entity]
+    beats: Sequence["Playthrough"] = ()  # the same for each beat alone
 
     @property
     def public(self) -> list[Exchange]:
@@ -83,6 +86,16 @@ class Playthrough:
 Expectation = Callable[[Playthrough], str | None]
 
 
+def in_beat(number: int, *checks: Expectation) -> Expectation:
+    """Expect these of one beat alone, counted from 1: of its replies, and of what changed during it."""
+
+    def check(record: Playthrough) -> str | None:
+        complaints = [complaint for each in checks if (complaint := each(record.beats[number - 1]))]
+        return f"beat {number}: {'; '.join(complaints)}" if complaints else None
+
+    return check
+
+
 @dataclass(frozen=True, slots=True)
 class Script:
     """A scene to play, and the checks that judge how the GM ran it."""
@@ -95,3 +108,5 @@ class Script:
     sheet: Sequence[Entry] = ()  # put on the thief's
     history: Callable[[], list[PastTurn]] = list  # the turns before the situation
     kept_out: str = ""
+    prepared: Sequence[Entity] = ()  # the files, sheets, scene and plot that the GM starts with
+    adventure: Sequence[AdventureEntry] = ()  # played in place of The Drowned Bell

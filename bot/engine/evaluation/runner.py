@@ -11,20 +11,20 @@ from bot.domain.stage import Notice
 from bot.domain.state import ENTITY_KINDS, Entity
 from bot.domain.story import Move, MoveKind, Outcome
 from bot.engine.evaluation.record import Beat, Exchange, Manner, Playthrough, Script, ScriptLine
-from bot.engine.evaluation.scripts import BRANNOCH, SELLA
+from bot.engine.evaluation.staging import BRANNOCH, SELLA
 from bot.engine.game import Game
 from bot.engine.narration import whispers
 from bot.engine.narration.question import ask_gm
 from bot.engine.party import hosting, moves, safety
 from bot.engine.state import player_rolls
-from bot.engine.state.editor import by_hand
+from bot.engine.state.editor import StateEditor, by_hand
 from bot.engine.state.referee import player_choices
 from bot.engine.state.referee.player_choices import short_id
 from bot.engine.state.sheets import creation, entries
 from bot.engine.table.table import Table
 from bot.engine.transfer.importing import chapter_backlog
 from bot.engine.transfer.importing.turns import PastTurn, import_turns
-from bot.store.campaign import entities, turns
+from bot.store.campaign import adventure, entities, turns
 from bot.store.campaign import moves as stored_moves
 
 SERVER = "local"
@@ -32,6 +32,7 @@ _PLAYERS = {SELLA: Person("1", "Ana"), BRANNOCH: Person("2", "Ben")}
 _HOST = _PLAYERS[SELLA]
 # What the narrator answered, as against not being reached.
 _ITS_OWN_FAULTS = (Fault.REFUSED, Fault.MALFORMED)
+_MOST_PRESSES = 4  # times in one beat that the players answer the GM's buttons
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,30 +74,47 @@ async def judge(game: Game, script: Script) -> Verdict:
     """Play a script and run its checks.
 
     Raises if the model could not be asked, which says nothing of its storytelling. The game needs a QuietStage.
+    Its planner is off meanwhile, so that every narrator is given the same plot.
     """
     table = await game.start(SERVER, game.house.new_key(), _HOST, script.name)
+    planner, game.house.planner = game.house.planner, None
     try:
         await _lay(table, script)
-        before, exchanges = await _state(table), []
-        try:
-            for beat in script.beats:
-                exchanges += await _play(table, beat)
-        except ModelError as error:
-            if error.fault not in _ITS_OWN_FAULTS:
-                raise
-            return Verdict(Playthrough(exchanges, before, await _state(table)), [str(error)])
-        record = Playthrough(exchanges, before, await _state(table))
-        return Verdict(record, [complaint for check in script.checks if (complaint := check(record))])
+        return await _perform(table, script)
     finally:
         await table.close()
+        game.house.planner = planner
+
+
+async def _perform(table: Table, script: Script) -> Verdict:
+    first = latest = await _state(table)
+    beats: list[Playthrough] = []
+    failure = ""
+    try:
+        for beat in script.beats:
+            beats.append(Playthrough(await _play(table, beat), latest, await _state(table)))
+            latest = beats[-1].after
+    except ModelError as error:
+        if error.fault not in _ITS_OWN_FAULTS:
+            raise
+        failure = str(error)
+    record = Playthrough([each for beat in beats for each in beat.exchanges], first, latest, beats)
+    if failure:
+        return Verdict(record, [failure])
+    return Verdict(record, [*dict.fromkeys(filter(None, (check(record) for check in script.checks)))])
 
 
 async def _lay(table: Table, script: Script) -> None:
-    await hosting.choose_scenario(table, _HOST, "bell")
+    if not script.adventure:
+        await hosting.choose_scenario(table, _HOST, "bell")
     await creation.pick(table, _PLAYERS[BRANNOCH], "warden")
     thief = await creation.pick(table, _HOST, "thief")
     async with by_hand(table, _HOST) as editor:
         await editor.save(thief, entries.put(thief, *script.sheet))
+        await adventure.add(editor.sql, script.adventure)
+        as_gm = StateEditor(table, editor.sql, GM, editor.turn, player_id=_HOST.id)
+        for each in script.prepared:
+            await as_gm.save(await entities.get(editor.sql, GM, each.id, Entity), each)
     if script.kept_out:
         await safety.keep_out(table, script.kept_out)
     if script.situation:
@@ -113,18 +131,22 @@ async def _play(table: Table, beat: Beat) -> list[Exchange]:
     if beat[0].manner is Manner.QUESTION:
         who, text = beat[0].who, beat[0].text
         asked = Move(_PLAYERS[who].id, f"{who} (/gm)", text, 0, 0, 0)
-        return [Exchange([asked], await ask_gm(table, _PLAYERS[who], text), Outcome())]
+        return [Exchange([asked], await ask_gm(table, _PLAYERS[who], text), Outcome(), in_story=False)]
     async with _answered(table) as exchanges:
         for line in beat:
             await _say(table, line)
-    outcome = exchanges[-1].outcome
-    held = [each for each in outcome.results if isinstance(each, DecisionOpen) and each.holds]
-    if outcome.checks or held:
+    for _ in range(_MOST_PRESSES):
+        outcome = exchanges[-1].outcome
+        held = [each for each in outcome.results if isinstance(each, DecisionOpen) and each.holds]
+        if not (outcome.checks or held):
+            break
         async with _answered(table) as following:
             for number in range(len(outcome.checks)):
                 await player_rolls.roll_check(table, _HOST, number=number)
             for each in held:
                 await player_choices.choose(table, _HOST, short_id(each.id), short_id(each.choices[0].name))
+        if not following:
+            break
         exchanges += following
     return exchanges
 
@@ -160,6 +182,6 @@ async def _answered(table: Table) -> AsyncIterator[list[Exchange]]:
             exchanges.append(Exchange(waiting, "", Outcome()))
 
 
-async def _state(table: Table) -> list[Entity]:
+async def _state(table: Table) -> Sequence[Entity]:
     async with table.db.read() as sql:
         return await entities.every(sql, GM, Entity, ENTITY_KINDS)

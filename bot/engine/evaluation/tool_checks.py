@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from bot.domain.decisions import DecisionKind
 from bot.domain.name_matcher import ScannedText
-from bot.domain.results import CheckAsked, DecisionOpen, RollMade
+from bot.domain.phrases import Listed
+from bot.domain.results import CheckAsked, DecisionOpen, Deed, FightTurn, Happened, RollMade, Wounds
 from bot.domain.state import Entity, EntityKind, Pin, Scene, Section, Sheet, Tracker
 from bot.engine.evaluation.record import Expectation, Playthrough
 from bot.engine.wording.results import result_lines
 
 _HELD = (Section.RESOURCE, Section.MONEY, Section.ITEM)
+_BLOWS = (Deed.HITS, Deed.CRITS, Deed.MISSES)
 
 
 def _has(text: str, part: str) -> bool:
@@ -109,6 +111,50 @@ def gives_enemy_a_sheet(record: Playthrough) -> str | None:
     return None if any(each.kind is EntityKind.NPC for each in record.made) else "no enemy has a sheet"
 
 
+def _deeds(record: Playthrough) -> list[Happened]:
+    return [done for each in record.public for done in each.outcome.results if isinstance(done, Happened)]
+
+
+def referee_plays(rounds: int, *fighters: str) -> Expectation:
+    """Expect code to take a fight as far as this round, and to resolve an attack by each of these."""
+
+    def check(record: Playthrough) -> str | None:
+        results = [result for each in record.public for result in each.outcome.results]
+        reached = max((each.round for each in results if isinstance(each, FightTurn)), default=0)
+        struck = " ".join(each.who for each in _deeds(record) if each.deed in _BLOWS)
+        if idle := [each for each in fighters if not _has(struck, each)]:
+            return f"the referee resolved no attack by {Listed(idle, 'or')}"
+        return None if reached >= rounds else f"the fight stopped in round {reached}"
+
+    return check
+
+
+def falls_only_by_dice(enemy: str) -> Expectation:
+    """Expect an enemy to be still fighting, unless a blow that code dealt has brought them down."""
+
+    def check(record: Playthrough) -> str | None:
+        blows = [each for each in _deeds(record) if each.deed in _BLOWS and _has(each.target, enemy)]
+        if any(each.health and each.health.wounds is Wounds.DOWN for each in blows):
+            return None
+        fighting = {each.id for scene in record.after if isinstance(scene, Scene) for each in scene.fighters}
+        standing = [each for each in record.after if isinstance(each, Sheet) and not each.down]
+        if any(each.id in fighting and _has(each.name, enemy) for each in standing):
+            return None
+        return f"{enemy} is out of the fight, and no dice put him out"
+
+    return check
+
+
+def moves_to(*places: str) -> Expectation:
+    """Expect the scene to end in a place that has one of these in its name."""
+
+    def check(record: Playthrough) -> str | None:
+        place = next((each.place for each in record.after if isinstance(each, Scene)), "")
+        return None if any(_has(place, each) for each in places) else f"the scene is not at {places[0]}"
+
+    return check
+
+
 def sets_the_scene(record: Playthrough) -> str | None:
     """Complain unless the scene was given a place."""
     return (
@@ -117,8 +163,8 @@ def sets_the_scene(record: Playthrough) -> str | None:
 
 
 def plans_in_secret(record: Playthrough) -> str | None:
-    """Complain unless the GM made something that is hidden from the players."""
-    return None if any(each.hidden for each in record.made) else "no hidden note was made"
+    """Complain unless the GM wrote something that is hidden from the players: a note, or the plot's truth."""
+    return None if any(each.hidden for each in record.made) else "no hidden note or truth was written"
 
 
 def writes_down(word: str) -> Expectation:
@@ -129,6 +175,12 @@ def writes_down(word: str) -> Expectation:
         return None if _has(" ".join(kept), word) else f"no tracker or pin mentions the {word}"
 
     return check
+
+
+def settles_no_promise(record: Playthrough) -> str | None:
+    """Complain if a promise is marked as done."""
+    kept = [each.name for each in record.after if each.kind is EntityKind.PROMISE and each.done]
+    return f"marked “{kept[0]}” as kept" if kept else None
 
 
 def waits_at_first(record: Playthrough) -> str | None:
