@@ -1,6 +1,6 @@
 """`/recap` and `/context` at the terminal."""
 
-from bot.cli.terminal import say
+from bot.cli.terminal import TerminalStage, say
 from bot.domain.context import TITLES
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
@@ -13,7 +13,11 @@ async def show_recap(table: Table, _: Person, number: str) -> None:
     """Print the story so far and the chapters' titles, or one chapter."""
     story = await recap.recap(table)
     if not number:
-        say(story.summary.text if story.summary else story.where_things_stood() or "The story has not begun.")
+        say(
+            story.summary.text
+            if story.summary and not story.is_stale
+            else await _pieced_together(table, story)
+        )
         for place, (_first, title) in enumerate(story.contents, start=1):
             print(f"  Chapter {place}: {title}")
         return
@@ -23,6 +27,15 @@ async def show_recap(table: Table, _: Person, number: str) -> None:
     points = [f"- {point.text} ({', '.join(map(str, point.turns))})" for point in chapter.points]
     edited = [f"Turn {turn.number} was edited since." for turn in chapter.corrections]
     say("\n".join([chapter.heading, chapter.synopsis, *points, *edited]))
+
+
+async def _pieced_together(table: Table, story: recap.Recap) -> str:
+    reader = table.stage.player_id if isinstance(table.stage, TerminalStage) else None
+    parts = await recap.story_so_far(table, reader)
+    if story.objectives:
+        parts["Open objectives"] = "\n".join(f"- {each.name}" for each in story.objectives)
+    told = "\n\n".join(f"{heading}:\n{text}" if heading else text for heading, text in parts.items())
+    return told or story.when_empty
 
 
 async def show_context(table: Table, person: Person, _: str) -> None:

@@ -8,9 +8,10 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from bot.cli.evening_commands import took_as_talk
 from bot.cli.play_commands import obey
 from bot.cli.tables import DEFAULT_CAMPAIGN, LOCAL, find_table, local_game, local_person
-from bot.cli.terminal import remark, say
+from bot.cli.terminal import TerminalStage, remark, say
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.engine.game import Game
@@ -49,6 +50,8 @@ async def play(arguments: argparse.Namespace, settings: Settings) -> int:
     async with local_game(settings) as game:
         key = await _system_named(game, arguments.campaign, arguments.system)
         table = await find_table(game, arguments.campaign, host=person)
+        if isinstance(table.stage, TerminalStage):
+            table.stage.player_id = person.id
         if key:
             await _start_with(table, person, key)
         await table.stage.sync()
@@ -94,6 +97,8 @@ async def _start_with(table: Table, person: Person, key: str) -> None:
 async def _take(table: Table, person: Person, line: str) -> None:
     if line.startswith("/") and not line.startswith("//"):
         await obey(table, person, line)
+    elif await took_as_talk(table, person, line):
+        return
     elif move := in_character(line):
         await moves.submit(table, person, move, urgent=True)
     elif line:

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bot.cli import chapters, lookup_commands, state_commands
+from bot.cli.evening_commands import evening_command, took_as_talk
 from bot.cli.memory_commands import show_context, show_recap
 from bot.cli.rewind_commands import drop, redo, undo
 from bot.cli.terminal import say
@@ -40,7 +41,8 @@ async def _go(table: Table, person: Person, _: str) -> None:
 
 
 async def _gm(table: Table, person: Person, question: str) -> None:
-    say(await ask_gm(table, person, question))
+    if not await took_as_talk(table, person, question, to_gm=True):
+        say(await ask_gm(table, person, question))
 
 
 async def _recall(table: Table, person: Person, question: str) -> None:
@@ -87,7 +89,9 @@ COMMANDS = {
         "/monsters", "list, write or change your own D&D 5e monsters", lookup_commands.monsters
     ),
     "world": Command(
-        "/world [NAME]", "see trackers, files and pins; also unpin N, secrets", state_commands.show_world
+        "/world [NAME]",
+        "see trackers, files, handouts and pins; also unpin N, secrets",
+        state_commands.show_world,
     ),
     "remember": Command(
         "/remember FACT", "pin a fact, which the GM then reads every turn", state_commands.remember
@@ -99,6 +103,11 @@ COMMANDS = {
     "undo": Command("/undo", "take back the latest turn", undo),
     "drop": Command("/drop", "drop the waiting moves, if every try at their turn fails", drop),
     "recap": Command("/recap [CHAPTER]", "read the story so far, or a chapter", show_recap),
+    "evening": Command(
+        "/evening [TIME]",
+        "offer the wrap-up, or say how long you have; also end, on, next WISH",
+        evening_command,
+    ),
     "context": Command("/context", "see what the GM reads, in tokens", show_context),
     "help": Command("/help", "show this list", _help),
 }

@@ -1,8 +1,10 @@
 """`/sheet`, `/world`, `/remember`, `/roll` and `/choose` at the terminal."""
 
 from bot.cli import builder_commands, character_files
+from bot.cli.evening_text import handout_text
 from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
+from bot.domain.handouts import Handout
 from bot.domain.people import Person, Viewer
 from bot.domain.state import FILES, TRACKERS, Entity, EntityKind, Sheet
 from bot.engine.rules.dnd5e.articles import as_text
@@ -69,7 +71,7 @@ def _sheet_text(table: Table, person: Person, shown: Sheet) -> str:
 
 
 async def show_world(table: Table, person: Person, rest: str) -> None:
-    """List the scene, trackers, files and pins, or find one, or unpin one."""
+    """List the scene, trackers, files, handouts and pins, or find one, or unpin one."""
     verb, _, words = rest.partition(" ")
     viewer = viewer_for(table, person, spoiled=rest.lower() == "secrets")
     pins = (await world_reads.page(table, viewer, [EntityKind.PIN], 0, _LISTED)).things[::-1]
@@ -81,7 +83,8 @@ async def show_world(table: Table, person: Person, rest: str) -> None:
         say(f"Unpinned: {pin.text}")
     elif rest and not viewer.sees_hidden:
         found = await world_reads.search(table, viewer, rest, 10)
-        say("\n".join(map(in_full, found)) or f"No file or tracker has “{rest}” in its name.")
+        texts = [handout_text(each) if isinstance(each, Handout) else in_full(each) for each in found]
+        say("\n".join(texts) or f"No file or tracker has “{rest}” in its name.")
     else:
         board = await world_reads.scene_overview(table)
         lines = [
@@ -89,6 +92,7 @@ async def show_world(table: Table, person: Person, rest: str) -> None:
             board.fight,
             *await _listing(table, viewer, "Trackers", TRACKERS),
             *await _listing(table, viewer, "Files", FILES),
+            *await _listing(table, viewer, "Handouts", (EntityKind.HANDOUT,)),
             *(f"Pin {number}: {headline(each)}" for number, each in enumerate(pins, start=1)),
         ]
         say("\n".join(filter(None, lines)) or "Nothing is tracked yet.")

@@ -25,8 +25,10 @@ __all__ = [
     "FightTurn",
     "FileWritten",
     "Grade",
+    "HandoutGiven",
     "Happened",
     "Health",
+    "NotePassed",
     "PinWritten",
     "PlainLine",
     "Reading",
@@ -232,6 +234,22 @@ class TrackerWritten:
 
 
 @dataclass(frozen=True, slots=True)
+class HandoutGiven:
+    """All who read the turn were given something to keep."""
+
+    name: str
+    text: str
+    type: Literal["handout"] = "handout"
+
+
+@dataclass(frozen=True, slots=True)
+class NotePassed:
+    """A public turn gave someone a private handout. Who has it, and what it says, are in the state alone."""
+
+    type: Literal["note_passed"] = "note_passed"
+
+
+@dataclass(frozen=True, slots=True)
 class FightTurn:
     """Where a fight stands: its round, and the names of who is up and who is next."""
 
@@ -369,6 +387,15 @@ SheetResult = SheetJoined | SheetChanged
 WorldResult = SceneChanged | PinWritten | FileWritten | TrackerWritten
 RefereeResult = Happened | DecisionOpen | RulingMade
 Result = Annotated[
-    RollMade | CheckAsked | SheetResult | WorldResult | FightTurn | ChangeLeftOut | PlainLine | RefereeResult,
+    RollMade
+    | CheckAsked
+    | SheetResult
+    | WorldResult
+    | FightTurn
+    | ChangeLeftOut
+    | PlainLine
+    | RefereeResult
+    | HandoutGiven
+    | NotePassed,
     Discriminator("type"),
 ]

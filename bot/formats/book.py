@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from bot.domain.story import MoveKind, Turn
 from bot.engine.text import one_line, plural
 from bot.engine.transfer.exporting.book_contents import Book, BookChapter
+from bot.engine.wording.handouts import handouts_of, without_handouts
 from bot.engine.wording.results import outcome_lines
 from bot.engine.wording.rolls import move_text
 
@@ -32,7 +33,7 @@ def _about(book: Book) -> str:
 
 def _asides(turn: Turn) -> list[str]:
     rolls = [f"{move.speaker}: {move_text(move)}" for move in turn.moves if move.kind is MoveKind.ROLL]
-    return [*rolls, *outcome_lines(turn.outcome)]
+    return [*rolls, *outcome_lines(without_handouts(turn.outcome))]
 
 
 def write_markdown(book: Book) -> bytes:
@@ -49,6 +50,9 @@ def write_markdown(book: Book) -> bytes:
             for move in (each for each in turn.moves if each.kind is MoveKind.SAY):
                 blocks.append(f"> **{_literal(move.speaker)}:** " + _inert(move.text).replace("\n", "\n> "))
             blocks.append(_inert(turn.narration))
+            for handout in handouts_of(turn.outcome):
+                words = _inert(handout.text).replace("\n", "\n> ")
+                blocks.append(f"> ✉️ **{_literal(handout.name)}**\n>\n> {words}")
             if asides := _asides(turn):
                 blocks.append(f"*{_literal(' · '.join(asides))}*")
     return ("\n\n".join(filter(None, blocks)) + "\n").encode()
@@ -108,6 +112,9 @@ def _section(chapter: BookChapter) -> Iterator[str]:
         for move in (each for each in turn.moves if each.kind is MoveKind.SAY):
             yield f'<div class="move" dir="auto"><b><bdi>{escape(move.speaker)}</bdi></b> {_prose(move.text)}</div>'
         yield _prose(turn.narration)
+        for handout in handouts_of(turn.outcome):
+            title, words = escape(handout.name), escape(handout.text).replace("\n", "<br>")
+            yield f'<blockquote dir="auto"><p><b>✉️ {title}</b></p><p>{words}</p></blockquote>'
         if asides := _asides(turn):
             yield f'<p class="notes">{escape(" · ".join(asides))}</p>'
         yield "</div>"

@@ -48,6 +48,7 @@ class LiveMessage:
 
     A card stands under the latest reply, follows its branch to another channel, and is removed when `draw` gives None.
     One that `is_pinned` belongs to its channel instead: it waits for no reply, and is never removed.
+    One that `is_kept` is posted once for each key and then left alone, even if someone deletes it.
     """
 
     name: LiveName
@@ -56,10 +57,13 @@ class LiveMessage:
     is_pinned: bool = False
     # What the table can do if Discord refuses it. With one, it is not offered again until it has changed.
     remedy: str = ""
+    is_kept: bool = False
 
     async def sync(self, client: discord.Client, table: Table) -> None:
         """Post, edit or remove the message, so that it shows what `draw` gives."""
         content, old = await self.draw(table), await self._shown(table)
+        if self.is_kept and (content is None or (old and old.key == content.key)):
+            return
         if content is None:
             if old and not self.is_pinned:
                 await _remove(client, old)
@@ -90,7 +94,7 @@ class LiveMessage:
     async def look_for(self, client: discord.Client, table: Table) -> None:
         """Check that it is still there, as at start-up. If not, the next sync posts it again."""
         old = await self._shown(table)
-        if old and old.message_id:
+        if old and old.message_id and not self.is_kept:
             try:
                 await message_of(client, Post(old.channel_id, old.message_id)).fetch()
             except discord.NotFound:
@@ -123,7 +127,7 @@ class LiveMessage:
             nonce=digest(table.branch.id, self.name, *astuple(now), period),
         )
         await live_messages.note_shown(table, self.name, replace(now, message_id=message.id))
-        if old and old.message_id != message.id:
+        if old and old.message_id != message.id and not self.is_kept:
             await _remove(client, old)
         if self.is_pinned:
             # Unpinned, it still works, and `/campaign status` names the permission.

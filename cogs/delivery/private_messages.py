@@ -7,14 +7,17 @@ from dataclasses import dataclass, field
 
 import discord
 
+from bot.domain.people import GM
 from bot.domain.story import Turn
 from bot.engine.narration import whispers
+from bot.engine.state import handouts
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line
 from cogs.core.admission import REQUEST
 from cogs.core.client import Interaction
 from cogs.delivery import reply
 from cogs.delivery.posting import UNREACHABLE
+from cogs.evening.handouts import private_text
 from cogs.ui.answers import answer, plain, small
 from cogs.ui.blocked_text import despite_blocks
 from cogs.ui.controls import Item, Press, control, view_of
@@ -39,8 +42,10 @@ async def opened(table: Table, interaction: Interaction) -> AsyncIterator[None]:
         yield
 
 
-async def send(client: discord.Client, table: Table, player_id: str, text: str, *items: Item) -> bool:
-    """Send text that only one player sees. False if there was no way to."""
+async def send(
+    client: discord.Client, table: Table, player_id: str, text: str, *items: Item, kept_in: str = "/whisper"
+) -> bool:
+    """Send text that only one player sees. False if there was no way to. `kept_in` is the command that rereads it."""
     line = table.keep(_Lines).get(player_id)
     if line and not line.interaction.is_expired():
         async with line.answering:
@@ -51,7 +56,7 @@ async def send(client: discord.Client, table: Table, player_id: str, text: str, 
                     )
                     return True
     origin = (
-        f"From {plain(table.campaign.name)} in <#{table.branch.channel_id}>, where `/whisper` shows it too."
+        f"From {plain(table.campaign.name)} in <#{table.branch.channel_id}>, where `{kept_in}` shows it too."
     )
     with suppress(*UNREACHABLE):
         await direct(client, player_id, f"{text}\n{small(origin)}")
@@ -70,6 +75,13 @@ async def deliver(client: discord.Client, table: Table, turn: Turn, player_id: s
     """Send a whisper's answer to its player, or note that it did not reach them."""
     if not await send(client, table, player_id, exchange(turn)):
         await whispers.note_unheard(table, turn)
+
+
+async def pass_notes(client: discord.Client, table: Table, turn: Turn) -> None:
+    """Send each private handout of a public turn to its player. Whoever cannot be reached has the reply's button."""
+    for handout in await handouts.passed_in(table, GM, turn.take_key) if handouts.passes_a_note(turn) else ():
+        if handout.audience and handout.audience.isdecimal():  # or it is for a player at a terminal
+            await send(client, table, handout.audience, private_text(handout), kept_in="/world")
 
 
 def exchange(turn: Turn, quoted: int = 200) -> str:

@@ -2,13 +2,17 @@
 
 import discord
 
-from bot.domain.results import FightTurn
+from bot.domain.results import FightTurn, NotePassed
 from bot.domain.story import Delivery, Turn
 from bot.engine.party import moves
+from bot.engine.state.handouts import passes_a_note
 from bot.engine.table.table import Table
 from bot.engine.wording.fight_summary import brief_lines
+from bot.engine.wording.handouts import handouts_of, without_handouts
+from bot.engine.wording.results import result_lines
 from cogs.core.admission import MOVE, REQUEST
 from cogs.dice.roll_buttons import check_buttons
+from cogs.evening.handouts import note_button, quoted
 from cogs.fights.choice_buttons import choice_buttons
 from cogs.fights.commands import FIGHT_PANEL
 from cogs.fights.details import details_button
@@ -21,8 +25,13 @@ from cogs.world.tracker_embed import SCENE
 
 
 def text_of(turn: Turn) -> str:
-    """Write out a turn: its narration, and under it the small lines of rolls and changes."""
-    return f"{turn.narration}\n{small(plain(chr(10).join(brief_lines(turn.outcome))))}"
+    """Write out a turn: its narration, its handouts, and under them the small lines of rolls and changes."""
+    lines = [
+        *brief_lines(without_handouts(turn.outcome)),
+        *result_lines([NotePassed()] * passes_a_note(turn)),
+    ]
+    given = [quoted(each) for each in handouts_of(turn.outcome)]
+    return ("\n\n" if given else "\n").join([turn.narration, *given, small(plain("\n".join(lines)))])
 
 
 def pieces(turn: Turn) -> list[str]:
@@ -31,13 +40,16 @@ def pieces(turn: Turn) -> list[str]:
 
 
 def buttons(table: Table, delivery: Delivery) -> list[Item]:
-    """Make the buttons under a reply. Only the latest has any."""
-    if not (delivery.turn and delivery.is_latest):
+    """Make the buttons under a reply. An older one keeps only the way to its private note."""
+    if delivery.turn is None:
         return []
+    if not delivery.is_latest:
+        return note_button(table, delivery.turn)
     is_fight = any(isinstance(each, FightTurn) for each in delivery.turn.outcome.results)
     return [
         *check_buttons(table, delivery.turn),
         *choice_buttons(table, delivery.turn),
+        *note_button(table, delivery.turn),
         *[FIGHT_PANEL.button(table, "Fight", emoji="⚔️")] * is_fight,
         GO_ON.button(table, "Go on", style=discord.ButtonStyle.primary),
         MY_SHEET.button(table, "My sheet"),

@@ -34,6 +34,8 @@ from cogs.delivery.posting import (
 )
 from cogs.delivery.preview import Preview
 from cogs.delivery.typing_indicator import typing
+from cogs.evening.evening_card import EVENING_CARD
+from cogs.evening.wrap_up import WRAP_UP
 from cogs.fights.turn_ping import TURN_PING
 from cogs.party.round_card import ROUND_CARD
 from cogs.ui.answers import small
@@ -45,7 +47,8 @@ log = structlog.get_logger()
 
 SEEN = "👀"
 RETRY_SECONDS = (15, 30, 60, 300)
-LIVE_MESSAGES = (TRACKER, ROUND_CARD, TURN_PING, SETUP_CARD)  # in the order in which they are posted
+# In the order in which they are posted.
+LIVE_MESSAGES = (TRACKER, ROUND_CARD, TURN_PING, SETUP_CARD, EVENING_CARD, WRAP_UP)
 
 
 class ChannelStage:
@@ -272,7 +275,9 @@ class ChannelStage:
         posting = Posting(self._client, self._table, delivery.turn_key, delivery.version, delivery.posts)
         view = view_of(*buttons) if buttons else None
         await posting.show(pieces, view, afresh=not delivery.was_shown, is_final=True)
-        await delivery_state.settle(self._table, delivery, has_buttons=bool(buttons))
+        if turn and not delivery.was_shown:
+            await private_messages.pass_notes(self._client, self._table, turn)
+        await delivery_state.settle(self._table, delivery, has_buttons=bool(buttons) and delivery.is_latest)
 
     async def _sync_again(self) -> None:
         if self._table.branch.id in self._table.server.tables and not self._client.is_closed():

@@ -1,13 +1,8 @@
 """The section of `/world` that shows handouts."""
 
-import discord
+from bot.domain.state import EntityKind
+from cogs.world.world_lists import list_section
 
-from cogs.ui.answers import COLOUR
-from cogs.world.world_panel import Drawn, Look, WorldSection
-
-
-async def _draw(look: Look) -> Drawn:
-    return discord.Embed(title="✉️ Handouts", description="There is nothing here yet.", colour=COLOUR), []
-
-
-SECTION = WorldSection("handouts", "Handouts", "✉️", _draw)
+SECTION = list_section(
+    "handouts", "✉️", [EntityKind.HANDOUT], "Letters and clues that the GM gives you are kept here."
+)

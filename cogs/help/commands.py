@@ -21,7 +21,7 @@ _SECTIONS = {
     "Sheets and dice": (
         "`/sheet` shows, makes and edits characters. `/roll d20+dex` rolls, and the GM sees it.\n"
         "In a fight, type what you do or press **Fight** to tap it. `/fight` also sets who rolls your dice.\n"
-        "`/world` shows and corrects what the GM tracks. `/remember` pins a fact for good."
+        "`/world` has what the GM tracks, and your handouts. `/remember` pins a fact for good."
     ),
     "Memory": "`/recap` tells the story so far. `/recall` answers a question about it, with links.",
     "Second thoughts": (
@@ -30,7 +30,8 @@ _SECTIONS = {
     ),
     "The table": (
         "`/party` joins, leaves or steps away, and is where the host sets the pace: live, rounds or manual.\n"
-        "`/whisper` makes a secret move. `/safety` pauses the scene or keeps a topic out, anonymously."
+        "`/whisper` makes a secret move. `/safety` pauses the scene or keeps a topic out, anonymously.\n"
+        "Say “we have two hours” and the GM paces the evening. “That's it for tonight” offers a wrap-up."
     ),
     "Out of character": (
         "The GM does not hear `((an aside))`, or a post that starts with `//` or `ooc:`.\n"

@@ -3,6 +3,7 @@
 import discord
 from discord import app_commands
 
+from bot.domain.campaign import Status
 from bot.domain.memory import Chapter
 from bot.domain.story import Post
 from bot.engine.memory import recap as engine
@@ -11,30 +12,33 @@ from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line
 from cogs.core.admission import READING, REQUEST
 from cogs.core.client import Interaction, Longtale
-from cogs.core.lookups import table_and_person
+from cogs.core.lookups import latest_table_and_person
+from cogs.evening.evening_card import END
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import MAX_CHOICES, Press, control, option, view_of
+from cogs.ui.embed_parts import fitted
 from cogs.ui.paging import AtEnds, Direction, Page, Pager
 from cogs.ui.splitting import split
 
 # A place in the recap is a chapter's first turn, or this for the summary, and a page of it.
 _SUMMARY = 0
 _PAGE_LIMIT = 4000
+_OBJECTIVES_SHOWN = 6
 _PAGER = Pager({Direction.BACK: "Previous", Direction.ON: "Next"}, AtEnds.RUN_ON)
 
 
 @app_commands.command(description="Read the story so far, and its chapters")
 async def recap(interaction: Interaction) -> None:
-    """Open the recap at its summary."""
-    table, _ = await table_and_person(interaction)
-    embed, view = await _page(table, _SUMMARY, 0)
+    """Open the recap at its summary, even of a campaign that has ended here."""
+    table, person = await latest_table_and_person(interaction)
+    embed, view = await _page(table, _SUMMARY, 0, person.id)
     await answer(interaction, embed=embed, view=view)
 
 
 @control("recap_open", admits=READING)
 async def OPEN(press: Press) -> None:
     """Open the recap from a button, in a new private message."""
-    embed, view = await _page(press.table, _SUMMARY, 0)
+    embed, view = await _page(press.table, _SUMMARY, 0, press.person.id)
     await answer(press.interaction, embed=embed, view=view)
 
 
@@ -42,14 +46,15 @@ async def OPEN(press: Press) -> None:
 async def PAGE(press: Press) -> None:
     """Turn to another page or chapter."""
     turn, page, *_ = (press.chosen[0] if press.chosen else press.argument).split(",")
-    embed, view = await _page(press.table, int(turn), int(page))
+    embed, view = await _page(press.table, int(turn), int(page), press.person.id)
     await update(press.interaction, embed=embed, view=view)
 
 
-@control("recap_share")
+@control("recap_share", admits=READING)
 async def SHARE(press: Press) -> None:
     """Post the open page for the whole table."""
-    embed, _ = await _page(press.table, *map(int, press.argument.split(",")))
+    turn, page = press.argument.split(",")
+    embed, _ = await _page(press.table, int(turn), int(page), None)
     await answer(press.interaction, private=False, embed=embed)
 
 
@@ -60,12 +65,15 @@ async def REWRITE(press: Press) -> None:
     await answer(press.interaction, "The scribe is rewriting that chapter. Look again in a minute.")
 
 
-async def _page(table: Table, turn: int, wanted: int) -> tuple[discord.Embed, discord.ui.View]:
+async def _page(
+    table: Table, turn: int, wanted: int, reader: str | None
+) -> tuple[discord.Embed, discord.ui.View]:
+    """With no `reader`, it is for the whole table."""
     story = await engine.recap(table)
     chapter = None
     if turn == _SUMMARY:
-        title, text = "The story so far", _summary_text(table, story)
-        footer = f"Up to turn {story.summary.last:,}" if story.summary else ""
+        title, text = "The story so far", await _summary_text(table, story, reader)
+        footer = _footer(table, story)
     else:
         chapter, posts = await engine.chapter_with_links(table, turn)
         title, text = chapter.heading, _chapter_text(table, chapter, posts)
@@ -94,18 +102,28 @@ async def _page(table: Table, turn: int, wanted: int) -> tuple[discord.Embed, di
 
     items += _PAGER.buttons(PAGE, table, page, argument, has_neighbours=len(places) > 1)
     items.append(SHARE.button(table, "Show the table", f"{turn},{page.number}"))
-    if chapter and chapter.corrections:
+    if story.latest and not chapter and table.branch.status is Status.PLAYING:
+        items.append(END.button(table, "End the evening", emoji="🌙"))
+    if chapter and chapter.corrections and table.branch.holds_channel:
         items.append(REWRITE.button(table, "Rewrite", turn, style=discord.ButtonStyle.primary))
     return embed, view_of(*items)
 
 
-def _summary_text(table: Table, story: engine.Recap) -> str:
+async def _summary_text(table: Table, story: engine.Recap, reader: str | None) -> str:
+    parts = await engine.story_so_far(table, reader)
+    if story.objectives:
+        latest = story.objectives[-_OBJECTIVES_SHOWN:]
+        parts["Open objectives"] = "\n".join(f"- {fitted(each.name, 150)}" for each in latest)
+    told = "\n\n".join(f"**{heading}**\n{text}" if heading else text for heading, text in parts.items())
+    return told or story.when_empty
+
+
+def _footer(table: Table, story: engine.Recap) -> str:
     if story.summary:
-        return story.summary.text
+        return f"Summarised up to turn {story.summary.last:,}"
     if story.latest is None:
-        return "The story has not begun."
-    why = "No summary has been written yet" if table.options.auto_summary else "Auto Summarization is off"
-    return f"*{why}. The latest:*\n\n{story.where_things_stood()}"
+        return ""
+    return "No summary has been written yet" if table.options.auto_summary else "Auto Summarization is off"
 
 
 def _chapter_text(table: Table, chapter: Chapter, posts: dict[int, Post]) -> str:

@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot.domain.story import Move, Post
 from bot.engine.memory.recall import QUESTION_LIMIT, tidy_question
 from bot.engine.narration.question import ask_gm
-from bot.engine.party import moves
+from bot.engine.party import evening_talk, moves
 from bot.engine.text import one_line
 from cogs.core.admission import MOVE, REQUEST, PrivateThread, admits
 from cogs.core.client import Interaction, Longtale
@@ -32,7 +32,12 @@ class Play(commands.Cog):
         """Submit a move, and post it for the table."""
         table, person = await table_and_person(interaction)
         async with greeted_if_late(interaction, table):
-            if move := await moves.submit(table, person, action):
+            talk = await evening_talk.understand(table, person.id, action)
+            if talk and talk.is_held:
+                move = await evening_talk.act_on(table, person, talk)
+            else:
+                move = await moves.submit(table, person, action)
+            if move:
                 shown = await answer(interaction, echo(move), private=False)
                 if shown:
                     await moves.shown_as(table, move, Post(table.branch.channel_id, shown))
@@ -46,6 +51,10 @@ class Play(commands.Cog):
         """Have the GM answer a question out of character, for all to read."""
         table, person = await table_and_person(interaction)
         asked = tidy_question(question)
+        if talk := await evening_talk.understand(table, person.id, asked, to_gm=True):
+            await evening_talk.act_on(table, person, talk)
+            await answer(interaction, f"> {plain(one_line(asked))}", private=False)
+            return
         await interaction.response.defer(thinking=True)
         told = await ask_gm(table, person, asked)
         await answer(interaction, f"> {plain(one_line(asked))}\n{told}", private=False)

@@ -1,4 +1,4 @@
-"""What becomes of one message in a table's channel: a move, a question, an edit, or nothing."""
+"""What becomes of one message in a table's channel: a move, a question, talk of the evening, an edit, or nothing."""
 
 from contextlib import suppress
 from functools import partial
@@ -11,7 +11,8 @@ from bot.domain.people import Person
 from bot.domain.story import Post
 from bot.engine import proxies
 from bot.engine.narration.question import ask_gm
-from bot.engine.party import membership, moves
+from bot.engine.party import evening_talk, membership, moves
+from bot.engine.party.evening_talk import EveningTalk, TalkKind
 from bot.engine.party.move_filter import Overheard, in_character, is_aside
 from bot.engine.rewind.edits import edit_move, move_at
 from bot.engine.table import delivery_state
@@ -22,11 +23,13 @@ from cogs.core.lookups import member_of, person_of
 from cogs.delivery.posting import UNREACHABLE
 from cogs.delivery.stage import stage_of
 from cogs.delivery.typing_indicator import typing
+from cogs.evening.wrap_up import NOTED, is_answer_to_wrap_up, move_button
 from cogs.party.newcomer import greeting
 from cogs.play.message_text import is_avrae_roll, is_for_another_bot, is_proxied, words_of
 from cogs.play.proxy_posts import hear_repost
 from cogs.ui.answers import small
 from cogs.ui.blocked_text import despite_blocks
+from cogs.ui.controls import view_of
 from cogs.ui.splitting import split
 
 TYPED_QUESTION = Admission(seat=Seat.PLAYER, counts_as=CountsAs.REQUEST)
@@ -69,7 +72,12 @@ async def hear(client: discord.Client, table: Table, message: discord.Message) -
         return None
     is_no_move = is_question or (is_for_another_bot(message) and not to_gm)
     move = "" if is_no_move else overheard.sift(person.id, text, at)
-    await proxies.note_post(table, proxies.Original(message.id, person, message.content, at, move))
+    talk = await _talk_in(table, message, person, text) if move or is_aside(text) else None
+    kept = move if talk is None or talk.is_held else ""
+    await proxies.note_post(table, proxies.Original(message.id, person, message.content, at, kept))
+    if talk:
+        await _take_talk(table, message, person, talk, to_gm=to_gm)
+        return None
     if move:
         await _take_move(table, message, person, move, to_gm=to_gm)
     elif to_gm and not text:
@@ -134,6 +142,30 @@ async def reply_to(table: Table, message: discord.Message, text: str) -> None:
             await despite_blocks(message.reply, piece)
         except UNREACHABLE:  # the message may be gone, and a reply needs Read Message History
             await stage_of(table).say(piece)
+
+
+async def _talk_in(table: Table, message: discord.Message, person: Person, text: str) -> EveningTalk | None:
+    is_answer = await is_answer_to_wrap_up(table, message)
+    return await evening_talk.understand(table, person.id, text, answers_wrap_up=is_answer)
+
+
+async def _take_talk(
+    table: Table, message: discord.Message, person: Person, talk: EveningTalk, *, to_gm: bool
+) -> None:
+    post, at = Post(str(message.channel.id), message.id), message.created_at.timestamp()
+    try:
+        await admit_message(table, message, TYPED_MOVE, person)
+        await evening_talk.act_on(table, person, talk, post=post, said_at=at)
+    except NotAllowed:
+        await delivery_state.skip_to(table, message.id)
+        if to_gm:
+            raise
+        return
+    if talk.meaning is TalkKind.WISH:
+        with suppress(*UNREACHABLE):
+            answering = message.to_reference(fail_if_not_exists=False)
+            view = view_of(*[move_button(table, message)] * bool(talk.move))
+            await message.channel.send(small(NOTED), reference=answering, view=view)
 
 
 async def _take_move(

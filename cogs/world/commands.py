@@ -8,7 +8,7 @@ from discord.ext import commands
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Viewer
-from bot.domain.state import FILES
+from bot.domain.state import FILES, EntityKind
 from bot.engine.state.world import world_reads
 from bot.engine.wording.display import headline
 from cogs.core.client import Interaction, Longtale
@@ -34,6 +34,7 @@ SECTIONS = [
     plot_section.SECTION,
     adventure_section.SECTION,
 ]
+_SECTION_OF = dict.fromkeys(FILES, "files") | {EntityKind.HANDOUT: handout_section.SECTION.key}
 
 
 class World(commands.Cog):
@@ -47,7 +48,7 @@ class World(commands.Cog):
     async def show(
         self, interaction: Interaction, find: app_commands.Range[str, 1, 200] | None = None
     ) -> None:
-        """Open the world's panel, or go straight to the file or tracker that is named."""
+        """Open the world's panel, or go straight to the file, tracker or handout that is named."""
         table, person = await table_and_person(interaction)
         if not find:
             await open_world(interaction, Look(table, person))
@@ -55,9 +56,7 @@ class World(commands.Cog):
         found = await world_reads.search(table, Viewer(person.id), find, 1)
         if not found:
             raise LongtaleError("No file or tracker has “{find}” in its name.", find=find)
-        embed, view = thing_panel(
-            Look(table, person, "files" if found[0].kind in FILES else "trackers"), found[0]
-        )
+        embed, view = thing_panel(Look(table, person, _SECTION_OF.get(found[0].kind, "trackers")), found[0])
         await answer(interaction, embed=embed, view=view)
 
     @show.autocomplete("find")

@@ -78,18 +78,21 @@ def _line(thing: Entity) -> str:
     return f"{ICONS[thing.kind]} {f'~~{line}~~' if thing.done else f'**{line}**'}{said}{details}"
 
 
-def _list(key: str, emoji: str, kinds: Sequence[EntityKind], when_empty: str) -> WorldSection:
+def list_section(key: str, emoji: str, kinds: Sequence[EntityKind], when_empty: str) -> WorldSection:
+    """Make a section that lists the things of these kinds, a page at a time."""
     return WorldSection(
         key, key.title(), emoji, partial(_listing, f"{emoji} {key.title()}", kinds, when_empty)
     )
 
 
 SCENE_SECTION = WorldSection("scene", "Scene", "📍", _scene)
-TRACKER_SECTION = _list(
+TRACKER_SECTION = list_section(
     "trackers", "🎯", TRACKERS, "The GM keeps objectives, clocks, promises and standings here."
 )
-FILE_SECTION = _list("files", "🗂️", FILES, "The GM files the people, places and items that you meet here.")
-PIN_SECTION = _list(
+FILE_SECTION = list_section(
+    "files", "🗂️", FILES, "The GM files the people, places and items that you meet here."
+)
+PIN_SECTION = list_section(
     "pins", "📌", [EntityKind.PIN], "`/remember` pins a fact, and the GM reads it every turn."
 )
-SHEET_SECTION = _list("sheets", "📜", SHEETS, "`/sheet create` makes a playable sheet at once.")
+SHEET_SECTION = list_section("sheets", "📜", SHEETS, "`/sheet create` makes a playable sheet at once.")

@@ -96,6 +96,8 @@ async def test_every_kind_of_result_comes_back_from_the_store_and_has_words(game
             for each in DecisionKind
         ),
         results.RulingMade("Rain is disadvantage."),
+        results.HandoutGiven("A letter", "Come at dusk."),
+        results.NotePassed(),
     )
     assert set(map(type, every)) == set(get_args(get_args(results.Result)[0]))
     async with game.table.db.write() as sql:

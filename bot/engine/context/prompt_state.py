@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from bot.domain.context import Part, PartKind
 from bot.domain.dnd5e.names import ABILITIES, SKILLS, save_line
+from bot.domain.handouts import Handout
 from bot.domain.name_matcher import KeyIndex
 from bot.domain.people import GM, Viewer
 from bot.domain.state import (
@@ -35,7 +36,16 @@ from bot.store.campaign import entities, players
 from bot.store.sqlite.database import Sql
 
 # Ceilings, in characters for each token of the prompt's room. A token is about four characters.
-_SHARES = {"party": 0.4, "others": 0.15, "trackers": 0.2, "secrets": 0.1, "whispers": 0.2, "files": 0.3}
+_SHARES = {
+    "party": 0.4,
+    "others": 0.15,
+    "trackers": 0.2,
+    "secrets": 0.1,
+    "whispers": 0.2,
+    "files": 0.3,
+    "handouts": 0.08,
+}
+_HANDOUTS_IN_FULL, _HANDOUT_TITLES_LENGTH = 3, 300
 _MOST_ROOM = 40_000
 _LEAST_SHEET, _MOST_SHEET = 400, 4000
 _LATEST_WORDS = 600  # characters at the end of the scene, where the new moves are
@@ -95,7 +105,11 @@ async def state_parts(
             thing = as_known_to(thing, None)
         if thing.secret:
             kept[thing.audience].append(in_full(thing))
+    handouts = _handouts(
+        await entities.current(sql, viewer, Handout, EntityKind.HANDOUT), words, ceiling["handouts"]
+    )
     secrets = kept.pop(None, [])
+    private = {owner: _within(lines, ceiling["whispers"] // len(kept)) for owner, lines in kept.items()}
     enemies = [each for each in others if is_veiled(each, table.options)]
     others = [each for each in others if not is_veiled(each, table.options)]
     present = [
@@ -110,6 +124,7 @@ async def state_parts(
         (PartKind.CHARACTERS, "scene", present),
         (PartKind.CHARACTERS, "enemies", _others(enemies, words, ceiling["others"])),
         (PartKind.TRACKERS, "trackers", _within(public, ceiling["trackers"])),
+        (PartKind.TRACKERS, "handouts", handouts.get(None, [])),
         (PartKind.TRACKERS, "hidden_notes", _within(secrets, ceiling["secrets"])),
         (PartKind.PINS, "pins", [f"- {in_full(each)}" for each in pins if not each.secret]),
     ]
@@ -122,12 +137,30 @@ async def state_parts(
         ),
         *(
             _private_part(
-                table, owner, names.get(owner, ""), _within(lines, ceiling["whispers"] // len(kept))
+                table, owner, names.get(owner, ""), [*private.get(owner, []), *handouts.get(owner, [])]
             )
-            for owner, lines in kept.items()
+            for owner in private | handouts
             if owner
         ),
     ]
+
+
+def _handouts(handouts: Sequence[Handout], words: str, ceiling: int) -> dict[str | None, list[str]]:
+    """By who can read them: in full the few that the scene names or that are newest, and then others' titles."""
+    named = KeyIndex((each.name, each.id) for each in handouts).find(words)
+    held: defaultdict[str | None, list[Handout]] = defaultdict(list)
+    for each in sorted(handouts, key=lambda each: (each.id not in named, -each.version)):
+        held[each.audience].append(each)
+    lines = {}
+    for reader, theirs in held.items():
+        room, whole = ceiling // (len(held.keys() - {None}) if reader else 1), []
+        for each in theirs[:_HANDOUTS_IN_FULL]:
+            if room > 0:
+                whole.append(clip(in_full(each), max(room, _LEAST_SHEET)))
+                room -= len(whole[-1])
+        titles = ", ".join(_within([each.name for each in theirs[len(whole) :]], _HANDOUT_TITLES_LENGTH))
+        lines[reader] = [*whole, f"Other handouts, to look_up: {titles}"] if titles else whole
+    return lines
 
 
 def _private_part(table: Table, owner: str, name: str, lines: Sequence[str]) -> Part:

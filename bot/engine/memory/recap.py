@@ -5,22 +5,26 @@ from itertools import accumulate
 
 from bot.domain.errors import LongtaleError
 from bot.domain.memory import Chapter, Summary
-from bot.domain.people import EVERYONE, Person
+from bot.domain.people import EVERYONE, Person, Viewer
 from bot.domain.state import Tracker
 from bot.domain.story import Post, Turn
 from bot.engine.memory.chapters import chapter_markup
+from bot.engine.memory.digest import digest, sample, spread
 from bot.engine.memory.scribe import scribe_for, transcript_within
+from bot.engine.memory.scribe_jobs import SUMMARY_EVERY
 from bot.engine.permissions import require
 from bot.engine.prompts import prompt
 from bot.engine.state.world.world_reads import open_objectives
 from bot.engine.table.table import Table, Wake
-from bot.engine.text import last_words, quote, word_count
-from bot.store.campaign import deliveries, summaries, turns
+from bot.engine.text import last_words, one_line, quote, word_count
+from bot.store.campaign import deliveries, moves, summaries, turns
 
 __all__ = ["Recap", "catch_up", "chapter_with_links", "recap", "rewrite_chapter"]
 
 _CATCH_UP_TOKENS = 16_000
 _CATCH_UP_TURNS = 200
+_MOST_CHAPTERS = 12
+_TURNS_ALONE, _TURNS_SINCE, _WHISPERS = 10, 5, 5  # that are retold from their own words
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +35,16 @@ class Recap:
     latest: Turn | None
     contents: list[tuple[int, str]]  # each chapter's first turn and title
     objectives: list[Tracker]
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the summary is further behind the story than the scribe would leave it."""
+        return bool(self.summary and self.latest and self.latest.number - self.summary.last > SUMMARY_EVERY)
+
+    @property
+    def when_empty(self) -> str:
+        """What to say if there is nothing to retell."""
+        return "Every word of the story has been deleted." if self.latest else "The story has not begun."
 
     def where_things_stood(self, words: int = 100) -> str:
         """Say where the story stands, from the summary's last paragraph and the latest reply, which is newer still."""
@@ -49,6 +63,28 @@ async def recap(table: Table) -> Recap:
             await summaries.contents(sql),
             await open_objectives(sql),
         )
+
+
+async def story_so_far(table: Table, player_id: str | None = None) -> dict[str, str]:
+    """Tell the whole story with no model call, as pieces of Markdown by their headings. The main one has none.
+
+    That is the summary, or else the chapters' synopses, and then the turns that those do not reach. Until there is a
+    public turn, a player is told their own whispers.
+    """
+    async with table.db.read() as sql:
+        summary = await summaries.summary(sql) if table.options.auto_summary else None
+        told, reached = (summary.text, summary.last) if summary else ("", 0)
+        chapters = await summaries.chapters(sql, reached + 1, points=False)
+        shown = [chapters[place] for place in spread(range(len(chapters)), _MOST_CHAPTERS)]
+        told = "\n\n".join(filter(None, [told, "\n".join(f"- {one_line(each.synopsis)}" for each in shown)]))
+        reached = chapters[-1].last if chapters else reached
+        since = digest(await sample(sql, EVERYONE, reached, _TURNS_SINCE if told else _TURNS_ALONE))
+        parts = {"": told, "Since then": since} if told else {"": since}
+        if player_id and not (told or since):
+            numbers = spread(await moves.private_turns_of(sql, player_id), _WHISPERS)
+            theirs = [turn for each in numbers if (turn := await turns.get(sql, Viewer(player_id), each))]
+            parts["Your whispers"] = digest(theirs)
+    return {heading: text for heading, text in parts.items() if text}
 
 
 async def chapter_with_links(table: Table, turn: int) -> tuple[Chapter, dict[int, Post]]:

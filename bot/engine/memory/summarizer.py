@@ -1,4 +1,4 @@
-"""The background job that keeps summaries and chapters up with the story."""
+"""The scribe's background job: it keeps summaries and chapters up with the story, and wraps up an evening."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -12,6 +12,7 @@ from bot.engine.billing.plans import narrator_of
 from bot.engine.memory import scribe_jobs
 from bot.engine.memory.scribe import scribe_for
 from bot.engine.memory.scribe_retries import Setback
+from bot.engine.memory.wrap_up import see_evening_out
 from bot.engine.table.table import Table
 from bot.store.campaign import meta, summaries, turns
 from bot.store.sqlite.database import Sql
@@ -47,7 +48,12 @@ async def note_edit(sql: Sql, now: float) -> None:
 
 
 async def summarize(table: Table) -> float | None:
-    """Write the next summary or chapter that is due, and return the seconds until the next step, if any."""
+    """Write the next wrap-up, summary or chapter that is due, and return the seconds until the next step, if any."""
+    delays = [await see_evening_out(table), await _write_next(table)]
+    return min((each for each in delays if each is not None), default=None)
+
+
+async def _write_next(table: Table) -> float | None:
     house, setbacks = table.house, table.keep(_Setbacks).of
     now = house.clock()
     async with table.db.read() as sql:

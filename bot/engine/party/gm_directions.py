@@ -1,4 +1,4 @@
-"""What the GM is told about the table itself: who is absent, the pace, a whisper, a safety pause."""
+"""What the GM is told about the table itself: who is absent, the pace, a whisper, a safety pause, the hour."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from bot.domain.party import Presence
 from bot.domain.people import EVERYONE
 from bot.domain.state import EntityKind, Section, Sheet
 from bot.domain.story import Move, MoveKind
-from bot.engine.party import safety
+from bot.engine.party import evening, safety
 from bot.engine.prompts import directions
 from bot.engine.table.table import Table
 from bot.engine.text import clip, quote, tag
@@ -35,7 +35,8 @@ async def table_directions(table: Table, sql: Sql, moves: Sequence[Move], audien
         "whisper": bool(audience),
         "after_pause": await safety.was_paused(sql),
     }
-    said = " ".join(directions()[name] for name, applies in cues.items() if applies)
+    sentences = [directions()[name] for name, applies in cues.items() if applies]
+    said = " ".join([*sentences, *([] if audience else await evening.directions_for(table, sql, moves))])
     lines = [
         quote("absent", clip(", ".join(absent), _NAMES_LENGTH)) if absent else "",
         tag("direction", said) if said else "",

@@ -10,6 +10,7 @@ from bot.domain.state import SCENE_ID, Sheet
 from bot.domain.story import Move, MoveForCode, MoveKind, Post
 from bot.engine.party import membership
 from bot.engine.party.player_names import character_of, seat
+from bot.engine.party.table_talk import is_table_talk
 from bot.engine.permissions import require
 from bot.engine.table.table import Table, Wake
 from bot.engine.text import plural, within
@@ -158,9 +159,10 @@ async def has_begun(table: Table) -> bool:
 
 
 async def any_unanswered(table: Table) -> bool:
-    """Say whether any move but a roll is waiting."""
+    """Say whether any move is waiting, but for a roll or talk of the evening's length."""
     async with table.db.read() as sql:
-        return any(move.kind is not MoveKind.ROLL for move in await moves.pending(sql, GM))
+        waiting = await moves.pending(sql, GM)
+    return any(move.kind is not MoveKind.ROLL and not is_table_talk(move) for move in waiting)
 
 
 async def shown_as(table: Table, move: Move, post: Post) -> None:

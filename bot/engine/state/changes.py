@@ -5,12 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from bot.domain.campaign import Options
+from bot.domain.handouts import Handout
 from bot.domain.people import Viewer
 from bot.domain.results import (
     EntryChange,
     FieldChange,
     FieldValue,
     FileWritten,
+    HandoutGiven,
+    NotePassed,
     PinWritten,
     Result,
     SceneChanged,
@@ -29,9 +32,12 @@ def results_of(
     touched: Iterable[tuple[Entity | None, Entity | None]], viewer: Viewer, options: Options | None = None
 ) -> list[Result]:
     """List the changes that the viewer may see, from each thing as it was and as it is."""
-    seen = [(_as_seen(was, viewer), _as_seen(now, viewer)) for was, now in touched]
+    pairs = list(touched)
+    seen = [(_as_seen(was, viewer), _as_seen(now, viewer)) for was, now in pairs]
     seen = [_veiled(old, new, options or Options()) for old, new in seen]
-    return [result for old, new in seen if new and new != old and (result := _result(old, new))]
+    results = [result for old, new in seen if new and new != old and (result := _result(old, new))]
+    is_passed = any(isinstance(now, Handout) and not _as_seen(now, viewer) for _, now in pairs)
+    return [*results, NotePassed()] if is_passed else results
 
 
 def changes_between(old: Entity, new: Entity) -> list[ThingChange]:
@@ -94,6 +100,8 @@ def _result(old: Entity | None, new: Entity) -> Result | None:
             return None if changed == SceneChanged() else changed
         case Pin():
             return PinWritten(new.text)
+        case Handout():
+            return HandoutGiven(new.name, new.text)
         case File():
             return FileWritten(new.name, new.kind, is_new=old is None)
         case Tracker():

@@ -14,6 +14,8 @@ class LiveName(StrEnum):
     ROUND_CARD = "round card"
     TURN_PING = "turn ping"
     SETUP_CARD = "setup card"
+    EVENING_CARD = "evening card"
+    WRAP_UP = "wrap-up card"
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,9 @@ from bot.domain.results import (
     EntryChange,
     FightTurn,
     FileWritten,
+    HandoutGiven,
     Happened,
+    NotePassed,
     PinWritten,
     PlainLine,
     Result,
@@ -60,7 +62,15 @@ def result_lines(results: Iterable[Result], language: Language = ENGLISH) -> lis
 
 def prompt_notes(results: Sequence[Result]) -> list[str]:
     """Word results as later prompts read them: without the arithmetic of a fight, or offers that will have lapsed."""
-    return result_lines(filter(is_told, without_repeats(results)))
+    told = filter(is_told, without_repeats(results))
+    return result_lines(_with_its_words(each) for each in told if not isinstance(each, NotePassed))
+
+
+def _with_its_words(result: Result) -> Result:
+    """A handout's first words go with its turn, for summaries and search to find."""
+    if not isinstance(result, HandoutGiven):
+        return result
+    return PlainLine(clip(f"Handout, “{result.name}”: {one_line(result.text)}", _LINE_LENGTH))
 
 
 def without_repeats(results: Sequence[Result]) -> list[Result]:
@@ -129,6 +139,10 @@ def _texts(result: Result, language: Language) -> Iterator[str]:
             yield f"{ICONS[result.kind]} {result.name if result.is_new else _updated(result.name, language)}"
         case TrackerWritten():
             yield _tracker_text(result, language)
+        case HandoutGiven():
+            yield f"{ICONS[EntityKind.HANDOUT]} {result.name}"
+        case NotePassed():
+            yield language.say("🤫 The GM has passed someone a private note.")
         case FightTurn():
             yield fight_turn_line(result, language)
         case Happened():

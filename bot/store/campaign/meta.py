@@ -30,6 +30,10 @@ KEYS = {
     "adventure reading": Scope.PLACE,  # agreed to by one host, at one operator's prices
     "evening": Scope.DELIVERY,
     "evening ended": Scope.DELIVERY,
+    "evening card": Scope.DELIVERY,
+    "wrap-up": Scope.DELIVERY | Scope.REQUEST,  # its recap may retell anyone's words
+    "wrap-up card": Scope.DELIVERY,
+    "typed wish *": Scope.DELIVERY | Scope.PLAYER,
     "last played": Scope.DELIVERY,
     "wish *": Scope.PLAYER,
     "restored_from": Scope.PLACE,

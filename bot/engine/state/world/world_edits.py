@@ -79,7 +79,12 @@ def form_texts(thing: Entity) -> dict[str, str]:
 
 
 def may_edit(table: Table, person: Person, thing: Entity) -> bool:
-    """Say whether a person may correct a thing: not a locked file or another's pin, unless they host."""
+    """Say whether a person may correct a thing: not a locked file or another's pin, unless they host.
+
+    Nobody corrects a handout, which its turn has shown.
+    """
+    if thing.kind not in FIELDS and not isinstance(thing, Sheet):
+        return False
     is_anothers_pin = isinstance(thing, Pin) and thing.player_id not in (None, person.id)
     return may(person, table.campaign) or not (is_anothers_pin or (isinstance(thing, File) and thing.locked))
 
@@ -155,6 +160,8 @@ async def _editable(editor: StateEditor, person: Person, entity_id: str) -> Enti
     thing = await editor.get(entity_id, Entity)
     if isinstance(thing, Sheet):
         raise LongtaleError("A sheet is edited with `/sheet`.")
+    if thing.kind not in FIELDS:
+        raise LongtaleError("That stays as the GM wrote it.")
     if not may_edit(editor.table, person, thing):
         require(person, editor.table.campaign, "change a locked file or another player's pin")
     return thing

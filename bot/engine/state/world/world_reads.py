@@ -89,8 +89,8 @@ async def get(table: Table, viewer: Viewer, entity_id: str, shape: type[E]) -> E
 
 
 async def search(table: Table, viewer: Viewer, part: str, limit: int) -> list[Entity]:
-    """Find files and trackers: the one with this id or name, and then those with it in a name."""
-    kinds = (*FILES, *TRACKERS)
+    """Find files, trackers and handouts: the one with this id or name, and then those with it in a name."""
+    kinds = (*FILES, *TRACKERS, EntityKind.HANDOUT)
     async with table.db.read() as sql:
         found = [
             *await entities.several(sql, viewer, [part], Entity),
