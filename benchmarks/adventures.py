@@ -3,9 +3,9 @@
 python -m benchmarks.adventures
 """
 
+import os
 import resource
 import textwrap
-import time
 
 from bot.formats.adventures.reading import read_adventure
 from tests.adventures.made_files import docx, line, paragraph, pdf
@@ -38,12 +38,17 @@ def books(pages):
     yield "".join(f"## {name}\n\n{text}\n\n" for name, text in rooms).encode()
 
 
+def processor_seconds():
+    """Of this process and the one that reads a PDF. On an idle machine it is also the time that passes."""
+    return sum(os.times()[:4])
+
+
 def main():
     for pages in (75, 150, 300):
         for data in books(pages):
-            began = time.perf_counter()
+            began = processor_seconds()
             read = read_adventure(data, "book")
-            seconds = time.perf_counter() - began
+            seconds = processor_seconds() - began
             peak = max(
                 resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
             )

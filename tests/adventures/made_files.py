@@ -57,7 +57,7 @@ def pdf(*pages, bookmarks=(), **passwords):
         stream.set_data("".join(drawn).encode())
         page.replace_contents(stream.flate_encode())
     for title, number in bookmarks:
-        writer.add_outline_item(title, number - 1)
+        writer.add_outline_item(title=title, page_number=number - 1)
     if passwords:
         writer.encrypt(**passwords)
     file = io.BytesIO()

@@ -37,6 +37,11 @@ def test_unheaded_notes_are_parts_named_by_their_first_words():
     assert (tale.title, tale.words) == ("tale", 1000)
 
 
+def test_a_stressed_line_that_looks_like_a_heading_is_not_lost():
+    tale = read("Gulls circle.\n\n**Never Open It**\n\n**The Next Day**\n\nIt rains all day.")
+    assert [each.text for each in tale.entries] == ["Gulls circle.", "Never Open It", "It rains all day."]
+
+
 def test_keys_differ_between_namesakes_and_files_and_not_between_readings():
     text = "## Notes\n\nOne.\n\n## Notes\n\nTwo."
     keys = [[each.key for each in read(text, name).entries] for name in ("a.md", "a.md", "b.md")]
@@ -77,6 +82,21 @@ def test_a_place_is_known_by_its_key_its_heading_or_its_box(written, name, alias
 )
 def test_outlines_lists_and_sidebars_are_not_places(written):
     assert names(read(f"# The Sunken Tower\n\nGulls circle.\n\n{written}"), "place") == []
+
+
+def test_rooms_that_are_run_in_after_plain_numbers_are_places():
+    tale = read("""\
+        THE TOMB OF KARG
+
+        UPPER LEVEL
+
+        1. ENTRY: The door is rotten, and hangs by a hinge.
+
+        2. EMPTY: Nothing but dust is to be found here.
+
+        3. A narrow stair goes down, and every step of it is wet.
+        """)
+    assert names(tale, "place") == ["1. ENTRY", "2. EMPTY", "3. A narrow stair goes…"]
 
 
 def test_only_a_places_own_details_are_within_it():

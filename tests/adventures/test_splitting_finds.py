@@ -105,6 +105,7 @@ def test_each_item_under_secrets_and_each_labelled_one_is_a_secret():
         ("Two guards chat about a noble, and a rat runs by.", []),
         ("The statue of a griffon looms over three dead goblins and a goblin arrow.", []),
         ("The door (AC 15, HP 20) has a **spider web** on it, and a **trap** is hidden.", []),
+        ("The roof was torn off by a troll.", []),
         ("> Two ogres are painted on the wall.", []),
     ],
 )
@@ -159,6 +160,7 @@ def test_a_stat_block_under_its_encounter_is_not_a_second_group():
             "Here are a *potion of greater healing* and a bag of holding.",
             ["potion of greater healing", "bag of holding"],
         ),
+        ("He carries a compass (55gp).", ["compass"]),
         ("He wields a *+1 dagger* called *Wasp*.", ["Wasp"]),
         ("**Treasure.** A map of the fen.", ["A map of the fen"]),
         ("**Treasure.** None.", []),

@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from bot.domain.errors import LongtaleError
 from bot.engine.text import one_line, tidy, word_count
 from bot.formats.adventures.docx_styles import WordNumbering, WordStyles
-from bot.formats.adventures.manuscript import LOWEST_LEVEL, Block, Manuscript, no_longer, with_emphasis
+from bot.formats.adventures.manuscript import LOWEST_LEVEL, Manuscript, ProseBlock, no_longer, with_emphasis
 from bot.formats.adventures.plain_text import paragraphs, with_unmarked_headings
 from bot.formats.adventures.stat_blocks import has_numbers
 from bot.formats.decoding import MB, VALUE_LIMIT, at_most, no_larger
@@ -89,9 +89,11 @@ class _WordDocument:
         self._numbering = WordNumbering(numbering)
         self._footnotes = {each.get("id"): each for each in footnotes}
         self._sizes: Counter[int] = Counter()  # how many characters are in each
-        self._short_lines: dict[int, tuple[Block, str, int]] = {}  # that may be headings, with their sizes
+        self._short_lines: dict[
+            int, tuple[ProseBlock, str, int]
+        ] = {}  # that may be headings, with their sizes
 
-    def read(self, body: Element) -> list[Block]:
+    def read(self, body: Element) -> list[ProseBlock]:
         blocks = list(self._blocks(body))
         no_longer(characters=sum(len(block.text) for block in blocks))
         usual = max(self._sizes, key=self._sizes.__getitem__, default=0)
@@ -103,10 +105,10 @@ class _WordDocument:
         for at, block in enumerate(blocks):
             _, text, size = self._short_lines.get(id(block), (block, "", 0))
             if text and size in larger:
-                blocks[at] = Block(text, min(lowest + 1 + larger.index(size), LOWEST_LEVEL - 4))
+                blocks[at] = ProseBlock(text, min(lowest + 1 + larger.index(size), LOWEST_LEVEL - 4))
         return blocks
 
-    def _blocks(self, container: Element) -> Iterator[Block]:
+    def _blocks(self, container: Element) -> Iterator[ProseBlock]:
         for each in _within(container, "p", "tbl"):
             if each.tag == "tbl":
                 yield from self._table(each)
@@ -118,7 +120,7 @@ class _WordDocument:
                 elif (note := self._footnotes.pop(aside.get("id"), None)) is not None:
                     yield from self._blocks(note)
 
-    def _paragraph(self, paragraph: Element) -> Iterator[Block]:
+    def _paragraph(self, paragraph: Element) -> Iterator[ProseBlock]:
         look = self._styles.of_paragraph(paragraph)
         runs, sizes = [], []
         for run in _within(paragraph, "r"):
@@ -142,13 +144,13 @@ class _WordDocument:
         mark = self._numbering.next_mark(look.get("numId", "0"), int(look.get("ilvl", "0")))
         is_short = word_count(plain) <= 20
         if is_short and (level := int(look.get("level", "0"))):
-            yield Block(f"{mark.strip(' -')} {plain}".strip(), level)
+            yield ProseBlock(f"{mark.strip(' -')} {plain}".strip(), level)
             return
         text = tidy(with_emphasis(runs))
         is_italic = all(is_italic for text, _, is_italic in runs if any(map(str.isalpha, text)))
         is_set_off = _QUOTE_STYLE.search(look.get("name", "")) or look.get("box") == "1"
         if not mark and (is_set_off or (is_italic and word_count(plain) >= 12)):
-            yield _quoted(Block(text))
+            yield _quoted(ProseBlock(text))
             return
         if mark.strip() not in ("", "-") and text.startswith("**"):
             text, mark = (
@@ -160,7 +162,7 @@ class _WordDocument:
                 self._short_lines[id(block)] = (block, f"{mark.strip(' -')} {plain}".strip(), min(sizes))
             yield block
 
-    def _table(self, table: Element) -> Iterator[Block]:
+    def _table(self, table: Element) -> Iterator[ProseBlock]:
         rows = [[list(self._blocks(cell)) for cell in _within(row, "tc")] for row in _within(table, "tr")]
         cells = [cell for row in rows for cell in row if cell]
         if len(cells) == 1:
@@ -170,18 +172,18 @@ class _WordDocument:
         elif cells:
             texts = [[one_line(" ".join(block.text for block in cell)) for cell in row] for row in rows]
             lines = [f"| {' | '.join(row)} |" for row in texts if any(row)]
-            yield Block("\n".join([lines[0], "|" + "---|" * len(texts[0]), *lines[1:]]))
+            yield ProseBlock("\n".join([lines[0], "|" + "---|" * len(texts[0]), *lines[1:]]))
 
 
-def _is_page_of_its_own(cell: list[Block]) -> bool:
+def _is_page_of_its_own(cell: list[ProseBlock]) -> bool:
     return any(block.level for block in cell) or sum(word_count(block.text) for block in cell) > _LONGEST_CELL
 
 
-def _boxed(blocks: list[Block]) -> list[Block]:
+def _boxed(blocks: list[ProseBlock]) -> list[ProseBlock]:
     """Mark a box's text as read aloud, unless it has headings or numbers of its own."""
     is_sidebar = _is_page_of_its_own(blocks) or has_numbers("\n".join(block.text for block in blocks))
     return blocks if is_sidebar else [_quoted(block) for block in blocks]
 
 
-def _quoted(block: Block) -> Block:
+def _quoted(block: ProseBlock) -> ProseBlock:
     return block if block.is_quote else replace(block, text="> " + block.text.replace("\n", "\n> "))

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from unicodedata import normalize
 
 
-class Topic(Enum):
+class HeadingTopic(Enum):
     """What a section is about, by its heading alone."""
 
     CONTENTS = auto()  # or credits, or a licence: nothing in it is of the story
@@ -26,28 +26,30 @@ _ADJECTIVES = (
 )
 _TAIL = r"(?: (?:of|in|at|around|and|for|von|und|de|del|du|des|do|da|y|et|e|importante?s|notables|principa\w+)\b.*)?"
 _TOPICS = {
-    Topic.CONTENTS: r"(?:table of )?contents|index|credits|licen[sc]e|legal\b.*|open gam(?:e|ing) license.*"
+    HeadingTopic.CONTENTS: r"(?:table of )?contents|index|credits|licen[sc]e|legal\b.*|open gam(?:e|ing) license.*"
     r"|inhalt(?:sverzeichnis)?|indice|sommaire|table des matieres|sumario|creditos",
-    Topic.PEOPLE: r"npcs?|non ?player characters|characters|cast|people|dramatis personae|who s who|villains?"
+    HeadingTopic.PEOPLE: r"npcs?|non ?player characters|characters|cast|people|dramatis personae|who s who|villains?"
     r"|(?:\w+ )?(?:team|crew|staff|inhabitants)"
     r"|antagonists?|allies|villagers|townsfolk|residents|suspects|personalities|nscs?|personen"
     r"|nichtspielercharaktere|pnjs?|personajes|personnages|personagens|pdms?",
-    Topic.SECRETS: r"(?:[gd]m s? ?)?secrets|clues?|revelations|(?:for )?(?:the )?[gd]m(?: s)? (?:eyes )?only|spoilers?"
+    HeadingTopic.SECRETS: r"(?:[gd]m s? ?)?secrets|clues?|revelations"
+    r"|(?:for )?(?:the )?[gd]m(?: s)? (?:eyes )?only|spoilers?"
     r"|what(?: s| is)? (?:really|actually) (?:happened|happening|going on)|truth(?: about .*)?|(?:plot )?twists?"
     r"|geheimnisse|hinweise|wahrheit|secretos|pistas|verdad|indices|verite|segredos|verdade",
-    Topic.PLACES: r"(?:\w+ )?(?:locations|areas(?! of effect)|rooms)|places|sites"
-    r"|(?:map|room|area|location|dungeon) key"
+    HeadingTopic.PLACES: r"(?:\w+ )?(?:locations|areas(?! of effect)|rooms)|places|sites"
+    r"|(?:map|room|area|location|dungeon|encounter) key|key to (?:the )?(?:level|map|dungeon)\b.*"
     r"|(?:room|area|location) descriptions|points of interest|orte|schauplatze|raume|lugares|localizaciones"
     r"|ubicaciones|salas|lieux|salles|locais",
-    Topic.TREASURE: r"treasures?|loot|rewards?|magic(?:al)? items?|schatze?|beute|belohnung(?:en)?|tesoros?"
+    HeadingTopic.TREASURE: r"treasures?|loot|rewards?|magic(?:al)? items?|schatze?|beute|belohnung(?:en)?|tesoros?"
     r"|recompensas?|tresors?|recompenses?|tesouros?",
-    Topic.MONSTERS: r"monsters?|creatures?|enemies|foes|bestiary|stat ?blocks?|(?:monster|creature|npc) stat\w+"
+    HeadingTopic.MONSTERS: r"monsters?|creatures?|enemies|foes|bestiary|stat ?blocks?|(?:monster|creature|npc) stat\w+"
     r"|gegner|monstruos|monstres|monstros|criaturas",
-    Topic.DETAIL: r"developments?|tactics|traps?|hazards?|(?:general |area |room )?features|encounter|combat|exits"
+    HeadingTopic.DETAIL: r"developments?|tactics|traps?|hazards?|(?:general |area "
+    r"|room )?features|encounter|combat|exits"
     r"|description|read aloud|boxed text|terrain|secret doors?|puzzle|(?:awarding )?(?:xp|experience(?: points)?)"
     r"|morale|notes?|(?:adjusting|scaling) th(?:e|is) (?:encounter|scene|fight)|role ?playing .*"
     r"|entwicklung|taktik|fallen?|desarrollo|tacticas|trampas?|developpements?|tactiques?|pieges?|armadilhas?",
-    Topic.OVERVIEW: r"intro(?:duction)?|background|backstory|history|summary|synopsis|overview|premise|foreword"
+    HeadingTopic.OVERVIEW: r"intro(?:duction)?|background|backstory|history|summary|synopsis|overview|premise|foreword"
     r"|preface|conclusion|epilogue|aftermath|resolution|ending|rumou?rs|timeline|appendix.*|handouts?.*|hooks?"
     r"|(?:concluding|expanding|customi[sz]ing|running|using|adapting|scaling|ending|continuing|about|how to) .*"
     r"|wrap\w* up|(?:random|wandering) \w+|einleitung|hintergrund|zusammenfassung|introduccion|trasfondo|resumen"
@@ -94,17 +96,21 @@ _SCENE = re.compile(
     r"(?:scene|encounter|event|szene|escena|cena) (?:\d+[a-z]?|[a-z]|[ivx]+|one|two|three|four|five|six)\b *[:.–—-]? *",
     re.IGNORECASE,
 )
+_OF_A_ROOM = re.compile(
+    r"\b(?:th(?:is|e) (?:room|chamber|cave|area|hall)|(?:square|wide|long) room|doors?|ceiling|walls|stairs)\b",
+    re.IGNORECASE,
+)
 _SETTLEMENT = re.compile(r"(?:the )?(?:village|town|city|hamlet|port) of .*")
 
 
-def topic_of(heading: str) -> Topic:
+def topic_of(heading: str) -> HeadingTopic:
     """Say what a heading announces."""
     words = _words(split_key(heading)[1])
     for form in (_DIVISION.sub("", words, count=1), words):
         for topic, pattern in _PATTERNS.items():
             if pattern.fullmatch(form):
                 return topic
-    return Topic.UNKNOWN
+    return HeadingTopic.UNKNOWN
 
 
 def start_rank(heading: str) -> int:
@@ -142,6 +148,11 @@ def scene_name(heading: str) -> str | None:
 def names_a_place(heading: str) -> bool:
     """Whether it ends in a word for a place, as `The Old Mill` does."""
     return bool(_PLACE_NAME.fullmatch(_words(re.sub(r"\([^()]*\)", "", heading))))
+
+
+def tells_of_a_room(text: str) -> bool:
+    """Whether a text opens as the description of a room might."""
+    return bool(_OF_A_ROOM.search(text[:300]))
 
 
 def names_a_settlement(heading: str) -> bool:

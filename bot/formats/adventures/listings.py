@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from bot.engine.text import sentence_ends
-from bot.formats.adventures.manuscript import Block, bold_lead, without_bullet
+from bot.formats.adventures.manuscript import ProseBlock, bold_lead, without_bullet
 
 _LABELLED = re.compile(r"([^\W\d_][^.:!?\n*]{0,50}?)(?::| [–—-]|—) ?(?=\S)")
 _ABBREVIATION = re.compile(r"\b(?:ft|lbs?|vs|e\.g|i\.e|pp?|no)\.$")
@@ -20,7 +20,7 @@ def described(text: str) -> tuple[str, str] | None:
     return (labelled[1], text[labelled.end() :]) if labelled else None
 
 
-def table_rows(block: Block) -> Iterator[tuple[list[str], str]]:
+def table_rows(block: ProseBlock) -> Iterator[tuple[list[str], str]]:
     """The cells and the line of each row of a table, but for its header."""
     lines = block.text.split("\n")
     if len(lines) > 1 and all("|" in line for line in lines):

@@ -23,7 +23,7 @@ _SMALL_WORDS = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class ProseBlock:
     """A heading, paragraph, list item or table. Read-aloud text has `> ` before each line, and a bullet `- `."""
 
     text: str
@@ -46,7 +46,7 @@ class Manuscript:
     """A file's text, in reading order."""
 
     format: str
-    blocks: list[Block]
+    blocks: list[ProseBlock]
     title: str = ""  # if the file states one
     pages: int = 0
     remarks: tuple[Phrase, ...] = ()
@@ -63,7 +63,7 @@ def no_longer(words: int = 0, characters: int = 0) -> None:
         )
 
 
-def joined(blocks: Iterable[Block]) -> str:
+def joined(blocks: Iterable[ProseBlock]) -> str:
     """Make one text of blocks, with a blank line between any two but a list's items."""
     parts: list[str] = []
     was_item = False

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from bot.engine.text import tidy
-from bot.formats.adventures.manuscript import Block, Manuscript, no_longer, unmarked
+from bot.formats.adventures.manuscript import Manuscript, ProseBlock, no_longer, unmarked
 from bot.formats.adventures.plain_text import paragraphs, with_unmarked_headings, wrap_width
 from bot.formats.note_outline import outline, split_front_matter
 
@@ -73,7 +73,7 @@ def read_text(text: str, *, named_markdown: bool) -> Manuscript:
     blocks = list(paragraphs(before, width))
     for section in sections:
         if name := unmarked(section.heading):
-            blocks.append(Block(name, section.level))
+            blocks.append(ProseBlock(name, section.level))
         blocks += paragraphs(section.body, width)
     if len(sections) < 2 or not is_markdown:
         blocks = with_unmarked_headings(blocks)

@@ -1,11 +1,11 @@
 """Reads the words around what may be a monster's name: how many there are, and what each is called."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from bot.formats.adventures.manuscript import is_title_case, unmarked
-from bot.formats.adventures.monster_names import RANKS, count_of, known_monsters, singular
+from bot.formats.adventures.monster_names import RANKS, count_of, first_words_known, known_monsters, singular
 from bot.formats.adventures.stat_blocks import has_numbers
 
 BOLD = re.compile(r"\*\*([^*\n]{2,50})\*\*")
@@ -37,7 +37,7 @@ class MonsterMention:
     individuals: tuple[str, ...]
 
 
-def mentions_in(sentence: str, own: Container[str]) -> Iterator[MonsterMention]:
+def mentions_in(sentence: str, own: Collection[str]) -> Iterator[MonsterMention]:
     """Give the bold words, the known names and the words before a creature's numbers. `own` has more names."""
     bold = [each.span(1) for each in BOLD.finditer(sentence)]
     statted = _BEFORE_NUMBERS.finditer(sentence) if has_numbers(sentence) else ()
@@ -55,13 +55,14 @@ def mentions_in(sentence: str, own: Container[str]) -> Iterator[MonsterMention]:
         yield _mention(sentence, start, end, is_bold=(start, end) in bold)
 
 
-def _known(sentence: str, own: Container[str]) -> Iterator[tuple[int, int]]:
+def _known(sentence: str, own: Collection[str]) -> Iterator[tuple[int, int]]:
     """Find the longest known names, each with a rank that follows it, as in `goblin archers`."""
     words = list(_WORD.finditer(sentence))
     known, at = known_monsters(), 0
     while at < len(words):
         start = words[at].start()
-        for end in range(min(at + _LONGEST_NAME, len(words)), at, -1):
+        may_begin = own or words[at][0].lower().replace("’", "'") in first_words_known()
+        for end in range(min(at + _LONGEST_NAME, len(words)), at, -1) if may_begin else ():
             name = sentence[start : words[end - 1].end()].lower().replace("’", "'")
             if name in known or name in own or name.removesuffix("s") in own:
                 is_next = end < len(words) and sentence[words[end - 1].end() : words[end].start()] == " "

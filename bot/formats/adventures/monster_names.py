@@ -7,93 +7,19 @@ from functools import cache
 from bot.engine.rules.dnd5e.monsters import monsters, older_names
 
 # These are also things, jobs and harmless animals, so they are monsters only where the text shows a fight.
-EVERYDAY = frozenset(
-    [
-        "acolyte",
-        "ape",
-        "assassin",
-        "baboon",
-        "badger",
-        "bat",
-        "boar",
-        "camel",
-        "cat",
-        "commoner",
-        "crab",
-        "deer",
-        "druid",
-        "eagle",
-        "elephant",
-        "elk",
-        "frog",
-        "ghost",
-        "gladiator",
-        "goat",
-        "guard",
-        "hawk",
-        "hyena",
-        "jackal",
-        "knight",
-        "lion",
-        "lizard",
-        "mage",
-        "mastiff",
-        "mule",
-        "nightmare",
-        "noble",
-        "octopus",
-        "owl",
-        "pirate",
-        "pony",
-        "priest",
-        "rat",
-        "raven",
-        "scorpion",
-        "scout",
-        "seahorse",
-        "shadow",
-        "skeleton",
-        "solar",
-        "spider",
-        "sprite",
-        "spy",
-        "tiger",
-        "tough",
-        "unicorn",
-        "veteran",
-        "vulture",
-        "warhorse",
-        "weasel",
-        "gargoyle",
-    ]
-) | {"draft horse", "riding horse", "guard captain"}
+EVERYDAY = frozenset({
+    "acolyte", "ape", "assassin", "baboon", "badger", "bat", "boar", "camel", "cat", "commoner", "crab", "deer",
+    "druid", "eagle", "elephant", "elk", "frog", "ghost", "gladiator", "goat", "guard", "hawk", "hyena", "jackal",
+    "knight", "lion", "lizard", "mage", "mastiff", "mule", "nightmare", "noble", "octopus", "owl", "pirate", "pony",
+    "priest", "rat", "raven", "scorpion", "scout", "seahorse", "shadow", "skeleton", "solar", "spider", "sprite",
+    "spy", "tiger", "tough", "unicorn", "veteran", "vulture", "warhorse", "weasel", "gargoyle", "draft horse",
+    "riding horse", "guard captain",
+})  # fmt: skip
 # These follow a creature's name to make a kind of it.
-RANKS = frozenset(
-    [
-        "archer",
-        "boss",
-        "brute",
-        "captain",
-        "chief",
-        "chieftain",
-        "guard",
-        "king",
-        "leader",
-        "lord",
-        "mage",
-        "minion",
-        "priest",
-        "queen",
-        "raider",
-        "rider",
-        "scout",
-        "sentry",
-        "shaman",
-        "soldier",
-        "warlord",
-        "warrior",
-    ]
-)
+RANKS = frozenset({
+    "archer", "boss", "brute", "captain", "chief", "chieftain", "guard", "king", "leader", "lord", "mage", "minion",
+    "priest", "queen", "raider", "rider", "scout", "sentry", "shaman", "soldier", "warlord", "warrior",
+})  # fmt: skip
 _NUMBERS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
     "eighteen nineteen twenty",
@@ -133,7 +59,7 @@ LARGEST_GROUP = 100
 @cache
 def known_monsters() -> Mapping[str, str]:
     """Give the singular for each name and each plural, in lower case."""
-    found = {}
+    found: dict[str, str] = {}
     for name in (*older_names(), *(monster.name for monster in monsters().values())):
         name = name.lower()
         head, of, tail = name.partition(" of ")
@@ -144,6 +70,12 @@ def known_monsters() -> Mapping[str, str]:
         ]
         found |= {plural + of + tail: name for plural in plurals} | {name: name}
     return found
+
+
+@cache
+def first_words_known() -> frozenset[str]:
+    """Give the word that each known name begins with."""
+    return frozenset(name.partition(" ")[0] for name in known_monsters())
 
 
 def singular(written: str) -> str:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from bot.domain.adventure import AdventureKind
 from bot.engine.text import word_count
-from bot.formats.adventures.heading_words import Topic, topic_of
+from bot.formats.adventures.heading_words import HeadingTopic, topic_of
 from bot.formats.adventures.listings import described, sentences
-from bot.formats.adventures.manuscript import Block
+from bot.formats.adventures.manuscript import ProseBlock
 from bot.formats.adventures.monster_mentions import BOLD, MonsterMention, mentions_in
 from bot.formats.adventures.monster_names import EVERYDAY, RANKS, known_monsters
 from bot.formats.adventures.passages import AdventurePassage, Find
@@ -40,7 +40,7 @@ class _Surroundings:
     fights_near: bool  # in its paragraph
 
 
-def bolds_monsters(blocks: list[Block]) -> bool:
+def bolds_monsters(blocks: list[ProseBlock]) -> bool:
     """Whether the author sets monsters in bold, so that a plain name is likelier to be only talk of one."""
     names = (name.lower() for block in blocks for name in BOLD.findall(block.text))
     return sum(name in known_monsters() for name in names) >= _BOLD_ONES
@@ -50,12 +50,14 @@ def groups_of(passage: AdventurePassage, own: Mapping[str, str], *, is_wary: boo
     """Give each group. `own` has the file's stat blocks, by their names in lower case."""
     section = passage.section
     is_scene = section.is_scene
-    topics = {section.topic, section.parent.topic if section.parent else Topic.UNKNOWN}
-    if section.is_stat_block or (not is_scene and topics - {Topic.UNKNOWN, Topic.PLACES, Topic.DETAIL}):
+    topics = {section.topic, section.parent.topic if section.parent else HeadingTopic.UNKNOWN}
+    if section.is_stat_block or (
+        not is_scene and topics - {HeadingTopic.UNKNOWN, HeadingTopic.PLACES, HeadingTopic.DETAIL}
+    ):
         return
     for block in passage.blocks:
         label = described(block.text)
-        is_listed = Topic.MONSTERS in (section.topic, label and topic_of(label[0]))
+        is_listed = HeadingTopic.MONSTERS in (section.topic, label and topic_of(label[0]))
         if block.is_quote or (not is_scene and (is_listed or block.text.count("|") > 6)):
             continue
         said, fights_near = sentences(block.text), bool(_FIGHT.search(block.text))
@@ -86,7 +88,7 @@ def _is_monster(mention: MonsterMention, own: Mapping[str, str], around: _Surrou
     if mention.after.startswith(("’", "'")) or word_count(key) > 5 or not key[:1].isalpha():
         return False
     if mention.has_numbers:
-        return topic_of(key) is Topic.UNKNOWN and not re.search(
+        return topic_of(key) is HeadingTopic.UNKNOWN and not re.search(
             r"door|lock|chest|gate|wall|rope|stat|web", key
         )
     if not mention.is_bold:
@@ -100,7 +102,7 @@ def _is_monster(mention: MonsterMention, own: Mapping[str, str], around: _Surrou
     is_kind = last in known_monsters() or (last in RANKS and any(word in known_monsters() for word in first))
     fights = around.is_listed or bool(_FIGHT.search(" ".join(mention.after.split()[:4])))
     return bool(mention.count) and (
-        is_kind or (around.is_scene and fights and topic_of(key) is Topic.UNKNOWN)
+        is_kind or (around.is_scene and fights and topic_of(key) is HeadingTopic.UNKNOWN)
     )
 
 
@@ -123,4 +125,5 @@ def _is_meant(mention: MonsterMention, key: str, around: _Surroundings) -> bool:
         return bool(mention.count) and around.fights_here and not around.is_wary
     if is_plural:
         return is_rare or around.fights_here or (around.fights_near and not around.is_wary)
-    return around.fights_here or (is_rare and not around.is_wary)
+    is_spoken_of = re.search(r"\b(?:by|of|from|about|for|into) \w+ $", mention.before)
+    return around.fights_here or (is_rare and not around.is_wary and not is_spoken_of)

@@ -8,8 +8,8 @@ from typing import Any
 
 from bot.domain.adventure import AdventureEntry, AdventureKind, entry_key
 from bot.engine.text import pieces, word_count
-from bot.formats.adventures.heading_words import scene_name, split_key
-from bot.formats.adventures.manuscript import Block, first_words, joined
+from bot.formats.adventures.heading_words import HeadingTopic, scene_name, split_key
+from bot.formats.adventures.manuscript import ProseBlock, first_words, joined
 from bot.formats.adventures.sections import AdventureSection
 
 PASSAGE_WORDS = 600
@@ -22,7 +22,7 @@ class AdventurePassage:
 
     entry: AdventureEntry
     section: AdventureSection
-    blocks: list[Block]
+    blocks: list[ProseBlock]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class Find:
     kind: AdventureKind
     name: str
     text: str
-    block: Block
+    block: ProseBlock
     aliases: tuple[str, ...] = ()
     count: int = 1
 
@@ -57,8 +57,10 @@ def passages_of(sections: list[AdventureSection], maker: EntryMaker) -> Iterator
     keys: dict[AdventureSection | None, str] = {}
     for section in sections:
         section.blocks = [piece for block in section.blocks for piece in _short_enough(block)]
-        if not section.blocks and section.is_place and not section.children:
-            section.blocks = [Block(section.name, page=section.page)]
+        # A heading with nothing under it is in no other's trail, and may be a line that was only stressed.
+        is_bare = bool(section.name) and not section.blocks and not section.children
+        if is_bare and (section.is_place or section.topic is HeadingTopic.UNKNOWN):
+            section.blocks = [ProseBlock(section.name, page=section.page)]
         for at, blocks in enumerate(_grouped(section.blocks)):
             kind, name, within = AdventureKind.PART, section.name, keys.get(section.read_with, "")
             is_place = section.is_place and not at
@@ -87,12 +89,12 @@ def _other_names(name: str) -> tuple[str, ...]:
     return tuple(each for each in dict.fromkeys([keyless, bare]) if each and each != name)
 
 
-def _grouped(blocks: list[Block]) -> Iterator[list[Block]]:
+def _grouped(blocks: list[ProseBlock]) -> Iterator[list[ProseBlock]]:
     """Divide blocks into runs of a like length, so that no last one is a scrap."""
     sizes = [word_count(block.text) for block in blocks]
     total = sum(sizes)
     share = total / max(1, -(-total // PASSAGE_WORDS))
-    run: list[Block] = []
+    run: list[ProseBlock] = []
     words = 0
     for block, size in zip(blocks, sizes, strict=True):
         if run and (words + size > PASSAGE_WORDS or (words >= share and words + total > PASSAGE_WORDS)):
@@ -105,7 +107,7 @@ def _grouped(blocks: list[Block]) -> Iterator[list[Block]]:
         yield run
 
 
-def _short_enough(block: Block) -> Iterator[Block]:
+def _short_enough(block: ProseBlock) -> Iterator[ProseBlock]:
     """Divide a block that is too long for a passage between its lines, or else its sentences."""
     if word_count(block.text) <= PASSAGE_WORDS and len(block.text) <= _PASSAGE_CHARACTERS:
         yield block

@@ -11,7 +11,8 @@ from bot.domain.phrases import Count, Phrase
 from bot.domain.words import fold
 from bot.formats.adventures.manuscript import Manuscript, no_longer
 from bot.formats.adventures.page_ranges import chosen_pages
-from bot.formats.adventures.pdf_layout import drop_furniture, lines_of
+from bot.formats.adventures.pdf_furniture import drop_furniture
+from bot.formats.adventures.pdf_layout import lines_of
 from bot.formats.adventures.pdf_pages import PrintedPage, Typeface, printed_page
 from bot.formats.adventures.pdf_paragraphs import Bookmarks, Typesetting
 from bot.formats.adventures.plain_text import with_unmarked_headings
@@ -44,7 +45,8 @@ def read_pdf(data: bytes, typed_pages: str | None) -> Manuscript:
     lines = [line for page in pages if page.number in wanted for line in lines_of(page)]
     _check_text("".join(line.text for line in lines), len(numbers), len({line.page for line in lines}))
     blocks = Typesetting(lines, body, bookmarks).blocks()
-    if sum(bool(block.level) or block.text.endswith("**") for block in blocks) < 2:
+    is_one_font = len({(face.family, face.is_bold) for face in faces}) == 1  # as after OCR
+    if is_one_font or sum(bool(block.level) or block.text.endswith("**") for block in blocks) < 2:
         blocks = with_unmarked_headings(blocks)
     blank = len(numbers) - len({line.page for line in lines})
     remark = Phrase("Left out for having no text: {pages}.", pages=Count(blank, "page"))

@@ -1,18 +1,13 @@
-"""Puts a PDF's text in reading order, column by column, without its running heads, feet and page numbers."""
+"""Puts a PDF's text in reading order, column by column."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from bot.formats.adventures.pdf_pages import PrintedPage, Shape, Stretch, Typeface
 
-_MARGIN = 0.14  # of a page's height, at its top and bottom
-_NEARBY = 4  # pages, within which a running head is repeated
-_PAGE_NUMBER = re.compile(
-    r"\W*(?:(?:page|seite|p[aá]gina|p\.) ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?\W*", re.I
-)
 _BULLETS = "•◦▪●○■□·‣∙◆❖✦➢►–*-"
 _MOST_SHAPES = 400
 _MOST_CUTS = 3
@@ -40,76 +35,18 @@ class PrintedLine:
         return "".join(text for text, _ in self.runs)
 
 
-def drop_furniture(pages: list[PrintedPage], body_size: float) -> None:
-    """Remove page numbers, what nearby pages repeat in their margins, and what else stands in that place."""
-    candidates = [(page, each) for page in pages for each in _marginal(page)]
-    seen: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
-    for page, each in candidates:
-        for form in _forms(each, page.number):
-            seen[form].add(page.number)
-
-    def is_furniture(page: PrintedPage, each: Stretch) -> bool:
-        nearby = range(page.number - _NEARBY, page.number + _NEARBY + 1)
-        repeats = max(len(seen[form].intersection(nearby)) for form in _forms(each, page.number))
-        is_small = each.size <= 1.1 * body_size and not each.runs[0][1].is_bold
-        is_heading = not is_small and re.match(
-            r"(?i)(?:room|area|scene|chapter)? ?\d+[.:]? ?[a-z]*$", each.text
-        )
-        return bool(_PAGE_NUMBER.fullmatch(each.text)) or (
-            repeats >= (2 if is_small else 3) and not is_heading
-        )
-
-    dropped = {each for page, each in candidates if is_furniture(page, each)}
-    heights = Counter(
-        height
-        for _, height in {(page.number, round(each.baseline)) for page, each in candidates if each in dropped}
-    )
-    for _, each in candidates:
-        if heights[round(each.baseline)] >= max(2, len(pages) / 2) and each.size <= 1.1 * body_size:
-            dropped.add(each)
-    for page in pages:
-        page.stretches = [each for each in page.stretches if each not in dropped]
-
-
-def _marginal(page: PrintedPage) -> Iterator[Stretch]:
-    """The text in a page's top and bottom margins that a gap parts from the rest."""
-    rows = _rows(page.stretches)
-    margin = _MARGIN * (page.top - page.bottom)
-    for ordered, edge, reach in ((rows, page.top, margin), (rows[::-1], page.bottom, 1.4 * margin)):
-        waiting: list[Stretch] = []
-        for row, following in zip(ordered[:3], [*ordered[1:4], None], strict=False):
-            if abs(row[0].baseline - edge) > reach:
-                break
-            waiting += row
-            if not following or abs(row[0].baseline - following[0].baseline) > 1.7 * min(
-                row[0].size, following[0].size
-            ):
-                yield from waiting
-                waiting = []
-
-
-def _forms(stretch: Stretch, page: int) -> list[tuple[str, int]]:
-    """Its text as it is, and as it would be if one of its numbers counted the pages."""
-    text = stretch.text[:200]
-    counted = [
-        f"{text[: number.start()]}#{int(number[0]) - page}{text[number.end() :]}"
-        for number in re.finditer(r"\d{1,4}", text)
-    ]
-    return [(form, round(stretch.baseline / 3)) for form in [text, *counted[:2], *counted[-1:]]]
-
-
 def lines_of(page: PrintedPage) -> Iterator[PrintedLine]:
     """List a page's lines as a person would read them."""
     shapes = page.shapes if len(page.shapes) <= _MOST_SHAPES else []
     for number, (stretches, left, right) in enumerate(_columns(page.stretches, _MOST_CUTS)):
-        for row in _rows(stretches):
+        for row in rows_of(stretches):
             size, baseline, end = max(each.size for each in row), row[0].baseline, row[-1].right
             has_bullet = len(row) > 1 and row[0].text in (*_BULLETS, "o")
             cells = row[has_bullet:]
             start, runs = cells[0].left, list(cells[0].runs)
             is_keyed = len(cells) == 2 and re.fullmatch(r"\w{1,3}[.)]|\d+(?:\.\d+)*", cells[0].text)
             is_spread = (
-                len(cells) > 1 and start - left < 2 * size and right - end < 1 and _is_justified(cells)
+                len(cells) > 1 and start - left < 2 * size and right - end < size and _is_justified(cells)
             )
             is_row = len(cells) > 1 and not is_keyed and not is_spread
             for cell in cells[1:]:
@@ -140,9 +77,10 @@ def lines_of(page: PrintedPage) -> Iterator[PrintedLine]:
 
 
 def _is_justified(cells: list[Stretch]) -> bool:
-    """Whether gaps are only a justified line's spaces, which are all alike and none very wide."""
-    gaps = [after.left - before.right for before, after in pairwise(cells)]
-    return max(gaps) - min(gaps) < 1.5 and max(gaps) < 3.5 * cells[0].size and not cells[-1].text[0].isdigit()
+    """Whether gaps are only a justified line's spaces: they are narrow and beside prose, or all alike."""
+    gaps = [(after.left - before.right) / before.size for before, after in pairwise(cells)]
+    is_even = max(gaps) - min(gaps) < 0.15 and max(gaps) < 3.5 and not cells[-1].text[0].isdigit()
+    return is_even or (max(gaps) < 2.5 and any(map(_is_prose, cells)))
 
 
 def _is_bullet(shape: Shape, left: float, baseline: float, size: float) -> bool:
@@ -163,7 +101,8 @@ def _is_box(shape: Shape, row: list[Stretch], page: PrintedPage) -> bool:
     return is_bar or (-1 < first.left - shape.left < 4 * first.size and row[-1].right <= shape.right + 1)
 
 
-def _rows(stretches: list[Stretch]) -> list[list[Stretch]]:
+def rows_of(stretches: list[Stretch]) -> list[list[Stretch]]:
+    """Group text by its baseline, from top to bottom and left to right."""
     rows: list[list[Stretch]] = []
     for each in sorted(stretches, key=lambda each: -each.baseline):
         if rows and rows[-1][0].baseline - each.baseline < 0.45 * min(each.size, rows[-1][0].size):
@@ -251,7 +190,7 @@ def _gutter_by_order(stretches: list[Stretch]) -> float | None:
 def _bands(stretches: list[Stretch], gutter: float) -> Iterator[tuple[list[Stretch], bool]]:
     """Divide a page from top to bottom into runs of rows, saying of each whether it crosses the gutter."""
     band: list[list[Stretch]] = []
-    for row in _rows(stretches):
+    for row in rows_of(stretches):
         if any(each.left < gutter < each.right for each in row):
             yield from _storeys(band)
             yield row, True

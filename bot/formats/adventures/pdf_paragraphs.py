@@ -8,7 +8,7 @@ from itertools import pairwise
 from bot.domain.words import fold
 from bot.engine.text import tidy, word_count
 from bot.formats.adventures.heading_words import split_key
-from bot.formats.adventures.manuscript import LOWEST_LEVEL, Block, is_title_case, with_emphasis
+from bot.formats.adventures.manuscript import LOWEST_LEVEL, ProseBlock, is_title_case, with_emphasis
 from bot.formats.adventures.pdf_layout import PrintedLine
 from bot.formats.adventures.pdf_pages import Typeface
 from bot.formats.adventures.stat_blocks import is_size_and_type, is_stat_line
@@ -41,7 +41,7 @@ class Typesetting:
             for word in re.findall(r"\w+(?:-\w+)*-?", line.text.lower())[before.text.endswith("-") :]
         }
 
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[ProseBlock]:
         """List the headings and paragraphs."""
         groups = list(self._groups())
         sizes = sorted({group[0].size for group in groups if self._is_large(group)}, reverse=True)
@@ -56,25 +56,25 @@ class Typesetting:
             for line in group
             if line.is_row or is_stat_line(line.text) or self._is_large(group) or self._stands_out(line)
         }
-        blocks: list[Block] = []
+        blocks: list[ProseBlock] = []
         for group in groups:
             first = group[0]
             runs = list(self._runs(group))
             plain = " ".join("".join(text for text, _ in runs).split())
             depth = self._depth(first.page, plain) if len(group) <= 3 else None
             if self._is_large(group):
-                blocks.append(Block(tidy(plain), levels[first.size], first.page))
+                blocks.append(ProseBlock(tidy(plain), levels[first.size], first.page))
             elif depth is not None:
-                blocks.append(Block(tidy(plain), _SIZES + 1 + min(depth, 4), first.page))
+                blocks.append(ProseBlock(tidy(plain), _SIZES + 1 + min(depth, 4), first.page))
             elif len(group) == 1 and self._stands_out(first) and not first.has_bullet:
-                blocks.append(Block(f"**{tidy(plain)}**", page=first.page))
+                blocks.append(ProseBlock(f"**{tidy(plain)}**", page=first.page))
             elif text := tidy(with_emphasis((text, face.is_bold, face.is_italic) for text, face in runs)):
                 is_boxed = all(line.box and (line.page, line.box) not in sidebars for line in group)
                 if first.has_bullet:
                     text = "- " + text
                 elif self._is_read_aloud(group, plain, blocks, is_boxed=is_boxed):
                     text = "> " + text.replace("\n", "\n> ")
-                blocks.append(Block(text, page=first.page))
+                blocks.append(ProseBlock(text, page=first.page))
         return blocks
 
     def _groups(self) -> Iterator[list[PrintedLine]]:
@@ -185,7 +185,7 @@ class Typesetting:
         return is_other and is_title and line.size >= self._body.size and not faces[0].is_bold
 
     def _is_read_aloud(
-        self, group: list[PrintedLine], text: str, before: list[Block], *, is_boxed: bool
+        self, group: list[PrintedLine], text: str, before: list[ProseBlock], *, is_boxed: bool
     ) -> bool:
         """Whether a paragraph is boxed, all italic or set in."""
         if (

@@ -14,7 +14,7 @@ from bot.domain.phrases import Phrase
 from bot.formats.adventures.manuscript import Manuscript
 
 SECONDS_LIMIT = 300
-MEMORY_LIMIT = 2 * 2**30  # where the system enforces one, as Linux does
+MEMORY_LIMIT = 2**30  # where the system enforces one, as Linux does
 _CHILD = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import answer; answer()"
 
 

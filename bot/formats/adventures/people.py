@@ -7,15 +7,16 @@ from dataclasses import replace
 
 from bot.domain.adventure import AdventureKind
 from bot.engine.text import word_count
-from bot.formats.adventures.heading_words import Topic, names_a_place, split_key, start_rank, topic_of
+from bot.formats.adventures.heading_words import HeadingTopic, names_a_place, split_key, start_rank, topic_of
 from bot.formats.adventures.listings import described, sentences, table_rows
-from bot.formats.adventures.manuscript import Block, as_name, is_title_case, joined, unmarked
+from bot.formats.adventures.manuscript import ProseBlock, as_name, is_title_case, joined, unmarked
 from bot.formats.adventures.monster_names import known_monsters
 from bot.formats.adventures.passages import Find
 from bot.formats.adventures.sections import AdventureSection
 
 _TITLE = re.compile(
-    r"(?:(?:High |Old |Grand |Arch)?(?:Sheriff|Lord|Lady|Sir|Dame|King|Queen|Prince(?:ss)?|Duke|Duchess|Baron(?:ess)?"
+    r"(?:(?:High|Grand) [A-Z]\w+"
+    r"|(?:Old |Arch)?(?:Sheriff|Lord|Lady|Sir|Dame|King|Queen|Prince(?:ss)?|Duke|Duchess|Baron(?:ess)?"
     r"|Count(?:ess)?|Captain|Sergeant|Commander|General|Mayor|Elder|Chief(?:tain)?|Father|Mother|Brother|Sister|Abbot"
     r"|Abbess|Priest(?:ess)?|Master|Mistress|Madame?|Doctor|Professor|Reeve|Warden|Constable|Inspector|Widow|Granny"
     r"|Aunt(?:ie)?|Uncle|Innkeeper|Miss|(?:Dr|Mrs?|Ms)\.?|Herr|Frau|Graf|Gräfin|Hauptmann|Don|Doña|Señora?|Padre"
@@ -42,6 +43,7 @@ _LABELS = re.compile(
     r"|players?|what .*|who .*|if .*|when .*|how .*|d\d+)",
     re.IGNORECASE,
 )
+_MOST_INTRODUCED = 12  # in one paragraph
 _OPENERS = re.compile(r"(?:A|An|If|When|While|With|And|But|Then|Here|Inside|In|At|Only|Both|Meanwhile) ")
 
 
@@ -77,9 +79,11 @@ def _cast(section: AdventureSection) -> Iterator[Find]:
     """The people under a heading such as `NPCs`: one to a subsection, a paragraph, an item or a row."""
     above = section.parent
     portrayed = re.fullmatch(r"(?i)(?:role-?playing|portraying|npc:) (.*)", section.name)
-    is_in_cast = above is not None and above.topic is Topic.PEOPLE and not section.is_place
-    listed = list(_listed(section.blocks)) if section.topic is Topic.PEOPLE or is_in_cast else []
-    if section.topic is not Topic.PEOPLE and (portrayed or (is_in_cast and not _is_group(section, listed))):
+    is_in_cast = above is not None and above.topic is HeadingTopic.PEOPLE and not section.is_place
+    listed = list(_listed(section.blocks)) if section.topic is HeadingTopic.PEOPLE or is_in_cast else []
+    if section.topic is not HeadingTopic.PEOPLE and (
+        portrayed or (is_in_cast and not _is_group(section, listed))
+    ):
         first = next((block for each in section.family() for block in each.blocks), None)
         if first and (
             person := _person(
@@ -96,8 +100,8 @@ def _is_group(section: AdventureSection, listed: list[Find]) -> bool:
     return len(listed) > 1 and (is_of_many or listed[0].block is section.blocks[0])
 
 
-def _listed(blocks: list[Block]) -> Iterator[Find]:
-    groups: list[tuple[str, list[Block]]] = []
+def _listed(blocks: list[ProseBlock]) -> Iterator[Find]:
+    groups: list[tuple[str, list[ProseBlock]]] = []
     for block in blocks:
         for cells, row in table_rows(block):
             name = cells[1] if len(cells) > 2 and not any(map(str.isalpha, cells[0])) else cells[0]
@@ -127,7 +131,7 @@ def _lead(line: str) -> str:
         if opening and not re.match(r"S?[Hh]e$|It$|Th\w+$", opening[1])
         else ""
     )
-    return name if name and _person(name, "", Block("")) else ""
+    return name if name and _person(name, "", ProseBlock("")) else ""
 
 
 def _in_passing(section: AdventureSection) -> Iterator[Find]:
@@ -150,7 +154,8 @@ def _in_passing(section: AdventureSection) -> Iterator[Find]:
             ):
                 yield person
         plain = unmarked(block.text)
-        for named in [*_INTRODUCED.finditer(plain), *_BOLD_AND_DESCRIBED.finditer(block.text)]:
+        introduced = _INTRODUCED.finditer(plain) if re.search(r"named|called|\(", plain) else ()
+        for named in [*introduced, *_BOLD_AND_DESCRIBED.finditer(block.text)][:_MOST_INTRODUCED]:
             name = _OPENERS.sub("", named[named.lastindex or 1], count=1)
             said = sentences(block.text)
             first = next((at for at, each in enumerate(said) if name in each), 0)
@@ -158,10 +163,10 @@ def _in_passing(section: AdventureSection) -> Iterator[Find]:
                 yield person
 
 
-def _person(written: str, text: str, block: Block) -> Find | None:
+def _person(written: str, text: str, block: ProseBlock) -> Find | None:
     """Make a person of a name as it is written, which may have a nickname, and a role after it."""
     name, *after = re.split(r", | \(| [–—-] |: ", as_name(written.strip()), maxsplit=1)
-    is_label = _LABELS.fullmatch(name) or start_rank(name) or topic_of(name) is not Topic.UNKNOWN
+    is_label = _LABELS.fullmatch(name) or start_rank(name) or topic_of(name) is not HeadingTopic.UNKNOWN
     is_name = is_title_case(name) or (name[:1].isalpha() and name.lower() == name.upper())
     if (
         is_label

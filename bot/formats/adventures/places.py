@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from bot.formats.adventures.heading_words import (
-    Topic,
+    HeadingTopic,
     has_map_key,
     is_division,
     names_a_place,
@@ -12,21 +12,19 @@ from bot.formats.adventures.heading_words import (
     scene_name,
     split_key,
     start_rank,
+    tells_of_a_room,
 )
-from bot.formats.adventures.manuscript import Block, is_title_case, joined, unmarked
+from bot.formats.adventures.manuscript import ProseBlock, is_title_case, joined, unmarked
 from bot.formats.adventures.sections import AdventureSection
 from bot.formats.adventures.stat_blocks import has_numbers
 
-_DETAILS = (Topic.DETAIL, Topic.TREASURE, Topic.MONSTERS)
+_DETAILS = (HeadingTopic.DETAIL, HeadingTopic.TREASURE, HeadingTopic.MONSTERS)
 _ADVICE = re.compile(
     r"\b(?:your (?:game|players|campaign|session|next|own)|(?:each|every|a) (?:session|game)|for example"
     r"|strong starts?|(?:a|an|your|good) (?:adventure )?hooks?|GMs|DMs)\b",
     re.IGNORECASE,
 )
 _OPENING = re.compile(r"^(?:Adventure )?(?:Summary|Synopsis|Introduction)$", re.IGNORECASE)
-_OF_A_ROOM = re.compile(
-    r"\b(?:th(?:is|e) (?:room|chamber|cave|area|hall)|doors?|ceiling|walls|stairs)\b", re.IGNORECASE
-)
 _CHAPTERS_OF_A_RULEBOOK = 8
 
 
@@ -35,10 +33,12 @@ def mark_places(sections: list[AdventureSection]) -> None:
     numbered = [each for each in sections if split_key(each.name)[0]]
     # Numbers are keys on a map if one of them is plainly a room, and none is such as `1. Introduction`.
     maps = {each.parent for each in numbered if _shows_a_map(each)}
-    maps -= {each.parent for each in numbered if each.topic is Topic.OVERVIEW}
+    maps -= {each.parent for each in numbered if each.topic is HeadingTopic.OVERVIEW}
     for section, following in zip(sections, [*sections[1:], None], strict=True):
         is_title = (
-            section is sections[min(1, len(sections) - 1)] and section.level == 1 and not sections[0].blocks
+            section is sections[min(1, len(sections) - 1)]
+            and (section.level == 1 or not section.blocks)
+            and not sections[0].blocks
         )
         is_title = is_title or bool(following and _OPENING.search(split_key(following.name)[1]))
         section.is_place = _is_place(section, is_mapped=section.parent in maps, is_title=is_title)
@@ -54,9 +54,10 @@ def _shows_a_map(section: AdventureSection) -> bool:
     return (
         names_a_place(split_key(section.name)[1])
         or any(map(_is_read_aloud, section.blocks[:3]))
-        or bool(section.blocks and _OF_A_ROOM.search(section.blocks[0].text[:300]))
+        or bool(section.blocks and tells_of_a_room(section.blocks[0].text))
         or bool(
-            section.parent and (section.parent.topic is Topic.PLACES or names_a_place(section.parent.name))
+            section.parent
+            and (section.parent.topic is HeadingTopic.PLACES or names_a_place(section.parent.name))
         )
     )
 
@@ -64,26 +65,28 @@ def _shows_a_map(section: AdventureSection) -> bool:
 def _is_place(section: AdventureSection, *, is_mapped: bool, is_title: bool) -> bool:
     """Whether the party can be there: by its key, the heading above it, its name, or text to read aloud."""
     key, name = split_key(section.name)
-    above = section.parent.topic if section.parent else Topic.UNKNOWN
+    above = section.parent.topic if section.parent else HeadingTopic.UNKNOWN
     if not section.name or section.is_stat_block or section.is_front_matter:
         return False
     if has_map_key(section.name):
         return True
-    if above in (Topic.PEOPLE, Topic.SECRETS, *_DETAILS):
+    if above in (HeadingTopic.PEOPLE, HeadingTopic.SECRETS, *_DETAILS):
         return False
     if start_rank(section.name):
         return names_a_place(re.split(r"[:–—]| - ", name)[-1])
     name = scene_name(name) or name
     is_name = is_title_case(name) or len(name.split()) <= 3
-    if key and is_mapped and (is_name or above is Topic.PLACES):
+    if key and is_mapped and (is_name or name.endswith("…") or above is HeadingTopic.PLACES):
         return True
-    if section.topic is not Topic.UNKNOWN:
-        return section.topic is above is Topic.PLACES and not section.children
+    if section.topic is not HeadingTopic.UNKNOWN:
+        return section.topic is above is HeadingTopic.PLACES and not section.children
     if names_a_settlement(name):
         return True
-    if is_title or any(each.topic in (Topic.OVERVIEW, Topic.PEOPLE) for each in section.children):
+    if is_title or any(
+        each.topic in (HeadingTopic.OVERVIEW, HeadingTopic.PEOPLE) for each in section.children
+    ):
         return False
-    if above is Topic.PLACES:
+    if above is HeadingTopic.PLACES:
         return True
     lines = joined(section.blocks).split("\n")
     is_table = sum(line.lstrip("| ")[:1].isdigit() for line in lines) > max(5, len(lines) / 2)
@@ -94,7 +97,7 @@ def _is_place(section: AdventureSection, *, is_mapped: bool, is_title: bool) -> 
     return (is_named or is_described) and not is_division(section.name)
 
 
-def _is_read_aloud(block: Block) -> bool:
+def _is_read_aloud(block: ProseBlock) -> bool:
     """Whether it is a box that describes, and not a sidebar, a stat block or an epigraph."""
     is_sidebar = block.text.startswith("> **") or re.search(r"\bDC \d|\n> *[–—]", block.text)
     return block.is_quote and not is_sidebar and len(block.text) > 40 and not has_numbers(block.text)
@@ -132,9 +135,13 @@ def _host(
         return parent.read_with
     if parent and parent.blocks and (parent.is_place or parent.is_start):
         is_chapter = parent in regions or not parent.parent
-        is_apart = section in regions or section.topic in (Topic.OVERVIEW, Topic.PEOPLE, Topic.PLACES)
+        is_apart = section in regions or section.topic in (
+            HeadingTopic.OVERVIEW,
+            HeadingTopic.PEOPLE,
+            HeadingTopic.PLACES,
+        )
         return parent if is_detail or not (is_chapter and (is_apart or parent in regions)) else None
     host = before if before.is_place else before.read_with
     is_beside = host and host.parent is parent and host.blocks and parent and parent.parent
-    is_singular = section.topic is Topic.DETAIL or (is_detail and not section.children and is_beside)
+    is_singular = section.topic is HeadingTopic.DETAIL or (is_detail and not section.children and is_beside)
     return host if host and host.blocks and is_singular and section.level >= host.level else None

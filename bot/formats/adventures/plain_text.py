@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from bot.engine.text import word_count
 from bot.formats.adventures.heading_words import (
-    Topic,
+    HeadingTopic,
     has_map_key,
     is_division,
     split_key,
     start_rank,
     topic_of,
 )
-from bot.formats.adventures.manuscript import LIST_MARK, LOWEST_LEVEL, Block, is_title_case, unmarked
+from bot.formats.adventures.manuscript import LIST_MARK, LOWEST_LEVEL, ProseBlock, is_title_case, unmarked
 from bot.formats.adventures.stat_blocks import is_stat_line
 
 _NARROWEST, _WIDEST = 50, 130  # the widths at which people and programs wrap lines
@@ -34,7 +34,7 @@ def wrap_width(text: str) -> int:
     return width if is_wrapped else 0
 
 
-def paragraphs(text: str, width: int) -> Iterator[Block]:
+def paragraphs(text: str, width: int) -> Iterator[ProseBlock]:
     """Divide text at blank lines and list items. Wrapped lines are joined, and other line breaks are kept."""
     lines: list[str] = []
     is_quote = is_fenced = False
@@ -50,7 +50,7 @@ def paragraphs(text: str, width: int) -> Iterator[Block]:
         if not line or (bool(quote) != is_quote and not is_lazy) or (not quote and _opens_item(line, lines)):
             kept = lines if is_fenced else _unwrapped(lines, width)
             if any(kept):
-                yield Block("\n".join("> " * is_quote + each for each in kept).strip("\n"))
+                yield ProseBlock("\n".join("> " * is_quote + each for each in kept).strip("\n"))
             lines, is_quote = [], bool(quote)
         is_fenced ^= is_fence
         if line:
@@ -83,9 +83,10 @@ def _runs_on(before: str, line: str, width: int) -> bool:
     return line[0].islower() and len(before) > 30 and not before.endswith(_SENTENCE_END)
 
 
-def with_unmarked_headings(blocks: list[Block]) -> list[Block]:
+def with_unmarked_headings(blocks: list[ProseBlock]) -> list[ProseBlock]:
     """Make a heading of each short line that opens a paragraph and is numbered, in capitals or like a title."""
-    found: list[Block] = []
+    found: list[ProseBlock] = []
+    lowest = max((block.level for block in blocks), default=0)
     for at, block in enumerate(blocks):
         line, _, rest = block.text.partition("\n")
         after = rest or (blocks[at + 1].text if at + 1 < len(blocks) else "")
@@ -93,14 +94,15 @@ def with_unmarked_headings(blocks: list[Block]) -> list[Block]:
         if block.is_item and not rest and not _is_between_prose(blocks, at):
             level = 0
         if level:
-            found.append(Block(unmarked(line).strip(" :=-~#"), level, block.page))
-            found += [Block(rest.strip(), page=block.page)] if rest else []
+            level = level if level == LOWEST_LEVEL else min(level + lowest, LOWEST_LEVEL - 4)
+            found.append(ProseBlock(unmarked(line).strip(" :=-~#"), level, block.page))
+            found += [ProseBlock(rest.strip(), page=block.page)] if rest else []
         else:
             found.append(block)
     return found
 
 
-def _is_between_prose(blocks: list[Block], at: int) -> bool:
+def _is_between_prose(blocks: list[ProseBlock], at: int) -> bool:
     """Whether a numbered line is no item of a list, because the next is not numbered."""
     neighbours = blocks[max(at - 1, 0) : at] + blocks[at + 1 : at + 2]
     return not any(re.fullmatch(r"\d+[.)] [^\n]{1,60}", each.text) for each in neighbours)
@@ -119,8 +121,8 @@ def _level(line: str, after: str, *, stands_alone: bool) -> int:
         return 0
     if is_division(text):
         return 3
-    is_known = topic_of(text) is not Topic.UNKNOWN or start_rank(text)
-    is_detail = topic_of(text) in (Topic.DETAIL, Topic.TREASURE) and not key
+    is_known = topic_of(text) is not HeadingTopic.UNKNOWN or start_rank(text)
+    is_detail = topic_of(text) in (HeadingTopic.DETAIL, HeadingTopic.TREASURE) and not key
     if key and (name[:1].isupper() or has_map_key(text)):
         return 4 if is_known else 6
     if text.isupper() and sum(map(str.isalpha, text)) >= 4 and not re.search(r"\d{2}|STR\b", text):

@@ -9,7 +9,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Phrase
 from bot.engine.text import clip, one_line, word_count
 from bot.formats.adventures.docx import read_docx
-from bot.formats.adventures.heading_words import Topic, split_key, start_rank, topic_of
+from bot.formats.adventures.heading_words import HeadingTopic, split_key, start_rank, topic_of
 from bot.formats.adventures.manuscript import CHARACTER_LIMIT, Manuscript, no_longer
 from bot.formats.adventures.markdown import read_text
 from bot.formats.adventures.pdf_process import read_pdf_apart
@@ -103,6 +103,6 @@ def _title(manuscript: Manuscript) -> str:
         return manuscript.title
     first = min(headings[:3], key=lambda block: block.level)
     is_section = (
-        topic_of(first.text) is not Topic.UNKNOWN or start_rank(first.text) or split_key(first.text)[0]
+        topic_of(first.text) is not HeadingTopic.UNKNOWN or start_rank(first.text) or split_key(first.text)[0]
     )
     return "" if is_section or first not in manuscript.blocks[:6] else first.text

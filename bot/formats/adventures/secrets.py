@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from bot.domain.adventure import AdventureKind
-from bot.formats.adventures.heading_words import Topic, topic_of
+from bot.formats.adventures.heading_words import HeadingTopic, topic_of
 from bot.formats.adventures.listings import described, table_rows
-from bot.formats.adventures.manuscript import Block, first_words, joined, without_bullet
+from bot.formats.adventures.manuscript import ProseBlock, first_words, joined, without_bullet
 from bot.formats.adventures.passages import Find
 from bot.formats.adventures.sections import AdventureSection
 
@@ -17,7 +17,10 @@ def secrets_of(section: AdventureSection) -> Iterator[Find]:
     """Give each item, row or paragraph under a heading such as `Secrets`, and each that is labelled as one."""
     if section.is_front_matter:
         return
-    if Topic.SECRETS in (section.topic, section.parent and section.parent.topic) and not section.is_place:
+    if (
+        HeadingTopic.SECRETS in (section.topic, section.parent and section.parent.topic)
+        and not section.is_place
+    ):
         yield from _items(section.blocks)
         return
     is_listing = False
@@ -27,7 +30,7 @@ def secrets_of(section: AdventureSection) -> Iterator[Find]:
             text.rstrip(":") if text.endswith(":") and len(text) < 40 else "",
             "",
         )
-        is_labelled = bool(label and (_LABEL.fullmatch(label) or topic_of(label) is Topic.SECRETS))
+        is_labelled = bool(label and (_LABEL.fullmatch(label) or topic_of(label) is HeadingTopic.SECRETS))
         if is_labelled and rest:
             yield _secret(rest, block)
         elif is_listing and block.is_item:
@@ -35,8 +38,8 @@ def secrets_of(section: AdventureSection) -> Iterator[Find]:
         is_listing = (is_labelled and not rest) or (is_listing and block.is_item)
 
 
-def _items(blocks: list[Block]) -> Iterator[Find]:
-    groups: list[list[Block]] = []
+def _items(blocks: list[ProseBlock]) -> Iterator[Find]:
+    groups: list[list[ProseBlock]] = []
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         is_preamble = not block.is_item and following and following.is_item and block.text.endswith(":")
         if block.text.startswith(" ") and groups:
@@ -53,6 +56,6 @@ def _items(blocks: list[Block]) -> Iterator[Find]:
         )
 
 
-def _secret(text: str, block: Block) -> Find:
+def _secret(text: str, block: ProseBlock) -> Find:
     text = re.sub(r"^\[[ xX]\] ", "", without_bullet(text))
     return Find(AdventureKind.SECRET, first_words(text), text, block)

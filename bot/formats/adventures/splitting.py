@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.domain.adventure import AdventureEntry, AdventureKind
 from bot.engine.text import clip
-from bot.formats.adventures.manuscript import Block
+from bot.formats.adventures.manuscript import ProseBlock
 from bot.formats.adventures.monster_names import EVERYDAY
 from bot.formats.adventures.monsters import bolds_monsters, groups_of
 from bot.formats.adventures.passages import AdventurePassage, EntryMaker, Find, passages_of
@@ -21,7 +21,7 @@ from bot.formats.decoding import ENTRY_LIMIT, at_most
 _LONGEST_TEXT = 12_000  # characters, of what points into a passage
 
 
-def split(blocks: list[Block], file: str) -> Iterator[AdventureEntry]:
+def split(blocks: list[ProseBlock], file: str) -> Iterator[AdventureEntry]:
     """Give the entries of one file."""
     sections = sections_of(blocks)
     mark_places(sections)

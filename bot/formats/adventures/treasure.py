@@ -7,7 +7,7 @@ from functools import cache
 from bot.domain.adventure import AdventureKind
 from bot.engine.rules.dnd5e.equipment import items
 from bot.engine.text import clip
-from bot.formats.adventures.heading_words import Topic, topic_of
+from bot.formats.adventures.heading_words import HeadingTopic, topic_of
 from bot.formats.adventures.listings import described, sentences
 from bot.formats.adventures.manuscript import first_words, unmarked
 from bot.formats.adventures.passages import AdventurePassage, Find
@@ -63,17 +63,22 @@ def _magic_items() -> re.Pattern[str]:
 def treasure_of(passage: AdventurePassage) -> Iterator[Find]:
     """Give each magic item, sum and valuable, and whatever else stands under `Treasure`."""
     section = passage.section
-    is_hoard = section.topic is Topic.TREASURE
+    is_hoard = section.topic is HeadingTopic.TREASURE
     if section.is_stat_block or section.is_front_matter:
         return
     is_scene = section.is_scene
-    if section.parent and section.parent.topic is Topic.TREASURE and not is_scene and not section.children:
+    if (
+        section.parent
+        and section.parent.topic is HeadingTopic.TREASURE
+        and not is_scene
+        and not section.children
+    ):
         if passage.blocks[0] is section.blocks[0] and len(section.blocks) <= 6:
             yield Find(AdventureKind.TREASURE, section.name, section.whole_text(), section.blocks[0])
         return
     for block in passage.blocks:
         label, rest = described(block.text) or ("", "")
-        is_labelled = bool(label) and topic_of(label) is Topic.TREASURE
+        is_labelled = bool(label) and topic_of(label) is HeadingTopic.TREASURE
         if block.is_quote or (block.text.count("|") > 6 and not is_hoard):
             continue
         said, has_any = sentences(block.text), False
@@ -116,7 +121,8 @@ def _things(sentence: str, *, is_sure: bool, is_scene: bool) -> Iterator[tuple[s
             yield (called[1] if called else name), True
     for coins in _COINS.finditer(plain):
         before = plain[max(coins.start() - 90, 0) : coins.start()]
-        if worth := _WORTH.search(before):
+        is_tagged = before.endswith(" (") and plain[coins.end() :].startswith(")")
+        if worth := _WORTH.search(before + "worth " * is_tagged):
             yield (
                 re.split(
                     r"\b(?:an?|the|and|is|are|finds?|holds?|contains?|wears?) ", worth[1].strip(), flags=re.I

@@ -6,10 +6,10 @@ from itertools import takewhile
 
 from bot.domain.adventure import AdventureKind
 from bot.engine.text import word_count
-from bot.formats.adventures.manuscript import Block, as_name, joined, unmarked, without_bullet
+from bot.formats.adventures.manuscript import ProseBlock, as_name, joined, unmarked, without_bullet
 from bot.formats.adventures.monster_names import singular
 from bot.formats.adventures.passages import AdventurePassage, Find
-from bot.formats.adventures.stat_blocks import is_size_and_type, is_stat_line, opens_with_numbers
+from bot.formats.adventures.stat_blocks import has_numbers, is_size_and_type, is_stat_line, opens_with_numbers
 
 
 def stat_blocks_of(passage: AdventurePassage) -> Iterator[Find]:
@@ -19,7 +19,7 @@ def stat_blocks_of(passage: AdventurePassage) -> Iterator[Find]:
         if blocks[0] is section.blocks[0]:
             yield _block_find(section.name, f"{section.name}\n{unmarked(section.whole_text())}", blocks[0])
         return
-    for at, block in enumerate(blocks):
+    for at, block in enumerate(blocks if has_numbers(passage.entry.text) else ()):
         lines = block.text.split("\n")
         for number, line in enumerate(lines):
             name = unmarked(without_bullet(line)).strip(" :#")
@@ -44,7 +44,7 @@ def _is_name(line: str) -> bool:
     return line[0].isupper() and word_count(line) <= 5 and not re.search(r"[.,!|+]|\d\d", line)
 
 
-def _rest_of_block(blocks: list[Block], at: int) -> Iterator[Block]:
+def _rest_of_block(blocks: list[ProseBlock], at: int) -> Iterator[ProseBlock]:
     """The blocks that go on with a stat block: its quotation, or the lines that are bold, listed or of numbers."""
     for block, following in zip(blocks[at + 1 :], [*blocks[at + 2 :], None], strict=False):
         text = block.text
@@ -60,7 +60,7 @@ def _rest_of_block(blocks: list[Block], at: int) -> Iterator[Block]:
         yield block
 
 
-def _block_find(written: str, text: str, block: Block) -> Find:
+def _block_find(written: str, text: str, block: ProseBlock) -> Find:
     times = re.search(r" ?\(?[x×] ?(\d{1,2})\)?$| \((\d{1,2})\)$|^(\d{1,2})x? ", written)
     name = as_name(re.sub(r" ?\([^()]*\)", "", written.replace(times[0], "") if times else written))
     count = int(times[times.lastindex or 1]) if times else 1
