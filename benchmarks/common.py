@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from bot.domain.people import Person
 from bot.engine.party import moves
+from bot.engine.prompts import prompt
 from bot.formats.transcript import read_transcript
 from bot.logs import start_logging
 from bot.settings import Settings
@@ -30,6 +31,8 @@ def lifelike_scribe(instructions, material):
         words = _TAG.sub(" ", text).split()
         return " ".join(words[:: max(len(words) // count, 1)][:count]) or "Nothing."
 
+    if instructions == prompt("planner"):
+        return json.dumps(_lifelike_plan(material, sample))
     if asked := re.search(r"at most (\d+) words", instructions):
         return sample(material, int(asked[1]))
     turns = re.findall(r'<turn n="(\d+)">(.*?)</turn>', material, re.DOTALL)
@@ -37,6 +40,29 @@ def lifelike_scribe(instructions, material):
     cited = turns[:: max(len(turns) // count, 1)][:count]
     points = [{"text": sample(text, 35), "turns": [int(number)]} for number, text in cited]
     return json.dumps({"title": sample(material, 4), "synopsis": sample(material, 35), "points": points})
+
+
+def _lifelike_plan(material, sample):
+    """A whole plot every time, though a model gives only what changes, and as much due as the prompt allows."""
+    told = material.partition("<turn ")[2]
+    turn = re.findall(r'<turn n="(\d+)"', material)[-1]
+    clues = [
+        [{"name": f"clue {turn} {n} {m}", "text": sample(told, 25), "where": "Nowhere"} for m in range(3)]
+        for n in range(3)
+    ]
+    return {
+        "new_arc": {"title": "The arc", "truth": "Secret " * 150, "if_they_fail": sample(told, 25)},
+        "factions": [
+            {"name": f"Faction {n}", "aim": sample(told, 20), "next_step": sample(told, 25), "in_hours": 24}
+            for n in range(3)
+        ],
+        "threads": [{"name": f"Thread {n}", "text": sample(told, 25)} for n in range(4)],
+        "conclusions": [
+            {"name": f"Question {n}", "answer": "Hidden " * 25, "clues": clues[n]} for n in range(3)
+        ],
+        "brief": sample(told, 70),
+        "due": ["Thread 0", "Thread 1", "Faction 0"],
+    }
 
 
 def lifelike_server_scribe(body):

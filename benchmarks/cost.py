@@ -26,6 +26,7 @@ from tests.support.model_server import Answer, ModelServer
 
 MINUTE, DAY = 60, 86_400
 PARTY, TRACKERS = 6, 10
+TURNS_A_SCENE = 4
 ROLL = Answer(calls=[("roll", {"who": "A bystander", "dice": "d20", "label": "Luck", "difficulty": 10})])
 
 # Seconds before the turn with this number.
@@ -69,16 +70,22 @@ class Bill:
         return self.usd - sum(each.usd for each in self.calls)
 
 
-async def bill_for(played, style, pace, calls=ONE_CALL):
-    """The players make each turn's real moves, and the model answers with its real narration."""
+async def bill_for(played, style, pace, calls=ONE_CALL, **settings):
+    """The players make each turn's real moves, and the model answers with its real narration.
+
+    With tools, the party moves on every fourth turn, which is as often as plans are made.
+    """
     random = Random(0)
     with ModelServer() as model:
-        async with scratch_game(model) as game:
+        async with scratch_game(model, **settings) as game:
             model.clock, model.scribe = lambda: game.now, lifelike_server_scribe
             await _lay_table(game.table, played, style)
             for number, (turn, rounds) in enumerate(zip(played, cycle(calls))):
                 game.now += PACES[pace](number, random)
-                model.script(*[ROLL] * (rounds - 1), turn.narration)
+                tools = [ROLL] * (rounds - 1)
+                if tools and number % TURNS_A_SCENE == 0:
+                    tools[0] = Answer(calls=[*ROLL.calls, ("set_scene", {"place": f"Place {number}"})])
+                model.script(*tools, turn.narration)
                 await replay(game, turn)
                 model.requests.clear()
             told = await game.turns()

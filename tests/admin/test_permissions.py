@@ -10,11 +10,11 @@ import shutil
 import sqlite3
 from contextlib import closing
 from enum import IntEnum
+from hashlib import blake2b
 from types import SimpleNamespace
 
 import discord
 import pytest
-from simcord.backend import serializers
 
 from bot.app import open_game
 from bot.domain.cards import Card
@@ -29,7 +29,9 @@ from bot.engine.rewind import undo_redo
 from bot.engine.state.referee.player_choices import short_id
 from bot.engine.state.sheets import creation
 from bot.engine.state.systems import drafting
+from bot.engine.transfer.importing.importer import Destination
 from bot.engine.transfer.importing.turns import PastTurn, import_turns
+from bot.formats.transfer import Parcel, import_adventure
 from bot.store.campaign import moves as stored_moves
 from cogs.core import errors
 from cogs.delivery.stage import ChannelStage
@@ -38,9 +40,11 @@ from cogs.ui.answers import answer
 from cogs.ui.controls import control_names
 from tests.admin.dnd5e_table import HAG, SHEET, lay_a_5e_table, person, removed, secret_monsters
 from tests.admin.helpers import OPUS, PLANS
+from tests.adventures.importing import MILL, passages_of
 from tests.referee.helpers import check, decisions, fight, group
 from tests.state.helpers import everything, file, press, text_of, track
 from tests.state.test_sheets_in_discord import DRAFT
+from tests.support.channel import send_control
 from tests.support.model_server import Answer
 from tests.table.helpers import post_saying
 
@@ -112,6 +116,15 @@ async def with_backlog(room, member):
 
 async def with_chapter(room, member):
     await room.fill(150, words=230)
+
+
+async def with_adventure(room, member):
+    to = Destination(room.bot.game, str(room.guild.id), str(room.channel.id), person(room.ana))
+    await import_adventure(to, [Parcel("mill.md", MILL)])
+    return {
+        "entry": (await passages_of(room.table))[0].key,
+        "mark": blake2b(b"mill.md", digest_size=8).hexdigest(),
+    }
 
 
 async def metered(room, member):
@@ -255,6 +268,7 @@ COMMANDS = [
     row("operator plan", OPERATOR, plan="patron"),
 ]
 OPEN, SPOILED = "files:0:0", "files:0:1"
+FILES, BROWSING = "adventure:0:0:files::0", "adventure:0:1:part::0"
 CONTROLS = [
     *(row(name, ANYONE) for name in ("cancel", "my_sheet", "party_show", "recap_open", "scene", "world")),
     *(row(name, ANYONE) for name in ("describe_character", "edit_rules", "safety_pause", "safety_topic")),
@@ -373,6 +387,13 @@ CONTROLS = [
     row("world_go", HOST, SPOILED),
     row("world_open", HOST, SPOILED, "{file}"),
     row("write_chapters", HOST, given=with_backlog),
+    row("world_go", HOST, "plot:0:0"),
+    row("world_go", HOST, "plot:0:1"),
+    *(row(f"adventure_{name}", HOST, FILES) for name in ("offer", "read", "later", "go", "carry_on", "stop")),
+    row("adventure_shelf", HOST, BROWSING, "place"),
+    row("adventure_open", HOST, BROWSING, "{entry}", given=with_adventure),
+    row("adventure_remove", HOST, FILES, "{mark}", given=with_adventure),
+    row("adventure_removed", HOST, FILES + ":{mark}", given=with_adventure),
     #
     row("setting_choose", ADMIN, "model", OPUS),
     row("setting_pick", ADMIN, "", "monthly_usd"),
@@ -518,12 +539,7 @@ async def use_control(room, member, each, known):
     else:
         kind = discord.InteractionType.component
         data |= {"component_type": 3, "values": [value.format(**known) for value in each.values]}
-    panel = await room.bot.get_channel(room.channel.id).send("A panel.")
-    stored = room.env.backend.get_message(room.channel.id, panel.id)
-    extra = {"message": dict(serializers.message_payload(room.env.backend, stored))}
-    await member._dispatch_interaction(
-        kind.value, room.channel, data, extra=extra, source_message_id=panel.id
-    )
+    await send_control(room, member, kind, data)
 
 
 async def use(room, member, each, known):

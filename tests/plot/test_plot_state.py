@@ -86,11 +86,11 @@ async def test_clues_come_up_where_they_are_and_lead_to_their_conclusion(game):
     assert await notes(game) == ["📍 Weir"]
 
     (entered,) = await gm_calls(game, ("plot", {"found": ["boot", "splash", "dagger"]}))
-    assert "floury boot" not in game.section("brief")
+    assert game.section("brief") == "Written back at Market: The reeve wants it settled by market day."
     assert "no clue called dagger" in entered
     assert ANSWER in entered
     await gm_calls(game, ("plot", {"found": ["boot"], "by": ["Bram"]}))
-    assert f"They may now work out: {ANSWER}" in game.section("brief")
+    assert f"from someone who knows: {ANSWER}" in game.section("brief")
     assert sorted(len(each.finders) for each in (await plot_of(game)).all(Discovery)) == [0, 0, 1]
 
 

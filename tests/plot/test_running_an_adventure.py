@@ -16,7 +16,7 @@ from tests.dnd5e.arena import hero
 from tests.plot.helpers import PLANNED, Planner, go, mystery, talk
 from tests.plot.salt_mine import SALT_MINE, TWIST, with_adventure
 from tests.referee.helpers import fight, group, party, told
-from tests.state.helpers import change, everything, gm_calls, notes, thing
+from tests.state.helpers import change, enemy, everything, gm_calls, notes, thing
 from tests.support.engine import ANA, BEN
 from tests.support.model_server import Answer
 
@@ -83,6 +83,16 @@ async def test_prose_that_was_written_before_the_text_was_read_is_not_the_whole_
     assert (await mine.turns())[-1].narration.endswith("A rope runs down.")
 
 
+async def test_a_place_that_was_left_long_ago_is_no_longer_paid_for_until_they_come_back(mine):
+    await gm_calls(mine, go("Winch House"))
+    await mine.fill(30)
+    await gm_calls(mine, go("The open sea"))
+    assert "DC 14" in book(mine)
+    (back,) = await gm_calls(mine, go("Winch House"))
+    assert "DC 14" not in book(mine)
+    assert "DC 14" in back
+
+
 async def test_people_are_read_when_they_are_present_or_their_place_is_reached(mine):
     (met,) = await gm_calls(mine, go("Brinewick", "Mayor Crane"))
     assert "sweats when he lies" in met
@@ -94,8 +104,9 @@ async def test_people_are_read_when_they_are_present_or_their_place_is_reached(m
 
 
 async def test_the_rest_can_be_searched_without_moving_the_party(mine):
-    queries = ["how do the bells work", "Conclusion", 'zeppelin" OR *']
+    queries = ["how do the bells work", "lift bell", "Conclusion", 'zeppelin" OR *']
     (found,) = await gm_calls(mine, ("adventure", {"read": queries}))
+    assert found.count("<secret") == 1
     assert "rung twice" in found
     assert "pays, and weeps" in found
     assert "nothing on “zeppelin" in found
@@ -128,6 +139,12 @@ async def test_the_dead_stay_dead_until_their_turn_is_undone(mine):
     for _ in range(2):
         await undo_redo.undo(mine.table, ANA)
     assert [each.killed for each in (await visits(mine)).values()] == [()]
+
+
+async def test_a_fighter_is_the_same_with_or_without_an_article(mine):
+    await gm_calls(mine, enemy("Pale Foreman", 40))
+    await told(mine, fight(enemies=[group("the Pale Foreman")]))
+    assert [each.name for each in await everything(mine) if each.kind == "npc"] == ["Pale Foreman"]
 
 
 async def test_one_who_died_in_a_mask_is_dead_under_every_name_until_revived(mine):
@@ -226,13 +243,14 @@ async def test_in_5e_the_monsters_are_the_rules_or_the_authors_and_too_many_are_
     async with by_hand(game.table, ANA) as editor:
         await characters.add_character(editor, ANA.id, hero("Mira", "Fighter", 9))
     async with game.table.db.read() as sql:
-        (warning,) = await monster_warnings(game.table, sql)
-    assert warning.startswith("As written, 1 of 3 fights")
+        hard, easy = await monster_warnings(game.table, sql)
+    assert hard.startswith("As written, 1 of 3 fights could kill")
+    assert easy.startswith("As written, 2 of 3 fights are no threat")
 
     (arrived,) = await gm_calls(game, go("Winch House"))
     assert "8 × ogre: `monster` Ogre" in arrived
     assert "at most 5 × ogre" in arrived
-    assert "Warning" not in book(game)
+    assert "no threat to this party" in book(game)  # the three bandits
 
     enemies = [{"name": "Pale Foreman", "true_name": "Ysmene"}, {"name": "Brine hound"}, {"name": "Nell"}]
     await told(game, fight(enemies=enemies, surprised="enemies"))

@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 
 import discord
 import simcord
+from simcord.backend import serializers
 
 from bot.app import create_bot
 from tests.support.engine import EngineTable
@@ -83,4 +84,14 @@ def custom_id(message, word):
     """Of its first component whose id holds the word."""
     return next(
         each.custom_id for row in message.components for each in row.children if word in each.custom_id
+    )
+
+
+async def send_control(room, member, kind, data):
+    """Use a control from a new message, whether or not the member was ever shown it."""
+    panel = await room.bot.get_channel(room.channel.id).send("A panel.")
+    stored = room.env.backend.get_message(room.channel.id, panel.id)
+    extra = {"message": dict(serializers.message_payload(room.env.backend, stored))}
+    return await member._dispatch_interaction(
+        kind.value, room.channel, data, extra=extra, source_message_id=panel.id
     )

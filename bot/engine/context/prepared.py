@@ -12,11 +12,14 @@ from bot.engine.plot.adventure_text import PEOPLE_WORDS, PLACE_WORDS, AdventureR
 from bot.engine.plot.plot_state import Plot, is_outdated, read_plot
 from bot.engine.plot.scene_brief import brief_lines
 from bot.engine.table.table import Table
-from bot.engine.text import quote, tag
+from bot.engine.text import escape, quote, tag
 from bot.store.campaign import entities
 from bot.store.sqlite.database import Sql
 
 _FULL_ROOM = 12_000  # tokens of prompt, below which less of an adventure is read
+_LEFT = (
+    "The party was last at “{name}”, long ago. If they are still in the adventure, `go` to where they are."
+)
 _NOT_BEGUN = "The story has not come to this adventure yet. Lead the party into it, and then `go` to it."
 
 
@@ -44,23 +47,30 @@ async def prepared_parts(
     room: int,
     *,
     system: GameSystem | None,
-    opens: bool,
+    last: int,
 ) -> list[Part]:
-    """Make the prompt's parts for the plot and the adventure. `room` is the whole prompt's, in tokens."""
+    """Make the prompt's parts for the plot and the adventure.
+
+    `room` is the whole prompt's, in tokens, and `last` is the latest turn.
+    """
     parts, brief, said = [], prepared.plot.brief, "\n".join(move.text for move in moves)
     is_stale = brief is not None and await is_outdated(sql, brief)
     if lines := brief_lines(prepared.plot, prepared.scene, said, is_outdated=is_stale):
         parts.append(table.house.part(PartKind.PLOT, quote("brief", "\n".join(lines)), hidden=True))
     if progress := prepared.progress:
         reader, share = AdventureReader(sql, progress, system), min(room / _FULL_ROOM, 1)
-        blocks = [
-            _NOT_BEGUN * (not progress.visits and not opens),
-            await reader.passage(progress.here, int(PLACE_WORDS * share), opens=opens),
-            await reader.people(
-                prepared.scene.cast, None if opens else progress.here, int(PEOPLE_WORDS * share)
-            ),
-            reader.contents(),
-        ]
-        markup = tag("adventure", "\n".join(filter(None, blocks)))
+        here, cast = progress.here, prepared.scene.cast
+        if progress.has_been_left(prepared.scene.place, last):
+            blocks = [
+                escape(_LEFT.format(name=here.name)),
+                await reader.people(cast, None, int(PEOPLE_WORDS * share)),
+            ]
+        else:
+            blocks = [
+                _NOT_BEGUN * bool(last and not progress.visits),
+                await reader.passage(here, int(PLACE_WORDS * share), opens=not last),
+                await reader.people(cast, here if last else None, int(PEOPLE_WORDS * share)),
+            ]
+        markup = tag("adventure", "\n".join(filter(None, [*blocks, reader.contents()])))
         parts.append(table.house.part(PartKind.ADVENTURE, markup, hidden=True))
     return parts

@@ -145,7 +145,7 @@ async def brief(
         sources = await read_sources(table, sql, ask, state)
         if in_story:  # nor with anything that players have yet to discover
             parts = await prepared_parts(
-                table, sql, prepared, moves, budget.room, system=system if is_refereed else None, opens=opens
+                table, sql, prepared, moves, budget.room, system=system if is_refereed else None, last=last
             )
             sources = replace(sources, parts=(*sources.parts, *parts))
         pace = await turns.pace(sql, TURNS_CONSIDERED)

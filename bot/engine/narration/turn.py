@@ -146,7 +146,7 @@ async def save_take(
     await deliveries.want(sql, turn.key, afresh=True)
     if not turn.audience:
         await deliveries.want_buttons_moved(sql)
-        await planner.note_played(sql, turn)
+        await planner.note_played(draft.table, sql, turn)
     return turn
 
 

@@ -74,6 +74,8 @@ async def monster_lines(sql: Sql, system: GameSystem | None, entries: Sequence[A
             else "Even one is too much, so show the danger first"
         )
         lines.append(f"Warning: all of these at once could kill this party. {advice}, and leave a way out.")
+    elif party and _is_trivial(system, groups, party):
+        lines.append("These are no threat to this party. Keep the author's numbers, and raise the stakes.")
     return lines
 
 
@@ -108,6 +110,8 @@ async def monster_warnings(table: Table, sql: Sql) -> list[str]:
             f"As written, {hard:,} of {plural(len(fights), 'fight')} could kill this party. The GM is told how to "
             "scale them down"
         )
+    if party and (easy := sum(_is_trivial(system, each, party) for each in fights)) > len(fights) / 2:
+        warnings.append(f"As written, {easy:,} of {plural(len(fights), 'fight')} are no threat to this party")
     return warnings
 
 
@@ -155,6 +159,15 @@ def _is_overwhelming(system: GameSystem, groups: Sequence[Foes], party: Sequence
     health = sum(each.health.maximum for each in party if each.health)
     theirs = sum(system.fight.enemies[_kind(system, each)].hp for each in monsters)
     return bool(health) and theirs > health * _HEALTH_THAT_OVERWHELMS
+
+
+def _is_trivial(system: GameSystem, groups: Sequence[Foes], party: Sequence[Sheet]) -> bool:
+    """Only 5e has a measure of that."""
+    challenges = [
+        each.monster.challenge for each in groups if each.monster for _ in range(min(each.entry.count, 100))
+    ]
+    is_known = system.ruleset and all(each.monster for each in groups)
+    return bool(is_known) and difficulty(map(level_of, party), challenges).name == "trivial"
 
 
 def _scaled(system: GameSystem, groups: Sequence[Foes], party: Sequence[Sheet]) -> list[Foes]:

@@ -18,6 +18,7 @@ from bot.store.campaign.adventure import EntryName
 from bot.store.sqlite.database import Sql
 
 _MOST_DEEDS = 100  # of each kind, in one place
+_TURNS_AWAY_FROM_PLACE, _TURNS_IN_PART = 20, 60  # since the party came to it
 _PIECES = re.compile(r"[,;:()]| [-–—] ")
 
 
@@ -35,6 +36,12 @@ class AdventureProgress:
         return next(
             (found for each in reversed(self.visits) if (found := self.passage(each.entry))), self.start
         )
+
+    def has_been_left(self, place: str, turn: int) -> bool:
+        """Whether the story has been elsewhere for so long that the latest part or place no longer bears on it."""
+        visit = self.visit(self.here.key)
+        most = _TURNS_AWAY_FROM_PLACE if self.here.kind is AdventureKind.PLACE else _TURNS_IN_PART
+        return visit is not None and turn - visit.turn > most and self.meant(place) != self.here
 
     def passage(self, key: str) -> EntryName | None:
         """Find a part or place by its key."""
@@ -160,8 +167,8 @@ async def require_living(sql: Sql, names: Iterable[str]) -> None:
         known_as = await _names_of(sql, name)
         if found := next((visit for each, visit in dead if any(is_same(each, it) for it in known_as)), None):
             raise LongtaleError(
-                "{name} was killed ({place}), so leave them out. If the story has truly brought them back, first "
-                "give them as `revived` to `adventure`.",
+                "{name} was killed ({place}), so leave them out. If they were only knocked out or the story has "
+                "brought them back, first give them as `revived` to `adventure`.",
                 name=name,
                 place=found.name,
             )

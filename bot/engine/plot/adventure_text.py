@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 
 from bot.domain.adventure import PASSAGES, AdventureEntry, AdventureKind
@@ -37,6 +37,7 @@ class AdventureReader:
     sql: Sql
     progress: AdventureProgress
     system: GameSystem | None = None  # whose monsters the author's become
+    found: list[AdventureEntry] = field(default_factory=list)  # by its searches so far, and not given again
 
     async def passage(self, first: EntryName, limit: int = PLACE_WORDS, *, opens: bool = False) -> str:
         """Write a part or place with what is under it, and its monsters."""
@@ -100,6 +101,9 @@ class AdventureReader:
         names = await adventure.names(self.sql, tuple(AdventureKind))
         same = [each for each in names if any(is_same(it, query) for it in (each.name, *each.aliases))]
         if passage := next((each for each in self.progress.nearest_first if each in same), None):
+            if any(each.key == passage.key for each in self.found):
+                return "See above."
+            self.found.extend(await adventure.several(self.sql, [passage.key]))
             return await self.passage(passage)
         wanted = [each for each in words(query) if each.isalnum() and each not in STOP_WORDS]
         people = await adventure.several(
@@ -111,9 +115,11 @@ class AdventureReader:
             if len(found) < _MOST_FOUND and not any(each.text in other.text for other in found):
                 found.append(each)
         shown = _within_words(found, _FOUND_WORDS)
+        new = [each for each in shown if not any(each.text in other.text for other in self.found)]
+        self.found.extend(new)
         others = dict.fromkeys(each.name for each in best if each.kind in PASSAGES and each not in shown)
         more = [escape(f"Also in: {'; '.join(others)}.")] if others else []
-        return "\n".join([*map(self._entry, shown), *more])
+        return "\n".join([*map(self._entry, new), *["See above."] * (new != shown), *more])
 
     async def _reading(
         self, first: EntryName, limit: int, *, opens: bool

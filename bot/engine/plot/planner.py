@@ -56,9 +56,10 @@ def planner_is_failing(table: Table) -> bool:
     return table.keep(_Planning).setback is not None
 
 
-async def note_played(sql: Sql, turn: Turn) -> None:
+async def note_played(table: Table, sql: Sql, turn: Turn) -> None:
     """Note that a turn was played here. Only then is there planning, so an import or an upgrade calls no model."""
-    await meta.put(sql, _PLAYED, [turn.key, await adventure.files(sql)])
+    if table.house.planner and table.options.planner:
+        await meta.put(sql, _PLAYED, [turn.key, await adventure.files(sql)])
 
 
 def give_way() -> None:

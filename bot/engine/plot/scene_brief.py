@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.domain.plot import Clue, Conclusion, Faction, Hook, OpenThread
+from bot.domain.plot import Clue, Conclusion, Faction, Hook, OpenThread, SceneBrief
 from bot.domain.state import Scene
 from bot.domain.story_time import now_in
 from bot.engine.plot.loose_names import is_alike, name_words, words_in
@@ -21,7 +21,7 @@ def brief_lines(plot: Plot, scene: Scene, said: str, *, is_outdated: bool = Fals
     due = brief.due if brief else ()
     is_truth_due = arc and (arc.is_improvised or arc.id in due)
     lines = [
-        brief.text if brief and not is_outdated else "",
+        _planned_line(brief, scene) if brief and arc and not is_outdated else "",
         *map(clue_line, clues_at(plot, scene, said, due)),
         *(
             f"Offstage, by now: {each.next_step}"
@@ -29,7 +29,7 @@ def brief_lines(plot: Plot, scene: Scene, said: str, *, is_outdated: bool = Fals
             if each.next_step and each.due <= now_in(scene)
         ),
         *(
-            f"They may now work out: {each.text}"
+            conclusion_line(each)
             for each in reversed(plot.all(Conclusion))
             if each.id in due or _is_newly_reached(plot, each)
         ),
@@ -58,6 +58,16 @@ def clues_at(plot: Plot, scene: Scene, said: str = "", due: Sequence[str] = ()) 
 def clue_line(clue: Clue) -> str:
     """Word a clue for the narrator, without what it leads to."""
     return f"Clue “{clue.name}” ({clue.where}): {clue.text}"
+
+
+def conclusion_line(conclusion: Conclusion) -> str:
+    """Word a conclusion that the party is close to."""
+    return f"They can now work out, or get from someone who knows: {conclusion.text}"
+
+
+def _planned_line(brief: SceneBrief, scene: Scene) -> str:
+    has_moved = brief.text and brief.place and not is_alike(brief.place, scene.place)
+    return f"Written back at {brief.place}: {brief.text}" if has_moved else brief.text
 
 
 def _is_newly_reached(plot: Plot, conclusion: Conclusion) -> bool:

@@ -79,7 +79,8 @@ async def on_arriving(draft: Draft, editor: StateEditor, before: Scene) -> str:
     plot, lines = await read_plot(editor.sql, scene=editor.scene), []
     if draft.has_adventure and (progress := await read_progress(editor.sql)):
         passage = progress.meant(scene.place) if fold(scene.place) != fold(before.place) else None
-        if passage and (passage != progress.here or not progress.visits):
+        was_away = progress.has_been_left(before.place, draft.state.after)
+        if passage and (passage != progress.here or not progress.visits or was_away):
             lines.append(await _come_to(draft, editor, passage, scene.present))
         else:
             lines.append(await AdventureReader(editor.sql, progress).people(newcomers))

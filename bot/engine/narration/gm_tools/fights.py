@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 from bot.domain.errors import LongtaleError
 from bot.domain.fights import FightOrder, Morale, Side
 from bot.domain.game_system import Mechanic
+from bot.domain.name_matcher import without_article
 from bot.domain.party import Presence
 from bot.domain.phrases import Listed
 from bot.domain.state import SHEETS, EntityKind, Entry, Section, Sheet, Tracker
@@ -166,6 +167,10 @@ async def _mustered(draft: Draft, editor: StateEditor, asked: FightAsked[G, P]) 
         party = [each for each in party if each not in elsewhere]
     in_play = await entities.current(editor.sql, editor.viewer, Sheet, *SHEETS)
     known = {fold(each.name): each for each in in_play if not each.audience}
+    bare = {without_article(name): each.name for name, each in known.items() if not each.done}
+    for group in asked.enemies:
+        if fold(group.name) not in known:
+            group.name = bare.get(without_article(fold(group.name)), group.name)
     named = [known[name].id for each in asked.enemies if (name := fold(each.name)) in known]
     board = await refereeing.board_in(draft, editor, named)
     fighters = tuple(

@@ -10,7 +10,7 @@ from bot.domain.plot import Clue, Conclusion, Ending
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.plot import plot_edits
 from bot.engine.plot.plot_state import Plot, read_plot
-from bot.engine.plot.scene_brief import clues_at
+from bot.engine.plot.scene_brief import clues_at, conclusion_line
 from bot.engine.state.editor import StateEditor
 from bot.engine.state.sheets import characters
 from bot.engine.text import escape, tidy
@@ -66,7 +66,7 @@ async def _find(editor: StateEditor, asked: _PlotAsked) -> list[str]:
 
 def _newly_reached(before: Plot, after: Plot) -> list[str]:
     return [
-        f"They may now work out, but do not tell them: {each.text}"
+        conclusion_line(each)
         for each in after.all(Conclusion)
         if after.is_within_reach(each) and not before.is_within_reach(each)
     ]
