@@ -24,7 +24,7 @@ from bot.engine import branches, proxies
 from bot.engine.admin import server_settings
 from bot.engine.context import cards
 from bot.engine.narration import whispers
-from bot.engine.party import hosting, membership, moves, rounds, safety
+from bot.engine.party import hosting, membership, moves, rounds, safety, wishes
 from bot.engine.rewind import undo_redo
 from bot.engine.state.referee.player_choices import short_id
 from bot.engine.state.sheets import creation
@@ -125,6 +125,11 @@ async def with_adventure(room, member):
         "entry": (await passages_of(room.table))[0].key,
         "mark": blake2b(b"mill.md", digest_size=8).hexdigest(),
     }
+
+
+async def a_typed_wish(room, member):
+    if member is not room.cho:
+        await wishes.add_typed(room.table, person(member), "Dragons", Post(str(room.channel.id), 77))
 
 
 async def metered(room, member):
@@ -287,6 +292,7 @@ CONTROLS = [
     row("sheet_page", ANYONE, "{sheet}:0"),
     row("sheet_history", ANYONE, "{sheet}:0"),
     row("whisper_page", ANYONE, "0"),
+    row("handout_note", ANYONE, "{first_take}"),
     row("world_go", ANYONE, OPEN),
     row("world_section", ANYONE, OPEN, "scene"),
     row("world_open", ANYONE, OPEN, "{file}"),
@@ -323,6 +329,10 @@ CONTROLS = [
     row("setup_character", PLAYER, "", "warden"),
     row("try_again", PLAYER, given=a_failed_turn),
     row("whisper_again", PLAYER, given=a_failed_whisper),
+    *(row(name, PLAYER) for name in ("evening_end", "evening_keep", "evening_no_limit", "evening_wrap")),
+    row("wish_open", PLAYER),
+    row("wish_save", PLAYER, wish="Dragons"),
+    row("wish_was_move", PLAYER, "77", given=a_typed_wish),
     row("world_added", PLAYER, OPEN + ":lore", name="The tide", text="It turns."),
     row("world_flag", PLAYER, OPEN + ":{tracker}:done:1"),
     row("world_save", PLAYER, OPEN + ":{file}:{file_version}", name="Wren", text="She sings."),

@@ -8,7 +8,7 @@ from bot.domain.state import PLOT_KINDS
 from bot.engine import branches
 from bot.engine.admin import erasure
 from bot.engine.narration import whispers
-from bot.engine.party import moves
+from bot.engine.party import hosting, moves
 from bot.engine.plot import planner, scene_brief
 from bot.engine.plot.plot_state import read_plot
 from bot.engine.rewind import edits, undo_redo
@@ -116,6 +116,14 @@ async def test_looking_up_a_name_does_not_bring_up_the_plot(game):
     assert by_kind.startswith("ERROR")
     assert TRUTH in whole
     assert (await game.turns())[-1].outcome.lookups == ()
+
+
+@pytest.mark.parametrize(("tokens", "has_plot"), [(7000, False), (12_000, True)])
+async def test_a_small_context_goes_without_the_tool_and_keeps_notes(game, tokens, has_plot):
+    await hosting.set_options(game.table, ANA, context_tokens=tokens)
+    await talk(game, 1)
+    assert ("plot" in [each["name"] for each in game.request["tools"]]) is has_plot
+    assert ("`plot`" in game.prompt, "Keep hidden notes" in game.prompt) == (has_plot, not has_plot)
 
 
 async def test_a_whisper_cannot_write_the_truth(game):

@@ -156,6 +156,15 @@ async def test_one_who_died_in_a_mask_is_dead_under_every_name_until_revived(min
     assert not met.startswith("ERROR")
 
 
+async def test_killing_one_of_a_band_does_not_kill_the_chief_whose_name_it_bears(game):
+    await with_adventure(
+        game.table,
+        SALT_MINE.replace("Pale Foreman", "Pale Hand").replace("Carts have", "The Pale Hands have"),
+    )
+    _, met = await gm_calls(game, ("adventure", {"killed": ["Pale Hand"]}), go("Chapel", "Ysmene"))
+    assert not met.startswith("ERROR")
+
+
 async def test_treasure_that_reaches_a_sheet_is_taken(mine):
     await gm_calls(mine, change("Mira", ("item", "Potion of Healing", 1)))  # bought on the road
     await gm_calls(mine, go("Salt Chapel"))

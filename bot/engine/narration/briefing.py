@@ -20,7 +20,6 @@ from bot.engine.context.prepared import prepared_parts, read_prepared
 from bot.engine.context.prompt_state import state_cues, state_parts
 from bot.engine.context.sources import PromptRequest, read_sources
 from bot.engine.narration import resolved_first
-from bot.engine.narration.gm_tools.adventure import ADVENTURE
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.narration.gm_tools.toolbox import tools_for
 from bot.engine.narration.system_instructions import system_instructions
@@ -38,6 +37,7 @@ from bot.store.sqlite.database import Sql
 
 # In a smaller context, a system's tools would crowd out the story, so the GM has only the general ones.
 LEAST_TOKENS_FOR_SYSTEM = 16_000
+LEAST_TOKENS_FOR_PLOT = 8000
 _SHORT_REPLY_TOKENS = 250
 _WORDS_PER_TOKEN = 0.65
 
@@ -54,6 +54,7 @@ class Briefing:
     cache: CacheLife | None
     expects_tools: bool
     rate: credits.Rate | None
+    is_refereed: bool = False  # it has the game system's tools
 
     @property
     def price(self) -> int:
@@ -85,15 +86,17 @@ async def brief(
     model: ModelInfo | None = None,
     scene: str = SCENE_ID,
     has_room: bool = True,
+    is_lean: bool = False,
 ) -> Briefing:
     """Build the prompt and the draft for a reply to these moves.
 
     `direction` is markup. `rewind` puts the store back to a turn, for this reading only, and returns it.
-    Unless the prompt `has_room` for the system's tools, the GM gets only the general ones.
+    Unless the prompt `has_room` for the system's tools, the GM gets only the general ones. A prompt that
+    `is_lean` lacks those for the plot, handouts and the evening.
     """
     again = partial(
         brief, table, moves, may_wait=may_wait, audience=audience, direction=direction, about=about,
-        in_story=in_story, rewind=rewind, model=model, scene=scene, has_room=has_room,
+        in_story=in_story, rewind=rewind, model=model, scene=scene, has_room=has_room, is_lean=is_lean,
     )  # fmt: skip
     house, narrator, rate = table.house, narrator_name(table), credits.rate_of(table)
     model = model or await house.model.describe(narrator)
@@ -109,8 +112,12 @@ async def brief(
         is_overdue = await resolved_first.has_waited_long(sql, draft, setting)
     has_room = has_room and budget.tokens >= LEAST_TOKENS_FOR_SYSTEM
     is_refereed = system is not None and model.narrates_with_tools and has_room
-    tools = tools_for(system if is_refereed else None) if model.narrates_with_tools else ()
-    tools += (ADVENTURE,) * (bool(tools) and draft.has_adventure)
+    is_lean = is_lean or budget.tokens < LEAST_TOKENS_FOR_PLOT
+    tools = (
+        tools_for(system if is_refereed else None, is_lean=is_lean, has_adventure=draft.has_adventure)
+        if model.narrates_with_tools
+        else ()
+    )
     is_public = system is not None and in_story and not audience
     resolved = (
         await resolved_first.resolve_choices(draft, setting, is_overdue=is_overdue) if is_public else []
@@ -129,7 +136,7 @@ async def brief(
         ask = PromptRequest(
             model,
             viewer,
-            _instructions(model, draft, texts.get(ScenarioField.RULES), is_refereed),
+            _instructions(model, draft, texts.get(ScenarioField.RULES), is_refereed, is_lean),
             [tool.spec for tool in tools],
             moves,
             last,
@@ -152,10 +159,14 @@ async def brief(
     price, package = house.spend_caps.price(model), await assemble(table, sources)
     if not package.fits and model.stated:  # only asking shows whether a window named in a refusal still holds
         return await again(model=model.stated)
+    if not package.fits and tools and not is_lean:
+        return await again(is_lean=True)
     if not package.fits and is_refereed:
         return await again(has_room=False)
     cache = choose_cache(pace, house.clock(), price) if model.billed else None
-    briefing = Briefing(narrator, model, tools, draft, package, cache, expects_tools(pace, price), rate)
+    briefing = Briefing(
+        narrator, model, tools, draft, package, cache, expects_tools(pace, price), rate, is_refereed
+    )
     if briefing.price > credits.available(table) and context_tokens(table, model) < sources.budget.tokens:
         # Another of the host's tables took the credits meanwhile.
         return await again()
@@ -191,7 +202,9 @@ def _resolved_markup(lines: Sequence[str]) -> str:
     return f"{said}\n{tag('direction', directions()['resolved'])}" if lines else ""
 
 
-def _instructions(model: ModelInfo, draft: Draft, own_rules: str | None, is_refereed: bool) -> str:
+def _instructions(
+    model: ModelInfo, draft: Draft, own_rules: str | None, is_refereed: bool, is_lean: bool
+) -> str:
     options, system = draft.table.options, draft.system
     rules = [quote("house_rules" if system else "rules", own_rules)] if own_rules else []
     if not model.narrates_with_tools:
@@ -201,8 +214,11 @@ def _instructions(model: ModelInfo, draft: Draft, own_rules: str | None, is_refe
         rules = [quote("rules", system.rules), *rules, *[directions()["house_rules"]] * len(rules)]
     use = f"\n{system_instructions(system)}" if system and is_refereed else prompt("tools_general")
     table = f"# This table\n\n{directions()[options.tone]} {directions()[options.lethality]}"
-    written = [prompt("adventure")] * draft.has_adventure
-    return "\n\n".join([prompt("narrator"), f"{prompt('tools')}\n{use}", *written, *rules, table])
+    secrets, written = (
+        prompt("tools_notes" if is_lean else "tools_prepared"),
+        [prompt("adventure")] * draft.has_adventure,
+    )
+    return "\n\n".join([prompt("narrator"), f"{prompt('tools')}\n{secrets}\n{use}", *written, *rules, table])
 
 
 def _directions(

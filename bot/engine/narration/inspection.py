@@ -14,8 +14,6 @@ from bot.engine.billing.plans import narrator_of
 from bot.engine.billing.token_budget import context_tokens, most_tokens, style_for
 from bot.engine.memory.summarizer import scribe_is_failing
 from bot.engine.narration.briefing import LEAST_TOKENS_FOR_SYSTEM, Briefing, brief
-from bot.engine.narration.gm_tools.adventure import ADVENTURE
-from bot.engine.narration.gm_tools.toolbox import TOOLS
 from bot.engine.party import hosting
 from bot.engine.permissions import require
 from bot.engine.table.table import Table
@@ -68,7 +66,7 @@ async def meter(table: Table, person: Person, draft: str = "") -> Meter:
             f"{first:,}" if first == last else f"{first:,}–{last:,}" for first, last in gauge.gaps
         )
         warnings.append(f"Turns {spans} are under no summary or chapter, so only search can bring them back.")
-    if table.options.system and briefing.tools in (TOOLS, (*TOOLS, ADVENTURE)):
+    if table.options.system and briefing.tools and not briefing.is_refereed:
         warnings.append(
             "There is no room for the game system's tools, so the GM runs fights and checks by hand. They need a "
             f"context of {LEAST_TOKENS_FOR_SYSTEM:,} tokens."

@@ -43,6 +43,7 @@ _LABELS = re.compile(
     r"|players?|what .*|who .*|if .*|when .*|how .*|d\d+)",
     re.IGNORECASE,
 )
+_PLURAL_NAME = re.compile(r"\b(?=([A-Z]\w{1,30} [A-Z]\w{1,30})s\b)")
 _MOST_INTRODUCED = 12  # in one paragraph
 _OPENERS = re.compile(r"(?:A|An|If|When|While|With|And|But|Then|Here|Inside|In|At|Only|Both|Meanwhile) ")
 
@@ -61,6 +62,9 @@ def people_of(sections: list[AdventureSection]) -> list[Find]:
     # A bare first name or surname is an alias only if nobody else, and no place, has it.
     shared = Counter(word for name in {each.name for each in found} for word in set(name.split()))
     taken = {word for each in sections if each.is_place for word in as_name(each.name).split()}
+    # Nor is an epithet that a whole band goes by, as the Red Hands do.
+    text = " ".join(block.text for each in sections for block in each.blocks)
+    bands = set(_PLURAL_NAME.findall(text))
     return [
         replace(
             each,
@@ -68,6 +72,7 @@ def people_of(sections: list[AdventureSection]) -> list[Find]:
                 name
                 for name in dict.fromkeys([*each.aliases, *_short_names(each.name)])
                 if name != each.name
+                and not (name in bands and each.name.endswith(f"he {name}"))
                 and (" " in name or (shared[name] <= 1 and (name not in taken or each.name.startswith(name))))
             ),
         )

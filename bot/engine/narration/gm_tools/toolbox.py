@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from bot.domain.game_system import GameSystem
+from bot.engine.narration.gm_tools.adventure import ADVENTURE
 from bot.engine.narration.gm_tools.checks import ANSWER, CHECK, CORRECT_ROLL
 from bot.engine.narration.gm_tools.dice import DICE_TOOLS
 from bot.engine.narration.gm_tools.downtime import ADVANCE, PASS_TIME, TRADE
@@ -29,8 +30,16 @@ TOOLS: tuple[Tool[Any], ...] = (
 )
 
 
-def tools_for(system: GameSystem | None) -> tuple[Tool[Any], ...]:
-    """List the general tools, and then those that the system has a use for, with only the arguments that it has.
+def tools_for(
+    system: GameSystem | None, *, is_lean: bool = False, has_adventure: bool = False
+) -> tuple[Tool[Any], ...]:
+    """List a table's tools. A prompt that `is_lean` goes without those that a game can best spare."""
+    spared = (PLOT, *TABLE_TOOLS) if is_lean else ()
+    return (*(each for each in _with_system(system) if each not in spared), *[ADVENTURE] * has_adventure)
+
+
+def _with_system(system: GameSystem | None) -> tuple[Tool[Any], ...]:
+    """The general tools, and then those that the system has a use for, with only the arguments that it has.
 
     A ruleset's own tools take the place of those with their names.
     """

@@ -138,7 +138,7 @@ async def _track(draft: Draft, asked: _Track) -> str:
             new = replace(new, value=new.value + asked.by)
         if new.hidden and len(new.text) > validation.DETAIL_LIMIT and not editor.audience:
             raise LongtaleError(
-                "That is too long for a note. Give a plan or a solution to `plot`, as its `truth`."
+                "That is too long for a note. Give a solution to `plot` as its `truth`, or use a hidden file."
             )
         return old, await _keep(editor, asked, old, validation.valid_tracker(new))
 
