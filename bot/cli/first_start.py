@@ -103,7 +103,8 @@ def is_open_to_strangers(application: discord.AppInfo, settings: Settings) -> bo
 
 def model_names(settings: Settings) -> list[str]:
     """Every model that a campaign may call."""
-    return list(dict.fromkeys([settings.narrator_model, settings.scribe, *terms_of(settings).models]))
+    names = [settings.narrator_model, settings.scribe, settings.planner, *terms_of(settings).models]
+    return list(dict.fromkeys(filter(None, names)))
 
 
 async def check_model(model: Model, settings: Settings) -> None:

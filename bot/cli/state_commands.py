@@ -7,6 +7,8 @@ from bot.domain.errors import LongtaleError
 from bot.domain.handouts import Handout
 from bot.domain.people import Person, Viewer
 from bot.domain.state import FILES, TRACKERS, Entity, EntityKind, Sheet
+from bot.engine.plot.plot_text import sections_text
+from bot.engine.plot.plot_view import plot_for
 from bot.engine.rules.dnd5e.articles import as_text
 from bot.engine.rules.dnd5e.monster_reference import monster_article
 from bot.engine.rules.dnd5e.sheet_text import Tab, sheet_tab, whole_sheet
@@ -94,6 +96,9 @@ async def show_world(table: Table, person: Person, rest: str) -> None:
             *await _listing(table, viewer, "Files", FILES),
             *await _listing(table, viewer, "Handouts", (EntityKind.HANDOUT,)),
             *(f"Pin {number}: {headline(each)}" for number, each in enumerate(pins, start=1)),
+            sections_text((await plot_for(table, person, spoiled=True)).sections)
+            if viewer.sees_hidden
+            else "",
         ]
         say("\n".join(filter(None, lines)) or "Nothing is tracked yet.")
 

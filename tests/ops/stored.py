@@ -3,13 +3,16 @@
 import asyncio
 import json
 import shutil
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bot.domain.adventure import AdventureKind
 from bot.domain.cards import Card
 from bot.domain.dnd5e.characters import Feature
 from bot.domain.people import GM
+from bot.domain.state import PLOT_KINDS, EntityKind
+from bot.domain.state_fields import fields_of
 from bot.engine import branches
 from bot.engine.admin import server_settings
 from bot.engine.context import cards
@@ -26,18 +29,20 @@ from bot.engine.state.sheets import characters, sheet_edits
 from bot.engine.state.systems import choosing
 from bot.engine.state.world import world_edits
 from bot.settings import Settings
-from bot.store.campaign import turns
+from bot.store.campaign import adventure, turns
 from bot.store.sqlite import migrate
 from tests.admin.helpers import PLANS, balance, spent
 from tests.dnd5e.arena import hero
 from tests.formats.samples import export
+from tests.plot.helpers import Planner, mystery
+from tests.plot.salt_mine import with_adventure
 from tests.referee.helpers import attack, does, fight, group, scene
 from tests.state.helpers import change, everything, file, roll, track
 from tests.support.engine import ANA, BEN, engine_table
 from tests.support.model_server import Answer, ModelServer
 from tests.support.scribe import faithful_scribe
 
-CHANNEL_OF_5E = "11"
+CHANNEL_OF_5E, CHANNEL_OF_ADVENTURE = "11", "12"
 FOLDER = Path(__file__).with_name("formats")
 CURRENT = f"server-{len(migrate.scripts('server'))}-campaign-{len(migrate.scripts('campaign'))}"
 
@@ -108,6 +113,32 @@ async def dnd5e_of(game):
     return found | {"own monsters": [[each.name, each.hp] for each in own]}
 
 
+async def prepared_of(game):
+    """What the table in `CHANNEL_OF_ADVENTURE` would miss, once it is the game's table."""
+    async with game.table.db.read() as sql:
+        entries = await adventure.listed(sql, tuple(AdventureKind))
+        found = [each.name for each in await adventure.search(sql, ["moths"], 1)]
+    kinds = (*PLOT_KINDS, EntityKind.HANDOUT)
+    things = [[each.id, fields_of(each)] for each in await everything(game) if each.kind in kinds]
+    return json.loads(json.dumps({"entries": list(map(astuple, entries)), "found": found, "things": things}))
+
+
+async def _play_adventure(game):
+    game.table = await game.game.start("1", CHANNEL_OF_ADVENTURE, ANA, "Salt")
+    await with_adventure(game.table)
+    await sheet_edits.create(game.table, BEN, "Bram")
+    game.game.house.planner = game.game.house.scribe
+    Planner(game.model, mystery(hooks=[{"character": "Bram", "hook": "He dug here."}], due=["Bram"]))
+    await game.play("We climb.", "A mule waits.", by=BEN)
+    calls = [
+        ("adventure", {"killed": ["Jory"], "go": "Winch House"}),
+        ("plot", {"found": ["splash"], "by": ["Bram"]}),
+        ("handout", {"title": "A tally", "text": "Nine carts."}),
+        ("handout", {"title": "A glint", "text": "Gold.", "to": "Bram"}),
+    ]
+    await game.play("We go in.", Answer(calls=calls), "It creaks.", by=BEN)
+
+
 async def _play_5e(game):
     table = game.table = await game.game.start("1", CHANNEL_OF_5E, ANA, "Fifth")
     await choosing.choose(table, ANA, "dnd5e")
@@ -166,12 +197,15 @@ async def _store():
         model.scribe, root = faithful_scribe, Path(folder)
         keys = {"ANTHROPIC_API_KEY": model.key, "ANTHROPIC_BASE_URL": model.url}
         given = {"data_dir": root / "data", "embedding_model": "none", "gather_seconds": 0, "plans": PLANS}
-        async with engine_table(Settings(_env_file=None, **given, **keys), model) as game:
+        settings = Settings(_env_file=None, planner_model="none", **given, **keys)
+        async with engine_table(settings, model) as game:
             await _play(game)
             (root / "archive.zip").write_bytes(await export(game.table, "archive"))
             recorded = {"story": await story_of(game)}
             await _play_5e(game)
-            recorded |= {"dnd5e": await dnd5e_of(game), "books": await books_of(game)}
+            recorded["dnd5e"] = await dnd5e_of(game)
+            await _play_adventure(game)
+            recorded |= {"prepared": await prepared_of(game), "books": await books_of(game)}
         (root / "recorded.json").write_text(json.dumps(recorded), encoding="utf-8")
         shutil.make_archive(str(FOLDER / CURRENT), "zip", root)
 

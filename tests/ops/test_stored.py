@@ -5,7 +5,16 @@ import pytest
 
 from tests.admin.helpers import PLANS
 from tests.formats.samples import bring
-from tests.ops.stored import CHANNEL_OF_5E, CURRENT, FOLDER, books_of, dnd5e_of, story_of
+from tests.ops.stored import (
+    CHANNEL_OF_5E,
+    CHANNEL_OF_ADVENTURE,
+    CURRENT,
+    FOLDER,
+    books_of,
+    dnd5e_of,
+    prepared_of,
+    story_of,
+)
 from tests.referee.helpers import fight, told
 from tests.support.engine import EngineTable
 
@@ -40,6 +49,12 @@ async def test_a_data_folder_opens_whole_and_plays_on(recorded, settings, model)
             game.table = (await game.game.server("1")).table_at(CHANNEL_OF_5E)
             check(await dnd5e_of(game), recorded["dnd5e"])
             assert "Ilsa, Mace +1 at Grukk" in await told(game, fight({"who": "Ilsa", "using": "Mace"}))
+        if "prepared" in recorded:
+            game.table = (await game.game.server("1")).table_at(CHANNEL_OF_ADVENTURE)
+            check(await prepared_of(game), recorded["prepared"])
+            await game.play("I climb down.", "It is dark.")
+            assert "DC 14" in game.section("adventure")
+            assert "He dug here." in game.section("brief")
     finally:
         await game.game.close(grace=0)
 

@@ -24,7 +24,11 @@ async def test_the_terminal_has_sheets_the_world_pins_and_dice(game, capsys):
     await gm_calls(game, file("Bram", "A smith."), track("note", "Zyx", hidden=True), ("ask_check", ask))
     assert await typing("/roll") == "Mira Vale rolls Luck: d1 [1] = 1 vs 1: success"
     assert await typing("/world") == "Files:\n  Bram (person): A smith.\nPin 1: Boats leak"
-    assert "Zyx" in await typing("/world secrets")
+    await gm_calls(game, ("plot", {"truth": "Bram did it."}))
+    assert "did it" not in await typing("/world")
+    secrets = await typing("/world secrets")
+    assert "Zyx" in secrets
+    assert "The truth:\nBram did it." in secrets
     assert await typing("/world unpin 1") == "Unpinned: Boats leak"
     with pytest.raises(LongtaleError, match="Only the host"):
         await typing("/world secrets", BEN)

@@ -18,7 +18,7 @@ from bot.engine.party.safety import content_guidance
 from bot.engine.plot.adventure_digest import adventure_digest
 from bot.engine.plot.loose_names import is_alike, name_words, words_in
 from bot.engine.plot.plot_state import BEHIND_THE_SCREEN, TURNS_PLANNED_FROM, Plot, is_outdated
-from bot.engine.plot.plot_text import as_text, plot_sections
+from bot.engine.plot.plot_text import plot_sections, sections_text
 from bot.engine.prompts import directions
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, quote
@@ -48,7 +48,7 @@ async def planner_material(table: Table, sql: Sql, plot: Plot, scene: Scene, las
     planned_to = plot.brief.turn if plot.brief and not await is_outdated(sql, plot.brief) else 0
     lately = await turns.between(sql, EVERYONE, last - TURNS_PLANNED_FROM, last)
     news = [each for each in lately if each.number > planned_to - _TURNS_READ_AGAIN]
-    left_behind = {each.outcome.place for each in news if each.outcome.place} - {scene.place}
+    left_behind = {each.outcome.place for each in lately if each.outcome.place}
     left_behind = {each for each in left_behind if not is_alike(each, scene.place)}
     sections = await plot_sections(sql, BEHIND_THE_SCREEN, scene.id, left_behind=left_behind)
     texts, summary = await scenario.load(sql), await summaries.summary(sql)
@@ -64,7 +64,7 @@ async def planner_material(table: Table, sql: Sql, plot: Plot, scene: Scene, las
         ("summary", clip(summary.text, ceiling["summary"]) if summary else ""),
         ("party", "\n".join(_character_lines(party, plot, ceiling["party"]))),
         ("trackers", clip(await _tracker_text(sql), ceiling["trackers"])),
-        ("plot", clip(as_text(sections), ceiling["plot"])),
+        ("plot", "No arc is open.\n\n" * (plot.arc is None) + clip(sections_text(sections), ceiling["plot"])),
     ]
     closing = [
         ("spotlight", "\n".join(await _spotlight_lines(sql, party, lately[-_SPOTLIGHT_TURNS:]))),

@@ -19,7 +19,7 @@ async def plot_sections(
 ) -> dict[str, list[str]]:
     """Word the plot as lines under headings, leaving out those with none.
 
-    A clue that is unfound at one of the places `left_behind` is marked as missed.
+    A clue that is unfound at one of the places `left_behind` is marked as missed, while its conclusion needs it.
     """
     plot, now = await read_plot(sql, viewer, scene), now_in(await entities.scene(sql, scene))
     party = {each.id: each.name for each in await entities.every(sql, viewer, Sheet, [EntityKind.CHARACTER])}
@@ -33,7 +33,10 @@ async def plot_sections(
             for each in plot.all(Conclusion)
             for line in (
                 f"{each.name}: {each.text}",
-                *(_clue_line(plot, clue, party, left_behind) for clue in plot.clues_to(each)),
+                *(
+                    _clue_line(plot, clue, party, () if plot.is_within_reach(each) else left_behind)
+                    for clue in plot.clues_to(each)
+                ),
             )
         ],
         "Finished arcs": [
@@ -47,7 +50,7 @@ async def plot_sections(
     return {title: lines for title, lines in sections.items() if lines}
 
 
-def as_text(sections: Mapping[str, list[str]]) -> str:
+def sections_text(sections: Mapping[str, list[str]]) -> str:
     """Join sections into one text."""
     return "\n\n".join("\n".join([f"{title}:", *lines]) for title, lines in sections.items())
 

@@ -16,7 +16,7 @@ from bot.engine.narration.gm_tools.adventure import on_arriving
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.plot.adventure_progress import require_living
 from bot.engine.plot.loose_names import name_words
-from bot.engine.plot.plot_text import as_text, plot_sections
+from bot.engine.plot.plot_text import plot_sections, sections_text
 from bot.engine.state import namesakes, scenes, secrecy, secret_names
 from bot.engine.state.editor import StateEditor
 from bot.engine.state.referee import rests
@@ -235,7 +235,7 @@ async def _pin(draft: Draft, asked: _Pin) -> str:
 
 async def _look_up(draft: Draft, asked: _LookUp) -> str:
     async def plot(editor: StateEditor) -> str:
-        return as_text(await plot_sections(editor.sql, editor.viewer, editor.scene))
+        return sections_text(await plot_sections(editor.sql, editor.viewer, editor.scene))
 
     async def act(editor: StateEditor) -> list[Entity]:
         names = [asked.name, namesakes.untagged(asked.name)[0]]
