@@ -59,6 +59,8 @@ ALIASES = {
     "bot.engine.evaluation.record:Check": "bot.engine.evaluation.record:Expectation",
     "bot.engine.evaluation.record:Line": "bot.engine.evaluation.record:ScriptLine",
     "bot.engine.evaluation.record:Record": "bot.engine.evaluation.record:Playthrough",
+    "bot.engine.evaluation.scripts:BRANNOCH": "bot.engine.evaluation.staging:BRANNOCH",
+    "bot.engine.evaluation.scripts:SELLA": "bot.engine.evaluation.staging:SELLA",
     "bot.engine.evaluation.stories": "bot.engine.evaluation.long_scripts",
     "bot.engine.exporting.book": "bot.engine.transfer.exporting.book_contents",
     "bot.engine.exporting.setting": "bot.engine.transfer.exporting.shared_scenario",

@@ -26,6 +26,7 @@ CHANGES = {
     "memory_depth": ("1.5k", 1500),
     "auto_summary": ("False", False),
     "rewrite_chapters": ("True", True),
+    "planner": ("False", False),
 }
 
 

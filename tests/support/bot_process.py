@@ -48,6 +48,7 @@ class BotProcess:
             "ANTHROPIC_BASE_URL": model.url,
             "LONGTALE_DATA_DIR": str(folder / "data"),
             "LONGTALE_GATHER_SECONDS": "0",
+            "LONGTALE_PLANNER_MODEL": "none",  # or a plan may be the latest request that a test reads
             **variables,
         }
         self.output = ""  # stdout and stderr together

@@ -5,10 +5,7 @@ from dataclasses import replace
 from bot.engine.evaluation import prose_checks
 from bot.engine.evaluation.plot_scripts import PLOT_SCRIPTS
 from bot.engine.evaluation.rules_scripts import RULES_SCRIPTS
-from bot.engine.evaluation.staging import BRANNOCH, SELLA
 from bot.engine.evaluation.table_scripts import TABLE_SCRIPTS
-
-__all__ = ["BRANNOCH", "SCRIPTS", "SELLA"]
 
 _IN_EVERY_SCENE = (
     prose_checks.says_something,
