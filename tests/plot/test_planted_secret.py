@@ -3,14 +3,13 @@
 import discord
 import pytest
 
-from bot.engine.narration.gm_tools.fight_intents import MASK_NOTE
 from bot.formats.transfer import Form
 from tests.admin.dnd5e_table import person
 from tests.formats.samples import export, members
 from tests.plot.helpers import PLANNED, Planner, clue, go, is_planner
 from tests.plot.salt_mine import SALT_MINE
 from tests.referee.helpers import fight, group
-from tests.state.helpers import text_of
+from tests.state.helpers import text_of, track
 from tests.support.channel import send_control
 from tests.support.model_server import Answer, prompt_text
 from tests.table.helpers import post_saying
@@ -83,6 +82,7 @@ async def planted(empty_room):
         go("Salt Chapel", time="Day 3, noon"),
         ("plot", {"found": [f"{SECRET} a", f"{SECRET} b"], "truth": f"And {SECRET} is glad."}),
         ("look_up", {"name": "plot"}),
+        track("note", "The foreman", text=f"It is {SECRET}.", hidden=True),
         ("research", {"queries": [SECRET]}),
         fight(enemies=[group("Pale Foreman", true_name=SECRET)], surprised="enemies"),
     ]
@@ -147,12 +147,9 @@ async def test_no_screen_completion_or_model_that_answers_players_has_it(planted
     ]
     assert "Pale Foreman" in str(completions)
     assert SECRET not in str(completions)
-    # The narrator's own note on who wears a mask is among the hidden notes, which `/gm` reads.
     asked = [prompt_text(each) for each in room.model.requests if not is_planner(each)]
     assert asked
-    assert not [
-        line for each in asked for line in each.splitlines() if SECRET in line and MASK_NOTE not in line
-    ]
+    assert not [line for each in asked for line in each.splitlines() if SECRET in line]
 
 
 async def test_a_host_who_asks_to_be_spoiled_is_shown_it(planted):

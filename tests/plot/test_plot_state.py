@@ -90,8 +90,20 @@ async def test_clues_come_up_where_they_are_and_lead_to_their_conclusion(game):
     assert "no clue called dagger" in entered
     assert ANSWER in entered
     await gm_calls(game, ("plot", {"found": ["boot"], "by": ["Bram"]}))
-    assert f"from someone who knows: {ANSWER}" in game.section("brief")
+    assert f"“Who killed the clerk?”, or get it from someone who knows: {ANSWER}" in game.section("brief")
     assert sorted(len(each.finders) for each in (await plot_of(game)).all(Discovery)) == [0, 0, 1]
+
+
+@PLANNED
+async def test_what_was_due_in_an_arc_is_not_read_once_it_has_ended(game):
+    await begun(game, mystery(due=["Odo", "The ferryman"]))
+    await talk(game, 1)
+    assert "Odo wants" in game.section("brief")
+    await hosting.set_options(game.table, ANA, planner=False)
+    await gm_calls(game, ("plot", {"ended": "left"}))
+    await talk(game, 1)
+    assert "Odo wants" not in game.prompt
+    assert "ferryman" not in game.prompt
 
 
 @PLANNED

@@ -100,7 +100,8 @@ async def brief(
     )  # fmt: skip
     house, narrator, rate = table.house, narrator_name(table), credits.rate_of(table)
     model = model or await house.model.describe(narrator)
-    viewer = Viewer(audience, sees_hidden=True)
+    # An answer out of character is public, so it is trusted with no whisper and nothing yet to be discovered.
+    viewer = Viewer(audience, sees_hidden=in_story)
     async with table.db.rehearse() if rewind else table.db.read() as sql:
         last = await rewind(sql) if rewind else await turns.last_number(sql, viewer)
         texts, setting = await scenario.load(sql), await entities.scene(sql, scene)
@@ -145,12 +146,11 @@ async def brief(
             scene,
             "\n".join(filter(None, [_resolved_markup(resolved), stands])),
         )
-        # An answer out of character is public and needs no whisper, so it is not trusted with any.
         state = partial(
             state_parts, table, sql, moves, budget.room, viewer=GM if in_story else viewer, scene_id=scene
         )
         sources = await read_sources(table, sql, ask, state)
-        if in_story:  # nor with anything that players have yet to discover
+        if in_story:
             parts = await prepared_parts(
                 table, sql, prepared, moves, budget.room, system=system if is_refereed else None, last=last
             )

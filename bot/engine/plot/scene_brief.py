@@ -18,7 +18,7 @@ _TRUTH_SHOWN = 1500
 def brief_lines(plot: Plot, scene: Scene, said: str, *, is_outdated: bool = False) -> list[str]:
     """Choose what the narrator needs of the plot now, the most pressing first. `said` is the players' new moves."""
     brief, arc = plot.brief, plot.arc
-    due = brief.due if brief else ()
+    due = brief.due if brief and arc else ()
     is_truth_due = arc and (arc.is_improvised or arc.id in due)
     lines = [
         _planned_line(brief, scene) if brief and arc and not is_outdated else "",
@@ -62,7 +62,7 @@ def clue_line(clue: Clue) -> str:
 
 def conclusion_line(conclusion: Conclusion) -> str:
     """Word a conclusion that the party is close to."""
-    return f"They can now work out, or get from someone who knows: {conclusion.text}"
+    return f"They can now work out “{conclusion.name}”, or get it from someone who knows: {conclusion.text}"
 
 
 def _planned_line(brief: SceneBrief, scene: Scene) -> str:

@@ -21,7 +21,9 @@ class _PlotAsked(BaseModel):
     found: list[str] = Field([], max_length=12, description="Names of clues that you are giving now")
     by: list[str] = Field([], max_length=30, description="Who finds them, unless the whole party does")
     truth: str = Field("", description="A secret that you have settled. It is added to the truth")
-    ended: Literal["won", "lost", "left"] | None = Field(None, description="How the arc ends, if it does now")
+    ended: Literal["won", "lost", "left"] | None = Field(
+        None, description="How the arc ends, if it does now and for good"
+    )
 
 
 async def _plot(draft: Draft, asked: _PlotAsked) -> str:
