@@ -25,8 +25,8 @@ async def _draw(look: Look) -> Drawn:
 
 
 def _line(text: str) -> str:
-    """A conclusion's clues are a list under it."""
-    return f"- {plain(text[2:])}" if text.startswith("- ") else plain(text)
+    """An item of a list. A conclusion's clues are a list under it."""
+    return f"  - {plain(text[2:])}" if text.startswith("- ") else f"- {plain(text)}"
 
 
 SECTION = WorldSection("plot", "Plot", "🎭", _draw, is_hosts=True)
