@@ -20,9 +20,12 @@ async def evening_command(table: Table, person: Person, rest: str) -> None:
             await evening.keep_playing(table, person)
             await evening.drop_deadline(table, person)
             remark("(Playing on, with no time limit.)")
-        case "next":
+        case "next" if words.strip():
             await wishes.make_wish(table, person, words)
-            remark("(Noted for next time.)" if words.strip() else "(You have no answer saved.)")
+            remark("(Noted for next time.)")
+        case "next":
+            wish = await wishes.wish_of(table, person)
+            remark(f"(Your answer is: {wish})" if wish else "(You have no answer saved.)")
         case "move":
             await wishes.play_instead(table, person)
         case _:

@@ -10,6 +10,7 @@ from bot.engine.party.evening import Phase
 from bot.engine.rewind import undo_redo
 from bot.store.maintenance import erasure
 from tests.evening.helpers import HOUR, MINUTE, giving, handout, stored
+from tests.referee.helpers import party
 from tests.state.helpers import change, enemy, fight, gm_calls, track
 from tests.support.engine import ANA, BEN
 from tests.support.model_server import HttpError, prompt_text
@@ -179,6 +180,14 @@ async def test_by_post_it_covers_all_since_the_last_and_takes_only_plain_answers
     game.now += 24 * HOUR
     await say(game, "Next time: dragons")
     assert await stored(game, "wish 1") == {"text": "Next time: dragons", "at": game.now}
+
+
+async def test_a_move_by_a_characters_name_is_not_taken_for_an_answer(game):
+    await party(game, Mira="")
+    await game.play("I walk.")
+    await wrapped(game)
+    assert await say(game, "Mira poles hard for town.") is None
+    assert await stored(game, "wish 1") is None
 
 
 async def test_a_wish_and_the_recap_are_erased_with_their_player(game):

@@ -102,3 +102,10 @@ def test_what_is_typed_after_a_wrap_up_is_told_apart():
     )
     assert all(map(is_action, ["I open the door", '"Who goes there?"', "*draws a sword*"]))
     assert not any(map(is_action, ["I want to meet the Margrave", "We should go upriver", "Dragons!"]))
+
+
+def test_a_move_in_the_third_person_is_one_if_it_names_the_players_character():
+    theirs = ["Merric Underbough", "(Ox)"]
+    moves = ["Merric wraps his hands.", "merric underbough poles for town", "Ox follows"]
+    wishes = ["Merric needs a better axe", "Merric Underbough wants a duel", "Nan turns traitor", "Merric"]
+    assert [is_action(each, theirs) for each in (*moves, *wishes)] == [True] * 3 + [False] * 4

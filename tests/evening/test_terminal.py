@@ -24,6 +24,11 @@ def test_the_command(play):
     assert all(each in err for each in ("has not begun", "Playing until", "no time limit", "Give a time"))
 
 
+def test_asking_for_ones_answer_keeps_it(play):
+    err = play("I knock.\n/evening end\n/evening next Dragons\n/evening next\n/evening next\n")[2]
+    assert err.count("Your answer is: Dragons") == 2
+
+
 def test_a_time_limit_alone_is_no_unanswered_move(play):
     assert play("We have two hours\n")[0] == 0
 

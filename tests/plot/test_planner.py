@@ -104,7 +104,7 @@ async def test_the_world_moves_by_story_time(game):
     step = {"name": "Odo", "did": "Burned the barn.", "next_step": "He leaves town.", "in_hours": 48}
     plans.plans.append({"brief": "Smoke.", "factions": [step]})
     await talk(game, 1)
-    assert "Offstage, by now: The tithe barn burns." in game.section("brief")  # though the planner failed
+    assert "stopped it: The tithe barn burns." in game.section("brief")  # though the planner failed
 
     (odo,) = (await plot_of(game)).all(Faction)
     assert (odo.steps_taken, odo.due, odo.text) == (

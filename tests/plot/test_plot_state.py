@@ -100,10 +100,9 @@ async def test_what_was_due_in_an_arc_is_not_read_once_it_has_ended(game):
     await talk(game, 1)
     assert "Odo wants" in game.section("brief")
     await hosting.set_options(game.table, ANA, planner=False)
-    await gm_calls(game, ("plot", {"ended": "left"}))
+    await gm_calls(game, ("plot", {"ended": "left"}), ("pass_time", {"until": "11 hours"}))
     await talk(game, 1)
-    assert "Odo wants" not in game.prompt
-    assert "ferryman" not in game.prompt
+    assert [each for each in ("Odo wants", "ferryman", "tithe barn") if each in game.prompt] == []
 
 
 @PLANNED

@@ -170,6 +170,14 @@ async def planted(room):
     return post_saying(room, "Wren shrugs.")
 
 
+async def test_the_gm_goes_on_knowing_how_its_answer_to_a_whisper_ended(room):
+    await room.play("We arrive.")
+    room.model.script("You look long and hard at the body. " * 25 + "Thumbprint.")
+    await room.slash("whisper", text="I study him.", by=room.ben)
+    await room.play("We leave.")
+    assert "Thumbprint." in room.prompt
+
+
 async def test_a_planted_secret_is_in_nothing_that_another_player_can_call_up(room, planted):
     await room.fill(150, words=230)
     (chapter,) = await room.chapters()

@@ -31,7 +31,7 @@ __all__ = [
 ]
 
 WHISPER_LIMIT = 1000
-_ANSWER_KEPT = 400
+_ANSWER_KEPT = 1200  # characters: a reply of the usual length, whose end may hold the clue
 
 
 async def whisper(table: Table, person: Person, text: str, *, scene: str = SCENE_ID) -> None:

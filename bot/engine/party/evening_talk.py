@@ -12,6 +12,7 @@ from bot.domain.story import Move, MoveKind, Post
 from bot.engine.party import evening, membership, table_talk, wishes
 from bot.engine.party.move_filter import in_character, is_aside
 from bot.engine.party.moves import add
+from bot.engine.party.player_names import characters_of
 from bot.engine.table.table import Table
 from bot.store.campaign import deliveries, meta, moves, players
 
@@ -72,6 +73,7 @@ async def _by_the_moment(
         is_over = stored.is_closing or not await evening.latest_unwrapped(sql)
         player = await players.get(sql, player_id) if is_over else None
         has_answered = is_over and bool(await wishes.wish_since(sql, player_id, ended))
+        theirs = [each.name for each in await characters_of(sql, player_id)] if is_over else []
     if not is_over:
         return await _while_playing(table, text, is_stopping=is_stopping)
     is_fresh = stored.is_closing or now - ended < _ANSWER_SECONDS
@@ -83,7 +85,7 @@ async def _by_the_moment(
         return None
     # By post, the next move may come at any time, so only what is plainly an answer is taken for one.
     is_likely = is_fresh and table.options.pace is not Pace.ROUNDS and not has_answered
-    is_wish = table_talk.is_about_next_time(move) or (is_likely and not table_talk.is_action(move))
+    is_wish = table_talk.is_about_next_time(move) or (is_likely and not table_talk.is_action(move, theirs))
     return TalkKind.WISH if is_wish and len(move) <= wishes.WISH_LIMIT else None
 
 

@@ -4,6 +4,7 @@ Only a message that is that and nothing else counts, so that a character can say
 """
 
 import re
+from collections.abc import Iterable
 
 from bot.domain.story import Move, MoveKind
 from bot.engine.party.move_filter import is_aside
@@ -96,9 +97,9 @@ _NEXT_TIME = re.compile(
     r"|^(?:i(?:'d| would) (?:like|love)|i want|can we (?:have|get)) (?:to see )?(?:some )?(?:more|less|fewer) "
 )
 # The present tense, as a move is told, and not a verb of wishing.
-_ACTION = re.compile(
-    r"(?:i|we) (?!(?:really |just |still |also |kinda )?(?:want|wanna|would|hope|wish|like|love|think|vote|prefer"
-    r"|miss|enjoy|should|could|need|must|have to|feel|don't|can't|am|guess|reckon|liked|loved|enjoyed)\b)"
+_DOING = (
+    r" (?!(?:really |just |still |also |kinda )?(?:want|wanna|would|hope|wish|wishes|like|love|think|vote|prefer"
+    r"|miss|enjoy|should|could|need|must|deserve|have to|feel|don't|can't|am|guess|reckon|liked|loved|enjoyed)s?\b)"
 )
 
 
@@ -153,9 +154,13 @@ def is_about_next_time(text: str) -> bool:
     return not _IN_STORY.search(text) and bool(_NEXT_TIME.search(_bare(text)))
 
 
-def is_action(text: str) -> bool:
-    """Say whether it plainly tells what a character says or does."""
-    return bool(_IN_STORY.match(text.lstrip()) or _ACTION.match(_bare(text)))
+def is_action(text: str, characters: Iterable[str] = ()) -> bool:
+    """Say whether it plainly tells what a character says or does: as "I", or by the name of one of `characters`."""
+    names = [_bare(each) for each in characters]
+    subjects = ["i", "we", *names, *(word for name in names for word in name.split()[:1])]
+    said = _bare(text)
+    subject = max((each for each in subjects if said.startswith(f"{each} ")), key=len, default=None)
+    return bool(_IN_STORY.match(text.lstrip()) or (subject and re.match(_DOING, said[len(subject) :])))
 
 
 def _readings(text: str, *, is_outside: bool) -> list[str]:

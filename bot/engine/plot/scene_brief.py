@@ -24,9 +24,9 @@ def brief_lines(plot: Plot, scene: Scene, said: str, *, is_outdated: bool = Fals
         _planned_line(brief, scene) if brief and arc and not is_outdated else "",
         *map(clue_line, clues_at(plot, scene, said, due)),
         *(
-            f"Offstage, by now: {each.next_step}"
+            f"Offstage, by now, unless play has stopped it: {each.next_step}"
             for each in plot.all(Faction)
-            if each.next_step and each.due <= now_in(scene)
+            if arc and each.next_step and each.due <= now_in(scene)
         ),
         *(
             conclusion_line(each)
