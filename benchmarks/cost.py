@@ -26,7 +26,6 @@ from tests.support.model_server import Answer, ModelServer
 
 MINUTE, DAY = 60, 86_400
 PARTY, TRACKERS = 6, 10
-TURNS_A_SCENE = 4
 ROLL = Answer(calls=[("roll", {"who": "A bystander", "dice": "d20", "label": "Luck", "difficulty": 10})])
 
 # Seconds before the turn with this number.
@@ -70,10 +69,10 @@ class Bill:
         return self.usd - sum(each.usd for each in self.calls)
 
 
-async def bill_for(played, style, pace, calls=ONE_CALL, **settings):
+async def bill_for(played, style, pace, calls=ONE_CALL, *, turns_a_scene=0, **settings):
     """The players make each turn's real moves, and the model answers with its real narration.
 
-    With tools, the party moves on every fourth turn, which is as often as plans are made.
+    With tools, and given `turns_a_scene`, the party moves on that often.
     """
     random = Random(0)
     with ModelServer() as model:
@@ -83,7 +82,7 @@ async def bill_for(played, style, pace, calls=ONE_CALL, **settings):
             for number, (turn, rounds) in enumerate(zip(played, cycle(calls))):
                 game.now += PACES[pace](number, random)
                 tools = [ROLL] * (rounds - 1)
-                if tools and number % TURNS_A_SCENE == 0:
+                if tools and turns_a_scene and number % turns_a_scene == 0:
                     tools[0] = Answer(calls=[*ROLL.calls, ("set_scene", {"place": f"Place {number}"})])
                 model.script(*tools, turn.narration)
                 await replay(game, turn)

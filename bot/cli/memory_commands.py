@@ -1,6 +1,6 @@
 """`/recap` and `/context` at the terminal."""
 
-from bot.cli.terminal import TerminalStage, say
+from bot.cli.terminal import TerminalStage, remark, say
 from bot.domain.context import TITLES
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
@@ -13,11 +13,13 @@ async def show_recap(table: Table, _: Person, number: str) -> None:
     """Print the story so far and the chapters' titles, or one chapter."""
     story = await recap.recap(table)
     if not number:
-        say(
-            story.summary.text
-            if story.summary and not story.is_stale
-            else await _pieced_together(table, story)
-        )
+        if story.summary and not story.is_stale:
+            say(story.summary.text)
+            # Beside the summary, which is all that a pipe expects.
+            if since := (await recap.story_so_far(table)).get(recap.SINCE_THEN):
+                remark(f"{recap.SINCE_THEN}:\n{since}\n")
+        else:
+            say(await _pieced_together(table, story))
         for place, (_first, title) in enumerate(story.contents, start=1):
             print(f"  Chapter {place}: {title}")
         return

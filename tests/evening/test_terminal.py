@@ -29,6 +29,14 @@ def test_asking_for_ones_answer_keeps_it(play):
     assert err.count("Your answer is: Dragons") == 2
 
 
+def test_the_recap_goes_on_from_where_the_summary_stops(play, model):
+    model.script(*[f"Door {n} opens." for n in range(1, 12)])
+    play("I knock.\n" * 11)
+    _, out, err = play("/recap\n")
+    assert out.startswith("So far") and "Door 11" not in out
+    assert "Since then" in err and "Door 11 opens." in err
+
+
 def test_a_time_limit_alone_is_no_unanswered_move(play):
     assert play("We have two hours\n")[0] == 0
 

@@ -90,7 +90,8 @@ async def test_clues_come_up_where_they_are_and_lead_to_their_conclusion(game):
     assert "no clue called dagger" in entered
     assert ANSWER in entered
     await gm_calls(game, ("plot", {"found": ["boot"], "by": ["Bram"]}))
-    assert f"“Who killed the clerk?”, or get it from someone who knows: {ANSWER}" in game.section("brief")
+    assert "work out “Who killed the clerk?”. Leave that to them" in game.section("brief")
+    assert ANSWER in game.section("brief")
     assert sorted(len(each.finders) for each in (await plot_of(game)).all(Discovery)) == [0, 0, 1]
 
 

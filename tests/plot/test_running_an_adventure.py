@@ -104,12 +104,13 @@ async def test_people_are_read_when_they_are_present_or_their_place_is_reached(m
 
 
 async def test_the_rest_can_be_searched_without_moving_the_party(mine):
-    queries = ["how do the bells work", "lift bell", "Conclusion", 'zeppelin" OR *']
+    queries = ["how do the bells work", "lift bell", "Conclusion", 'zeppelin" OR *', "blimp"]
     (found,) = await gm_calls(mine, ("adventure", {"read": queries}))
     assert found.count("<secret") == 1
     assert "rung twice" in found
     assert "pays, and weeps" in found
     assert "nothing on “zeppelin" in found
+    assert "Only the first 4 were read" in found
     assert (list(await visits(mine)), (await mine.turns())[-1].outcome.lookups) == (["Start"], ())
 
 

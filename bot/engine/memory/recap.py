@@ -21,6 +21,7 @@ from bot.store.campaign import deliveries, moves, summaries, turns
 
 __all__ = ["Recap", "catch_up", "chapter_with_links", "recap", "rewrite_chapter"]
 
+SINCE_THEN = "Since then"  # the heading over the turns that no summary reaches
 _CATCH_UP_TOKENS = 16_000
 _CATCH_UP_TURNS = 200
 _MOST_CHAPTERS = 12
@@ -79,7 +80,7 @@ async def story_so_far(table: Table, player_id: str | None = None) -> dict[str, 
         told = "\n\n".join(filter(None, [told, "\n".join(f"- {one_line(each.synopsis)}" for each in shown)]))
         reached = chapters[-1].last if chapters else reached
         since = digest(await sample(sql, EVERYONE, reached, _TURNS_SINCE if told else _TURNS_ALONE))
-        parts = {"": told, "Since then": since} if told else {"": since}
+        parts = {"": told, SINCE_THEN: since} if told else {"": since}
         if player_id and not (told or since):
             numbers = spread(await moves.private_turns_of(sql, player_id), _WHISPERS)
             theirs = [turn for each in numbers if (turn := await turns.get(sql, Viewer(player_id), each))]

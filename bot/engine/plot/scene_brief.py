@@ -62,7 +62,10 @@ def clue_line(clue: Clue) -> str:
 
 def conclusion_line(conclusion: Conclusion) -> str:
     """Word a conclusion that the party is close to."""
-    return f"They can now work out “{conclusion.name}”, or get it from someone who knows: {conclusion.text}"
+    return (
+        f"They can now work out “{conclusion.name}”. Leave that to them: nobody says it for them, "
+        f"until they confront the one who hides it. The answer: {conclusion.text}"
+    )
 
 
 def _planned_line(brief: SceneBrief, scene: Scene) -> str:

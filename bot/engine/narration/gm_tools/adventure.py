@@ -48,8 +48,11 @@ async def _adventure(draft: Draft, asked: _AdventureAsked) -> str:
                 raise LongtaleError("No part or place is called “{name}”. Search with `read`.", name=asked.go)
             lines.append(await _come_to(draft, editor, passage, ()))
         reader = AdventureReader(editor.sql, await _progress(editor), draft.system)
-        for query in list(filter(None, map(one_line, asked.read)))[:_MOST_QUERIES]:
+        queries = list(filter(None, map(one_line, asked.read)))
+        for query in queries[:_MOST_QUERIES]:
             lines.append(await reader.search(query) or escape(f"The adventure has nothing on “{query}”."))
+        if len(queries) > _MOST_QUERIES:
+            lines.append(f"Only the first {_MOST_QUERIES} were read. Ask again for any other that you need.")
         return lines
 
     lines = await draft.state.do(act)
