@@ -248,6 +248,16 @@ def test_healing_brings_someone_round_and_clears_their_death_saves(arena):
     assert (at.count("Mira"), at.count("Mira", "Death failures")) == (11, None)
 
 
+@pytest.mark.parametrize(("items", "is_stable"), [([], False), (["Healer’s Kit"], True)])
+def test_a_healers_kit_stabilises_with_no_check(arena, items, is_stable):
+    at = arena(fighter(), hero("Ilsa", "Cleric", items=items), dummy())
+    at.set("Mira", "HP", 0)
+    at.load("down$", 10)
+    at.load("ilsa", 1)
+    at.start(use("Ilsa", "Stabilise", "Mira"))
+    assert ("stable" in at.conditions("Mira")) is is_stable
+
+
 def test_a_hit_from_close_by_on_the_dying_is_two_failures(arena):
     at = arena(fighter(), hero("Ilsa", "Cleric"), monster("Tough"))
     at.set("Mira", "HP", 0)

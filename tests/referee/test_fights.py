@@ -322,6 +322,8 @@ async def test_the_fight_ends_when_all_are_down_fled_or_surrendered(two):
     assert (now.fighters, now.fight, now.present) == ((), None, ("Thug 2", "Guard"))
     assert [(await thing(two, f"Thug {n}")).done for n in (1, 2, 3)] == [True, False, True]
     assert "⚔️ The fight is over" in (await notes(two))[-1]
+    await told(two, ("pass_time", {"until": "2 hours"}))
+    assert "surrendered" not in " ".join(await notes(two))
 
 
 async def test_the_losing_run_by_themselves(two, dice):

@@ -79,6 +79,8 @@ def _entry_text(old: Entry | None, new: Entry | None, language: Language) -> str
         return ""
     name = entry.name
     if entry.section is Section.CONDITION:
+        if not new and name == "surrendered":  # it lapses after an hour, which would read as an escape
+            return ""
         return language.say("now {name}", name=name) if new else language.say("no longer {name}", name=name)
     if entry.section is Section.ITEM or (entry.section is Section.MONEY and not (old and new)):
         gained = (new.count if new else 0) - (old.count if old else 0)

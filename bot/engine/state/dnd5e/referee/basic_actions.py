@@ -1,10 +1,12 @@
 """The actions that anyone can take, such as Dodge and Hide, and whatever the narrator rules on."""
 
+import re
+
 from bot.domain.dnd5e.names import SIZES
 from bot.domain.dnd5e.powers import Boons, Effect, Ends, Lingering, Modifier, Power, Timing
 from bot.domain.fights import Act, Intent
 from bot.domain.results import Deed
-from bot.domain.state import Sheet
+from bot.domain.state import Section, Sheet
 from bot.engine.rules.dnd5e.afflictions import effects_on
 from bot.engine.rules.dnd5e.compiled import key_of
 from bot.engine.rules.dnd5e.creatures import bonuses, has_trait, size_of
@@ -28,6 +30,7 @@ _QUICKER_WITH = {
 }
 _DODGING = Boons((Modifier("attacked", edge=-1), Modifier("save", edge=1, only=("DEX",))))
 _HELPED = Boons((Modifier("attack", edge=1), Modifier("check", edge=1)))
+_HEALERS_KIT = re.compile(r"healer['’]?s kit", re.I)
 _HIDING_DC, _MEDICINE_DC, _USUAL_ESCAPE_DC = 15, 10, 12
 
 
@@ -110,7 +113,8 @@ def check(board: Board, intent: Intent, stat: str, dc: int, key: str, label: str
 
 def _stabilise(board: Board, intent: Intent, key: str) -> None:
     fallen = [each for each in intent.targets or board.sheets if dying.is_dying(board.sheets[each])]
-    if fallen and check(board, intent, "Medicine", _MEDICINE_DC, key, STABILISE):
+    has_kit = any(_HEALERS_KIT.search(each.name) for each in board.sheets[intent.who].section(Section.ITEM))
+    if fallen and (has_kit or check(board, intent, "Medicine", _MEDICINE_DC, key, STABILISE)):
         dying.stabilise(board, fallen[0])
     elif not fallen:
         board.tell("Nobody there is dying.")
