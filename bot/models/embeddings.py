@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import structlog
 
 from bot.domain.search import Embedder, Embedding
+from bot.models.native_loading import NATIVE_LOADING
 
 if TYPE_CHECKING:
     from bot.models.encoder import Encoder
@@ -94,7 +95,8 @@ class OnnxEmbedder:
     def _try_model(self) -> "Encoder | None":
         try:
             # Imported here so that commands which embed nothing do not wait for onnxruntime to load.
-            from bot.models.encoder import Encoder
+            with NATIVE_LOADING:
+                from bot.models.encoder import Encoder
 
             return Encoder(self.name)
         except Exception as error:  # onnxruntime's errors have no narrower base

@@ -12,6 +12,7 @@ from tokenizers.models import WordPiece
 from bot.domain.search import Embedding, Floats, unit
 from bot.domain.unspaced_scripts import EMBEDDED_APART
 from bot.models import bert, hub
+from bot.models.native_loading import NATIVE_LOADING
 
 MOST_TOKENS = 256
 _CHECKPOINT = "model.safetensors"
@@ -41,15 +42,19 @@ class Encoder:
 
     def __init__(self, name: str) -> None:
         """`name` is a repository on the hub, or a folder."""
-        tokenizer = Tokenizer.from_file(str(_file(name, "tokenizer.json")))
+        vocabulary, weights = _file(name, "tokenizer.json"), _weights(name)
+        config = _file(name, "config.json") if weights.name == _CHECKPOINT else None
+        with NATIVE_LOADING:
+            self._load(name, vocabulary, bert.graph_of(weights, config) if config else weights)
+
+    def _load(self, name: str, vocabulary: Path, graph: Path | bytes) -> None:
+        tokenizer = Tokenizer.from_file(str(vocabulary))
         tokenizer.padding, tokenizer.truncation = None, Truncation(MOST_TOKENS)
         self._marks_continuations = isinstance(tokenizer.model, WordPiece)
         self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # more would spin, and starve the event loop on a small machine
-        self._session = onnxruntime.InferenceSession(
-            _graph(name), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._session.get_inputs()]
         # The E5 family is trained to be told which side of a search a text is on.
         is_e5 = regex.search(r"(?<![a-z0-9])e5(?![a-z0-9])", Path(name).name.lower())
@@ -95,7 +100,7 @@ class Encoder:
         return words, starts
 
 
-def _graph(name: str) -> Path | bytes:
+def _weights(name: str) -> Path:
     folder = Path(name).expanduser()
     usable = [each for each in MODEL_FILES if each != _CHECKPOINT or bert.is_bert(_file(name, "config.json"))]
     if folder.is_dir():
@@ -105,8 +110,7 @@ def _graph(name: str) -> Path | bytes:
     best = next((each for each in usable if each in present), None)
     if best is None:
         raise hub.Unavailable("it has neither an ONNX export nor a BERT checkpoint")
-    weights = _file(name, best)
-    return bert.graph_of(weights, _file(name, "config.json")) if best == _CHECKPOINT else weights
+    return _file(name, best)
 
 
 def _file(name: str, filename: str) -> Path:

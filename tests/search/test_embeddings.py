@@ -1,4 +1,6 @@
 import asyncio
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -8,6 +10,7 @@ from bot.engine.memory.search.indexing import catch_up
 from bot.models import embeddings, hub
 from bot.models.embeddings import OnnxEmbedder
 from tests.search.story import found, tell
+from tests.support.bot_process import ROOT
 
 encoder = pytest.importorskip("bot.models.encoder", reason="onnxruntime has no wheel here")
 
@@ -84,3 +87,33 @@ async def test_a_folder_that_is_no_model_is_named_with_what_it_lacks(tmp_path):
     with capture_logs() as logs:
         assert not await OnnxEmbedder(str(tmp_path)).load()
     assert "the folder has no tokenizer.json" in logs[0]["event"]
+
+
+EXITING = """
+import threading, time
+from bot.models import embeddings, encoder
+
+began = threading.Event()
+
+def slowly(*_):
+    began.set()
+    time.sleep({seconds})
+    print("finished")
+
+encoder._file = encoder._weights = lambda *_: encoder.Path("model.onnx")
+{slow} = slowly
+embeddings.OnnxEmbedder("some/model")._open()
+began.wait()
+"""
+
+
+@pytest.mark.parametrize(
+    ("slow", "seconds", "printed"),
+    [("encoder.Encoder._load", 0.5, "finished"), ("encoder._weights", 600, "")],
+)
+def test_the_exit_waits_for_native_loading_and_not_for_a_download(slow, seconds, printed):
+    program = EXITING.format(slow=slow, seconds=seconds)
+    ran = subprocess.run(
+        [sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, timeout=120
+    )
+    assert (ran.returncode, ran.stdout.strip()) == (0, printed)
