@@ -10,8 +10,8 @@ from bot.cli.tables import find_table, local_game, local_person
 from bot.domain.adventure import AdventureKind
 from bot.domain.errors import LongtaleError
 from bot.engine.plot import adventure_hosting, adventure_reading_offer
-from bot.engine.plot.adventure_hosting import KIND_TITLES, counts_text, deeds
-from bot.engine.plot.adventure_reading import follow
+from bot.engine.plot.adventure_hosting import KIND_TITLES, AdventureOverview, counts_text, deeds
+from bot.engine.plot.adventure_reading import ReadingProgress, follow
 from bot.engine.table.table import Table
 from bot.engine.text import one_line, tidy
 from bot.settings import Settings
@@ -51,37 +51,36 @@ async def look_after(arguments: argparse.Namespace, settings: Settings) -> None:
     """Do what the options ask, or else list the adventure's files."""
     async with local_game(settings) as game:
         table = await find_table(game, arguments.campaign)
-        if not (await adventure_hosting.overview(table, local_person())).files:
+        seen = await adventure_hosting.overview(table, local_person())
+        if not seen.files:
             raise LongtaleError(
                 f"{table.campaign.name} has no written adventure. Bring one in with `longtale import FILE "
                 f"--campaign {shlex.quote(table.campaign.name)} --adventure`."
             )
         if arguments.read:
-            await _read(table, is_agreed=arguments.yes, billed=is_billed(settings))
+            await _read(table, seen.progress, is_agreed=arguments.yes, billed=is_billed(settings))
         elif arguments.stop:
             await adventure_reading_offer.stop(table, local_person())
             print("Nothing more will be read. What has been read is kept.")
         elif arguments.remove is not None:
-            await _remove(table, arguments.remove, is_sure=arguments.yes)
+            await _remove(table, seen, arguments.remove, is_sure=arguments.yes)
         elif arguments.spoil is not None:
             await (_print_named(table, arguments.spoil) if arguments.spoil else _list_entries(table))
         else:
-            await _list_files(table)
+            _list_files(seen)
 
 
-async def _list_files(table: Table) -> None:
-    seen = await adventure_hosting.overview(table, local_person())
+def _list_files(seen: AdventureOverview) -> None:
     print(*(f"{one_line(file)}: {counts_text(counts)}" for file, counts in seen.files.items()), sep="\n")
     hint = " --read shows what the rest would cost." if seen.progress.unasked else ""
     hint += " --read --yes carries on with what was agreed to." * bool(seen.progress.due)
     print(f"\nA model has read {seen.progress.read:,} of {seen.progress.total:,} passages.{hint}")
 
 
-async def _read(table: Table, *, is_agreed: bool, billed: bool) -> None:
+async def _read(table: Table, progress: ReadingProgress, *, is_agreed: bool, billed: bool) -> None:
     host = local_person()
     if offer := await adventure_reading_offer.estimate(table, host, billed=billed):
         print(offer.sentence, flush=True)
-    progress = (await adventure_hosting.overview(table, host)).progress
     if offer or progress.due:
         if not is_agreed:
             print(how_to_have_it_read(table.campaign.name))
@@ -99,11 +98,10 @@ async def _read(table: Table, *, is_agreed: bool, billed: bool) -> None:
     print("The whole adventure has been read.")
 
 
-async def _remove(table: Table, file: str, *, is_sure: bool) -> None:
-    files = (await adventure_hosting.overview(table, local_person())).files
-    if file in files and not is_sure:
+async def _remove(table: Table, seen: AdventureOverview, file: str, *, is_sure: bool) -> None:
+    if file in seen.files and not is_sure:
         print(
-            f"That would remove {counts_text(files[file])}, and any reading of them. Add --yes to go ahead."
+            f"That would remove {counts_text(seen.files[file])}, and any reading of them. Add --yes to go ahead."
         )
         return
     await adventure_hosting.remove_file(table, local_person(), file)

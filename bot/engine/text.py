@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Count, Phrase, as_phrase
@@ -62,6 +63,17 @@ def one_line(text: str) -> str:
 def sentence_ends(text: str) -> list[int]:
     """The position just after each sentence."""
     return [match.end() for match in _SENTENCE_END.finditer(text)]
+
+
+def sentences_in(text: str) -> list[str]:
+    """Divide a text into its sentences, without the space around them."""
+    cuts = pairwise([0, *sentence_ends(text), len(text)])
+    return [sentence for start, end in cuts if (sentence := text[start:end].strip())]
+
+
+def json_object_in(answer: str) -> str:
+    """Cut the JSON out of a model's answer. A server that enforces no schema may put prose or a fence around it."""
+    return answer[answer.find("{") : answer.rfind("}") + 1]
 
 
 def whole_sentences(text: str) -> str:

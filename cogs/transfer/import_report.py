@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.engine.memory.scribe import is_billed
 from bot.engine.permissions import require
 from bot.engine.table.table import Table
 from bot.engine.transfer.importing import chapter_backlog
@@ -38,9 +39,7 @@ async def show_report(interaction: Interaction, table: Table, report: Report | A
         await answer(interaction, "\n\n".join(overflow))
     if isinstance(report, AdventureReport):
         await reading_offer.offer_if_any(interaction, table, person_of(interaction.user))
-    elif report.turns and (
-        cost := await chapter_backlog.estimate(table, billed=await chapter_backlog.is_billed(table))
-    ):
+    elif report.turns and (cost := await chapter_backlog.estimate(table, billed=await is_billed(table))):
         await answer(interaction, offer(cost), view=choices(table))
 
 

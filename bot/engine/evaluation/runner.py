@@ -13,6 +13,7 @@ from bot.domain.story import Move, MoveKind, Outcome
 from bot.engine.evaluation.record import Beat, Exchange, Manner, Playthrough, Script, ScriptLine
 from bot.engine.evaluation.staging import BRANNOCH, SELLA
 from bot.engine.game import Game
+from bot.engine.memory.scribe import is_billed
 from bot.engine.narration import whispers
 from bot.engine.narration.question import ask_gm
 from bot.engine.party import hosting, moves, safety
@@ -121,7 +122,7 @@ async def _lay(table: Table, script: Script) -> None:
         past = script.history()
         await import_turns(table, [*past, PastTurn(len(past) + 1, (), script.situation)])
         # A local model would take very long over the chapters, so it has search alone to go on.
-        if not past or await chapter_backlog.is_billed(table):
+        if not past or await is_billed(table):
             await chapter_backlog.confirm(table, _HOST)
     await table.idle()
 

@@ -10,7 +10,7 @@ from bot.domain.model import Fault, ModelError
 from bot.domain.story import Turn
 from bot.engine.memory.non_answers import has_letters, is_refusal
 from bot.engine.prompt_markup import transcript
-from bot.engine.text import clip, escape, one_line, quote, tag
+from bot.engine.text import clip, escape, json_object_in, one_line, quote, tag
 
 CHAPTER_TOKENS = 36_000  # about 150 turns of real play
 MOST_TURNS = 300
@@ -57,8 +57,7 @@ def read_chapter(answer: str, turns: Sequence[Turn], first: int, most_points: in
     A citation outside the chapter is dropped, and so is a point left with none.
     """
     try:
-        # A server that does not enforce the schema may put a code fence around the JSON.
-        written = Written.model_validate_json(answer[answer.find("{") : answer.rfind("}") + 1])
+        written = Written.model_validate_json(json_object_in(answer))
     except ValidationError:
         raise ModelError(Fault.MALFORMED, "The scribe's answer was not a chapter.") from None
     numbers = {turn.number for turn in turns}

@@ -1,6 +1,7 @@
 """Retells turns with no model, from how each reply begins: for a recap that no summary covers."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from bot.domain.people import Viewer
 from bot.domain.story import MoveKind, Turn
@@ -9,15 +10,17 @@ from bot.engine.text import clip, last_words, one_line, sentence_ends
 from bot.store.campaign import turns
 from bot.store.sqlite.database import Sql
 
+T = TypeVar("T")
+
 _LEAST_LENGTH, _MOST_LENGTH = 70, 220  # characters of a turn
 _CLOSING_WORDS = 70
 
 
-def spread(numbers: Sequence[int], most: int) -> list[int]:
+def spread(things: Sequence[T], most: int) -> list[T]:
     """Pick at most so many, evenly, with the first and the last among them."""
-    if len(numbers) <= most:
-        return list(numbers)
-    return [numbers[round(place * (len(numbers) - 1) / (most - 1))] for place in range(most)]
+    if len(things) <= most:
+        return list(things)
+    return [things[round(place * (len(things) - 1) / (most - 1))] for place in range(most)]
 
 
 async def sample(sql: Sql, viewer: Viewer, after: int, most: int) -> list[Turn]:

@@ -76,7 +76,7 @@ async def story_so_far(table: Table, player_id: str | None = None) -> dict[str, 
         summary = await summaries.summary(sql) if table.options.auto_summary else None
         told, reached = (summary.text, summary.last) if summary else ("", 0)
         chapters = await summaries.chapters(sql, reached + 1, points=False)
-        shown = [chapters[place] for place in spread(range(len(chapters)), _MOST_CHAPTERS)]
+        shown = spread(chapters, _MOST_CHAPTERS)
         told = "\n\n".join(filter(None, [told, "\n".join(f"- {one_line(each.synopsis)}" for each in shown)]))
         reached = chapters[-1].last if chapters else reached
         since = digest(await sample(sql, EVERYONE, reached, _TURNS_SINCE if told else _TURNS_ALONE))

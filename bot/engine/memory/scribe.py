@@ -51,6 +51,14 @@ async def scribe_for(table: Table, name: str | None = None) -> Scribe:
     return Scribe(table, answer, scale, int((model.window - answer) / scale) - _INSTRUCTION_TOKENS, name)
 
 
+async def is_billed(table: Table, name: str | None = None) -> bool:
+    """Whether the scribe's model, or another by `name`, costs money. One that cannot be asked is taken to."""
+    try:
+        return (await table.house.model.describe(name or table.house.scribe)).billed
+    except ModelError:
+        return True
+
+
 def transcript_within(turns: Sequence[Turn], room: int) -> str:
     """Turns as a prompt has them, within so many tokens.
 

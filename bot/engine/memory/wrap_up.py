@@ -136,7 +136,7 @@ async def _recap(table: Table, played: Sequence[Turn]) -> str:
         written = await scribe.write("wrap_up", prompt("wrap_up"), material)
         if is_summary(written, "", material, _RECAP_WORDS):
             return written
-    return digest([played[place] for place in spread(range(len(played)), _TURNS_RETOLD)])
+    return digest(spread(played, _TURNS_RETOLD))
 
 
 async def _open_threads(sql: Sql) -> tuple[TrackerWritten, ...]:

@@ -27,6 +27,12 @@ async def others_names(sql: Sql, player_id: str | None) -> set[str]:
     return {fold(name) for name in (*seated, *(each.name for each in party if each.player_id != player_id))}
 
 
+async def living_party(sql: Sql) -> list[Sheet]:
+    """List the players' characters who are in play and alive, as everyone sees them."""
+    party = await entities.current(sql, EVERYONE, Sheet, EntityKind.CHARACTER)
+    return [each for each in party if not each.dead]
+
+
 async def characters_of(sql: Sql, player_id: str) -> list[Sheet]:
     """List a player's characters in play, the one they speak as first."""
     party = await entities.current(sql, Viewer(player_id), Sheet, EntityKind.CHARACTER)

@@ -8,7 +8,7 @@ from bot.engine.party.evening import ENDED
 from bot.engine.party.player_names import seat
 from bot.engine.table.table import Table, Wake
 from bot.engine.text import within
-from bot.store.campaign import deliveries, meta
+from bot.store.campaign import deliveries, meta, players
 from bot.store.sqlite.database import Sql
 
 WISH_LIMIT = 500
@@ -18,6 +18,12 @@ async def wish_since(sql: Sql, player_id: str, since: float) -> str:
     """Read what a player has asked for since that time, which may be nothing."""
     stored = await meta.get(sql, f"wish {player_id}")
     return str(stored["text"]) if stored and stored["at"] >= since else ""
+
+
+async def party_wishes(sql: Sql) -> dict[str, tuple[str, float]]:
+    """Give what each player last said that they want next, and when, by their name."""
+    said = {each.name: await meta.get(sql, f"wish {each.id}") for each in await players.party(sql)}
+    return {name: (wish["text"], wish["at"]) for name, wish in said.items() if wish}
 
 
 async def wish_of(table: Table, person: Person) -> str:

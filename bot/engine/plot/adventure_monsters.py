@@ -11,8 +11,8 @@ from bot.domain.campaign import ScenarioField
 from bot.domain.dnd5e.monsters import Monster
 from bot.domain.errors import LongtaleError
 from bot.domain.game_system import GameSystem
-from bot.domain.people import EVERYONE
-from bot.domain.state import EntityKind, Sheet
+from bot.domain.state import Sheet
+from bot.engine.party.player_names import living_party
 from bot.engine.plot.loose_names import is_same
 from bot.engine.rules.dnd5e.encounters import difficulty
 from bot.engine.rules.dnd5e.scores import level_of
@@ -21,11 +21,13 @@ from bot.engine.rules.systems import system_in_play
 from bot.engine.state.dnd5e.own_monsters import monster_named
 from bot.engine.table.table import Table
 from bot.engine.text import plural
-from bot.store.campaign import adventure, entities, scenario
+from bot.store.campaign import adventure, scenario
+from bot.store.campaign.adventure import EntryName
 from bot.store.sqlite.database import Sql
 
 # The challenge ratings up to which a 5e monster is the weakest of another system's kinds, and a middling one.
 _WEAK, _MIDDLING = 0.5, 3
+_MOST_IN_GROUP = 100
 _HEALTH_THAT_OVERWHELMS = 1.5  # times the party's, outside 5e
 
 
@@ -38,9 +40,8 @@ class Foes:
     is_authors: bool = False  # the stat block is printed in the adventure
 
 
-async def foes_of(sql: Sql, entry: AdventureEntry) -> Foes:
+async def _foes_of(sql: Sql, entry: AdventureEntry, names: Sequence[EntryName]) -> Foes:
     """Find a group's stat block: the author's, beside it or elsewhere in the adventure, or else the rules'."""
-    names = await adventure.names(sql, [AdventureKind.MONSTER])
     namesakes = await adventure.several(sql, (each.key for each in names if is_same(each.name, entry.name)))
     for each in (entry, *namesakes):
         if printed := _printed(each):
@@ -53,7 +54,7 @@ async def adventure_monster(sql: Sql, name: str) -> Monster | None:
     names = await adventure.names(sql, [AdventureKind.MONSTER])
     meant = (each.key for each in names if any(is_same(it, name) for it in (each.name, *each.aliases)))
     for entry in (await adventure.several(sql, meant))[:1]:
-        foes = await foes_of(sql, entry)
+        foes = await _foes_of(sql, entry, names)
         if foes.is_authors or not is_same(entry.name, name):
             return foes.monster
     return None
@@ -63,7 +64,8 @@ async def monster_lines(sql: Sql, system: GameSystem | None, entries: Sequence[A
     """Tell the narrator what to fight some monsters as, and warn it if they are too much for the party."""
     if not entries or system is None or system.fight is None:
         return []
-    groups, party = [await foes_of(sql, each) for each in entries], await _party(sql)
+    names = await adventure.names(sql, [AdventureKind.MONSTER])
+    groups, party = [await _foes_of(sql, each, names) for each in entries], await living_party(sql)
     lines = [f"{_group_name(each.entry)}: {_fought_as(system, each)}" for each in groups]
     if party and _is_overwhelming(system, groups, party):
         fewer = _scaled(system, groups, party)
@@ -85,17 +87,21 @@ async def monster_warnings(table: Table, sql: Sql) -> list[str]:
     entries = await adventure.listed(sql, [AdventureKind.MONSTER])
     if not entries or system is None or system.fight is None:
         return []
+    names = await adventure.names(sql, [AdventureKind.MONSTER])
     blocks: dict[str, Foes] = {}
     for entry in entries:
         if entry.name not in blocks:
-            blocks[entry.name] = await foes_of(sql, entry)
+            blocks[entry.name] = await _foes_of(sql, entry, names)
     # A stat block that is printed apart, as in an appendix, is no fight.
     met = Counter(each.name.casefold() for each in entries)
     entries = [each for each in entries if met[each.name.casefold()] == 1 or not _printed(each)]
     groups = sorted(
         (replace(blocks[each.name], entry=each) for each in entries), key=lambda it: it.entry.within
     )
-    fights, party = [list(each) for _, each in groupby(groups, lambda it: it.entry.within)], await _party(sql)
+    fights, party = (
+        [list(each) for _, each in groupby(groups, lambda it: it.entry.within)],
+        await living_party(sql),
+    )
     warnings = []
     if unknown := sum(each.monster is None for each in blocks.values()):
         warnings.append(
@@ -125,12 +131,6 @@ def _printed(entry: AdventureEntry) -> Monster | None:
     return None
 
 
-async def _party(sql: Sql) -> list[Sheet]:
-    return [
-        each for each in await entities.current(sql, EVERYONE, Sheet, EntityKind.CHARACTER) if not each.dead
-    ]
-
-
 def _group_name(entry: AdventureEntry, *, named: bool = True) -> str:
     names = f" ({', '.join(entry.aliases)})" if entry.aliases and named else ""
     return f"{entry.count} × {entry.name}{names}"
@@ -150,9 +150,13 @@ def _kind(system: GameSystem, monster: Monster | None) -> str:
     return kinds[0 if challenge <= _WEAK else len(kinds) // 2 if challenge <= _MIDDLING else -1]
 
 
+def _one_by_one(groups: Sequence[Foes]) -> list[Monster | None]:
+    return [each.monster for each in groups for _ in range(min(each.entry.count, _MOST_IN_GROUP))]
+
+
 def _is_overwhelming(system: GameSystem, groups: Sequence[Foes], party: Sequence[Sheet]) -> bool:
     assert system.fight is not None
-    monsters = [each.monster for each in groups for _ in range(min(each.entry.count, 100))]
+    monsters = _one_by_one(groups)
     if system.ruleset:
         found = difficulty(map(level_of, party), (each.challenge for each in monsters if each))
         return found.xp > found.budgets[-1]
@@ -163,16 +167,17 @@ def _is_overwhelming(system: GameSystem, groups: Sequence[Foes], party: Sequence
 
 def _is_trivial(system: GameSystem, groups: Sequence[Foes], party: Sequence[Sheet]) -> bool:
     """Only 5e has a measure of that."""
-    challenges = [
-        each.monster.challenge for each in groups if each.monster for _ in range(min(each.entry.count, 100))
-    ]
+    challenges = [each.challenge for each in _one_by_one(groups) if each]
     is_known = system.ruleset and all(each.monster for each in groups)
     return bool(is_known) and difficulty(map(level_of, party), challenges).name == "trivial"
 
 
 def _scaled(system: GameSystem, groups: Sequence[Foes], party: Sequence[Sheet]) -> list[Foes]:
     """Thin out the largest group first, and the weakest among equals, until the party stands a chance."""
-    left = [replace(each, entry=replace(each.entry, count=min(each.entry.count, 100))) for each in groups]
+    left = [
+        replace(each, entry=replace(each.entry, count=min(each.entry.count, _MOST_IN_GROUP)))
+        for each in groups
+    ]
     while left and _is_overwhelming(system, left, party):
         most = max(
             left, key=lambda each: (each.entry.count, -(each.monster.challenge if each.monster else 0))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -10,7 +10,15 @@ from bot.domain.adventure import PASSAGES, AdventureEntry, AdventureKind, entry_
 from bot.domain.model import Fault, ModelError
 from bot.domain.name_matcher import ScannedText
 from bot.engine.memory.non_answers import has_letters, is_refusal
-from bot.engine.text import clip, one_line, quote, sentence_ends, tag, word_count
+from bot.engine.text import (
+    clip,
+    json_object_in,
+    one_line,
+    quote,
+    sentences_in,
+    tag,
+    word_count,
+)
 from bot.store.campaign.adventure import EntryName
 
 GIST_LIMIT = 400
@@ -72,8 +80,7 @@ def passages_markup(passages: Sequence[AdventureEntry], known: Sequence[Adventur
 def read_notes(answer: str, passages: Sequence[AdventureEntry]) -> list[PassageNotes]:
     """Take the notes on each passage that the answer has a gist for, or raise ModelError if there is none."""
     try:
-        # A server that does not enforce the schema may put a code fence around the JSON.
-        answered = ReadingAnswer.model_validate_json(answer[answer.find("{") : answer.rfind("}") + 1])
+        answered = ReadingAnswer.model_validate_json(json_object_in(answer))
     except ValidationError:
         raise ModelError(Fault.MALFORMED, "The model's answer was not notes on the adventure.") from None
     by_number = {each.n: each for each in answered.passages}
@@ -117,7 +124,7 @@ def _is_same(find: AdventureEntry, other: AdventureEntry) -> bool:
 
 def _finds(passage: AdventureEntry, noted: _Noted) -> Iterator[AdventureEntry]:
     """Only what the passage names, with the author's sentences about it for its text."""
-    sentences = _sentences(passage.text)
+    sentences = sentences_in(passage.text)
     exact = [ScannedText(each) for each in sentences]
     stemmed = [ScannedText(each, stemmed=True) for each in sentences]
     named = {
@@ -133,16 +140,11 @@ def _finds(passage: AdventureEntry, noted: _Noted) -> Iterator[AdventureEntry]:
                 yield _entry(passage, kind, name, about, min(max(count, 1), _MOST_MONSTERS))
     for secret in noted.secrets[:_MOST_OF_A_KIND]:
         quoted = [
-            each.rstrip(".!?") for each in _sentences(secret) if word_count(each) >= _LEAST_QUOTED_WORDS
+            each.rstrip(".!?") for each in sentences_in(secret) if word_count(each) >= _LEAST_QUOTED_WORDS
         ]
         if about := [each.text for each in exact if any(map(each.mentions, quoted))]:
             name = " ".join(about[0].lstrip("-*> ").split()[:_SECRET_NAME_WORDS])
             yield _entry(passage, AdventureKind.SECRET, clip(name, _NAME_LIMIT), about)
-
-
-def _sentences(text: str) -> list[str]:
-    cuts = pairwise([0, *sentence_ends(text), len(text)])
-    return [sentence for start, end in cuts if (sentence := text[start:end].strip())]
 
 
 def _entry(

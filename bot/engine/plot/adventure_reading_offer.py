@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from hashlib import blake2b
 
 from bot.domain.errors import LongtaleError
-from bot.domain.model import ModelError, ModelInfo, Usage
+from bot.domain.model import ModelInfo, Usage
 from bot.domain.people import Person
+from bot.engine.memory.scribe import is_billed
 from bot.engine.permissions import require
 from bot.engine.plot import adventure_reading_consent as consent
 from bot.engine.plot.adventure_reading import BYTES_A_TOKEN, batches, forget_trouble
@@ -54,7 +55,8 @@ async def estimate(table: Table, person: Person, *, billed: bool | None = None) 
         sizes = await _unasked(table, sql)
     if not sizes:
         return None
-    model = ModelInfo(consent.reader_of(table), 0, await _is_billed(table) if billed is None else billed)
+    reader = consent.reader_of(table)
+    model = ModelInfo(reader, 0, await is_billed(table, reader) if billed is None else billed)
     price = table.house.spend_caps.price(model)
     # Call by call, since one long prompt would be priced higher.
     usd = sum(price.of(_usage([sizes[key] for key in batch])) for batch in batches(sizes))
@@ -98,11 +100,3 @@ def _usage(sizes: Sequence[int]) -> Usage:
 
 def _mark(table: Table, sizes: Mapping[str, int]) -> str:
     return blake2b(repr((consent.reader_of(table), sizes)).encode(), digest_size=8).hexdigest()
-
-
-async def _is_billed(table: Table) -> bool:
-    """A model that cannot be asked is taken to cost money."""
-    try:
-        return (await table.house.model.describe(consent.reader_of(table))).billed
-    except ModelError:
-        return True

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from bot.domain.model import Fault, ModelError
 from bot.engine.memory.non_answers import has_letters, is_refusal
+from bot.engine.text import json_object_in
 
 
 class _Planned(BaseModel):
@@ -125,8 +126,7 @@ PLAN_SCHEMA = WrittenPlan.model_json_schema(mode="serialization")
 def read_plan(answer: str) -> WrittenPlan:
     """Read the planner's answer, or raise ModelError."""
     try:
-        # A server that does not enforce the schema may put a code fence around the JSON.
-        plan = WrittenPlan.model_validate_json(answer[answer.find("{") : answer.rfind("}") + 1])
+        plan = WrittenPlan.model_validate_json(json_object_in(answer))
     except ValidationError:
         raise ModelError(Fault.MALFORMED, "The planner's answer was not a plan.") from None
     if not has_letters(plan.brief) or is_refusal(plan.brief):

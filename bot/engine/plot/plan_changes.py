@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
 
 from bot.domain.errors import LongtaleError
 from bot.domain.model import Fault, ModelError
@@ -18,7 +17,7 @@ from bot.engine.plot.plan import PlannedConclusion, PlannedFaction, PlannedHook,
 from bot.engine.plot.plot_edits import plot_line
 from bot.engine.plot.plot_state import Plot, read_plot
 from bot.engine.state.editor import NAME_LIMIT, StateEditor
-from bot.engine.text import one_line, sentence_ends, whole_sentences
+from bot.engine.text import one_line, sentences_in, whole_sentences
 from bot.store.campaign import entities
 
 MOST_FACTIONS = 6
@@ -174,9 +173,7 @@ def _keeping_secrets(brief: str, plot: Plot, due: Sequence[str]) -> str:
     """The brief within its limit, less any sentence that quotes a truth or an answer that is not due."""
     secrets = [plot.arc, *(each for each in plot.all(Conclusion) if not plot.is_within_reach(each))]
     kept_back = {run for each in secrets if each and each.id not in due for run in _runs(each.text)}
-    text = one_line(brief)
-    sentences = (text[start:end].strip() for start, end in pairwise([0, *sentence_ends(text), len(text)]))
-    text = " ".join(each for each in sentences if each and kept_back.isdisjoint(_runs(each)))
+    text = " ".join(each for each in sentences_in(one_line(brief)) if kept_back.isdisjoint(_runs(each)))
     if len(text) <= BRIEF_TEXT_LIMIT:
         return text
     return whole_sentences(text[:BRIEF_TEXT_LIMIT]) or plot_line(text, BRIEF_TEXT_LIMIT)

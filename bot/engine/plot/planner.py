@@ -19,9 +19,11 @@ from bot.domain.story_time import now_in
 from bot.domain.words import fold
 from bot.engine.memory.scribe import scribe_for
 from bot.engine.memory.scribe_retries import Setback
+from bot.engine.party.evening import ENDED
+from bot.engine.party.wishes import party_wishes
 from bot.engine.plot.plan import PLAN_SCHEMA, read_plan
 from bot.engine.plot.plan_changes import apply_plan
-from bot.engine.plot.planner_prompt import planner_material, wishes
+from bot.engine.plot.planner_prompt import planner_material
 from bot.engine.plot.plot_state import BEHIND_THE_SCREEN, Plot, brief_id, is_outdated, latest_stamp, read_plot
 from bot.engine.prompts import prompt
 from bot.engine.state.editor import StateEditor
@@ -48,7 +50,11 @@ class _Planning:
 
 def is_planned(table: Table, model: ModelInfo) -> bool:
     """Whether this table, with this narrator, has a planner."""
-    return bool(table.house.planner and table.options.planner and model.narrates_with_tools)
+    return _is_on(table) and model.narrates_with_tools
+
+
+def _is_on(table: Table) -> bool:
+    return bool(table.house.planner and table.options.planner)
 
 
 def planner_is_failing(table: Table) -> bool:
@@ -58,7 +64,7 @@ def planner_is_failing(table: Table) -> bool:
 
 async def note_played(table: Table, sql: Sql, turn: Turn) -> None:
     """Note that a turn was played here. Only then is there planning, so an import or an upgrade calls no model."""
-    if table.house.planner and table.options.planner:
+    if _is_on(table):
         await meta.put(sql, _PLAYED, [turn.key, await adventure.files(sql)])
 
 
@@ -71,7 +77,7 @@ def give_way() -> None:
 async def plan_ahead(table: Table) -> float | None:
     """Write the next plan if one is due, and return the seconds until the next step, if any."""
     house, planning = table.house, table.keep(_Planning)
-    if not (house.planner and table.options.planner and table.branch.status is Status.PLAYING):
+    if not (_is_on(table) and table.branch.status is Status.PLAYING):
         return None
     async with table.db.read() as sql:
         latest = await turns.latest(sql, EVERYONE)
@@ -119,9 +125,7 @@ async def _seconds_until_due(sql: Sql, latest: Turn, now: float) -> float | None
 
 async def _last_asked(sql: Sql) -> float:
     """When an evening was last wrapped up, or a player last said what they want next."""
-    return float(
-        max([await meta.get(sql, "evening ended", 0), *(at for _, at in (await wishes(sql)).values())])
-    )
+    return float(max([await meta.get(sql, ENDED, 0), *(at for _, at in (await party_wishes(sql)).values())]))
 
 
 def _has_moved_on(plot: Plot, brief: SceneBrief, scene: Scene, latest: Turn) -> bool:

@@ -14,7 +14,9 @@ from bot.domain.state import TRACKERS, EntityKind, Pin, Scene, Sheet, Tracker
 from bot.domain.story import MoveKind, Turn
 from bot.domain.story_time import now_in, time_label
 from bot.engine.memory.scribe import transcript_within
+from bot.engine.party.player_names import living_party
 from bot.engine.party.safety import content_guidance
+from bot.engine.party.wishes import WISH_LIMIT, party_wishes
 from bot.engine.plot.adventure_digest import adventure_digest
 from bot.engine.plot.loose_names import is_alike, name_words, words_in
 from bot.engine.plot.plot_state import BEHIND_THE_SCREEN, TURNS_PLANNED_FROM, Plot, is_outdated
@@ -23,7 +25,7 @@ from bot.engine.prompts import directions
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, quote
 from bot.engine.wording.display import in_full, scene_lines
-from bot.store.campaign import entities, meta, players, scenario, summaries, turns
+from bot.store.campaign import entities, players, scenario, summaries, turns
 from bot.store.sqlite.database import Sql
 
 _MOST_ROOM = 24_000  # local tokens
@@ -52,9 +54,7 @@ async def planner_material(table: Table, sql: Sql, plot: Plot, scene: Scene, las
     left_behind = {each for each in left_behind if not is_alike(each, scene.place)}
     sections = await plot_sections(sql, BEHIND_THE_SCREEN, scene.id, left_behind=left_behind)
     texts, summary = await scenario.load(sql), await summaries.summary(sql)
-    party = [
-        each for each in await entities.current(sql, EVERYONE, Sheet, EntityKind.CHARACTER) if not each.dead
-    ]
+    party = await living_party(sql)
     setting = [field for field in _SETTING if field in texts]
     blocks = [
         ("table", f"{directions()[table.options.tone]} {directions()[table.options.lethality]}"),
@@ -80,14 +80,10 @@ async def planner_material(table: Table, sql: Sql, plot: Plot, scene: Scene, las
     )
 
 
-async def wishes(sql: Sql) -> dict[str, tuple[str, float]]:
-    """Give what each player last said that they want next, and when, by their name."""
-    said = {each.name: await meta.get(sql, f"wish {each.id}") for each in await players.party(sql)}
-    return {name: (wish["text"], wish["at"]) for name, wish in said.items() if wish}
-
-
 async def _wish_lines(sql: Sql) -> list[str]:
-    return [f"{name}: {clip(one_line(text), 500)}" for name, (text, _) in (await wishes(sql)).items()]
+    return [
+        f"{name}: {clip(one_line(text), WISH_LIMIT)}" for name, (text, _) in (await party_wishes(sql)).items()
+    ]
 
 
 def _latest_within(told: Sequence[Turn], room: int) -> str:

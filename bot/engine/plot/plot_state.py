@@ -15,7 +15,7 @@ P = TypeVar("P", bound=PlotPiece)
 
 # The planner and the host read with these eyes, so nothing that was whispered gets into the plot.
 BEHIND_THE_SCREEN = Viewer(sees_hidden=True)
-_KINDS = tuple(each for each in PLOT_KINDS if each is not EntityKind.VISIT)
+PLANNED_KINDS = tuple(each for each in PLOT_KINDS if each is not EntityKind.VISIT)
 _CLUES_TO_CONCLUDE = 2
 TURNS_PLANNED_FROM = 60  # at most
 
@@ -74,7 +74,7 @@ def brief_id(scene: str) -> str:
 
 async def read_plot(sql: Sql, viewer: Viewer = BEHIND_THE_SCREEN, scene: str = SCENE_ID) -> Plot:
     """Read the plot. It is empty for a viewer who does not see what is hidden."""
-    return Plot(await entities.current(sql, viewer, PlotPiece, *_KINDS), scene)
+    return Plot(await entities.current(sql, viewer, PlotPiece, *PLANNED_KINDS), scene)
 
 
 async def is_outdated(sql: Sql, brief: SceneBrief) -> bool:

@@ -1,11 +1,10 @@
 """Cuts a turn into passages, each short enough to be about one thing."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from textwrap import wrap
 
 from bot.domain.story import Turn
-from bot.engine.text import sentence_ends, word_count
+from bot.engine.text import sentences_in, word_count
 
 PASSAGE_WORDS = 60
 # Text with no full stops is cut all the same.
@@ -40,9 +39,8 @@ def cut(lines: Iterable[SpokenLine], words: int = PASSAGE_WORDS) -> list[str]:
 
 
 def _sentences(text: str) -> Iterator[str]:
-    for start, end in pairwise([0, *sentence_ends(text), len(text)]):
-        sentence = text[start:end].strip()
+    for sentence in sentences_in(text):
         if len(sentence) > _LONGEST_SENTENCE:
             yield from wrap(sentence, _LONGEST_SENTENCE // 2)
-        elif sentence:
+        else:
             yield sentence

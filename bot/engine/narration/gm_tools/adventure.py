@@ -87,7 +87,8 @@ async def on_arriving(draft: Draft, editor: StateEditor, before: Scene) -> str:
             lines.append(await _come_to(draft, editor, passage, scene.present))
         else:
             lines.append(await AdventureReader(editor.sql, progress).people(newcomers))
-    if clues := [each for each in clues_at(plot, scene) if each not in clues_at(plot, before)]:
+    known = clues_at(plot, before)
+    if clues := [each for each in clues_at(plot, scene) if each not in known]:
         lines.append(quote("brief", "\n".join(map(clue_line, clues))))
     return "\n".join(filter(None, lines))
 

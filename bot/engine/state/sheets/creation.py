@@ -24,7 +24,7 @@ from bot.engine.state.sheets import characters, entries
 from bot.engine.state.sheets.parsing.pasted_sheets import copied_out, has_stats
 from bot.engine.state.sheets.written_sheets import loosely, sheet_from
 from bot.engine.table.table import Table
-from bot.engine.text import clip, one_line, quote, within
+from bot.engine.text import clip, json_object_in, one_line, quote, within
 from bot.store.campaign import entities, meta, scenario, turns
 
 DESCRIPTION_LIMIT = 4000
@@ -189,8 +189,7 @@ async def _asked(
     answer = await call_model(
         table, request, purpose="character", prompt_tokens=2 * house.count(instructions + asked)
     )
-    # A server that does not enforce the schema may wrap the answer in prose.
-    return answer.text[answer.text.find("{") : answer.text.rfind("}") + 1]
+    return json_object_in(answer.text)
 
 
 async def _built(table: Table, description: str, texts: dict[ScenarioField, str], *, asks: bool) -> Sheet:

@@ -16,7 +16,7 @@ from bot.engine.rules.systems import SHIPPED, shipped_system
 from bot.engine.state.systems import choosing
 from bot.engine.state.systems.reading import read_system
 from bot.engine.table.table import Table
-from bot.engine.text import quote, tag, within
+from bot.engine.text import json_object_in, quote, tag, within
 from bot.store.campaign import meta
 
 DESCRIPTION_LIMIT = 4000
@@ -144,7 +144,7 @@ async def _ask(table: Table, messages: list[Message]) -> str:
 
 def _read(answer: str) -> GameSystem:
     try:
-        fields = json.loads(answer[answer.find("{") : answer.rfind("}") + 1], strict=False)
+        fields = json.loads(json_object_in(answer), strict=False)
     except (ValueError, RecursionError):
         raise LongtaleError("The answer was not one whole JSON object.") from None
     if not (fields.get("title") and fields.get("rules")):

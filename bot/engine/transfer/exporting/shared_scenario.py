@@ -5,9 +5,10 @@ from typing import Any
 
 from bot.domain.campaign import ScenarioField
 from bot.domain.people import EVERYONE, GM, Viewer
-from bot.domain.state import FILES, PLOT_KINDS, EntityKind, File
+from bot.domain.state import FILES, File
 from bot.domain.state_fields import entity_of, fields_of
 from bot.engine.party.hosting import FIELD_TITLES
+from bot.engine.plot.plot_state import BEHIND_THE_SCREEN, PLANNED_KINDS
 from bot.engine.rules.systems import OWN
 from bot.engine.table.table import Table
 from bot.engine.transfer.importing.bundle import Bundle
@@ -62,10 +63,9 @@ async def scenario_of(table: Table, *, spoilers: bool) -> Bundle:
 
 async def never_shared(table: Table) -> list[str]:
     """Name what the GM has prepared here and no scenario holds, with spoilers or without."""
-    kinds = [each for each in PLOT_KINDS if each is not EntityKind.VISIT]
     async with table.db.read() as sql:
         has = {
             "the written adventure": await adventure.exists(sql),
-            "the GM's plot": await entities.count(sql, Viewer(sees_hidden=True), *kinds),
+            "the GM's plot": await entities.count(sql, BEHIND_THE_SCREEN, *PLANNED_KINDS),
         }
     return [name for name, is_there in has.items() if is_there]

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.domain.errors import LongtaleError
-from bot.domain.model import ModelError, ModelInfo, Usage
+from bot.domain.model import ModelInfo, Usage
 from bot.domain.people import Person
 from bot.engine.memory.chapters import CHAPTER_TOKENS, MOST_TURNS, chapter_end
+from bot.engine.memory.scribe import is_billed
 from bot.engine.memory.scribe_jobs import SUMMARY_WORDS
 from bot.engine.permissions import require
 from bot.engine.table.table import Table, Wake
@@ -73,14 +74,6 @@ async def estimate(table: Table, *, billed: bool) -> Estimate | None:
         for read, written in calls
     )
     return Estimate(sum(map(len, spans)), len(chapters), usd)
-
-
-async def is_billed(table: Table) -> bool:
-    """Whether the scribe's model costs money. One that cannot be asked is taken to."""
-    try:
-        return (await table.house.model.describe(table.house.scribe)).billed
-    except ModelError:
-        return True
 
 
 async def require_estimate(table: Table, person: Person) -> Estimate:
