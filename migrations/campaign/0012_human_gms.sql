@@ -1,0 +1,2 @@
+-- Human GMs.
+SELECT 1;
