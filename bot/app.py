@@ -85,6 +85,7 @@ def open_game(
         floodgate=RateLimiter(rate_limit),
         clock=clock,
         planner=settings.planner,
+        fact_model=settings.facts,
     )
     return Game(house, stage)
 

@@ -62,6 +62,7 @@ class Settings(BaseSettings):
     narrator_model: str = "claude-sonnet-5-6"
     scribe_model: str = "claude-haiku-5-5"
     planner_model: str | None = None
+    facts_model: str | None = None
     local_model: str | None = None
     embedding_model: str | None = None
     model_window: int | None = Field(default=None, ge=2048)
@@ -110,11 +111,15 @@ class Settings(BaseSettings):
     @property
     def planner(self) -> str | None:
         """The planner's model, which is the scribe's unless another is named. None if planning is turned off."""
-        return (
-            None
-            if (self.planner_model or "").lower() in ("none", "off")
-            else self.planner_model or self.scribe
-        )
+        return self._scribe_unless(self.planner_model)
+
+    @property
+    def facts(self) -> str | None:
+        """The model that notes facts, which is the scribe's unless another is named. None if facts are turned off."""
+        return self._scribe_unless(self.facts_model)
+
+    def _scribe_unless(self, named: str | None) -> str | None:
+        return None if (named or "").lower() in ("none", "off") else named or self.scribe
 
     @field_validator("shard_ids")
     @classmethod

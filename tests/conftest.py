@@ -31,6 +31,7 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("LONGTALE_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("LONGTALE_EMBEDDING_MODEL", "none")
     monkeypatch.setenv("LONGTALE_PLANNER_MODEL", "none")
+    monkeypatch.setenv("LONGTALE_FACTS_MODEL", "none")
     monkeypatch.chdir(tmp_path)
 
 

@@ -22,6 +22,7 @@ COMMANDS = {
     "import": ("importing", "bring in an adventure, lore, a story or an archive from a file"),
     "export": ("exporting", "save a campaign as an archive, a scenario or a book"),
     "chapters": ("chapters", "write the chapters and summary of an imported story"),
+    "facts": ("facts", "note the facts of turns that were imported, or played before facts were kept"),
     "adventure": ("adventure", "look at a campaign's written adventure, or have it read"),
     "doctor": ("doctor", "check the token, intent, key, models, disk and databases"),
     "backup": ("backup", "copy every campaign, even while the bot runs"),

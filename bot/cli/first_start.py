@@ -103,7 +103,13 @@ def is_open_to_strangers(application: discord.AppInfo, settings: Settings) -> bo
 
 def model_names(settings: Settings) -> list[str]:
     """Every model that a campaign may call."""
-    names = [settings.narrator_model, settings.scribe, settings.planner, *terms_of(settings).models]
+    names = [
+        settings.narrator_model,
+        settings.scribe,
+        settings.planner,
+        settings.facts,
+        *terms_of(settings).models,
+    ]
     return list(dict.fromkeys(filter(None, names)))
 
 

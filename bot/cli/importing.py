@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING
 
 from bot.cli.adventure import how_to_have_it_read
 from bot.cli.chapters import how_to_confirm, is_billed
+from bot.cli.facts import how_to_catch_up
 from bot.cli.progress import index_with_progress, progress_bar
 from bot.cli.tables import LOCAL, local_game, local_person
 from bot.cli.terminal import remark
 from bot.domain.errors import LongtaleError
 from bot.domain.game_system import GameSystem
+from bot.engine.memory.facts import catching_up
 from bot.engine.plot import adventure_reading_offer
 from bot.engine.rules.systems import chosen_system, shipped_system
 from bot.engine.text import one_line
@@ -80,12 +82,15 @@ async def import_file(arguments: argparse.Namespace, settings: Settings) -> None
             table, report = await transfer.import_file(to, file, gm=arguments.gm, progress=progress)
         await index_with_progress(table)
         cost = await chapter_backlog.estimate(table, billed=is_billed(settings))
+        waiting = await catching_up.backlog(table, billed=is_billed(settings))
     if arguments.json:
         print(json.dumps(asdict(report) | {"estimate": cost and asdict(cost)}, ensure_ascii=False))
         return
     _print_report(report)
     if cost:
         print(f"\n{cost.sentence} {how_to_confirm(report.campaign)}")
+    if waiting.held:
+        remark(f"{waiting.sentence} {how_to_catch_up(report.campaign)}")
 
 
 async def _import_adventure(arguments: argparse.Namespace, settings: Settings) -> None:

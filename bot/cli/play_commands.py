@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.cli import chapters, lookup_commands, state_commands
 from bot.cli.evening_commands import evening_command, took_as_talk
+from bot.cli.facts import facts_command
 from bot.cli.memory_commands import show_context, show_recap
 from bot.cli.rewind_commands import drop, redo, undo
 from bot.cli.terminal import say
@@ -92,6 +93,9 @@ COMMANDS = {
         "/world [NAME]",
         "see trackers, files, handouts and pins; also unpin N, secrets",
         state_commands.show_world,
+    ),
+    "facts": Command(
+        "/facts [NAME]", "see what is known of someone; also fix N TEXT, strike N, yes", facts_command
     ),
     "remember": Command(
         "/remember FACT", "pin a fact, which the GM then reads every turn", state_commands.remember

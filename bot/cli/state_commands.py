@@ -2,11 +2,13 @@
 
 from bot.cli import builder_commands, character_files
 from bot.cli.evening_text import handout_text
+from bot.cli.facts import page_text
 from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
 from bot.domain.handouts import Handout
 from bot.domain.people import Person, Viewer
 from bot.domain.state import FILES, TRACKERS, Entity, EntityKind, Sheet
+from bot.engine.memory.facts import pages
 from bot.engine.plot.plot_text import sections_text
 from bot.engine.plot.plot_view import plot_for
 from bot.engine.rules.dnd5e.articles import as_text
@@ -86,6 +88,8 @@ async def show_world(table: Table, person: Person, rest: str) -> None:
     elif rest and not viewer.sees_hidden:
         found = await world_reads.search(table, viewer, rest, 10)
         texts = [handout_text(each) if isinstance(each, Handout) else in_full(each) for each in found]
+        for subject in (await pages.list_subjects(table, person, rest))[:1]:
+            texts.append(await page_text(table, person, subject.fact_id))
         say("\n".join(texts) or f"No file or tracker has “{rest}” in its name.")
     else:
         board = await world_reads.scene_overview(table)

@@ -20,6 +20,7 @@ class PartKind(StrEnum):
     SUMMARY = "summary"
     CHAPTER = "chapter"
     MEMORIES = "memories"
+    FACTS = "facts"
     STATS = "stats"
     INVENTORY = "inventory"
     CHARACTERS = "characters"
@@ -44,6 +45,7 @@ TITLES = {
     PartKind.SUMMARY: "Summary",
     PartKind.CHAPTER: "Chapter",
     PartKind.MEMORIES: "Memories",
+    PartKind.FACTS: "Facts",
     PartKind.STATS: "Stats",
     PartKind.INVENTORY: "Inventory",
     PartKind.CHARACTERS: "Characters",

@@ -1,5 +1,6 @@
 """A table's background work. Each step finds what is due in the store, so none is lost at a restart."""
 
+from bot.engine.memory.facts.noting import keep_facts
 from bot.engine.memory.search.indexing import index_turns
 from bot.engine.memory.summarizer import summarize
 from bot.engine.plot.adventure_reading import read_adventure_step
@@ -8,6 +9,7 @@ from bot.engine.table.table import TableStep
 
 BACKGROUND_JOBS: dict[str, TableStep] = {
     "scribe": summarize,
+    "facts": keep_facts,
     "index": index_turns,
     "planner": plan_ahead,
     "adventure": read_adventure_step,

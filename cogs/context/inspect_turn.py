@@ -20,7 +20,14 @@ from cogs.ui.embed_parts import fitted
 from cogs.ui.paging import AtEnds, Direction, Page, Pager
 from cogs.ui.splitting import clipped, split
 
-_NAMED = (PartKind.SUMMARY, PartKind.CHAPTER, PartKind.MEMORIES, PartKind.TRIGGERED_CARDS, PartKind.FILES)
+_NAMED = (
+    PartKind.SUMMARY,
+    PartKind.CHAPTER,
+    PartKind.MEMORIES,
+    PartKind.FACTS,
+    PartKind.TRIGGERED_CARDS,
+    PartKind.FILES,
+)
 _SPOILED = "spoil"
 _PAGER = Pager({Direction.ON: "Next page"}, AtEnds.RUN_ON)
 

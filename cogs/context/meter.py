@@ -21,7 +21,7 @@ _COLOURS = {
         PartKind.PLOT,
         PartKind.ADVENTURE,
     ),
-    "🟦": (PartKind.MEMORIES,),
+    "🟦": (PartKind.MEMORIES, PartKind.FACTS),
     "🟥": (PartKind.STATS, PartKind.INVENTORY, PartKind.CHARACTERS, PartKind.TRACKERS, PartKind.PINS),
     "🟩": (PartKind.TURNS,),
     "⬜": (PartKind.MOVES,),

@@ -15,6 +15,7 @@ from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
 from cogs.ui.answers import answer, plain, small
 from cogs.ui.controls import Press, control, view_of
+from cogs.ui.links import post_link
 
 
 async def offer_recall(interaction: Interaction, table: Table, question: str, why: str) -> None:
@@ -39,10 +40,7 @@ async def _recall(interaction: Interaction, table: Table, person: Person, questi
     found = await recall(table, person, question)
 
     def link(source: Source) -> str:
-        if source.post is None:
-            return f"turn {source.turn}"
-        place = f"{table.server.id}/{source.post.channel_id}/{source.post.message_id}"
-        return f"[turn {source.turn}](https://discord.com/channels/{place})"
+        return post_link(table, f"turn {source.turn}", source.post)
 
     chapters = dict.fromkeys(plain(source.chapter) for source in found.sources if source.chapter)
     lines = [_quoted(question), found.written(plain, link), small(" · ".join(chapters))]

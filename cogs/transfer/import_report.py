@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.engine.memory.facts import catching_up
 from bot.engine.memory.scribe import is_billed
 from bot.engine.permissions import require
 from bot.engine.table.table import Table
@@ -13,6 +14,7 @@ from cogs.core.lookups import person_of
 from cogs.plot import reading_offer
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import Press, control, view_of
+from cogs.world.fact_section import offer_catching_up
 
 _FIELD_LIMIT = 1024
 _LATER = "No summary or chapter is written until you agree, with `/campaign chapters`."
@@ -32,7 +34,7 @@ def embed_of(report: Report | AdventureReport) -> tuple[discord.Embed, list[str]
 
 
 async def show_report(interaction: Interaction, table: Table, report: Report | AdventureReport) -> None:
-    """Answer with an import's report, and offer chapters if it brought a story, or the reading of an adventure."""
+    """Answer with an import's report, and offer chapters and facts if it brought a story, or an adventure's reading."""
     embed, overflow = embed_of(report)
     await answer(interaction, embed=embed)
     if overflow:
@@ -41,6 +43,8 @@ async def show_report(interaction: Interaction, table: Table, report: Report | A
         await reading_offer.offer_if_any(interaction, table, person_of(interaction.user))
     elif report.turns and (cost := await chapter_backlog.estimate(table, billed=await is_billed(table))):
         await answer(interaction, offer(cost), view=choices(table))
+    if isinstance(report, Report) and report.turns and (waiting := await catching_up.backlog(table)).held:
+        await offer_catching_up(interaction, table, waiting)
 
 
 def offer(cost: chapter_backlog.Estimate) -> str:

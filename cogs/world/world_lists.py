@@ -90,7 +90,7 @@ TRACKER_SECTION = list_section(
     "trackers", "🎯", TRACKERS, "The GM keeps objectives, clocks, promises and standings here."
 )
 FILE_SECTION = list_section(
-    "files", "🗂️", FILES, "The GM files the people, places and items that you meet here."
+    "files", "🗂️", FILES, "Write up a person, place or item here, and the GM reads it when it is named."
 )
 PIN_SECTION = list_section(
     "pins", "📌", [EntityKind.PIN], "`/remember` pins a fact, and the GM reads it every turn."

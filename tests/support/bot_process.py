@@ -49,6 +49,7 @@ class BotProcess:
             "LONGTALE_DATA_DIR": str(folder / "data"),
             "LONGTALE_GATHER_SECONDS": "0",
             "LONGTALE_PLANNER_MODEL": "none",  # or a plan may be the latest request that a test reads
+            "LONGTALE_FACTS_MODEL": "none",
             **variables,
         }
         self.output = ""  # stdout and stderr together

@@ -29,6 +29,7 @@ CHANNELS = {CHANNEL: GUILD, CHANNEL + 1: GUILD, CHANNEL + 2: GUILD + 1}
 WAYS = ("at a moment", "before a commit", "after a commit", "before a request", "after a request")
 _VARIABLES = {
     "LONGTALE_PLANNER_MODEL": None,  # on, as by default
+    "LONGTALE_FACTS_MODEL": None,
     "LONGTALE_METERED_MODELS": '{"claude-sonnet-5-6": 1}',
     "LONGTALE_ACTIONS_PER_MINUTE": "0",
     "LONGTALE_GATHER_SECONDS": "0.1",

@@ -13,6 +13,7 @@ from bot.domain.phrases import Listed, Phrase
 from bot.domain.story import Move
 from bot.engine import prompt_markup
 from bot.engine.billing.token_budget import Budget
+from bot.engine.context.prompt_facts import FactRequest, fact_budget, fact_parts
 from bot.engine.context.sources import Sources
 from bot.engine.context.styles import ORDER, SETTLED
 from bot.engine.context.trimming import Fit, fit, gaps
@@ -67,7 +68,7 @@ class Prompt:
 
 
 async def assemble(table: Table, sources: Sources) -> Prompt:
-    """Trim the sources to their budget, add memories and lay them out. Call with no database loan held."""
+    """Trim the sources to their budget, add memories and facts, and lay them out. Call with no loan held."""
     ask, fitted = sources.ask, _fit(sources, sources.parts)
     if not fitted.fits:
         # What was learned from a server may trim a prompt but never bar one, or it could not be unlearned.
@@ -75,10 +76,15 @@ async def assemble(table: Table, sources: Sources) -> Prompt:
         stretched = replace(sources, budget=sources.budget.stretched_to(least))
         if (refitted := _fit(stretched, sources.parts)).fits:
             return _lay_out(stretched, refitted)
-    if fitted.fits and (unread := _last_unread(sources, fitted)):
-        about = ask.moves or [Move("", "", ask.about, 0, 0, 0)]
-        recalled = await memories(table, about, viewer=ask.viewer, last=unread)
-        fitted = _fit(sources, [*sources.parts, *recalled])
+    if fitted.fits:
+        about, unread = ask.moves or [Move("", "", ask.about, 0, 0, 0)], _last_unread(sources, fitted)
+        read = sources.turns[len(sources.turns) - fitted.turns :]
+        wanted = FactRequest(
+            about, read, ask.viewer, ask.last, ask.scene, fact_budget(table, sources.budget.room)
+        )
+        recalled = await memories(table, about, viewer=ask.viewer, last=unread) if unread else []
+        if found := [*recalled, *await fact_parts(table, wanted)]:
+            fitted = _fit(sources, [*sources.parts, *found])
     return _lay_out(sources, fitted)
 
 

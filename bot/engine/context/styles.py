@@ -16,7 +16,14 @@ _FIXED = (
 _TRIGGERED = (PartKind.TRIGGERED_CARDS, PartKind.FILES)
 _TOLD = (PartKind.SUMMARY, PartKind.CHAPTER)
 _STATE = (PartKind.STATS, PartKind.INVENTORY, PartKind.CHARACTERS, PartKind.TRACKERS, PartKind.PINS)
-_RECALLED = (PartKind.MEMORIES, *_STATE, PartKind.ADVENTURE, PartKind.PLOT, PartKind.AUTHORS_NOTE)
+_RECALLED = (
+    PartKind.MEMORIES,
+    PartKind.FACTS,
+    *_STATE,
+    PartKind.ADVENTURE,
+    PartKind.PLOT,
+    PartKind.AUTHORS_NOTE,
+)
 
 ORDER = {
     MemoryStyle.RECENT: (*_FIXED, *_TRIGGERED, *_TOLD, *_RECALLED, PartKind.TURNS, PartKind.MOVES),

@@ -8,8 +8,8 @@ from bot.domain.context import Part, PartKind, Span
 
 # After the older turns. Within a kind the last part goes first, so each lists its most valued first.
 TRIM_ORDER = (
-    PartKind.MEMORIES, PartKind.TRIGGERED_CARDS, PartKind.FILES, PartKind.PLOT, PartKind.CHAPTER,
-    PartKind.SUMMARY, PartKind.ADVENTURE,
+    PartKind.MEMORIES, PartKind.TRIGGERED_CARDS, PartKind.FILES, PartKind.FACTS, PartKind.PLOT,
+    PartKind.CHAPTER, PartKind.SUMMARY, PartKind.ADVENTURE,
 )  # fmt: skip
 
 

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
+from typing import TypeVar
 
 import structlog
 
@@ -19,6 +20,8 @@ from bot.store.campaign import turns
 
 log = structlog.get_logger()
 
+T = TypeVar("T")
+
 MOST_MEMORIES = 5
 PATIENCE_SECONDS = 3.0
 _LEAST_STRENGTH = 1.3
@@ -33,15 +36,7 @@ async def memories(table: Table, moves: Sequence[Move], *, viewer: Viewer, last:
 
     Call it with no loan held. A turn goes on without them if need be.
     """
-    try:
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            hits = await _recalled(table, moves, viewer, last)
-    except TimeoutError:
-        log.warning("memories left out", cause="search took too long", **table.ids)
-        return []
-    except Exception:
-        log.exception("memories left out", **table.ids)
-        return []
+    hits = await in_good_time(table, "memories", _recalled(table, moves, viewer, last))
     return [
         table.house.part(
             PartKind.MEMORIES,
@@ -51,6 +46,18 @@ async def memories(table: Table, moves: Sequence[Move], *, viewer: Viewer, last:
         )
         for hit in hits
     ]
+
+
+async def in_good_time(table: Table, what: str, finding: Awaitable[list[T]]) -> list[T]:
+    """What a search finds for a prompt, or nothing if it is slow or fails: no turn is lost for the want of it."""
+    try:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            return await finding
+    except TimeoutError:
+        log.warning(f"{what} left out", cause="search took too long", **table.ids)
+    except Exception:
+        log.exception(f"{what} left out", **table.ids)
+    return []
 
 
 async def _recalled(table: Table, moves: Sequence[Move], viewer: Viewer, last: int) -> list[Hit]:
@@ -64,7 +71,7 @@ async def _recalled(table: Table, moves: Sequence[Move], viewer: Viewer, last: i
         strong_hits(
             query, await search(table, query, viewer=viewer, limit=MOST_MEMORIES, first=first, last=last)
         )
-        for query in _queries(moves)
+        for query in queries_of(moves)
     ]
     return in_turn(found)[:MOST_MEMORIES]
 
@@ -80,8 +87,8 @@ def strong_hits(query: str, hits: Sequence[Hit]) -> list[Hit]:
     ]
 
 
-def _queries(moves: Sequence[Move]) -> list[str]:
-    """One for each player, or several for a long post: a callback drowns among other people's words."""
+def queries_of(moves: Sequence[Move]) -> list[str]:
+    """What to search with: a query for each player, or several for a long post, as a callback drowns among others."""
     said: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
     for move in moves:
         if move.kind is MoveKind.SAY:

@@ -9,6 +9,7 @@ from bot.domain.model import ModelError
 from bot.domain.people import Person, Viewer
 from bot.domain.state import FILES, File
 from bot.domain.story import Post
+from bot.engine.memory.facts.markup import fact_line
 from bot.engine.memory.scribe import scribe_for
 from bot.engine.memory.search.evidence import Evidence, gather
 from bot.engine.prompts import prompt
@@ -118,6 +119,7 @@ def _quoted(found: Evidence, error: Exception) -> str:
     """With no scribe to answer, the passages themselves still help."""
     best = sorted([*found.turns][:_QUOTED])
     lines = [
+        *(f"• {fact_line(each.now)}" for each in found.facts[:2]),
         *(f"• {clip(one_line(each.text), 300)}" for each in found.lore[:1]),
         *(f"• {clip(one_line(found.turns[number]), 400)} [{number}]" for number in best),
     ]

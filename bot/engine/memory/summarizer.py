@@ -47,6 +47,14 @@ async def note_edit(sql: Sql, now: float) -> None:
     await meta.put(sql, "edited", [await meta.get(sql, "stamp"), now])
 
 
+async def seconds_until_edits_end(sql: Sql, now: float) -> float | None:
+    """How long to wait for the rest of a burst of edits, if one is going on."""
+    stamp, edited_at = await meta.get(sql, "edited", (0, 0))
+    if 0 <= now - edited_at < EDIT_BURST_SECONDS and stamp == await meta.get(sql, "stamp"):
+        return float(edited_at + EDIT_BURST_SECONDS - now)
+    return None
+
+
 async def summarize(table: Table) -> float | None:
     """Write the next wrap-up, summary or chapter that is due, and return the seconds until the next step, if any."""
     delays = [await see_evening_out(table), await _write_next(table)]
@@ -59,9 +67,8 @@ async def _write_next(table: Table) -> float | None:
     async with table.db.read() as sql:
         if await meta.get(sql, "scribe_held") or await turns.last_number(sql, EVERYONE) < 2:
             return None
-        stamp, edited_at = await meta.get(sql, "edited", (0, 0))
-        if 0 <= now - edited_at < EDIT_BURST_SECONDS and stamp == await meta.get(sql, "stamp"):
-            return float(edited_at + EDIT_BURST_SECONDS - now)
+        if wait := await seconds_until_edits_end(sql, now):
+            return wait
     scribe, narrator = await scribe_for(table), await narrator_of(table)
 
     job = None

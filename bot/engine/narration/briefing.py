@@ -19,6 +19,7 @@ from bot.engine.context.assembler import Prompt, assemble
 from bot.engine.context.prepared import prepared_parts, read_prepared
 from bot.engine.context.prompt_state import state_cues, state_parts
 from bot.engine.context.sources import PromptRequest, read_sources
+from bot.engine.memory.facts.noting import keeps_facts
 from bot.engine.narration import resolved_first
 from bot.engine.narration.gm_tools.tool import Draft, Tool
 from bot.engine.narration.gm_tools.toolbox import tools_for
@@ -114,8 +115,14 @@ async def brief(
     has_room = has_room and budget.tokens >= LEAST_TOKENS_FOR_SYSTEM
     is_refereed = system is not None and model.narrates_with_tools and has_room
     is_lean = is_lean or budget.tokens < LEAST_TOKENS_FOR_PLOT
+    has_facts = keeps_facts(table, model)
     tools = (
-        tools_for(system if is_refereed else None, is_lean=is_lean, has_adventure=draft.has_adventure)
+        tools_for(
+            system if is_refereed else None,
+            is_lean=is_lean,
+            has_adventure=draft.has_adventure,
+            has_facts=has_facts,
+        )
         if model.narrates_with_tools
         else ()
     )
@@ -218,7 +225,10 @@ def _instructions(
         prompt("tools_notes" if is_lean else "tools_prepared"),
         [prompt("adventure")] * draft.has_adventure,
     )
-    return "\n\n".join([prompt("narrator"), f"{prompt('tools')}\n{secrets}\n{use}", *written, *rules, table])
+    record = prompt("tools_facts" if keeps_facts(draft.table, model) else "tools_files")
+    return "\n\n".join(
+        [prompt("narrator"), f"{prompt('tools')}\n{record}\n{secrets}\n{use}", *written, *rules, table]
+    )
 
 
 def _directions(

@@ -12,6 +12,8 @@ from bot.domain.story import Move, Turn
 from bot.engine.billing import credits
 from bot.engine.billing.plans import narrator_of
 from bot.engine.billing.token_budget import context_tokens, most_tokens, style_for
+from bot.engine.memory.facts import catching_up
+from bot.engine.memory.facts.noting import noting_is_failing
 from bot.engine.memory.summarizer import scribe_is_failing
 from bot.engine.narration.briefing import LEAST_TOKENS_FOR_SYSTEM, Briefing, brief
 from bot.engine.party import hosting
@@ -75,8 +77,12 @@ async def meter(table: Table, person: Person, draft: str = "") -> Meter:
         warnings.append("Auto Summarization is off.")
     if held:
         warnings.append("The imported history has no chapters yet: the host has not confirmed their cost.")
-    elif scribe_is_failing(table):
+    elif scribe_is_failing(table) or noting_is_failing(table):
         warnings.append("The scribe's last try failed. It will try again.")
+    if unread := (await catching_up.backlog(table, billed=False)).held:
+        warnings.append(
+            f"No facts are noted of {plural(unread, 'earlier turn')}. The host can catch up in `/world`."
+        )
     return Meter(gauge, style_for(briefing.model, table.options), tuple(warnings), _cost(briefing))
 
 

@@ -8,12 +8,12 @@ from bot.engine.billing import credits
 from bot.engine.billing.model_calls import call_model
 from bot.engine.billing.overflows import overflows_of
 from bot.engine.billing.token_budget import answer_tokens, calibrate
+from bot.engine.memory.local_scribe import give_way
 from bot.engine.narration.briefing import Briefing
 from bot.engine.narration.gm_tools.adventure import keep_track
 from bot.engine.narration.gm_tools.tool import run_tool
 from bot.engine.narration.resolved_first import tidy_up
 from bot.engine.narration.streamed_reply import CALL_AS_TEXT, Reply
-from bot.engine.plot import planner
 from bot.engine.prompts import directions
 from bot.engine.text import clip
 
@@ -45,7 +45,7 @@ async def run_tool_loop(
         raise credits.shortfall(table)
     package.require_fit()
     key = table.house.new_key()
-    planner.give_way()
+    give_way()
     with credits.held(table, key, min(briefing.price, credits.available(table))) as hold:
         take = await _go_round(briefing, key, show, purpose=purpose, may_call_tools=may_call_tools)
         if take.narration:

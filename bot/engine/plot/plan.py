@@ -1,38 +1,16 @@
 """A plan as the planner must answer it: changes to the plot, and a brief for the next scene."""
 
-from typing import Any, Literal
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import ValidationError
 
 from bot.domain.model import Fault, ModelError
 from bot.engine.memory.non_answers import has_letters, is_refusal
+from bot.engine.memory.scribe_answers import ScribeAnswer
 from bot.engine.text import json_object_in
 
 
-class _Planned(BaseModel):
-    """The schema requires every field, but a server that does not enforce it may leave out or null the empty ones."""
-
-    # Or pydantic would send the docstrings to the model with the schema.
-    model_config = ConfigDict(
-        json_schema_serialization_defaults_required=True,
-        json_schema_extra=lambda schema: _bare(schema),
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_nulls(cls, given: Any) -> Any:
-        is_object = isinstance(given, dict)
-        return {name: each for name, each in given.items() if each is not None} if is_object else given
-
-
-def _bare(schema: dict[str, Any]) -> None:
-    schema.pop("description", None)
-    for field in schema["properties"].values():
-        field.pop("default", None)
-        field.pop("title", None)
-
-
-class PlannedArc(_Planned):
+class PlannedArc(ScribeAnswer):
     """A new arc."""
 
     title: str = ""
@@ -40,21 +18,21 @@ class PlannedArc(_Planned):
     if_they_fail: str = ""
 
 
-class PlannedEnding(_Planned):
+class PlannedEnding(ScribeAnswer):
     """How the open arc came out."""
 
     how: Literal["won", "lost", "left"]
     aftermath: str = ""
 
 
-class PlannedRevision(_Planned):
+class PlannedRevision(ScribeAnswer):
     """Another truth, because play has ruled the old one out."""
 
     truth: str = ""
     because: str = ""
 
 
-class PlannedFaction(_Planned):
+class PlannedFaction(ScribeAnswer):
     """A faction that is new or has moved. What is empty stays as it was."""
 
     name: str
@@ -65,7 +43,7 @@ class PlannedFaction(_Planned):
     gone: bool = False
 
 
-class PlannedHook(_Planned):
+class PlannedHook(ScribeAnswer):
     """A character's hook."""
 
     character: str
@@ -73,7 +51,7 @@ class PlannedHook(_Planned):
     resolved: bool = False
 
 
-class PlannedThread(_Planned):
+class PlannedThread(ScribeAnswer):
     """A thread that is new, changed or closed."""
 
     name: str
@@ -81,7 +59,7 @@ class PlannedThread(_Planned):
     closed: bool = False
 
 
-class PlannedClue(_Planned):
+class PlannedClue(ScribeAnswer):
     """A clue that is new or has moved."""
 
     name: str
@@ -89,7 +67,7 @@ class PlannedClue(_Planned):
     where: str = ""
 
 
-class PlannedConclusion(_Planned):
+class PlannedConclusion(ScribeAnswer):
     """A conclusion that is new, or whose clues change."""
 
     name: str
@@ -97,14 +75,14 @@ class PlannedConclusion(_Planned):
     clues: list[PlannedClue] = []
 
 
-class FoundClue(_Planned):
+class FoundClue(ScribeAnswer):
     """A clue that the party has found, and who did."""
 
     clue: str
     by: list[str] = []
 
 
-class WrittenPlan(_Planned):
+class WrittenPlan(ScribeAnswer):
     """The planner's whole answer."""
 
     arc_ended: PlannedEnding | None = None

@@ -1,7 +1,5 @@
 """The background job that plans: once the story has opened, between scenes, and between evenings."""
 
-import asyncio
-from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,6 +15,7 @@ from bot.domain.state import EntityKind, Scene
 from bot.domain.story import Turn
 from bot.domain.story_time import now_in
 from bot.domain.words import fold
+from bot.engine.memory.local_scribe import LOCAL_QUIET_SECONDS, unless_a_turn_begins
 from bot.engine.memory.scribe import scribe_for
 from bot.engine.memory.scribe_retries import Setback
 from bot.engine.party.evening import ENDED
@@ -38,9 +37,7 @@ LEAST_TURNS_BETWEEN_PLANS = 4
 MOST_TURNS_BETWEEN_PLANS = 15
 BREAK_SECONDS = 3600  # of silence, after which the evening is taken to be over
 WISHES_SECONDS = 120  # for the other players to answer, before one player's wish is planned for
-LOCAL_QUIET_SECONDS = 45  # before a plan is asked of a model that serves one request at a time
 _PLAYED = "last played"
-_giving_way: set[asyncio.Task[str]] = set()
 
 
 @dataclass(slots=True)
@@ -66,12 +63,6 @@ async def note_played(table: Table, sql: Sql, turn: Turn) -> None:
     """Note that a turn was played here. Only then is there planning, so an import or an upgrade calls no model."""
     if _is_on(table):
         await meta.put(sql, _PLAYED, [turn.key, await adventure.files(sql)])
-
-
-def give_way() -> None:
-    """Drop the plans being written by a model on the operator's own machine, which a turn would have to wait for."""
-    for each in _giving_way:
-        each.cancel()
 
 
 async def plan_ahead(table: Table) -> float | None:
@@ -163,7 +154,7 @@ async def _plan(table: Table, latest: Turn) -> float | None:
         )
         material = await planner_material(table, sql, plot, scene, latest.number, planner.room)
     write = partial(planner.write, "plan", prompt("planner"), material, PLAN_SCHEMA)
-    answer = await write() if model.billed else await _unless_a_turn_begins(table, write)
+    answer = await write() if model.billed else await unless_a_turn_begins(table, write)
     if answer is None:
         return LOCAL_QUIET_SECONDS
     plan = read_plan(answer)
@@ -179,18 +170,3 @@ async def _plan(table: Table, latest: Turn) -> float | None:
             await apply_plan(editor, plan, brief)
             log.info("plan written", turn=latest.number, **table.ids)
     return 0
-
-
-async def _unless_a_turn_begins(table: Table, write: Callable[[], Coroutine[None, None, str]]) -> str | None:
-    """None if it gave way."""
-    if table.narrator.running:
-        return None
-    writing = asyncio.create_task(write())
-    try:
-        _giving_way.add(writing)
-        await asyncio.wait([writing])
-    finally:
-        _giving_way.discard(writing)
-        if writing.cancel():  # so that it is in the ledger before the files are closed
-            await asyncio.wait([writing])
-    return None if writing.cancelled() else writing.result()

@@ -38,6 +38,7 @@ class House:
     clock: Callable[[], float] = time.time
     random: Random = field(default_factory=SystemRandom)
     planner: str | None = None  # None plans nothing
+    fact_model: str | None = None  # None notes no facts
 
     # The fields keep their released names, which are arguments too.
 

@@ -10,7 +10,7 @@ from bot.domain.context import PartKind
 from bot.domain.errors import StorageError
 from bot.domain.state import Author, Event
 from bot.domain.story import Text
-from bot.store.campaign import events, meta, players, replays, revisions, search_index
+from bot.store.campaign import events, facts, meta, players, replays, revisions, search_index
 from bot.store.sqlite.database import Runs, Sql
 
 NOBODY = "0"  # stands for an erased player in the history of what they corrected
@@ -22,11 +22,13 @@ _IMPERSONAL = (
 # Every table of a server's or a campaign's file, by what erasure does with it. The tests fail on any other.
 TABLES_ERASED = frozenset({
     "events", "folds", "meta", "moves", "players", "points", "proxies", "reading_parts", "revisions", "takes", "turns",
+    "facts",
 })  # fmt: skip
 TABLES_DERIVED = frozenset({
     "entities", "entity_names", "search_blocks", "search_due", "search_gists", "search_litter", "search_loose",
     "search_postings", "search_terms", "search_turns", "search_unembedded", "search_vectors", "search_words",
-    "search_adventure",
+    "search_adventure", "fact_queue", "fact_threads", "search_facts_due", "search_fact_gists", "search_fact_names",
+    "search_fact_sketches", "search_fact_terms",
 })  # fmt: skip
 # These hold nothing of a player's, or what docs/privacy.md says stays.
 TABLES_KEPT = frozenset({
@@ -49,6 +51,7 @@ async def knows(sql: Sql, player_id: str) -> bool:
                 OR EXISTS (SELECT 1 FROM moves WHERE player_id = :id)
                 OR EXISTS (SELECT 1 FROM proxies WHERE player_id = :id)
                 OR EXISTS (SELECT 1 FROM turns WHERE audience = :id)
+                OR EXISTS (SELECT 1 FROM facts WHERE batch IS NULL AND player_id = :id)
                 OR EXISTS (SELECT 1 FROM events WHERE :id IN (player_id, audience) OR after = json_quote(:id))
                 OR EXISTS (SELECT 1 FROM meta WHERE instr(name || ' ', ' ' || :id || ' '))""",
             {"id": player_id},
@@ -68,6 +71,7 @@ async def remove_player(sql: Sql, player_id: str) -> tuple[int, list[int]]:
     await revisions.forget(sql, (row[0] for row in moves))
     changed = sorted({row[1] for row in moves if row[1]} | await _empty_private_turns(sql, player_id))
     await _remove_things(sql, player_id)
+    await facts.forget_player(sql, player_id, changed)
     await replays.forget_all(sql)
     # Like a summary, a brief retells what players said, and is written again.
     await events.delete(sql, await events.of_briefs(sql))

@@ -1,4 +1,4 @@
-"""Everything that bears on a question: turns, chapter points, files and cards."""
+"""Everything that bears on a question: facts, turns, chapter points, files and cards."""
 
 import asyncio
 from collections.abc import Iterable, Sequence
@@ -9,6 +9,8 @@ from bot.domain.people import Viewer
 from bot.domain.search import Hit
 from bot.domain.state import File
 from bot.engine.memory.chapters import corrections_markup
+from bot.engine.memory.facts.markup import matters_markup, once_true
+from bot.engine.memory.facts.search import Matter, answering
 from bot.engine.memory.search.lore_search import best_notes
 from bot.engine.memory.search.turn_search import in_turn, passage_of, search
 from bot.engine.table.table import Table
@@ -20,6 +22,7 @@ from bot.store.campaign import cards, summaries
 _LEAST_STRENGTH, _LEAST_SHARE = 0.4, 0.5
 _MOST_POINTS = 6
 _MOST_FOLLOWED = 3  # turns that are read because a point cites them
+_MOST_FACTS = 8
 _MOST_LORE = 4
 _LORE_CHARACTERS = 1200
 
@@ -36,15 +39,16 @@ class Lore:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """The turns, chapters and lore that a search found for a question."""
+    """The facts, turns, chapters and lore that a search found for a question."""
 
     turns: dict[int, str]  # passages by turn, best first
     # In order: those that hold such a turn or that matched, with matching points alone.
     chapters: Sequence[Chapter]
     lore: Sequence[Lore]
+    facts: Sequence[Matter] = ()  # best first
 
     def __bool__(self) -> bool:
-        return bool(self.turns or self.chapters or self.lore)
+        return bool(self.turns or self.chapters or self.lore or self.facts)
 
     @property
     def unchaptered(self) -> list[int]:
@@ -57,10 +61,11 @@ class Evidence:
     def numbers(self) -> set[int]:
         """Every turn that a reader of the markup could cite."""
         cited = {turn for chapter in self.chapters for point in chapter.points for turn in point.turns}
+        cited |= {fact.turn for each in self.facts for fact in (each.now, *once_true(each))}
         return {*self.turns, *cited, *(turn.number for each in self.chapters for turn in each.corrections)}
 
     def markup(self) -> str:
-        """The evidence for a prompt: lore, then the story in order, so that the latest word on a thread comes last."""
+        """The evidence for a prompt: facts and lore, then the story in order, so that its latest word comes last."""
         lore = [
             quote(
                 each.element, clip(each.text, _LORE_CHARACTERS), **({"hidden": "yes"} if each.secret else {})
@@ -69,7 +74,9 @@ class Evidence:
         ]
         latest = [quote("turn", self.turns[number], n=number) for number in self.unchaptered]
         closing = [tag("current_chapter", "\n".join(latest))] if latest else []
-        return "\n".join([*lore, *map(self._chapter_markup, self.chapters), *closing])
+        return "\n".join(
+            [*matters_markup(self.facts), *lore, *map(self._chapter_markup, self.chapters), *closing]
+        )
 
     def _chapter_markup(self, chapter: Chapter) -> str:
         points = [
@@ -89,7 +96,7 @@ class Evidence:
 async def gather(
     table: Table, queries: Sequence[str], files: Iterable[File], *, viewer: Viewer, last: int, most_turns: int
 ) -> Evidence:
-    """Search turns, chapters, files and cards for a question.
+    """Search facts, turns, chapters, files and cards for a question.
 
     `queries` are phrasings of one question, and `files` are all that the viewer may see.
     """
@@ -119,7 +126,8 @@ async def gather(
     ]
     notes = [" ".join([each.name, *names, each.text]) for each, names in lore]
     best = await asyncio.to_thread(best_notes, queries, notes, _MOST_LORE)
-    return Evidence(turns, shown, [lore[at][0] for at in best])
+    known = await answering(table, queries, viewer=viewer, last=last, limit=min(most_turns, _MOST_FACTS))
+    return Evidence(turns, shown, [lore[at][0] for at in best], known)
 
 
 def _is_plausible(hit: Hit) -> bool:

@@ -43,7 +43,7 @@ async def _research(draft: Draft, asked: _Research) -> str:
 
 RESEARCH = Tool(
     "research",
-    "Search every past turn, chapter, file and card. Use it before you rely on an old name, promise or detail "
+    "Search every past turn, chapter, fact, file and card. Use it before you rely on an old name, promise or detail "
     "that your prompt lacks. Results are in story order, so the last is the latest word; some may be beside the point.",
     _Research,
     _research,

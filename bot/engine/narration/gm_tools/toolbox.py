@@ -16,7 +16,7 @@ from bot.engine.narration.gm_tools.plot import PLOT
 from bot.engine.narration.gm_tools.research import RESEARCH
 from bot.engine.narration.gm_tools.sheets import SHEET_TOOLS
 from bot.engine.narration.gm_tools.tool import WAIT, Tool
-from bot.engine.narration.gm_tools.world import WORLD_TOOLS
+from bot.engine.narration.gm_tools.world import FILE, WORLD_TOOLS
 
 # The general ones, which know no game.
 TOOLS: tuple[Tool[Any], ...] = (
@@ -31,10 +31,13 @@ TOOLS: tuple[Tool[Any], ...] = (
 
 
 def tools_for(
-    system: GameSystem | None, *, is_lean: bool = False, has_adventure: bool = False
+    system: GameSystem | None, *, is_lean: bool = False, has_adventure: bool = False, has_facts: bool = False
 ) -> tuple[Tool[Any], ...]:
-    """List a table's tools. A prompt that `is_lean` goes without those that a game can best spare."""
-    spared = (PLOT, *TABLE_TOOLS) if is_lean else ()
+    """List a table's tools. A prompt that `is_lean` goes without those that a game can best spare.
+
+    Where the table `has_facts`, the scribe keeps the record, and the GM keeps no files.
+    """
+    spared = (*((PLOT, *TABLE_TOOLS) if is_lean else ()), *[FILE] * has_facts)
     return (*(each for each in _with_system(system) if each not in spared), *[ADVENTURE] * has_adventure)
 
 

@@ -6,11 +6,13 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from bot.domain.errors import LongtaleError
-from bot.domain.people import EVERYONE
+from bot.domain.people import EVERYONE, Viewer
 from bot.domain.phrases import Listed
 from bot.domain.state import ENTITY_KINDS, FILES, PLOT_KINDS, Amount, Entity, EntityKind, File, Tracker
 from bot.domain.story_time import HOUR, LONGEST, now_in, read_minutes, read_moment, required_moment
 from bot.domain.words import fold
+from bot.engine.memory.facts.markup import fact_line
+from bot.engine.memory.facts.subjects import current_facts
 from bot.engine.narration.gm_tools import refereeing
 from bot.engine.narration.gm_tools.adventure import on_arriving
 from bot.engine.narration.gm_tools.tool import Draft, Tool
@@ -138,7 +140,7 @@ async def _track(draft: Draft, asked: _Track) -> str:
             new = replace(new, value=new.value + asked.by)
         if new.hidden and len(new.text) > validation.DETAIL_LIMIT and not editor.audience:
             raise LongtaleError(
-                "That is too long for a note. Give a solution to `plot` as its `truth`, or use a hidden file."
+                "That is too long for a note. Give a solution to `plot` as its `truth`, or use several notes."
             )
         return old, await _keep(editor, asked, old, validation.valid_tracker(new))
 
@@ -250,7 +252,9 @@ async def _look_up(draft: Draft, asked: _LookUp) -> str:
         return found
 
     text = await draft.state.do(plot) if name_words(asked.name) == {"plot"} else ""
-    text = text or "\n".join(map(in_full, await draft.state.do(act)))
+    text = text or "\n".join(
+        [*map(in_full, await draft.state.do(act)), *await _facts_about(draft, asked.name)]
+    )
     if not text:
         raise LongtaleError("No sheet, tracker or file has “{name}” in its name.", name=asked.name)
     pages = -(-len(text) // _PAGE_LENGTH)
@@ -259,16 +263,23 @@ async def _look_up(draft: Draft, asked: _LookUp) -> str:
     return f"Page {page} of {pages}.\n{shown}" if pages > 1 else shown
 
 
+async def _facts_about(draft: Draft, name: str) -> list[str]:
+    async with draft.table.db.read() as sql:
+        found = await current_facts(sql, Viewer(draft.audience), name, draft.state.after)
+    return [*map(fact_line, found)]
+
+
+FILE = Tool("file", "Make or update a file. You will be shown it whenever it is named.", _File, _file)
 WORLD_TOOLS = (
     Tool("set_scene", "Set the time, the place or who is present, whenever one changes.", _Scene, _set_scene),
     Tool(
         "track", "Make a tracker, or change the one with that name. Give only what changes.", _Track, _track
     ),
-    Tool("file", "Make or update a file. You will be shown it whenever it is named.", _File, _file),
+    FILE,
     Tool("pin", "Pin one short fact that must never be forgotten. Pins are few.", _Pin, _pin),
     Tool(
         "look_up",
-        "Read a whole sheet, tracker or file, including those that are finished or absent.",
+        "Read a whole sheet, tracker or file, even if finished or absent, and all the facts about a name.",
         _LookUp,
         _look_up,
         acts=False,

@@ -28,6 +28,8 @@ from bot.store.campaign import (
     cards,
     entities,
     events,
+    fact_queue,
+    facts,
     meta,
     moves,
     past_turns,
@@ -148,6 +150,7 @@ async def _settle_in(sql: Sql, snapshot: Snapshot, secret: str) -> None:
     # More than the one chapter that ordinary play can have due is history, which waits for the host.
     if len(await chapter_backlog.unchaptered(sql)) > 2:
         await meta.put(sql, "scribe_held", True)
+    await fact_queue.hold(sql)
 
 
 async def _read_through(sql: Sql) -> None:
@@ -171,6 +174,8 @@ async def _read_through(sql: Sql) -> None:
             entity_of(event.entity, {event.field: value})
     await turns.other_outcomes(sql)
     await summaries.chapters(sql)
+    if not all(fact.turns for fact in await facts.every(sql, GM)):
+        raise ValueError
     await moves.pending(sql, GM)
     await prompt_log.latest_gauge(sql)
     await scenario.load(sql)

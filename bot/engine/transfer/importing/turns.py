@@ -14,7 +14,7 @@ from bot.engine.prompt_markup import turn_tokens
 from bot.engine.table.house import House
 from bot.engine.table.table import Table, Wake
 from bot.engine.text import one_line, tidy
-from bot.store.campaign import meta, past_turns, turns
+from bot.store.campaign import fact_queue, meta, past_turns, turns
 from bot.store.sqlite.database import Sql
 
 HIGHEST_NUMBER = 1_000_000
@@ -103,8 +103,9 @@ async def add_turns(house: House, sql: Sql, ready: Sequence[MeasuredTurn]) -> in
     for start in range(0, len(new), _BATCH):
         await past_turns.add(sql, numbered[start : start + _BATCH])
     await past_turns.link(sql, [(each.turn.key, post) for each in new for post in each.posts])
-    # Chapters for a long story cost real money, so the scribe waits until the host agrees.
+    # Chapters and facts for a long story cost real money, so the scribe waits until the host agrees.
     await meta.put(sql, "scribe_held", True)
+    await fact_queue.hold(sql, numbered[0][0].number)
     return len(new)
 
 

@@ -1,0 +1,1 @@
+"""How well facts are found: unprompted, and after they have changed. docs/facts.md has the method."""

@@ -1,0 +1,148 @@
+"""Puts facts in the prompt: those about who and what is in the scene, and those that bear on the moves."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from bot.domain.context import Part, PartKind
+from bot.domain.facts import Fact
+from bot.domain.name_matcher import ScannedText
+from bot.domain.people import Viewer
+from bot.domain.story import Move, Turn
+from bot.engine.memory.facts.markup import fact_line
+from bot.engine.memory.facts.search import FOR_A_MOVE, score_facts
+from bot.engine.memory.facts.subjects import Subjects, read_subjects
+from bot.engine.memory.memory_bank import in_good_time, queries_of
+from bot.engine.prompt_markup import scene_text
+from bot.engine.table.table import Table
+from bot.engine.text import last_words, plural, quote
+from bot.store.campaign import entities, fact_index, facts
+
+FACT_TOKENS = 400
+_MOST_OF_ROOM = 0.08
+_SCENE_TURNS = 2
+_LATEST_WORDS = 60  # of the last reply, which is what the moves answer
+_REPLY_COUNTS = 0.7  # beside a move
+_MOST_OF_A_SUBJECT, _MOST_OF_THE_SCENE = 30, 200
+_MOST_CONSIDERED = 80
+_LEAST_SCORE = 0.25
+_FIRST_BONUS = 1.5  # a subject's first fact usually says who they are
+_CORRECTED_BONUS = 1.0  # the turns and the summary still have it wrong
+_MOVER_BONUS = 0.5
+_READ_ANYWAY = -0.75  # its turn is in the prompt word for word
+
+
+@dataclass(frozen=True, slots=True)
+class FactRequest:
+    """What facts are wanted for."""
+
+    moves: Sequence[Move]
+    recent: Sequence[Turn]  # that the prompt has word for word
+    viewer: Viewer
+    last: int
+    scene: str
+    tokens: int = FACT_TOKENS
+
+
+def fact_budget(table: Table, room: int) -> int:
+    """The most tokens of facts that a prompt with this much room may have."""
+    return min(FACT_TOKENS, int(room * _MOST_OF_ROOM))
+
+
+async def fact_parts(table: Table, asked: FactRequest) -> list[Part]:
+    """Make the prompt's part for facts, if there are any. Call it with no loan held."""
+    chosen = await in_good_time(table, "facts", chosen_facts(table, asked))
+    if not chosen:
+        return []
+    lines = [line for _, line in sorted(chosen, key=lambda each: (each[0].subject, each[0].turn))]
+    subjects = ", ".join(dict.fromkeys(fact.subject for fact, _ in chosen))
+    label = f"{plural(len(lines), 'fact')}: {subjects}"
+    return [table.house.part(PartKind.FACTS, quote("facts", "\n".join(lines)), label)]
+
+
+async def chosen_facts(table: Table, asked: FactRequest) -> list[tuple[Fact, str]]:
+    """Choose current facts within the budget, each with its line. The scene's and the moves' take turns."""
+    viewer, last = asked.viewer, asked.last
+    here = [turn for turn in asked.recent if turn.scene == asked.scene][-_SCENE_TURNS:]
+    async with table.db.read() as sql:
+        if not (asked.tokens and await fact_index.has_any(sql)):
+            return []
+        setting = await entities.scene(sql, asked.scene)
+        # The nearer to the moves, the sooner a subject is served.
+        texts = [scene_text((), asked.moves), "\n".join([*setting.cast, setting.place]), scene_text(here, ())]
+        subjects = await read_subjects(sql, viewer, last, near="\n".join(texts))
+        movers = {subjects.of(move.speaker) for move in asked.moves}
+        present = [each for text in texts for each in sorted(await subjects.mentioned(sql, text) - movers)]
+        theirs: dict[str, list[int]] = {each: [] for each in present}
+        keys = {key: each for each in theirs for key in subjects.keys(each)}
+        for name, fact_id, is_subject in await fact_index.about(sql, viewer, keys, last):
+            theirs[keys[name]] += [fact_id] * is_subject
+
+    first = {ids[-1] for ids in theirs.values() if ids}
+    in_scene = {
+        *first,
+        *[*_in_turn(ids[:_MOST_OF_A_SUBJECT] for ids in theirs.values())][:_MOST_OF_THE_SCENE],
+    }
+    scores = await _scores(table, asked, here, in_scene)
+    best = [each for each, score in Counter(scores).most_common(_MOST_CONSIDERED) if score >= _LEAST_SCORE]
+    async with table.db.read() as sql:
+        current = {
+            each.id: each
+            for each in await facts.several(sql, viewer, {*best, *in_scene}, last)
+            if each.is_current
+        }
+
+    read_from = asked.recent[0].number if asked.recent else last + 1
+
+    def worth(fact: Fact) -> float:
+        is_read = fact.turn >= read_from
+        bonus = _CORRECTED_BONUS if fact.is_correction else _READ_ANYWAY * is_read
+        return scores.get(fact.id, 0) + bonus + _MOVER_BONUS * (subjects.of(fact.subject) in movers)
+
+    def ranked(ids: Iterable[int], bonus: float = 0) -> list[int]:
+        found = (current[each] for each in ids if each in current)
+        return [fact.id for fact in sorted(found, key=lambda fact: -worth(fact) - bonus * (fact.id in first))]
+
+    scene = _in_turn(ranked(ids, _FIRST_BONUS) for ids in theirs.values())
+    wanted = [current[each] for each in _in_turn([ranked(best), scene])]
+    return [*_within(table, wanted, asked.tokens, subjects, ScannedText("\n".join(texts)))]
+
+
+async def _scores(
+    table: Table, asked: FactRequest, here: Sequence[Turn], also: set[int]
+) -> Mapping[int, float]:
+    """Each fact's best score for any player's moves, or for how the last reply ended."""
+    queries = [(query, 1.0) for query in queries_of(asked.moves) if query]
+    queries += [
+        (last_words(turn.narration, _LATEST_WORDS), _REPLY_COUNTS) for turn in here[-1:] if turn.narration
+    ]
+    best: dict[int, float] = {}
+    for query, weight in queries:
+        found = await score_facts(table, query, FOR_A_MOVE, viewer=asked.viewer, last=asked.last, also=also)
+        best |= {each: max(score * weight, best.get(each, score * weight)) for each, score in found.items()}
+    return best
+
+
+def _in_turn(queues: Iterable[Iterable[int]]) -> Iterable[int]:
+    """Each queue's first, then each one's second, and so on, with no repeats."""
+    return dict.fromkeys(each for equals in zip_longest(*queues) for each in equals if each)
+
+
+def _within(
+    table: Table, wanted: Iterable[Fact], tokens: int, subjects: Subjects, scene: ScannedText
+) -> Iterator[tuple[Fact, str]]:
+    tokens -= table.house.part(PartKind.FACTS, quote("facts", "\n")).tokens
+    introduced = set()
+    for fact in wanted:
+        subject, line = subjects.of(fact.subject), fact_line(fact)
+        if subject not in introduced:
+            # Or the narrator could not tell that a fact about Oskar is about "the ferryman".
+            names = [subjects.proper_name(fact.subject), *subjects.other_names(subject)]
+            called = [each for each in names if scene.mentions(each)]
+            if called and not any(map(ScannedText(line).mentions, called)):
+                line = f"({called[0]}) {line}"
+        if (size := table.house.measure(line).tokens + 1) <= tokens:
+            tokens -= size
+            introduced.add(subject)
+            yield fact, line

@@ -1,0 +1,1 @@
+"""Facts: what lasts about each person, place and thing. docs/facts.md explains the method."""

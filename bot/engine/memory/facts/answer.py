@@ -1,0 +1,96 @@
+"""Facts as the scribe must answer them, and what of an answer is kept."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import ValidationError
+
+from bot.domain.facts import Fact, name_key
+from bot.domain.model import Fault, ModelError
+from bot.domain.state import EntityKind
+from bot.domain.story import Turn
+from bot.engine.memory.non_answers import has_letters, is_refusal
+from bot.engine.memory.scribe_answers import ScribeAnswer
+from bot.engine.text import clip, json_object_in, one_line
+
+FACT_LIMIT = 300
+NAME_LIMIT = 80
+MOST_NAMES = 6
+_CUE_LIMIT = 120
+_MOST_CUES = 5
+_MOST_CITED = 3
+_MOST_FACTS = 120
+
+
+class _WrittenFact(ScribeAnswer):
+    n: int = 0
+    about: str = ""
+    kind: Literal["person", "place", "item", "lore"] = "lore"
+    aliases: list[str] = []
+    others: list[str] = []
+    fact: str = ""
+    claimed_by: str = ""
+    turns: list[int] = []
+    replaces: list[int] = []
+    matters_when: list[str] = []
+
+
+class _WrittenFacts(ScribeAnswer):
+    facts: list[_WrittenFact]
+
+
+FACTS_SCHEMA = _WrittenFacts.model_json_schema(mode="serialization")
+
+
+@dataclass(frozen=True, slots=True)
+class NotedFact:
+    """A new fact, with the scribe's number for it and for those that it replaces."""
+
+    fact: Fact
+    number: int
+    replaces: tuple[int, ...]
+
+
+def read_facts(answer: str, read: Sequence[Turn]) -> list[NotedFact]:
+    """Make facts of the scribe's answer about these turns, or raise ModelError.
+
+    A citation of any other turn is dropped, and so is a fact left with none. Who may see a fact follows from the
+    turns, and the scribe has no say in it.
+    """
+    try:
+        written = _WrittenFacts.model_validate_json(json_object_in(answer)).facts
+    except ValidationError:
+        raise ModelError(Fault.MALFORMED, "The scribe's answer was not a list of facts.") from None
+    numbers = {turn.number for turn in read}
+    noted = [
+        NotedFact(_fact(each, cited, read[0].audience), each.n, tuple(each.replaces))
+        for each in written
+        if (cited := sorted(numbers.intersection(each.turns)))
+        and has_letters(each.about)
+        and not is_refusal(each.fact)
+    ]
+    if len(noted) < len(written) // 2 or len(noted) > _MOST_FACTS:
+        raise ModelError(Fault.MALFORMED, "The scribe's facts were too many, or cited the wrong turns.")
+    return noted
+
+
+def other_names(names: Iterable[str], subject: str) -> tuple[str, ...]:
+    """Tidy a list of names, less repeats and the subject's own."""
+    tidied = {name_key(each): clip(one_line(each), NAME_LIMIT) for each in names if has_letters(each)}
+    return tuple(name for key, name in tidied.items() if key != name_key(subject))
+
+
+def _fact(written: _WrittenFact, cited: Sequence[int], audience: str | None) -> Fact:
+    cues = [clip(one_line(each), _CUE_LIMIT) for each in written.matters_when if has_letters(each)]
+    return Fact(
+        subject=clip(one_line(written.about), NAME_LIMIT),
+        kind=EntityKind(written.kind),
+        text=clip(one_line(written.fact), FACT_LIMIT),
+        turns=tuple(cited[-_MOST_CITED:]),
+        claimed_by=clip(one_line(written.claimed_by), NAME_LIMIT),
+        aliases=other_names(written.aliases, written.about)[:MOST_NAMES],
+        others=other_names(written.others, written.about)[:MOST_NAMES],
+        cues=tuple(cues[:_MOST_CUES]),
+        audience=audience,
+    )

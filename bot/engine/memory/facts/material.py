@@ -1,0 +1,97 @@
+"""What the scribe reads to note facts: some turns, and the known facts that they could repeat or change."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from bot.domain.facts import Fact
+from bot.domain.people import Viewer
+from bot.domain.state import EntityKind, Sheet
+from bot.domain.story import Turn
+from bot.engine.memory.facts.search import keyword_scores
+from bot.engine.memory.facts.subjects import Subjects, read_subjects
+from bot.engine.memory.scribe import transcript_within
+from bot.engine.prompt_markup import scene_text
+from bot.engine.table.table import Table
+from bot.engine.text import escape, quote, tag
+from bot.store.campaign import entities, fact_index, facts, turns
+from bot.store.campaign.summaries import END
+from bot.store.sqlite.database import Sql
+
+KNOWN_TOKENS = 3000
+BEFORE_TOKENS = 500
+_TURNS_BEFORE = 2
+_MOST_CONSIDERED = 400
+
+
+@dataclass(frozen=True, slots=True)
+class FactMaterial:
+    """The scribe's markup, and the known facts in it, which are numbered from 1."""
+
+    markup: str
+    known: Sequence[Fact]
+
+
+async def fact_material(table: Table, sql: Sql, read: Sequence[Turn], room: int) -> FactMaterial:
+    """Gather what goes with a batch of turns, within `room` tokens.
+
+    All of it is read with the eyes of the turns' audience, so no fact can tell them what they may not know.
+    """
+    viewer = Viewer(read[0].audience)
+    speakers = {move.speaker for turn in read for move in turn.moves}
+    text = "\n".join([*speakers, scene_text(read, ())])
+    subjects = await read_subjects(sql, viewer, near=text)
+    known, left = [], min(KNOWN_TOKENS, room // 4)
+    for fact in await _bearing_on(sql, viewer, subjects, text):
+        if (left := left - table.house.count(_line(0, fact))) < 0:
+            break
+        known.append(fact)
+    known.sort(key=lambda fact: (subjects.of(fact.subject), fact.turn, fact.id))
+
+    earlier = await turns.sizes(sql, viewer, 1, read[0].number - 1, _TURNS_BEFORE, newest=True)
+    before = await turns.between(sql, viewer, earlier[-1][0], earlier[0][0]) if earlier else []
+    party = await entities.current(sql, viewer, Sheet, EntityKind.CHARACTER)
+    blocks = [
+        quote("party", ", ".join(each.name for each in party)) if party else "",
+        tag("known", "\n".join(_known_lines(known, subjects))),
+        tag("before", transcript_within(before, min(BEFORE_TOKENS, room // 8))) if before else "",
+        tag("to_read", transcript_within(read, room // 2)),
+    ]
+    return FactMaterial("\n".join(filter(None, blocks)), known)
+
+
+async def _bearing_on(sql: Sql, viewer: Viewer, subjects: Subjects, text: str) -> list[Fact]:
+    """Current facts, the likeliest first: each subject that is named takes turns with the best matches of any other."""
+    scores = Counter(await keyword_scores(sql, viewer, text, END, cues_count=0))
+    named = {key: each for each in await subjects.mentioned(sql, text) for key in subjects.keys(each)}
+    theirs: dict[str, list[int]] = {}
+    for name, fact_id, _ in await fact_index.about(sql, viewer, named, END):
+        theirs.setdefault(named[name], []).append(fact_id)
+    queues = [sorted(ids, key=lambda each: -scores[each]) for ids in theirs.values()]
+    best = [each for each, _ in scores.most_common(_MOST_CONSIDERED)]
+    rounds = zip_longest(*queues, best[::2], best[1::2])
+    ranked = list(dict.fromkeys(each for equals in rounds for each in equals if each))[:_MOST_CONSIDERED]
+    current = {each.id: each for each in await facts.several(sql, viewer, ranked) if each.is_current}
+    return [current[each] for each in ranked if each in current]
+
+
+def _known_lines(known: Sequence[Fact], subjects: Subjects) -> list[str]:
+    lines, heading = [], None
+    for number, fact in enumerate(known, start=1):
+        if heading != (heading := subjects.of(fact.subject)):
+            others = ", ".join(subjects.other_names(heading))
+            lines.append(
+                escape(f"# {subjects.proper_name(fact.subject)}{f' (also {others})' * bool(others)}")
+            )
+        lines.append(_line(number, fact))
+    return lines
+
+
+def _line(number: int, fact: Fact) -> str:
+    marks = [
+        f"turn {fact.turn}",
+        "false" if fact.struck else "corrected" if fact.is_correction else "",
+        f"claimed by {fact.claimed_by}" if fact.claimed_by else "",
+    ]
+    return escape(f"{number}. {fact.text} ({', '.join(filter(None, marks))})")

@@ -1,0 +1,149 @@
+"""A subject's page of facts, the list of subjects, and players' corrections."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bot.domain.errors import LongtaleError
+from bot.domain.facts import Fact, name_key
+from bot.domain.people import GM, Person, Viewer
+from bot.domain.state import FILES, EntityKind, File
+from bot.domain.story import Post
+from bot.engine.memory.facts.answer import FACT_LIMIT, MOST_NAMES, NAME_LIMIT, other_names
+from bot.engine.memory.facts.indexing import add_keywords
+from bot.engine.memory.facts.search import Matter, matters
+from bot.engine.memory.facts.subjects import read_subjects
+from bot.engine.memory.non_answers import has_letters
+from bot.engine.memory.search.spelling import nearest
+from bot.engine.table.table import Table, Wake
+from bot.engine.text import one_line, within
+from bot.store.campaign import deliveries, entities, fact_index, facts, players, turns
+from bot.store.campaign.summaries import END
+from bot.store.sqlite.database import Sql
+
+_GONE = (
+    "That fact is no longer there: its turn was edited or taken back. `/world find:` shows what stands now."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class SubjectEntry:
+    """A subject in a list. `fact_id` is one of its facts, by which its page is opened."""
+
+    name: str
+    kind: EntityKind
+    fact_id: int
+    other_names: Sequence[str]
+    facts: int  # current or not
+
+
+@dataclass(frozen=True, slots=True)
+class SubjectPage:
+    """All that one reader knows of a subject."""
+
+    name: str
+    kind: EntityKind
+    fact_id: int
+    other_names: Sequence[str]
+    own: Sequence[Matter]  # in story order
+    involving: Sequence[Matter]  # others' facts that concern it
+    files: Sequence[File]  # written by hand, or imported
+    correctors: Mapping[str, str]  # players' names, by id
+
+
+async def list_subjects(table: Table, person: Person, typed: str = "") -> list[SubjectEntry]:
+    """List the subjects that a person knows of, those last noted first, or those with what was typed in a name.
+
+    A whole name comes before a part of one, and a misspelt name serves if there is neither.
+    """
+    viewer = Viewer(person.id)
+    async with table.db.read() as sql:
+        subjects, written = await read_subjects(sql, viewer), await facts.subjects(sql, viewer)
+    found: dict[str, SubjectEntry] = {}
+    for name, kind, fact_id, count in written:
+        key = subjects.of(name)
+        entry = found.get(key) or SubjectEntry(
+            subjects.proper_name(name), kind, fact_id, subjects.other_names(key), 0
+        )
+        found[key] = replace(entry, facts=entry.facts + count)
+    if not (wanted := name_key(typed)):
+        return list(found.values())
+    names = {name: each for each in found for name in subjects.keys(each)}
+    keys = [*subjects.called(typed), *(each for name, each in names.items() if wanted in name)]
+    if found.keys().isdisjoint(keys):
+        by_word = {word: each for name, each in names.items() for word in name.split()}
+        keys = [by_word[meant]] if (meant := nearest(wanted, by_word)) else []
+    return [found[each] for each in dict.fromkeys(keys) if each in found]
+
+
+async def subject_page(table: Table, person: Person, fact_id: int) -> SubjectPage:
+    """Read the page of the subject that a fact is about."""
+    viewer = Viewer(person.id)
+    async with table.db.read() as sql:
+        fact, subjects = await _existing(sql, viewer, fact_id), await read_subjects(sql, viewer)
+        subject = subjects.of(fact.subject)
+        filed = await fact_index.about(sql, viewer, subjects.keys(subject), END)
+        found = matters(await facts.in_threads_of(sql, viewer, [fact_id, *(each for _, each, _ in filed)]))
+        name, others = subjects.proper_name(fact.subject), subjects.other_names(subject)
+        files = await entities.named(sql, viewer, File, [name, *others], FILES)
+        correctors = await players.names(sql)
+    own = [each for each in found if subjects.of(each.now.subject) == subject]
+    involving = [each for each in found if subjects.of(each.now.subject) != subject and not each.now.struck]
+    kind = own[-1].now.kind if own else fact.kind
+    return SubjectPage(name, kind, fact_id, others, own, involving, files, correctors)
+
+
+async def posts_of(table: Table, cited: Iterable[Fact]) -> dict[int, Post]:
+    """Where the turns that these facts cite were posted, by number. A private turn has no such place."""
+    async with table.db.read() as sql:
+        numbers = {number for fact in cited for number in fact.turns}
+        return {number: post for number in numbers if (post := await deliveries.first_post(sql, number))}
+
+
+async def fact_by_id(table: Table, person: Person, fact_id: int) -> Fact:
+    """Read a fact, or refuse because it has gone."""
+    async with table.db.read() as sql:
+        return await _existing(sql, Viewer(person.id), fact_id)
+
+
+async def correct(
+    table: Table,
+    person: Person,
+    fact_id: int,
+    text: str,
+    *,
+    claimed_by: str | None = None,
+    aliases: Sequence[str] | None = None,
+) -> Fact:
+    """Replace a fact with a player's own words, or with none to strike it out. What is not given stays.
+
+    The correction outranks all that the story has told so far, and only what happens later can replace it.
+    """
+    text = within(one_line(text), FACT_LIMIT, "A fact")
+    names = [within(one_line(each), NAME_LIMIT, "A name") for each in [claimed_by or "", *(aliases or ())]]
+    if sum(map(has_letters, names[1:])) > MOST_NAMES:
+        raise LongtaleError("One fact can give {limit} other names at most.", limit=MOST_NAMES)
+    async with table.change(wakes=Wake.BACKGROUND) as sql:
+        old = await _existing(sql, Viewer(person.id), fact_id)
+        if not old.is_current:
+            raise LongtaleError(
+                "That fact has been replaced meanwhile. `/world find:` shows what stands now."
+            )
+        new = replace(
+            old,
+            text=text or old.text,
+            struck=not text,
+            claimed_by=old.claimed_by if claimed_by is None else names[0],
+            aliases=() if not text else old.aliases if aliases is None else other_names(aliases, old.subject),
+        )
+        if new == old:
+            return old
+        new = replace(new, player_id=person.id)
+        new_id = await facts.add(sql, new, [old.id], as_of=await turns.last_number(sql, GM))
+        await add_keywords(sql)
+    return replace(new, id=new_id)
+
+
+async def _existing(sql: Sql, viewer: Viewer, fact_id: int) -> Fact:
+    if not (found := await facts.several(sql, viewer, [fact_id])):
+        raise LongtaleError(_GONE)
+    return found[0]

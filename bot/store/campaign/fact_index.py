@@ -1,0 +1,109 @@
+"""The index of facts: by the names that they concern, by their terms, and by their vectors."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+
+from bot.domain.name_matcher import anchor
+from bot.domain.people import Viewer
+from bot.domain.words import words
+from bot.store.campaign.facts import SEEN
+from bot.store.campaign.visibility import eyes
+from bot.store.sqlite.database import Sql
+
+_GIVEN = "(SELECT value FROM json_each(:given))"
+_OF_SEEN_FACTS = f"CROSS JOIN facts ON id = fact WHERE {SEEN}"
+
+
+async def due(sql: Sql, limit: int) -> list[int]:
+    """The ids of facts that are not in the index yet."""
+    return [row[0] for row in await sql.all("SELECT fact FROM search_facts_due LIMIT ?", (limit,))]
+
+
+async def add(
+    sql: Sql, names: Mapping[int, Mapping[str, bool]], terms: Mapping[int, Mapping[str, bool]]
+) -> None:
+    """Index facts by id: each name with whether it is the subject's, and each term with whether the text has it."""
+    await sql.many(
+        "INSERT INTO search_fact_names VALUES (?, ?, ?, ?)",
+        [
+            (fact, name, anchor(name), is_subject)
+            for fact in names
+            for name, is_subject in names[fact].items()
+        ],
+    )
+    await sql.many(
+        "INSERT INTO search_fact_terms VALUES (?, ?, ?)",
+        [(term, fact, in_text) for fact in terms for term, in_text in terms[fact].items()],
+    )
+    await sql.many("INSERT INTO search_fact_sketches VALUES (?, '', x'')", [(fact,) for fact in names])
+    await sql.many("DELETE FROM search_facts_due WHERE fact = ?", [(fact,) for fact in names])
+
+
+async def unembedded(sql: Sql, model: str, limit: int) -> list[int]:
+    """The ids of facts that have no vectors from this model."""
+    query = "SELECT fact FROM search_fact_sketches WHERE model < ?1 OR model > ?1 LIMIT ?2"
+    return [row[0] for row in await sql.all(query, (model, limit))]
+
+
+async def add_vectors(sql: Sql, model: str, vectors: Mapping[int, tuple[bytes, bytes]]) -> None:
+    """Store the sketch and the gists of each fact that is still there."""
+    await sql.many(
+        "UPDATE search_fact_sketches SET model = ?, sketch = ? WHERE fact = ?",
+        [(model, sketch, fact) for fact, (sketch, _) in vectors.items()],
+    )
+    await sql.many(
+        "INSERT OR REPLACE INTO search_fact_gists SELECT fact, ? FROM search_fact_sketches WHERE fact = ?",
+        [(gists, fact) for fact, (_, gists) in vectors.items()],
+    )
+
+
+async def has_any(sql: Sql) -> bool:
+    """Whether there is any fact, whoever may see it."""
+    return bool(await sql.value("SELECT 1 FROM facts LIMIT 1"))
+
+
+async def count(sql: Sql, viewer: Viewer, last: int) -> int:
+    """Count the facts that a reader could be given, current or not."""
+    return int(await sql.value(f"SELECT count(*) FROM facts WHERE {SEEN}", eyes(viewer, last=last)))
+
+
+async def names_near(sql: Sql, text: str) -> list[str]:
+    """The filed names that a text could be mentioning. Some may be private, so look up only their facts."""
+    query = f"SELECT DISTINCT name FROM search_fact_names WHERE anchor IN {_GIVEN}"
+    return [row[0] for row in await sql.all(query, {"given": json.dumps(list(set(words(text))))})]
+
+
+async def about(sql: Sql, viewer: Viewer, names: Iterable[str], last: int) -> list[tuple[str, int, bool]]:
+    """The facts filed under these names, the latest first: the name, the id, and whether it is the fact's subject."""
+    rows = await sql.all(
+        f"""SELECT name, fact, is_subject FROM search_fact_names {_OF_SEEN_FACTS} AND name IN {_GIVEN}
+            ORDER BY as_of DESC, id DESC""",
+        eyes(viewer, last=last, given=json.dumps(list(names))),
+    )
+    return [(row[0], row[1], bool(row[2])) for row in rows]
+
+
+async def postings(
+    sql: Sql, viewer: Viewer, terms: Collection[str], last: int
+) -> list[tuple[str, int, bool]]:
+    """The facts that have these terms: the term, the id, and whether it is in the fact's own text."""
+    rows = await sql.all(
+        f"SELECT term, fact, in_text FROM search_fact_terms {_OF_SEEN_FACTS} AND term IN {_GIVEN}",
+        eyes(viewer, last=last, given=json.dumps(list(terms))),
+    )
+    return [(row[0], row[1], bool(row[2])) for row in rows]
+
+
+async def sketches(sql: Sql, viewer: Viewer, model: str, last: int) -> dict[int, bytes]:
+    """Every fact's vectors at a bit for each dimension, by id."""
+    rows = await sql.all(
+        f"SELECT fact, sketch FROM search_fact_sketches NOT INDEXED {_OF_SEEN_FACTS} AND model = :model",
+        eyes(viewer, last=last, model=model),
+    )
+    return {row[0]: row[1] for row in rows}
+
+
+async def gists(sql: Sql, ids: Iterable[int]) -> dict[int, bytes]:
+    """These facts' vectors at a byte for each dimension, by id."""
+    query = f"SELECT fact, gists FROM search_fact_gists WHERE fact IN {_GIVEN}"
+    return {row[0]: row[1] for row in await sql.all(query, {"given": json.dumps(list(ids))})}

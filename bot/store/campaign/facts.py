@@ -1,0 +1,123 @@
+"""Facts, and which of them are current for a reader. Triggers take them back with their turns."""
+
+import json
+from collections.abc import Collection, Iterable
+
+from pydantic import TypeAdapter
+
+from bot.domain.facts import Fact
+from bot.domain.people import Viewer
+from bot.domain.state import EntityKind
+from bot.store.campaign.summaries import END
+from bot.store.campaign.visibility import VISIBLE, eyes
+from bot.store.sqlite.database import Runs, Sql
+
+_FACT = TypeAdapter(Fact)
+_LISTS = ("aliases", "others", "cues", "turns")
+# Within a subquery, these columns are its own. A correction holds for a turn that is told again, though made after it.
+SEEN = f"{VISIBLE} AND (as_of <= :last OR (player_id IS NOT NULL AND turn <= :last))"
+_ORDER = "{0}.as_of, {0}.player_id IS NOT NULL, {0}.id"
+_REPLACED_BY = f"""(
+    SELECT later.id FROM fact_threads AS own CROSS JOIN fact_threads AS same USING (thread)
+        CROSS JOIN facts AS later ON later.id = same.fact
+    WHERE own.fact = facts.id AND ({_ORDER.format("later")}) > ({_ORDER.format("facts")}) AND {SEEN}
+    ORDER BY {_ORDER.format("later")} LIMIT 1)"""
+_IDS = "(SELECT value FROM json_each(:ids))"
+
+
+async def _select(sql: Sql, viewer: Viewer, last: int, condition: str, **values: object) -> list[Fact]:
+    rows = await sql.all(
+        f"""SELECT *, {_REPLACED_BY} AS replaced_by FROM facts
+            WHERE {condition} AND {SEEN} ORDER BY {_ORDER.format("facts")}""",
+        eyes(viewer, last=last, **values),
+    )
+    return [
+        _FACT.validate_python({**row, **{each: json.loads(row[each]) for each in _LISTS}}) for row in rows
+    ]
+
+
+async def several(sql: Sql, viewer: Viewer, ids: Iterable[int], last: int = END) -> list[Fact]:
+    """Read the facts with these ids, in story order, as they stood after turn `last`."""
+    return await _select(sql, viewer, last, f"id IN {_IDS}", ids=json.dumps(list(ids)))
+
+
+async def every(sql: Sql, viewer: Viewer) -> list[Fact]:
+    """Read every fact, in story order."""
+    return await _select(sql, viewer, END, "true")
+
+
+async def in_threads_of(sql: Sql, viewer: Viewer, ids: Iterable[int], last: int = END) -> list[Fact]:
+    """Read these facts with all that they replaced and all that replaced them, in story order."""
+    threads = f"SELECT thread FROM fact_threads WHERE fact IN {_IDS}"
+    related = f"id IN (SELECT fact FROM fact_threads WHERE thread IN ({threads}))"
+    return await _select(sql, viewer, last, related, ids=json.dumps(list(ids)))
+
+
+async def corrections_of(sql: Sql, viewer: Viewer, first: int) -> list[Fact]:
+    """Read the corrections that were made once turn `first` had been played."""
+    return await _select(sql, viewer, END, "batch IS NULL AND as_of >= :first", first=first)
+
+
+async def aliases(sql: Sql, viewer: Viewer, last: int = END) -> list[tuple[str, str]]:
+    """Each other name with its subject, the earliest first. A fact that was corrected gives none."""
+    rows = await sql.all(
+        f"""SELECT subject, aliases FROM facts INDEXED BY facts_with_aliases
+            WHERE aliases != '[]' AND {SEEN}
+                AND NOT EXISTS (SELECT 1 FROM facts AS next WHERE next.id = {_REPLACED_BY} AND next.batch IS NULL)
+            ORDER BY turn, id""",
+        eyes(viewer, last=last),
+    )
+    return [(alias, row[0]) for row in rows for alias in json.loads(row[1])]
+
+
+async def subjects(sql: Sql, viewer: Viewer) -> list[tuple[str, EntityKind, int, int]]:
+    """Each subject as it was written, those last noted first: its name, kind, latest fact, and how many it has."""
+    rows = await sql.all(
+        f"""SELECT subject, kind, id, count(*) FILTER (WHERE batch IS NOT NULL), max(turn) AS latest FROM facts
+            WHERE {VISIBLE} GROUP BY subject ORDER BY latest DESC, subject""",
+        eyes(viewer),
+    )
+    return [(row[0], EntityKind(row[1]), row[2], row[3]) for row in rows]
+
+
+async def add(
+    sql: Sql, fact: Fact, replaces: Collection[int], *, batch: int | None = None, as_of: int | None = None
+) -> int:
+    """Store a fact in the threads of those that it replaces, or in one of its own, and return its id."""
+    fact_id: int = await sql.value(
+        """INSERT INTO facts (subject, kind, text, claimed_by, aliases, others, cues, turns, turn, as_of, audience,
+                              batch, player_id, struck)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+        (fact.subject, fact.kind, fact.text, fact.claimed_by,
+         *(json.dumps(getattr(fact, each), ensure_ascii=False) for each in _LISTS),
+         fact.turn, as_of or fact.turn, fact.audience, batch, fact.player_id, fact.struck),
+        runs=Runs.ON_LOOP,
+    )  # fmt: skip
+    await sql.run(
+        f"""WITH joined AS (SELECT DISTINCT thread FROM fact_threads WHERE fact IN {_IDS})
+            INSERT INTO fact_threads SELECT :id, thread FROM joined
+            UNION ALL SELECT :id, :id WHERE NOT EXISTS (SELECT 1 FROM joined)""",
+        {"id": fact_id, "ids": json.dumps(list(replaces))},
+        runs=Runs.ON_LOOP,
+    )
+    return fact_id
+
+
+async def forget_player(sql: Sql, player_id: str, their_turns: Collection[int]) -> None:
+    """Delete a player's corrections, and all that the scribe wrote from their first turn on, which is read again.
+
+    A later fact can repeat an earlier one, which the scribe was shown. Others' corrections keep only their own words.
+    """
+    query = "DELETE FROM facts WHERE :id IN (player_id, audience) RETURNING turn"
+    theirs = await sql.all(query, {"id": player_id}, runs=Runs.ON_THREAD)
+    first = min([*their_turns, *(row[0] for row in theirs)], default=END)
+    batches = "SELECT batch FROM fact_queue WHERE turn >= :first"
+    values = {"first": first}
+    await sql.run(f"DELETE FROM facts WHERE batch IN ({batches}) OR (struck AND turn >= :first)", values)
+    await sql.run(f"UPDATE fact_queue SET batch = NULL WHERE batch IN ({batches})", values)
+    await sql.run("UPDATE facts SET cues = '[]', others = '[]' WHERE turn >= :first", values)
+    for table in ("search_fact_names", "search_fact_terms", "search_fact_sketches"):
+        await sql.run(
+            f"DELETE FROM {table} WHERE fact IN (SELECT id FROM facts WHERE turn >= :first)", values
+        )
+    await sql.run("INSERT OR IGNORE INTO search_facts_due SELECT id FROM facts WHERE turn >= :first", values)

@@ -1,0 +1,107 @@
+-- What lasts about a person, a place or a thing. aliases, others, cues and turns are JSON lists, and turn is the last
+-- of those cited. A fact is the scribe's, from one batch of turns, or else a player's correction.
+-- as_of is its place in the story: its turn, or for a correction the turn that was then the latest.
+-- struck: a player says that the text is wrong, and gives no other.
+CREATE TABLE facts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    subject TEXT NOT NULL,
+    kind TEXT NOT NULL CHECK (kind IN ('person', 'place', 'item', 'lore')),
+    text TEXT NOT NULL,
+    claimed_by TEXT NOT NULL,
+    aliases TEXT NOT NULL CHECK (json_valid(aliases)),
+    others TEXT NOT NULL CHECK (json_valid(others)),
+    cues TEXT NOT NULL CHECK (json_valid(cues)),
+    turns TEXT NOT NULL CHECK (json_valid(turns)),
+    turn INTEGER NOT NULL,
+    as_of INTEGER NOT NULL,
+    audience TEXT,
+    batch INTEGER,
+    player_id TEXT,
+    struck INTEGER NOT NULL,
+    CHECK ((batch IS NULL) != (player_id IS NULL))
+);
+CREATE INDEX facts_by_batch ON facts (batch);
+CREATE INDEX facts_with_aliases ON facts (id) WHERE aliases != '[]';
+
+-- A thread is the facts about one matter, of which the latest that a reader may see is current. So when one goes with
+-- its turn, the one before it stands again. A thread has the id of the fact that began it.
+CREATE TABLE fact_threads (
+    fact INTEGER NOT NULL REFERENCES facts ON DELETE CASCADE,
+    thread INTEGER NOT NULL,
+    PRIMARY KEY (fact, thread)
+) WITHOUT ROWID;
+CREATE INDEX fact_threads_by_thread ON fact_threads (thread);
+
+-- Every turn, and the batch in which it was read for facts: the number of that batch's first turn, or NULL if unread.
+-- consent: 'held' waits for the host to agree to the cost, 'agreed' does not, and 'new' was played here.
+CREATE TABLE fact_queue (
+    turn INTEGER PRIMARY KEY,
+    batch INTEGER,
+    consent TEXT NOT NULL DEFAULT 'new' CHECK (consent IN ('new', 'held', 'agreed'))
+);
+CREATE INDEX fact_queue_by_batch ON fact_queue (batch, consent);
+INSERT INTO fact_queue SELECT number, NULL, 'held' FROM turns;
+
+CREATE TRIGGER facts_follow_new_turns AFTER INSERT ON turns
+BEGIN
+    INSERT INTO fact_queue (turn) VALUES (new.number) ON CONFLICT DO NOTHING;
+END;
+
+-- The whole batch goes, since a fact can draw on a turn that it does not cite.
+CREATE TRIGGER facts_follow_edits AFTER UPDATE OF stamp, audience, take_key ON turns
+BEGIN
+    DELETE FROM facts WHERE batch = (SELECT batch FROM fact_queue WHERE turn = old.number);
+    UPDATE fact_queue SET batch = NULL WHERE batch = (SELECT batch FROM fact_queue WHERE turn = old.number);
+    DELETE FROM facts WHERE batch IS NULL AND struck AND old.number IN (SELECT value FROM json_each(facts.turns));
+END;
+
+CREATE TRIGGER facts_follow_deletes AFTER DELETE ON turns
+BEGIN
+    DELETE FROM facts WHERE batch = (SELECT batch FROM fact_queue WHERE turn = old.number);
+    UPDATE fact_queue SET batch = NULL WHERE batch = (SELECT batch FROM fact_queue WHERE turn = old.number);
+    DELETE FROM fact_queue WHERE turn = old.number;
+    DELETE FROM facts WHERE batch IS NULL AND turn = old.number;
+    UPDATE facts SET as_of = (SELECT coalesce(max(number), 0) FROM turns WHERE number < old.number)
+        WHERE batch IS NULL AND as_of = old.number;
+END;
+
+-- The index of facts, all of it derived from them.
+CREATE TABLE search_facts_due (fact INTEGER PRIMARY KEY REFERENCES facts ON DELETE CASCADE);
+
+CREATE TRIGGER search_fact_added AFTER INSERT ON facts
+BEGIN
+    INSERT INTO search_facts_due VALUES (new.id) ON CONFLICT DO NOTHING;
+END;
+
+-- Folded. is_subject is 0 for someone else whom the fact concerns.
+CREATE TABLE search_fact_names (
+    fact INTEGER NOT NULL REFERENCES facts ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    anchor TEXT NOT NULL,
+    is_subject INTEGER NOT NULL,
+    PRIMARY KEY (fact, name)
+) WITHOUT ROWID;
+CREATE INDEX search_fact_names_by_name ON search_fact_names (name, is_subject);
+CREATE INDEX search_fact_names_by_anchor ON search_fact_names (anchor, name);
+
+-- in_text is 0 for a term that only the fact's cues have.
+CREATE TABLE search_fact_terms (
+    term TEXT NOT NULL,
+    fact INTEGER NOT NULL REFERENCES facts ON DELETE CASCADE,
+    in_text INTEGER NOT NULL,
+    PRIMARY KEY (term, fact)
+) WITHOUT ROWID;
+CREATE INDEX search_fact_terms_by_fact ON search_fact_terms (fact);
+
+-- A vector for the fact's text and one for each cue: a bit for each dimension in sketch, and a byte in gists.
+-- model is empty until the fact is embedded.
+CREATE TABLE search_fact_sketches (
+    fact INTEGER PRIMARY KEY REFERENCES facts ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    sketch BLOB NOT NULL
+);
+CREATE INDEX search_fact_sketches_by_model ON search_fact_sketches (model);
+CREATE TABLE search_fact_gists (
+    fact INTEGER PRIMARY KEY REFERENCES search_fact_sketches ON DELETE CASCADE,
+    gists BLOB NOT NULL
+);
