@@ -41,9 +41,7 @@ async def _draw(look: Look) -> Drawn:
         text=" · ".join(filter(None, [page.note, plural(len(subjects), "subject") * bool(subjects)]))
     )
 
-    choices = [
-        option(each.name, str(each.fact_id), ", ".join([each.kind, *each.other_names])) for each in shown
-    ]
+    choices = [option(fitted(each.name, 100, str), str(each.fact_id), each.kind) for each in shown]
     items: list[Item] = (
         [subject_pages.OPEN.select(table, "Open one", choices, look.at(page.number))] if shown else []
     )

@@ -11,10 +11,9 @@ from bot.engine.memory.facts.answer import FACT_LIMIT, NAME_LIMIT
 from bot.engine.memory.facts.markup import once_true
 from bot.engine.memory.facts.pages import SubjectPage
 from bot.engine.memory.facts.search import Matter
-from bot.engine.text import one_line
 from bot.engine.wording.display import ICONS
 from bot.engine.wording.facts import fact_notes
-from cogs.core.admission import READING, Admission, CountsAs, Seat
+from cogs.core.admission import READING
 from cogs.ui.answers import COLOUR, update
 from cogs.ui.controls import Item, Press, control, option, text_field, view_of
 from cogs.ui.embed_parts import chunks, fitted
@@ -25,7 +24,6 @@ from cogs.world.world_panel import GO, Look, look_of
 
 _MOST_A_PAGE = 8
 _PAGE_LENGTH = 3400
-_CORRECTING = Admission(seat=Seat.PLAYER_OR_HOST, counts_as=CountsAs.CHANGE)
 
 
 async def subject_panel(
@@ -61,7 +59,7 @@ async def subject_panel(
     embed.set_footer(text=" · ".join(filter(None, [subject.kind.capitalize(), page.note])))
 
     at = f"{look}:{fact_id}"
-    choices = [option(one_line(each.now.text), str(each.now.id)) for each in shown]
+    choices = [option(fitted(each.now.text, 100, str), str(each.now.id)) for each in shown]
     items: list[Item] = [CORRECT.select(table, "Correct a fact", choices, look)] if choices else []
     items += ARROWS.buttons(OPEN, table, page, lambda to, way: f"{at}:{to}:{way}")
     items += [
@@ -108,7 +106,7 @@ async def OPEN(press: Press) -> None:
     await update(press.interaction, embed=embed, view=view)
 
 
-@control("fact_correct", admits=Admission(seat=Seat.PLAYER_OR_HOST))
+@control("fact_correct")
 async def CORRECT(press: Press) -> None:
     """Open the form for the chosen fact."""
     fact = await pages.fact_by_id(press.table, press.person, int(press.chosen[0]))
@@ -131,7 +129,7 @@ async def CORRECT(press: Press) -> None:
     )
 
 
-@control("fact_save", admits=_CORRECTING)
+@control("fact_save")
 async def SAVE(press: Press) -> None:
     """Save a correction, and show it on its page."""
     look, (fact_id,) = look_of(press)

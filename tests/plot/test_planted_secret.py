@@ -1,6 +1,5 @@
 """A secret is planted in every piece of a plot and an adventure, and looked for on every screen that can be reached."""
 
-import discord
 import pytest
 
 from bot.formats.transfer import Form
@@ -10,7 +9,7 @@ from tests.plot.helpers import PLANNED, Planner, clue, go, is_planner
 from tests.plot.salt_mine import SALT_MINE
 from tests.referee.helpers import fight, group
 from tests.state.helpers import text_of, track
-from tests.support.channel import send_control
+from tests.support.crawling import crawl
 from tests.support.model_server import Answer, prompt_text
 from tests.table.helpers import post_saying
 
@@ -32,20 +31,6 @@ COMMANDS = {
     "whisper": {},
     "world": {},
 }
-# Controls that only show something, by the start of their names.
-READING = (
-    "world",
-    "inspect_",
-    "recap_page",
-    "card",
-    "details",
-    "scene",
-    "sheet_page",
-    "sheet_history",
-    "adventure_",
-    "handout",
-)
-CHANGING = ("world_flag", "world_delete", "adventure_read", "adventure_remove", "adventure_later")
 
 
 @pytest.fixture
@@ -99,33 +84,7 @@ async def screens(room, member, *, spoils=False):
     results = [await room.slash(name, by=member, **options) for name, options in COMMANDS.items()]
     results += [await room.slash("world", by=member, find=name) for name in ("Zorv", "Salt", "brief:scene")]
     results += [await member.context_menu(room.channel, "Inspect turn", each) for each in replies]
-    waiting, seen, tried = [*room.posts, *(it for each in results for it in messages_of(each))], [], set()
-    while waiting:
-        message = waiting.pop()
-        seen.append(text_of(message))
-        for control in (each for row in message.components for each in row.children):
-            name = control.custom_id.split(":")[2]
-            is_barred = not name.startswith(READING) or name.startswith(CHANGING) or control.disabled
-            is_barred |= not spoils and "spoil" in (getattr(control, "label", None) or "").lower()
-            for choice in getattr(control, "options", [None]):
-                seen.append(f"{choice.label} {choice.description}" if choice else control.label or "")
-                use = (control.custom_id, choice and choice.value)
-                if not is_barred and use not in tried:
-                    tried.add(use)
-                    data = {
-                        "custom_id": use[0],
-                        "component_type": 3 if choice else 2,
-                        "values": [use[1]] * bool(choice),
-                    }
-                    waiting += messages_of(
-                        await send_control(room, member, discord.InteractionType.component, data)
-                    )
-    assert len(tried) > 20
-    return "\n".join(seen)
-
-
-def messages_of(result):
-    return [each.message for each in (result.response, *result.followups) if each]
+    return await crawl(room, member, results, spoils=spoils)
 
 
 @pytest.mark.parametrize("who", ["ben", "ana"])

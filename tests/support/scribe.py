@@ -12,7 +12,25 @@ def markers(text):
     return list(dict.fromkeys(_MARKER.findall(text)))
 
 
+def faithful_facts(material):
+    """A fact for each turn to read that has markers. Each replaces the latest fact that is known."""
+    known = re.findall(r"^(\d+)\. ", material.partition("</known>")[0], re.MULTILINE)[-1:]
+    facts = [
+        {
+            "about": "The lantern",
+            "kind": "item",
+            "fact": f"The lantern showed {' '.join(markers(text)[:20])}.",
+        }
+        | {"turns": [int(number)], "replaces": [*map(int, known)]}
+        for number, text in _TURN.findall(material.partition("<to_read>")[2])
+        if markers(text)
+    ]
+    return json.dumps({"facts": facts})
+
+
 def faithful(material, *, chapter):
+    if "<to_read>" in material:
+        return faithful_facts(material)
     if not chapter:
         for number in _CORRECTION.findall(material):
             material = re.sub(rf"^- .* \[{number}\]$", "", material, flags=re.MULTILINE)

@@ -11,7 +11,7 @@ from bot.domain.name_matcher import ScannedText
 from bot.domain.people import Viewer
 from bot.domain.story import Move, Turn
 from bot.engine.memory.facts.markup import fact_line
-from bot.engine.memory.facts.search import FOR_A_MOVE, score_facts
+from bot.engine.memory.facts.search import FOR_A_MOVE, matters, score_facts
 from bot.engine.memory.facts.subjects import Subjects, read_subjects
 from bot.engine.memory.memory_bank import in_good_time, queries_of
 from bot.engine.prompt_markup import scene_text
@@ -87,22 +87,23 @@ async def chosen_facts(table: Table, asked: FactRequest) -> list[tuple[Fact, str
     scores = await _scores(table, asked, here, in_scene)
     best = [each for each, score in Counter(scores).most_common(_MOST_CONSIDERED) if score >= _LEAST_SCORE]
     async with table.db.read() as sql:
-        current = {
-            each.id: each
-            for each in await facts.several(sql, viewer, {*best, *in_scene}, last)
-            if each.is_current
-        }
-
+        found = matters(await facts.in_threads_of(sql, viewer, {*best, *in_scene}, last))
+    # A move may be in the words of how things were, so a fact that was replaced stands for the one that is current.
+    current = {fact.id: each.now for each in found for fact in (each.now, *each.before)}
     read_from = asked.recent[0].number if asked.recent else last + 1
 
-    def worth(fact: Fact) -> float:
-        is_read = fact.turn >= read_from
-        bonus = _CORRECTED_BONUS if fact.is_correction else _READ_ANYWAY * is_read
-        return scores.get(fact.id, 0) + bonus + _MOVER_BONUS * (subjects.of(fact.subject) in movers)
+    def worth(fact_id: int, first_bonus: float) -> float:
+        fact = current[fact_id]
+        bonuses = (
+            _CORRECTED_BONUS if fact.is_correction else _READ_ANYWAY * (fact.turn >= read_from),
+            _MOVER_BONUS * (subjects.of(fact.subject) in movers),
+            first_bonus * (fact_id in first),
+        )
+        return scores.get(fact_id, 0) + sum(bonuses)
 
-    def ranked(ids: Iterable[int], bonus: float = 0) -> list[int]:
-        found = (current[each] for each in ids if each in current)
-        return [fact.id for fact in sorted(found, key=lambda fact: -worth(fact) - bonus * (fact.id in first))]
+    def ranked(ids: Iterable[int], first_bonus: float = 0) -> list[int]:
+        known = sorted(filter(current.__contains__, ids), key=lambda each: -worth(each, first_bonus))
+        return [current[each].id for each in known]
 
     scene = _in_turn(ranked(ids, _FIRST_BONUS) for ids in theirs.values())
     wanted = [current[each] for each in _in_turn([ranked(best), scene])]

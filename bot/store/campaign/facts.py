@@ -46,6 +46,14 @@ async def every(sql: Sql, viewer: Viewer) -> list[Fact]:
     return await _select(sql, viewer, END, "true")
 
 
+async def latest(sql: Sql, viewer: Viewer, before: int, limit: int) -> list[int]:
+    """The ids of the facts that were noted last from the turns before this one, the latest first."""
+    query = (
+        f"SELECT id FROM facts WHERE batch < :before AND {VISIBLE} ORDER BY batch DESC, id DESC LIMIT :limit"
+    )
+    return [row[0] for row in await sql.all(query, eyes(viewer, before=before, limit=limit))]
+
+
 async def in_threads_of(sql: Sql, viewer: Viewer, ids: Iterable[int], last: int = END) -> list[Fact]:
     """Read these facts with all that they replaced and all that replaced them, in story order."""
     threads = f"SELECT thread FROM fact_threads WHERE fact IN {_IDS}"

@@ -43,7 +43,7 @@ async def fact_material(table: Table, sql: Sql, read: Sequence[Turn], room: int)
     text = "\n".join([*speakers, scene_text(read, ())])
     subjects = await read_subjects(sql, viewer, near=text)
     known, left = [], min(KNOWN_TOKENS, room // 4)
-    for fact in await _bearing_on(sql, viewer, subjects, text):
+    for fact in await _bearing_on(sql, viewer, subjects, text, read[0].number):
         if (left := left - table.house.count(_line(0, fact))) < 0:
             break
         known.append(fact)
@@ -61,8 +61,8 @@ async def fact_material(table: Table, sql: Sql, read: Sequence[Turn], room: int)
     return FactMaterial("\n".join(filter(None, blocks)), known)
 
 
-async def _bearing_on(sql: Sql, viewer: Viewer, subjects: Subjects, text: str) -> list[Fact]:
-    """Current facts, the likeliest first: each subject that is named takes turns with the best matches of any other."""
+async def _bearing_on(sql: Sql, viewer: Viewer, subjects: Subjects, text: str, before: int) -> list[Fact]:
+    """Current facts, the likeliest first: in turn, one of each subject named, the best matches, and the latest."""
     scores = Counter(await keyword_scores(sql, viewer, text, END, cues_count=0))
     named = {key: each for each in await subjects.mentioned(sql, text) for key in subjects.keys(each)}
     theirs: dict[str, list[int]] = {}
@@ -70,7 +70,9 @@ async def _bearing_on(sql: Sql, viewer: Viewer, subjects: Subjects, text: str) -
         theirs.setdefault(named[name], []).append(fact_id)
     queues = [sorted(ids, key=lambda each: -scores[each]) for ids in theirs.values()]
     best = [each for each, _ in scores.most_common(_MOST_CONSIDERED)]
-    rounds = zip_longest(*queues, best[::2], best[1::2])
+    rounds = zip_longest(
+        *queues, best[::2], best[1::2], await facts.latest(sql, viewer, before, _MOST_CONSIDERED)
+    )
     ranked = list(dict.fromkeys(each for equals in rounds for each in equals if each))[:_MOST_CONSIDERED]
     current = {each.id: each for each in await facts.several(sql, viewer, ranked) if each.is_current}
     return [current[each] for each in ranked if each in current]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.domain.errors import LongtaleError
 from bot.domain.facts import Fact, name_key
-from bot.domain.people import GM, Person, Viewer
+from bot.domain.people import Person, Viewer
 from bot.domain.state import FILES, EntityKind, File
 from bot.domain.story import Post
 from bot.engine.memory.facts.answer import FACT_LIMIT, MOST_NAMES, NAME_LIMIT, other_names
@@ -14,9 +14,10 @@ from bot.engine.memory.facts.search import Matter, matters
 from bot.engine.memory.facts.subjects import read_subjects
 from bot.engine.memory.non_answers import has_letters
 from bot.engine.memory.search.spelling import nearest
-from bot.engine.table.table import Table, Wake
+from bot.engine.state.editor import by_hand
+from bot.engine.table.table import Table
 from bot.engine.text import one_line, within
-from bot.store.campaign import deliveries, entities, fact_index, facts, players, turns
+from bot.store.campaign import deliveries, entities, fact_index, facts, players
 from bot.store.campaign.summaries import END
 from bot.store.sqlite.database import Sql
 
@@ -122,8 +123,9 @@ async def correct(
     names = [within(one_line(each), NAME_LIMIT, "A name") for each in [claimed_by or "", *(aliases or ())]]
     if sum(map(has_letters, names[1:])) > MOST_NAMES:
         raise LongtaleError("One fact can give {limit} other names at most.", limit=MOST_NAMES)
-    async with table.change(wakes=Wake.BACKGROUND) as sql:
-        old = await _existing(sql, Viewer(person.id), fact_id)
+    async with by_hand(table, person) as editor:
+        sql = editor.sql
+        old = await _existing(sql, editor.viewer, fact_id)
         if not old.is_current:
             raise LongtaleError(
                 "That fact has been replaced meanwhile. `/world find:` shows what stands now."
@@ -138,7 +140,7 @@ async def correct(
         if new == old:
             return old
         new = replace(new, player_id=person.id)
-        new_id = await facts.add(sql, new, [old.id], as_of=await turns.last_number(sql, GM))
+        new_id = await facts.add(sql, new, [old.id], as_of=editor.turn)
         await add_keywords(sql)
     return replace(new, id=new_id)
 
