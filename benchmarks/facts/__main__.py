@@ -18,7 +18,7 @@ from bot.domain.people import EVERYONE
 from bot.domain.state import SCENE_ID
 from bot.domain.story import Move
 from bot.engine.context.prompt_facts import FactRequest, chosen_facts
-from bot.engine.memory.facts.markup import fact_line
+from bot.engine.memory.facts.markup import fact_text
 from bot.engine.memory.facts.search import answering
 from bot.engine.memory.search import search
 from bot.engine.text import quote
@@ -46,7 +46,7 @@ async def unprompted(table, queries):
     """For each way of bringing 400 tokens, the share of cues that are among them."""
     async with table.db.read() as sql:
         current = [each for each in await facts.every(sql, EVERYONE) if each.is_current]
-    lines, random, rows = [(fact_line(each), each.turns) for each in current], Random(0), []
+    lines, random, rows = [(fact_text(each), each.turns) for each in current], Random(0), []
     for query in queries:
         asked = FactRequest([Move("", "", query.text, 0, 0, 0)], (), EVERYONE, END, SCENE_ID, TOKENS)
         chosen = await chosen_facts(table, asked)

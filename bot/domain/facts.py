@@ -16,6 +16,7 @@ class Fact:
     text: str
     turns: tuple[int, ...]  # that it cites, in order
     claimed_by: str = ""  # who says so, if the story has not shown it to be true
+    weight: int = 2  # from 1 for colour to 3 for what will shape choices
     aliases: tuple[str, ...] = ()  # the subject's other names, which these turns gave
     others: tuple[str, ...] = ()  # whom or what else it concerns
     cues: tuple[str, ...] = ()  # situations in which it would matter

@@ -8,6 +8,7 @@ CREATE TABLE facts (
     kind TEXT NOT NULL CHECK (kind IN ('person', 'place', 'item', 'lore')),
     text TEXT NOT NULL,
     claimed_by TEXT NOT NULL,
+    weight INTEGER NOT NULL CHECK (weight BETWEEN 1 AND 3),
     aliases TEXT NOT NULL CHECK (json_valid(aliases)),
     others TEXT NOT NULL CHECK (json_valid(others)),
     cues TEXT NOT NULL CHECK (json_valid(cues)),
@@ -93,15 +94,12 @@ CREATE TABLE search_fact_terms (
 ) WITHOUT ROWID;
 CREATE INDEX search_fact_terms_by_fact ON search_fact_terms (fact);
 
--- A vector for the fact's text and one for each cue: a bit for each dimension in sketch, and a byte in gists.
+-- A byte for each dimension: a vector for the fact's text, and one for its text and cues together.
 -- model is empty until the fact is embedded.
-CREATE TABLE search_fact_sketches (
+CREATE TABLE search_fact_vectors (
     fact INTEGER PRIMARY KEY REFERENCES facts ON DELETE CASCADE,
     model TEXT NOT NULL,
-    sketch BLOB NOT NULL
+    of_text BLOB NOT NULL,
+    with_cues BLOB NOT NULL
 );
-CREATE INDEX search_fact_sketches_by_model ON search_fact_sketches (model);
-CREATE TABLE search_fact_gists (
-    fact INTEGER PRIMARY KEY REFERENCES search_fact_sketches ON DELETE CASCADE,
-    gists BLOB NOT NULL
-);
+CREATE INDEX search_fact_vectors_by_model ON search_fact_vectors (model);

@@ -85,7 +85,7 @@ async def test_a_correction_is_what_the_narrator_and_the_scribe_read(game, fact)
     await correct(game, "Oskar has two daughters.", "Oskar has three sons.")
     await told(game, "Oskar waves.")
     await game.play("I greet Oskar.")
-    assert game.section("facts").strip() == "Corrected by a player: Oskar has three sons. [1]"
+    assert game.section("facts").strip() == "Corrected by a player: Oskar has three sons."
     assert "Oskar has three sons. (turn 1, corrected)" in fact.asked[-1]
 
 

@@ -47,9 +47,9 @@ async def test_the_scene_brings_the_facts_of_its_place_and_people_by_any_of_thei
     await gm_calls(crowded, ("set_scene", {"place": "Saltmarket", "present": ["the ferryman"]}))
     await crowded.play("I look at Pell.")
     assert crowded.section("facts").strip().splitlines() == [
-        "(the ferryman) Oskar is a smuggler. [2]",
-        "Claimed by Hale: Pell lied. [4]",
-        "Saltmarket has a curfew. [3]",
+        "(the ferryman) Oskar is a smuggler.",
+        "Claimed by Hale: Pell lied.",
+        "Saltmarket has a curfew.",
     ]
 
 

@@ -1,17 +1,16 @@
 """Puts facts in the prompt: those about who and what is in the scene, and those that bear on the moves."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from bot.domain.context import Part, PartKind
 from bot.domain.facts import Fact
 from bot.domain.name_matcher import ScannedText
 from bot.domain.people import Viewer
 from bot.domain.story import Move, Turn
-from bot.engine.memory.facts.markup import fact_line
-from bot.engine.memory.facts.search import FOR_A_MOVE, matters, score_facts
+from bot.engine.memory.facts.markup import fact_text
+from bot.engine.memory.facts.search import FOR_A_MOVE, current_by_id, one_from_each, score_facts
 from bot.engine.memory.facts.subjects import Subjects, read_subjects
 from bot.engine.memory.memory_bank import in_good_time, queries_of
 from bot.engine.prompt_markup import scene_text
@@ -24,9 +23,8 @@ _MOST_OF_ROOM = 0.08
 _SCENE_TURNS = 2
 _LATEST_WORDS = 60  # of the last reply, which is what the moves answer
 _REPLY_COUNTS = 0.7  # beside a move
-_MOST_OF_A_SUBJECT, _MOST_OF_THE_SCENE = 30, 200
-_MOST_CONSIDERED = 80
-_LEAST_SCORE = 0.25
+_MOST_CONSIDERED = 100
+_WEIGHT_BONUS = 0.5  # for each step of the scribe's own judgment
 _FIRST_BONUS = 1.5  # a subject's first fact usually says who they are
 _CORRECTED_BONUS = 1.0  # the turns and the summary still have it wrong
 _MOVER_BONUS = 0.5
@@ -80,54 +78,43 @@ async def chosen_facts(table: Table, asked: FactRequest) -> list[tuple[Fact, str
             theirs[keys[name]] += [fact_id] * is_subject
 
     first = {ids[-1] for ids in theirs.values() if ids}
-    in_scene = {
-        *first,
-        *[*_in_turn(ids[:_MOST_OF_A_SUBJECT] for ids in theirs.values())][:_MOST_OF_THE_SCENE],
-    }
-    scores = await _scores(table, asked, here, in_scene)
-    best = [each for each, score in Counter(scores).most_common(_MOST_CONSIDERED) if score >= _LEAST_SCORE]
+    scores = await _scores(table, asked, here)
+    best = [each for each, _ in scores.most_common(_MOST_CONSIDERED)]
+    likeliest = (sorted(ids, key=lambda each: -scores[each]) for ids in theirs.values())
+    in_scene = {*first, *one_from_each(likeliest)[:_MOST_CONSIDERED]}
     async with table.db.read() as sql:
-        found = matters(await facts.in_threads_of(sql, viewer, {*best, *in_scene}, last))
-    # A move may be in the words of how things were, so a fact that was replaced stands for the one that is current.
-    current = {fact.id: each.now for each in found for fact in (each.now, *each.before)}
+        current = current_by_id(await facts.in_threads_of(sql, viewer, {*best, *in_scene}, last))
     read_from = asked.recent[0].number if asked.recent else last + 1
 
     def worth(fact_id: int, first_bonus: float) -> float:
         fact = current[fact_id]
         bonuses = (
             _CORRECTED_BONUS if fact.is_correction else _READ_ANYWAY * (fact.turn >= read_from),
+            _WEIGHT_BONUS * fact.weight,
             _MOVER_BONUS * (subjects.of(fact.subject) in movers),
             first_bonus * (fact_id in first),
         )
-        return scores.get(fact_id, 0) + sum(bonuses)
+        return scores[fact_id] + sum(bonuses)
 
     def ranked(ids: Iterable[int], first_bonus: float = 0) -> list[int]:
         known = sorted(filter(current.__contains__, ids), key=lambda each: -worth(each, first_bonus))
         return [current[each].id for each in known]
 
-    scene = _in_turn(ranked(ids, _FIRST_BONUS) for ids in theirs.values())
-    wanted = [current[each] for each in _in_turn([ranked(best), scene])]
+    scene = one_from_each(ranked(ids, _FIRST_BONUS) for ids in theirs.values())
+    wanted = [current[each] for each in one_from_each([ranked(best), scene])]
     return [*_within(table, wanted, asked.tokens, subjects, ScannedText("\n".join(texts)))]
 
 
-async def _scores(
-    table: Table, asked: FactRequest, here: Sequence[Turn], also: set[int]
-) -> Mapping[int, float]:
-    """Each fact's best score for any player's moves, or for how the last reply ended."""
-    queries = [(query, 1.0) for query in queries_of(asked.moves) if query]
-    queries += [
-        (last_words(turn.narration, _LATEST_WORDS), _REPLY_COUNTS) for turn in here[-1:] if turn.narration
-    ]
-    best: dict[int, float] = {}
-    for query, weight in queries:
-        found = await score_facts(table, query, FOR_A_MOVE, viewer=asked.viewer, last=asked.last, also=also)
-        best |= {each: max(score * weight, best.get(each, score * weight)) for each, score in found.items()}
+async def _scores(table: Table, asked: FactRequest, here: Sequence[Turn]) -> Counter[int]:
+    """Each fact's best score for any player's moves, or for how the last reply ended. None is below 0."""
+    queries = dict.fromkeys((last_words(turn.narration, _LATEST_WORDS) for turn in here[-1:]), _REPLY_COUNTS)
+    queries |= dict.fromkeys(queries_of(asked.moves), 1.0)
+    queries.pop("", None)
+    found = await score_facts(table, [*queries], FOR_A_MOVE, viewer=asked.viewer, last=asked.last)
+    best: Counter[int] = Counter()
+    for weight, scores in zip(queries.values(), found, strict=True):
+        best |= Counter({each: score * weight for each, score in scores.items()})
     return best
-
-
-def _in_turn(queues: Iterable[Iterable[int]]) -> Iterable[int]:
-    """Each queue's first, then each one's second, and so on, with no repeats."""
-    return dict.fromkeys(each for equals in zip_longest(*queues) for each in equals if each)
 
 
 def _within(
@@ -136,7 +123,7 @@ def _within(
     tokens -= table.house.part(PartKind.FACTS, quote("facts", "\n")).tokens
     introduced = set()
     for fact in wanted:
-        subject, line = subjects.of(fact.subject), fact_line(fact)
+        subject, line = subjects.of(fact.subject), fact_text(fact)
         if subject not in introduced:
             # Or the narrator could not tell that a fact about Oskar is about "the ferryman".
             names = [subjects.proper_name(fact.subject), *subjects.other_names(subject)]

@@ -35,25 +35,21 @@ async def add(
         "INSERT INTO search_fact_terms VALUES (?, ?, ?)",
         [(term, fact, in_text) for fact in terms for term, in_text in terms[fact].items()],
     )
-    await sql.many("INSERT INTO search_fact_sketches VALUES (?, '', x'')", [(fact,) for fact in names])
+    await sql.many("INSERT INTO search_fact_vectors VALUES (?, '', x'', x'')", [(fact,) for fact in names])
     await sql.many("DELETE FROM search_facts_due WHERE fact = ?", [(fact,) for fact in names])
 
 
 async def unembedded(sql: Sql, model: str, limit: int) -> list[int]:
     """The ids of facts that have no vectors from this model."""
-    query = "SELECT fact FROM search_fact_sketches WHERE model < ?1 OR model > ?1 LIMIT ?2"
+    query = "SELECT fact FROM search_fact_vectors WHERE model < ?1 OR model > ?1 LIMIT ?2"
     return [row[0] for row in await sql.all(query, (model, limit))]
 
 
-async def add_vectors(sql: Sql, model: str, vectors: Mapping[int, tuple[bytes, bytes]]) -> None:
-    """Store the sketch and the gists of each fact that is still there."""
+async def add_vectors(sql: Sql, model: str, made: Mapping[int, tuple[bytes, bytes]]) -> None:
+    """Store the vectors of each fact that is still there: of its text, and with its cues."""
     await sql.many(
-        "UPDATE search_fact_sketches SET model = ?, sketch = ? WHERE fact = ?",
-        [(model, sketch, fact) for fact, (sketch, _) in vectors.items()],
-    )
-    await sql.many(
-        "INSERT OR REPLACE INTO search_fact_gists SELECT fact, ? FROM search_fact_sketches WHERE fact = ?",
-        [(gists, fact) for fact, (_, gists) in vectors.items()],
+        "UPDATE search_fact_vectors SET model = ?, of_text = ?, with_cues = ? WHERE fact = ?",
+        [(model, *both, fact) for fact, both in made.items()],
     )
 
 
@@ -84,26 +80,21 @@ async def about(sql: Sql, viewer: Viewer, names: Iterable[str], last: int) -> li
 
 
 async def postings(
-    sql: Sql, viewer: Viewer, terms: Collection[str], last: int
-) -> list[tuple[str, int, bool]]:
-    """The facts that have these terms: the term, the id, and whether it is in the fact's own text."""
+    sql: Sql, viewer: Viewer, terms: Collection[str], last: int, *, with_cues: bool
+) -> list[tuple[str, int]]:
+    """Each of these terms with the id of each fact that has it, in its text or, if asked, in its cues."""
     rows = await sql.all(
-        f"SELECT term, fact, in_text FROM search_fact_terms {_OF_SEEN_FACTS} AND term IN {_GIVEN}",
-        eyes(viewer, last=last, given=json.dumps(list(terms))),
+        f"SELECT term, fact FROM search_fact_terms {_OF_SEEN_FACTS} AND term IN {_GIVEN} AND (in_text OR :cues)",
+        eyes(viewer, last=last, given=json.dumps(list(terms)), cues=with_cues),
     )
-    return [(row[0], row[1], bool(row[2])) for row in rows]
+    return [(row[0], row[1]) for row in rows]
 
 
-async def sketches(sql: Sql, viewer: Viewer, model: str, last: int) -> dict[int, bytes]:
-    """Every fact's vectors at a bit for each dimension, by id."""
+async def vectors(sql: Sql, viewer: Viewer, model: str, last: int, *, with_cues: bool) -> dict[int, bytes]:
+    """Every fact's vector, by id."""
     rows = await sql.all(
-        f"SELECT fact, sketch FROM search_fact_sketches NOT INDEXED {_OF_SEEN_FACTS} AND model = :model",
+        f"""SELECT fact, {"with_cues" if with_cues else "of_text"} FROM search_fact_vectors NOT INDEXED
+            {_OF_SEEN_FACTS} AND model = :model""",
         eyes(viewer, last=last, model=model),
     )
     return {row[0]: row[1] for row in rows}
-
-
-async def gists(sql: Sql, ids: Iterable[int]) -> dict[int, bytes]:
-    """These facts' vectors at a byte for each dimension, by id."""
-    query = f"SELECT fact, gists FROM search_fact_gists WHERE fact IN {_GIVEN}"
-    return {row[0]: row[1] for row in await sql.all(query, {"given": json.dumps(list(ids))})}

@@ -93,10 +93,10 @@ async def add(
 ) -> int:
     """Store a fact in the threads of those that it replaces, or in one of its own, and return its id."""
     fact_id: int = await sql.value(
-        """INSERT INTO facts (subject, kind, text, claimed_by, aliases, others, cues, turns, turn, as_of, audience,
-                              batch, player_id, struck)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
-        (fact.subject, fact.kind, fact.text, fact.claimed_by,
+        """INSERT INTO facts (subject, kind, text, claimed_by, weight, aliases, others, cues, turns, turn, as_of,
+                              audience, batch, player_id, struck)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+        (fact.subject, fact.kind, fact.text, fact.claimed_by, fact.weight,
          *(json.dumps(getattr(fact, each), ensure_ascii=False) for each in _LISTS),
          fact.turn, as_of or fact.turn, fact.audience, batch, fact.player_id, fact.struck),
         runs=Runs.ON_LOOP,
@@ -124,7 +124,7 @@ async def forget_player(sql: Sql, player_id: str, their_turns: Collection[int]) 
     await sql.run(f"DELETE FROM facts WHERE batch IN ({batches}) OR (struck AND turn >= :first)", values)
     await sql.run(f"UPDATE fact_queue SET batch = NULL WHERE batch IN ({batches})", values)
     await sql.run("UPDATE facts SET cues = '[]', others = '[]' WHERE turn >= :first", values)
-    for table in ("search_fact_names", "search_fact_terms", "search_fact_sketches"):
+    for table in ("search_fact_names", "search_fact_terms", "search_fact_vectors"):
         await sql.run(
             f"DELETE FROM {table} WHERE fact IN (SELECT id FROM facts WHERE turn >= :first)", values
         )

@@ -18,7 +18,7 @@ FACT_LIMIT = 300
 NAME_LIMIT = 80
 MOST_NAMES = 6
 _CUE_LIMIT = 120
-_MOST_CUES = 5
+_MOST_CUES = 6
 _MOST_CITED = 3
 _MOST_FACTS = 120
 
@@ -31,6 +31,7 @@ class _WrittenFact(ScribeAnswer):
     others: list[str] = []
     fact: str = ""
     claimed_by: str = ""
+    weight: int = 2
     turns: list[int] = []
     replaces: list[int] = []
     matters_when: list[str] = []
@@ -89,6 +90,7 @@ def _fact(written: _WrittenFact, cited: Sequence[int], audience: str | None) -> 
         text=clip(one_line(written.fact), FACT_LIMIT),
         turns=tuple(cited[-_MOST_CITED:]),
         claimed_by=clip(one_line(written.claimed_by), NAME_LIMIT),
+        weight=min(max(written.weight, 1), 3),
         aliases=other_names(written.aliases, written.about)[:MOST_NAMES],
         others=other_names(written.others, written.about)[:MOST_NAMES],
         cues=tuple(cues[:_MOST_CUES]),

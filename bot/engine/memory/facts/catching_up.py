@@ -16,7 +16,7 @@ from bot.engine.wording.costs import rough_cost
 from bot.store.campaign import fact_queue
 
 _SCALE = 1.5  # a paid model's tokens for each local one
-_WRITTEN_SHARE = 0.5  # of the turns that are read
+_WRITTEN_SHARE = 0.8  # of the turns that are read
 _ACTION = "have earlier turns read for facts"
 
 
@@ -46,7 +46,7 @@ async def backlog(table: Table, *, billed: bool | None = None) -> FactBacklog:
         return FactBacklog(agreed=agreed)
     billed = await is_billed(table, house.fact_model) if billed is None else billed
     calls = max(tokens // MOST_TOKENS, held // MOST_TURNS) + 1
-    read = tokens / calls + house.count(prompt("facts")) + KNOWN_TOKENS + BEFORE_TOKENS
+    read = tokens / calls + house.count(prompt("facts")) + max(KNOWN_TOKENS, tokens / calls) + BEFORE_TOKENS
     usage = Usage(int(read * _SCALE), int(tokens / calls * _WRITTEN_SHARE * _SCALE))
     return FactBacklog(
         held, calls * house.spend_caps.price(ModelInfo(house.fact_model, 0, billed)).of(usage), agreed

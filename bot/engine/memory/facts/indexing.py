@@ -4,7 +4,8 @@ import numpy as np
 
 from bot.domain.facts import Fact, name_key
 from bot.domain.people import GM
-from bot.engine.memory.search import bit_vectors
+from bot.domain.search import unit
+from bot.engine.memory.search.bit_vectors import in_bytes
 from bot.engine.memory.search.terms import terms
 from bot.engine.table.table import Table
 from bot.store.campaign import fact_index, facts
@@ -32,10 +33,8 @@ async def index_facts(table: Table) -> float | None:
         return _NO_MODEL_SECONDS
     made = {}
     for fact in due:
-        embedded = await embedder.passages([fact.text, *fact.cues])
-        vectors = np.vstack([each.whole for each in embedded])
-        sketch = bit_vectors.signs(vectors, embedded[0].centre).tobytes()
-        made[fact.id] = sketch, b"".join(map(bit_vectors.in_bytes, vectors))
+        vectors = np.vstack([each.whole for each in await embedder.passages([fact.text, *fact.cues])])
+        made[fact.id] = in_bytes(vectors[0]), in_bytes(unit(vectors.sum(axis=0)))
     async with table.db.write() as sql:
         await fact_index.add_vectors(sql, embedder.name, made)
     return 0

@@ -9,12 +9,17 @@ from bot.engine.text import escape, tag
 MOST_EARLIER = 3
 
 
-def fact_line(fact: Fact) -> str:
-    """A fact in plain text for a prompt, with how far it can be trusted and its turn."""
+def fact_text(fact: Fact) -> str:
+    """A fact in plain text for a prompt, with how far it can be trusted."""
     if fact.struck:
         return f"The players say that this is not true: {fact.text}"
     claim = f"Claimed by {fact.claimed_by}: " * bool(fact.claimed_by)
-    return f"{'Corrected by a player: ' * fact.is_correction}{claim}{fact.text} [{fact.turn}]"
+    return f"{'Corrected by a player: ' * fact.is_correction}{claim}{fact.text}"
+
+
+def fact_line(fact: Fact) -> str:
+    """The same, with its turn to cite."""
+    return f"{fact_text(fact)} [{fact.turn}]"
 
 
 def matters_markup(found: Iterable[Matter]) -> list[str]:

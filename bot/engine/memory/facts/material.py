@@ -3,24 +3,24 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from bot.domain.facts import Fact
 from bot.domain.people import Viewer
 from bot.domain.state import EntityKind, Sheet
 from bot.domain.story import Turn
-from bot.engine.memory.facts.search import keyword_scores
+from bot.engine.memory.facts.search import current_by_id, keyword_scores, one_from_each
 from bot.engine.memory.facts.subjects import Subjects, read_subjects
 from bot.engine.memory.scribe import transcript_within
 from bot.engine.prompt_markup import scene_text
 from bot.engine.table.table import Table
-from bot.engine.text import escape, quote, tag
+from bot.engine.text import clip, escape, quote, tag
 from bot.store.campaign import entities, fact_index, facts, turns
 from bot.store.campaign.summaries import END
 from bot.store.sqlite.database import Sql
 
-KNOWN_TOKENS = 3000
+KNOWN_TOKENS = 3000  # or as many as the turns have
 BEFORE_TOKENS = 500
+_NAMES_LENGTH = 1200
 _TURNS_BEFORE = 2
 _MOST_CONSIDERED = 400
 
@@ -39,11 +39,9 @@ async def fact_material(table: Table, sql: Sql, read: Sequence[Turn], room: int)
     All of it is read with the eyes of the turns' audience, so no fact can tell them what they may not know.
     """
     viewer = Viewer(read[0].audience)
-    speakers = {move.speaker for turn in read for move in turn.moves}
-    text = "\n".join([*speakers, scene_text(read, ())])
-    subjects = await read_subjects(sql, viewer, near=text)
-    known, left = [], min(KNOWN_TOKENS, room // 4)
-    for fact in await _bearing_on(sql, viewer, subjects, text, read[0].number):
+    subjects = await read_subjects(sql, viewer, near=_words_of(read))
+    known, left = [], min(max(KNOWN_TOKENS, sum(turn.tokens for turn in read)), room // 4)
+    for fact in await _bearing_on(sql, viewer, subjects, read):
         if (left := left - table.house.count(_line(0, fact))) < 0:
             break
         known.append(fact)
@@ -52,7 +50,11 @@ async def fact_material(table: Table, sql: Sql, read: Sequence[Turn], room: int)
     earlier = await turns.sizes(sql, viewer, 1, read[0].number - 1, _TURNS_BEFORE, newest=True)
     before = await turns.between(sql, viewer, earlier[-1][0], earlier[0][0]) if earlier else []
     party = await entities.current(sql, viewer, Sheet, EntityKind.CHARACTER)
+    listed = {subjects.of(fact.subject) for fact in known}
+    others = [name for name, *_ in await facts.subjects(sql, viewer) if subjects.of(name) not in listed]
+    names = clip(", ".join(dict.fromkeys(map(subjects.proper_name, others))), min(_NAMES_LENGTH, room // 8))
     blocks = [
+        quote("other_subjects", names) if names else "",
         quote("party", ", ".join(each.name for each in party)) if party else "",
         tag("known", "\n".join(_known_lines(known, subjects))),
         tag("before", transcript_within(before, min(BEFORE_TOKENS, room // 8))) if before else "",
@@ -61,21 +63,27 @@ async def fact_material(table: Table, sql: Sql, read: Sequence[Turn], room: int)
     return FactMaterial("\n".join(filter(None, blocks)), known)
 
 
-async def _bearing_on(sql: Sql, viewer: Viewer, subjects: Subjects, text: str, before: int) -> list[Fact]:
-    """Current facts, the likeliest first: in turn, one of each subject named, the best matches, and the latest."""
-    scores = Counter(await keyword_scores(sql, viewer, text, END, cues_count=0))
-    named = {key: each for each in await subjects.mentioned(sql, text) for key in subjects.keys(each)}
+async def _bearing_on(sql: Sql, viewer: Viewer, subjects: Subjects, read: Sequence[Turn]) -> list[Fact]:
+    """Current facts, the likeliest first: in turn, one for each turn, one of each subject named, and the latest."""
+    texts = [_words_of([turn]) for turn in read]
+    queues, best = [], Counter[int]()
+    for scores in await keyword_scores(sql, viewer, texts, END, by_cues=False):
+        queues.append([each for each, _ in scores.most_common(_MOST_CONSIDERED)])
+        best |= scores
+    mentioned = sorted(await subjects.mentioned(sql, _words_of(read)))
+    named = {key: each for each in mentioned for key in subjects.keys(each)}
     theirs: dict[str, list[int]] = {}
     for name, fact_id, _ in await fact_index.about(sql, viewer, named, END):
         theirs.setdefault(named[name], []).append(fact_id)
-    queues = [sorted(ids, key=lambda each: -scores[each]) for ids in theirs.values()]
-    best = [each for each, _ in scores.most_common(_MOST_CONSIDERED)]
-    rounds = zip_longest(
-        *queues, best[::2], best[1::2], await facts.latest(sql, viewer, before, _MOST_CONSIDERED)
-    )
-    ranked = list(dict.fromkeys(each for equals in rounds for each in equals if each))[:_MOST_CONSIDERED]
-    current = {each.id: each for each in await facts.several(sql, viewer, ranked) if each.is_current}
-    return [current[each] for each in ranked if each in current]
+    queues += [sorted(ids, key=lambda each: -best[each]) for ids in theirs.values()]
+    queues.append(await facts.latest(sql, viewer, read[0].number, _MOST_CONSIDERED))
+    ranked = one_from_each(queues)[:_MOST_CONSIDERED]
+    current = current_by_id(await facts.in_threads_of(sql, viewer, ranked))
+    return list(dict.fromkeys(current[each] for each in ranked if each in current))
+
+
+def _words_of(read: Sequence[Turn]) -> str:
+    return "\n".join([*{move.speaker for turn in read for move in turn.moves}, scene_text(read, ())])
 
 
 def _known_lines(known: Sequence[Fact], subjects: Subjects) -> list[str]:

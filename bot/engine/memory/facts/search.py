@@ -1,15 +1,16 @@
 """Finds the facts that bear on a move, or that answer a question."""
 
+import asyncio
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
 from bot.domain.facts import Fact
 from bot.domain.people import Viewer
-from bot.domain.search import Embedding, Floats, unit
-from bot.engine.memory.search import bit_vectors
+from bot.domain.search import Embedding, unit
 from bot.engine.memory.search.query_terms import rarity
 from bot.engine.memory.search.terms import terms
 from bot.engine.memory.search.turn_search import LONGEST_QUERY
@@ -17,23 +18,20 @@ from bot.engine.table.table import Table
 from bot.store.campaign import fact_index, facts
 from bot.store.sqlite.database import Sql
 
-SHORTLIST = 150
 _LEAST_FOR_A_QUESTION = 1.5
+_LATEST_BONUS = 0.5  # of two facts that answer alike, the later is the likelier to still be true
 
 
 @dataclass(frozen=True, slots=True)
-class FactWeights:
-    """What each kind of match counts for. Likeness is in standard deviations, and a keyword found nowhere else is 1."""
+class FactMatching:
+    """How facts are matched. Likeness counts in standard deviations, and a keyword that no other fact has is 1."""
 
-    text: float  # likeness to the fact's own words
-    best: float  # to the nearest of its text and its cues
-    whole: float  # to all of those together
+    by_cues: bool  # as well as by the fact's own words
     keywords: float
-    cue_keywords: float  # as a share of `keywords`
 
 
-FOR_A_MOVE = FactWeights(text=0, best=0.5, whole=0.5, keywords=0.3, cue_keywords=0.7)
-FOR_A_QUESTION = FactWeights(text=0.8, best=0, whole=0.2, keywords=1.0, cue_keywords=0.2)
+FOR_A_MOVE = FactMatching(by_cues=True, keywords=0.5)
+FOR_A_QUESTION = FactMatching(by_cues=False, keywords=1.5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,23 +43,24 @@ class Matter:
 
 
 async def score_facts(
-    table: Table, text: str, weights: FactWeights, *, viewer: Viewer, last: int, also: Collection[int] = ()
-) -> dict[int, float]:
-    """Score the facts that best match a text, current or not, and `also` these. Call it with no loan held."""
-    text, embedder = text[:LONGEST_QUERY], table.house.embedder
-    embedding = await embedder.query(text) if embedder else None
+    table: Table, queries: Sequence[str], matching: FactMatching, *, viewer: Viewer, last: int
+) -> list[Counter[int]]:
+    """For each query, score facts by id, current or not. Call it with no loan held."""
+    queries, embedder = [each[:LONGEST_QUERY] for each in queries], table.house.embedder
+    embeddings = [await embedder.query(each) if embedder else None for each in queries]
     async with table.db.read() as sql:
-        keywords = await keyword_scores(sql, viewer, text, last, cues_count=weights.cue_keywords)
-        chosen = {*also, *(each for each, _ in Counter(keywords).most_common(SHORTLIST // 3))}
-        alike: Mapping[int, float] = {}
-        if (
-            embedder
-            and embedding
-            and (sketches := await fact_index.sketches(sql, viewer, embedder.name, last))
-        ):
-            chosen.update(_nearest(embedding, sketches))
-            alike = _likeness(embedding, await fact_index.gists(sql, chosen & sketches.keys()), weights)
-    return {each: alike.get(each, 0) + weights.keywords * keywords.get(each, 0) for each in chosen}
+        keywords = await keyword_scores(sql, viewer, queries, last, by_cues=matching.by_cues)
+        vectors = (
+            await fact_index.vectors(sql, viewer, embedder.name, last, with_cues=matching.by_cues)
+            if embedder and any(embeddings)
+            else {}
+        )
+    scores = (
+        await asyncio.to_thread(_likeness, embeddings, vectors) if vectors else [Counter() for _ in queries]
+    )
+    for alike, shared in zip(scores, keywords, strict=True):
+        alike.update({each: matching.keywords * score for each, score in shared.items()})
+    return scores
 
 
 async def answering(
@@ -75,13 +74,17 @@ async def answering(
         if not await fact_index.has_any(sql):
             return []
     scores: Counter[int] = Counter()
-    for question in questions:
-        scores |= Counter(await score_facts(table, question, FOR_A_QUESTION, viewer=viewer, last=last))
+    for each in await score_facts(table, questions, FOR_A_QUESTION, viewer=viewer, last=last):
+        scores |= each
     best = [each for each, score in scores.most_common(2 * limit) if score >= _LEAST_FOR_A_QUESTION]
     async with table.db.read() as sql:
         found = matters(await facts.in_threads_of(sql, viewer, best, last))
-    found.sort(key=lambda each: -max(scores[fact.id] for fact in (each.now, *each.before)))
-    return found[:limit]
+    worth = {
+        each.now.id: max(scores[fact.id] for fact in (each.now, *each.before))
+        + _LATEST_BONUS * place / len(found)
+        for place, each in enumerate(found)
+    }
+    return sorted(found, key=lambda each: -worth[each.now.id])[:limit]
 
 
 def matters(related: Sequence[Fact]) -> list[Matter]:
@@ -95,51 +98,46 @@ def matters(related: Sequence[Fact]) -> list[Matter]:
     return [Matter(now, before) for now, *before in reversed(histories.values())]
 
 
+def current_by_id(related: Sequence[Fact]) -> dict[int, Fact]:
+    """For each fact's id, the current fact that it led to. Words may be those of how things were."""
+    return {fact.id: each.now for each in matters(related) for fact in (each.now, *each.before)}
+
+
+def one_from_each(queues: Iterable[Iterable[int]]) -> list[int]:
+    """Merge lists of ids: each one's first, then each one's second, and so on, with no repeats."""
+    return list(dict.fromkeys(each for equals in zip_longest(*queues) for each in equals if each))
+
+
 async def keyword_scores(
-    sql: Sql, viewer: Viewer, text: str, last: int, *, cues_count: float
-) -> dict[int, float]:
-    """Score facts by the terms that they share with a text, where 1 is a term that no other fact has."""
-    found = await fact_index.postings(sql, viewer, set(terms(text)), last)
-    facts_with = Counter(term for term, _, _ in found)
-    rarest, *weights = rarity(
-        [1, *facts_with.values()], await fact_index.count(sql, viewer, last) + 1
-    ).tolist()
-    worth = dict(zip(facts_with, weights, strict=True))
-    scores: defaultdict[int, float] = defaultdict(float)
-    for term, fact_id, in_text in found:
-        if in_text or cues_count:
-            scores[fact_id] += worth[term] / rarest * (1 if in_text else cues_count)
+    sql: Sql, viewer: Viewer, texts: Sequence[str], last: int, *, by_cues: bool
+) -> list[Counter[int]]:
+    """For each text, score facts by the terms that they share with it."""
+    asked = [set(terms(text)) for text in texts]
+    having: defaultdict[str, list[int]] = defaultdict(list)
+    for term, fact_id in await fact_index.postings(sql, viewer, set().union(*asked), last, with_cues=by_cues):
+        having[term].append(fact_id)
+    total = await fact_index.count(sql, viewer, last) + 1
+    rarest, *weights = rarity([1, *map(len, having.values())], total).tolist()
+    worth = {term: weight / rarest for term, weight in zip(having, weights, strict=True)}
+    scores: list[Counter[int]] = [Counter() for _ in texts]
+    for each, its_terms in zip(scores, asked, strict=True):
+        for term in sorted(its_terms & having.keys()):
+            each.update(dict.fromkeys(having[term], worth[term]))
     return scores
 
 
-def _nearest(embedding: Embedding, sketches: Mapping[int, bytes]) -> list[int]:
-    """A shortlist, by one bit for each dimension."""
-    if len(sketches) <= SHORTLIST:
-        return list(sketches)
-    probe = bit_vectors.Probes.of(embedding.whole[None], embedding.centre)
-    starts = np.cumsum([0, *map(len, sketches.values())])[:-1] // (probe.width * 8)
-    differences = probe.differences(bit_vectors.rows([*sketches.values()], probe.width))[0]
-    best = np.argpartition(np.minimum.reduceat(differences, starts), SHORTLIST)[:SHORTLIST]
-    return [int(each) for each in np.array(list(sketches))[best]]
-
-
-def _likeness(embedding: Embedding, gists: Mapping[int, bytes], weights: FactWeights) -> dict[int, float]:
-    dimensions = len(embedding.whole)
-    starts = np.cumsum([0, *map(len, gists.values())])[:-1] // dimensions
-    stored = unit(
-        np.frombuffer(b"".join(gists.values()), dtype=np.int8).reshape(-1, dimensions).astype(np.float32)
-    )
-
-    def near(vectors: Floats) -> Floats:
-        # Not a matrix product, whose library would set a thread spinning on every core.
-        alike: Floats = np.einsum("ij,j->i", vectors, embedding.whole)
-        return alike
-
-    each_one = near(stored)
-    signals = (
-        (weights.text, each_one[starts]),
-        (weights.best, np.maximum.reduceat(each_one, starts)),
-        (weights.whole, near(unit(np.add.reduceat(stored, starts)))),
-    )
-    scores = sum(weight * (alike - alike.mean()) / max(alike.std(), 1e-3) for weight, alike in signals)
-    return dict(zip(gists, np.asarray(scores).tolist(), strict=True))
+def _likeness(embeddings: Sequence[Embedding | None], vectors: Mapping[int, bytes]) -> list[Counter[int]]:
+    """What a campaign's facts all have in common is taken out first, or the blandest would match every move."""
+    stored = np.frombuffer(b"".join(vectors.values()), dtype=np.int8).reshape(len(vectors), -1)
+    known = unit(stored.astype(np.float32))
+    centre = known.mean(axis=0)
+    known = unit(known - centre)
+    scores: list[Counter[int]] = [Counter() for _ in embeddings]
+    for each, embedding in zip(scores, embeddings, strict=True):
+        if embedding:
+            # Not a matrix product, whose library would set a thread spinning on every core.
+            alike = np.einsum("ij,j->i", known, unit(embedding.whole - centre))
+            each.update(
+                dict(zip(vectors, ((alike - alike.mean()) / max(alike.std(), 1e-3)).tolist(), strict=True))
+            )
+    return scores
