@@ -33,6 +33,8 @@ def lifelike_scribe(instructions, material):
 
     if instructions == prompt("planner"):
         return json.dumps(_lifelike_plan(material, sample))
+    if instructions == prompt("facts"):
+        return json.dumps(_lifelike_facts(material, sample))
     if asked := re.search(r"at most (\d+) words", instructions):
         return sample(material, int(asked[1]))
     turns = re.findall(r'<turn n="(\d+)">(.*?)</turn>', material, re.DOTALL)
@@ -40,6 +42,24 @@ def lifelike_scribe(instructions, material):
     cited = turns[:: max(len(turns) // count, 1)][:count]
     points = [{"text": sample(text, 35), "turns": [int(number)]} for number, text in cited]
     return json.dumps({"title": sample(material, 4), "synopsis": sample(material, 35), "points": points})
+
+
+def _lifelike_facts(material, sample):
+    """A fact of the greatest length from every turn, with the most cues. A model writes fewer."""
+    turns = re.findall(r'<turn n="(\d+)">(.*?)</turn>', material.partition("<to_read>")[2], re.DOTALL)
+    blank = {"kind": "person", "aliases": [], "others": [], "claimed_by": "", "weight": 3, "replaces": []}
+    return {
+        "facts": [
+            {
+                "n": place,
+                "about": f"Subject {int(number) % 40}",
+                "fact": sample(text, 15),
+                "turns": [int(number)],
+            }
+            | {"matters_when": [sample(text, 7)] * 6, **blank}
+            for place, (number, text) in enumerate(turns)
+        ]
+    }
 
 
 def _lifelike_plan(material, sample):

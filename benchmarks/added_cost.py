@@ -1,6 +1,6 @@
-"""What planning adds to the cost of play: the same real turns, with the planner and without.
+"""What planning, or facts, add to the cost of play: the same real turns, with and without.
 
-python -m benchmarks.planning FOLDER [--turns 100]
+python -m benchmarks.added_cost FOLDER [--turns 100] [--of facts]
 """
 
 import argparse
@@ -13,7 +13,7 @@ from benchmarks.common import real_turns
 from benchmarks.cost import RUNS, bill_for
 from bot.engine.plot.planner import LEAST_TURNS_BETWEEN_PLANS
 
-TARGET = 0.15
+TARGETS = {"planner": 0.15, "facts": 0.10}
 COMPARED = (
     "chapters/minute/tools",
     "chapters/minute",
@@ -27,24 +27,25 @@ async def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, help="a campaign of the recall data, such as crd3")
     parser.add_argument("--turns", type=int, default=100)
+    parser.add_argument("--of", choices=TARGETS, default="planner")
     asked = parser.parse_args()
     played = [turn for turn in real_turns(asked.folder) if turn.narration.strip()][: asked.turns]
     print(f"{len(played):,} turns. Dollars are for 100 turns, computed from list prices.")
-    print(f"{'':27}{'without':>9}{'with':>8}{'plans':>8}{'briefs':>8}{'added':>8}")
+    print(f"{'':27}{'without':>9}{'with':>8}{'written':>8}{'read':>8}{'added':>8}")
     # The party moves as often as a plan can be made.
     bill = partial(bill_for, played, turns_a_scene=LEAST_TURNS_BETWEEN_PLANS)
-    missed = False
+    target, missed = TARGETS[asked.of], False
     for name in COMPARED:
-        without = await bill(*RUNS[name], planner_model="none")
-        planned = await bill(*RUNS[name])
-        plans, added = planned.scribe_usd - without.scribe_usd, planned.usd / without.usd - 1
-        dollars = (without.usd, planned.usd, plans, planned.usd - without.usd - plans)
+        without = await bill(*RUNS[name], **{f"{asked.of}_model": "none"})
+        whole = await bill(*RUNS[name])
+        written, added = whole.scribe_usd - without.scribe_usd, whole.usd / without.usd - 1
+        dollars = (without.usd, whole.usd, written, whole.usd - without.usd - written)
         a, b, c, d = (100 * each / len(played) for each in dollars)
         print(
-            f"{name:27}{a:9.3f}{b:8.3f}{c:8.3f}{d:8.3f}{added:8.1%}  {'OVER' if added > TARGET else 'within'}",
+            f"{name:27}{a:9.3f}{b:8.3f}{c:8.3f}{d:8.3f}{added:8.1%}  {'OVER' if added > target else 'within'}",
             flush=True,
         )
-        missed |= added > TARGET
+        missed |= added > target
     return int(missed)
 
 
