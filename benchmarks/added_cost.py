@@ -1,11 +1,6 @@
-"""What planning, or facts, add to the cost of play: the same real turns, with and without.
-
-python -m benchmarks.added_cost FOLDER [--turns 100] [--of facts]
-"""
+"""What one kind of background work adds to the cost of play: the same real turns, with it and without."""
 
 import argparse
-import asyncio
-import sys
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +8,6 @@ from benchmarks.common import real_turns
 from benchmarks.cost import RUNS, bill_for
 from bot.engine.plot.planner import LEAST_TURNS_BETWEEN_PLANS
 
-TARGETS = {"planner": 0.15, "facts": 0.10}
 COMPARED = (
     "chapters/minute/tools",
     "chapters/minute",
@@ -23,20 +17,20 @@ COMPARED = (
 )
 
 
-async def main():
+async def compare(setting, target):
+    """`setting` names the work's model. Returns 1 if it adds more than the `target` share."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, help="a campaign of the recall data, such as crd3")
     parser.add_argument("--turns", type=int, default=100)
-    parser.add_argument("--of", choices=TARGETS, default="planner")
     asked = parser.parse_args()
     played = [turn for turn in real_turns(asked.folder) if turn.narration.strip()][: asked.turns]
     print(f"{len(played):,} turns. Dollars are for 100 turns, computed from list prices.")
     print(f"{'':27}{'without':>9}{'with':>8}{'written':>8}{'read':>8}{'added':>8}")
     # The party moves as often as a plan can be made.
     bill = partial(bill_for, played, turns_a_scene=LEAST_TURNS_BETWEEN_PLANS)
-    target, missed = TARGETS[asked.of], False
+    missed = False
     for name in COMPARED:
-        without = await bill(*RUNS[name], **{f"{asked.of}_model": "none"})
+        without = await bill(*RUNS[name], **{setting: "none"})
         whole = await bill(*RUNS[name])
         written, added = whole.scribe_usd - without.scribe_usd, whole.usd / without.usd - 1
         dollars = (without.usd, whole.usd, written, whole.usd - without.usd - written)
@@ -47,7 +41,3 @@ async def main():
         )
         missed |= added > target
     return int(missed)
-
-
-if __name__ == "__main__":
-    sys.exit(asyncio.run(main()))

@@ -1,6 +1,7 @@
 """Facts: what lasts about each person, place and thing, with the turns that it comes from."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bot.domain.name_matcher import without_article
 from bot.domain.state import EntityKind
@@ -42,6 +43,7 @@ class Fact:
         return self.player_id is not None
 
 
+@lru_cache(maxsize=20_000)
 def name_key(name: str) -> str:
     """A name as facts are filed under it, "the Ferryman" as "ferryman". Indexes hold it, so it cannot change."""
     return without_article(fold(name))

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Mapping
 
 from bot.domain.name_matcher import anchor
 from bot.domain.people import Viewer
-from bot.domain.words import words
 from bot.store.campaign.facts import SEEN
 from bot.store.campaign.visibility import eyes
 from bot.store.sqlite.database import Sql
@@ -63,10 +62,10 @@ async def count(sql: Sql, viewer: Viewer, last: int) -> int:
     return int(await sql.value(f"SELECT count(*) FROM facts WHERE {SEEN}", eyes(viewer, last=last)))
 
 
-async def names_near(sql: Sql, text: str) -> list[str]:
-    """The filed names that a text could be mentioning. Some may be private, so look up only their facts."""
+async def names_near(sql: Sql, words: Collection[str]) -> list[str]:
+    """The filed names that these words could be part of. Some may be private, so look up only their facts."""
     query = f"SELECT DISTINCT name FROM search_fact_names WHERE anchor IN {_GIVEN}"
-    return [row[0] for row in await sql.all(query, {"given": json.dumps(list(set(words(text))))})]
+    return [row[0] for row in await sql.all(query, {"given": json.dumps(list(words))})]
 
 
 async def about(sql: Sql, viewer: Viewer, names: Iterable[str], last: int) -> list[tuple[str, int, bool]]:

@@ -7,6 +7,7 @@ from bot.domain.facts import Fact, name_key
 from bot.domain.name_matcher import KeyIndex
 from bot.domain.people import Viewer
 from bot.domain.state import FILES, File
+from bot.domain.words import words
 from bot.store.campaign import entities, fact_index, facts
 from bot.store.campaign.summaries import END
 from bot.store.sqlite.database import Sql
@@ -58,7 +59,9 @@ class Subjects:
 
     async def mentioned(self, sql: Sql, text: str) -> set[str]:
         """The subjects that a text names."""
-        names = {*await fact_index.names_near(sql, text), *self._given}
+        said = set(words(text))
+        names = await fact_index.names_near(sql, said)
+        names += [each for each in self._given if each.partition(" ")[0] in said]
         return {
             each for name in KeyIndex((name, name) for name in names).find(text) for each in self.called(name)
         }
