@@ -19,8 +19,8 @@ from bot.domain.state import SCENE_ID
 from bot.domain.story import Move
 from bot.engine.context.prompt_facts import FactRequest, chosen_facts
 from bot.engine.memory.facts.markup import fact_text
-from bot.engine.memory.facts.search import answering
 from bot.engine.memory.search import search
+from bot.engine.memory.search.evidence import gather
 from bot.engine.text import quote
 from bot.logs import start_logging
 from bot.settings import Settings
@@ -28,7 +28,7 @@ from bot.store.campaign import facts
 from bot.store.campaign.summaries import END
 
 TOKENS = 400
-RANDOM_DRAWS = 20
+RANDOM_DRAWS = 100
 SKIPPED_TURNS = 40  # of the background, which begins with introductions
 
 
@@ -46,17 +46,23 @@ async def unprompted(table, queries):
     """For each way of bringing 400 tokens, the share of cues that are among them."""
     async with table.db.read() as sql:
         current = [each for each in await facts.every(sql, EVERYONE) if each.is_current]
-    lines, random, rows = [(fact_text(each), each.turns) for each in current], Random(0), []
+    random, rows = Random(0), []
+
+    def drawn(order):
+        shuffled = (sorted(random.sample(current, len(current)), key=order) for _ in range(RANDOM_DRAWS))
+        return [within_budget(table, ((fact_text(fact), fact.turns) for fact in each)) for each in shuffled]
+
+    at_random, weightiest = drawn(lambda _: 0), drawn(lambda fact: -fact.weight)
     for query in queries:
         asked = FactRequest([Move("", "", query.text, 0, 0, 0)], (), EVERYONE, END, SCENE_ID, TOKENS)
         chosen = await chosen_facts(table, asked)
         hits = await search(table, query.text, viewer=EVERYONE, limit=20)
         memories = [(quote("memory", hit.text, turn=hit.turn), [hit.turn]) for hit in hits]
-        drawn = (within_budget(table, random.sample(lines, len(lines))) for _ in range(RANDOM_DRAWS))
         rows.append(
             (
                 any(query.turns.intersection(fact.turns) for fact, _ in chosen),
-                mean(bool(query.turns & each) for each in drawn),
+                mean(bool(query.turns & each) for each in at_random),
+                mean(bool(query.turns & each) for each in weightiest),
                 bool(query.turns & within_budget(table, memories)),
                 any(query.turns.intersection(each.turns) for each in current),
                 len(chosen),
@@ -70,10 +76,9 @@ async def changed(table, questions):
     """The shares of questions whose first fact, and whose first turn, is from the turn that set the current value."""
     rows = []
     for question, turn in questions.items():
-        found = await answering(table, [question], viewer=EVERYONE, last=END, limit=8)
-        hits = await search(table, question, viewer=EVERYONE, limit=1)
-        cites = [turn in each.now.turns for each in found]
-        rows.append((any(cites[:1]), any(cites), any(hit.turn == turn for hit in hits)))
+        found = await gather(table, [question], (), viewer=EVERYONE, last=END, most_turns=15)
+        cites = [turn in each.now.turns for each in found.facts]
+        rows.append((any(cites[:1]), any(cites), turn in [*found.turns][:1]))
     return rows
 
 
@@ -90,7 +95,7 @@ async def run(asked):
     }
     queries = [each for each in read_queries(asked.implicit) if each.set == "triggers"]
     async with local_game(settings) as game:
-        headings = ("facts", "random", "turns", "noted", "brought", "of")
+        headings = ("facts", "random", "weighty", "turns", "noted", "brought", "of")
         print(f"{'Unprompted':14}{'queries':>8}", *(f"{each:>9}" for each in headings))
         everything = []
         for name in sorted({each.campaign for each in queries} & campaigns.keys()):
@@ -104,7 +109,8 @@ async def run(asked):
             print(
                 f"\n{'Changed':14}{'queries':>8}", *(f"{each:>9}" for each in ("first", "in eight", "turns"))
             )
-            show("changes", await changed(await noted(game, "changes", turns), questions))
+            show("all", rows := await changed(await noted(game, "changes", turns), questions))
+            show("held out", rows[1::2])  # every second question, which nothing was fitted on
 
 
 parser = argparse.ArgumentParser(

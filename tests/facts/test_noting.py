@@ -46,6 +46,13 @@ async def test_a_fact_is_replaced_and_not_erased(game, fact, in_one_batch):
     assert await current(game.table) == ["Pell has the key."]
 
 
+async def test_two_facts_that_end_the_same_one_both_stand(game, fact):
+    await told(game, fact("Oskar moors at the quay."))
+    new = [fact(each, replaces="at the quay") for each in ("Oskar moors upriver.", "Quayside has silted up.")]
+    await told(game, " ".join(new))
+    assert await current(game.table) == new
+
+
 async def test_a_claim_does_not_overturn_the_truth_but_the_truth_overturns_a_claim(game, fact):
     await told(game, fact("Oskar is alive."))
     await told(game, fact("Oskar is dead.", claimed_by="Pell", replaces="is alive"))

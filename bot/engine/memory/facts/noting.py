@@ -149,14 +149,19 @@ async def _note(table: Table, run: Sequence[UnreadTurn], latest: Turn) -> float 
 
 async def _save(sql: Sql, noted: Sequence[NotedFact], known: Sequence[Fact], first: Turn) -> None:
     numbered = dict(enumerate(known, start=1))
+    followed: set[int] = set()
     corrections = await facts.corrections_of(sql, Viewer(first.audience), first.number)
     for each in noted:
         fact = each.fact
         if not each.replaces and any(_repeats(fact, other) for other in numbered.values()):
             continue
-        replaced = [numbered[number] for number in each.replaces if number in numbered]
         # Someone's word does not overturn what the story has shown.
-        replaced = [other for other in replaced if other.claimed_by or not fact.claimed_by]
+        ended = [
+            n for n in each.replaces if n in numbered and (numbered[n].claimed_by or not fact.claimed_by)
+        ]
+        # One change can give several facts. Only the first follows on from the old one, or each would end the last.
+        replaced = [numbered[n] for n in ended if n not in followed]
+        followed.update(ended)
         replaced += [other for other in corrections if _was_corrected(fact, other)]
         fact_id = await facts.add(sql, fact, [other.id for other in replaced], batch=first.number)
         numbered.setdefault(each.number, replace(fact, id=fact_id))

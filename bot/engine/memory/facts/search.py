@@ -19,6 +19,7 @@ from bot.store.campaign import fact_index, facts
 from bot.store.sqlite.database import Sql
 
 _LEAST_FOR_A_QUESTION = 1.5
+_BEST_TURN_BONUS = 1.5
 _LATEST_BONUS = 0.5  # of two facts that answer alike, the later is the likelier to still be true
 
 
@@ -31,7 +32,7 @@ class FactMatching:
 
 
 FOR_A_MOVE = FactMatching(by_cues=True, keywords=0.5)
-FOR_A_QUESTION = FactMatching(by_cues=False, keywords=1.5)
+FOR_A_QUESTION = FactMatching(by_cues=False, keywords=1.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,18 +65,29 @@ async def score_facts(
 
 
 async def answering(
-    table: Table, questions: Sequence[str], *, viewer: Viewer, last: int, limit: int
+    table: Table,
+    questions: Sequence[str],
+    turns_found: Sequence[int],
+    *,
+    viewer: Viewer,
+    last: int,
+    limit: int,
 ) -> list[Matter]:
     """The current facts that best answer some phrasings of a question, best first.
 
+    A turn has more of a question's words than its facts do, so those that cite the `turns_found` gain by their rank.
     A question may be in the words of how things were, so a fact also gets the score of any that it replaced.
     """
     async with table.db.read() as sql:
         if not await fact_index.has_any(sql):
             return []
-    scores: Counter[int] = Counter()
+        citations = await facts.citing(sql, viewer, turns_found, last)
+    scores, cited = Counter[int](), Counter[int]()
     for each in await score_facts(table, questions, FOR_A_QUESTION, viewer=viewer, last=last):
         scores |= each
+    for fact_id, turn in citations:
+        cited |= Counter({fact_id: _BEST_TURN_BONUS / (1 + turns_found.index(turn) / 2)})
+    scores.update(cited)
     best = [each for each, score in scores.most_common(2 * limit) if score >= _LEAST_FOR_A_QUESTION]
     async with table.db.read() as sql:
         found = matters(await facts.in_threads_of(sql, viewer, best, last))

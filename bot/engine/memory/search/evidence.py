@@ -126,7 +126,9 @@ async def gather(
     ]
     notes = [" ".join([each.name, *names, each.text]) for each, names in lore]
     best = await asyncio.to_thread(best_notes, queries, notes, _MOST_LORE)
-    known = await answering(table, queries, viewer=viewer, last=last, limit=min(most_turns, _MOST_FACTS))
+    known = await answering(
+        table, queries, [*turns], viewer=viewer, last=last, limit=min(most_turns, _MOST_FACTS)
+    )
     return Evidence(turns, shown, [lore[at][0] for at in best], known)
 
 
