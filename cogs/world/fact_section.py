@@ -53,8 +53,7 @@ async def _draw(look: Look) -> Drawn:
 
 
 def _line(subject: SubjectEntry) -> str:
-    called = f" *({fitted(', '.join(subject.other_names), 60)})*" * bool(subject.other_names)
-    return f"{ICONS[subject.kind]} **{fitted(subject.name, 100)}**{called} · {subject.facts:,}"
+    return f"{ICONS[subject.kind]} **{fitted(subject.name, 100)}** · {plural(subject.facts, 'fact')}"
 
 
 def _status(table: Table, waiting: FactBacklog) -> str:

@@ -1,16 +1,18 @@
 """A subject's page in `/world`: its facts with links to their turns, and the form that corrects one."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import accumulate, pairwise
 
 import discord
 
-from bot.domain.facts import Fact
 from bot.domain.story import Post
 from bot.engine.memory.facts import pages
 from bot.engine.memory.facts.answer import FACT_LIMIT, NAME_LIMIT
-from bot.engine.memory.facts.markup import once_true
-from bot.engine.memory.facts.pages import SubjectPage
+from bot.engine.memory.facts.markup import MOST_EARLIER, once_true
 from bot.engine.memory.facts.search import Matter
+from bot.engine.table.table import Table
 from bot.engine.wording.display import ICONS
 from bot.engine.wording.facts import fact_notes
 from cogs.core.admission import READING
@@ -24,85 +26,91 @@ from cogs.world.world_panel import GO, Look, look_of
 
 _MOST_A_PAGE = 8
 _PAGE_LENGTH = 3400
+_LONGEST_POST = Post("9" * 20, 10**19)
 
 
 async def subject_panel(
-    look: Look, fact_id: int, wanted: int | None = 0
+    look: Look, fact_id: int, wanted: int | None = 0, *, with_history: bool = False
 ) -> tuple[discord.Embed, discord.ui.View]:
     """Draw a page of the subject that a fact is about. With no page `wanted`, it is the one that has the fact."""
     table = look.table
     subject = await pages.subject_page(table, look.person, fact_id)
     listed = [*subject.own, *subject.involving]
+    entry = partial(_entry, table, subject.correctors, with_history)
     # Links are looked up for one page alone, so pages are divided as if every turn had the longest.
-    longest = {
-        turn: Post("0" * 20, 10**19) for each in listed for fact in _shown(each) for turn in fact.turns
-    }
-    runs = _runs(listed, [_entry(look, subject, each, longest) for each in listed])
+    runs = _runs(listed, [entry(defaultdict(lambda: _LONGEST_POST), each) for each in listed])
     if wanted is None:
         wanted = next((at for at, run in enumerate(runs) if any(each.now.id == fact_id for each in run)), 0)
     page = Page.nearest(wanted, len(runs))
     shown = runs[page.number] if runs else []
-    posts = await pages.posts_of(table, (fact for each in shown for fact in _shown(each)))
+    posts = await pages.posts_of(
+        table, (fact for each in shown for fact in (each.now, *each.before[:MOST_EARLIER]))
+    )
 
-    own = [_entry(look, subject, each, posts) for each in shown if each in subject.own]
-    others = [_entry(look, subject, each, posts) for each in shown if each not in subject.own]
-    called = f"*Also called {fitted(', '.join(subject.other_names), 300)}*\n" * bool(subject.other_names)
-    lines = [called, *own, "\n**Elsewhere**" if own and others else "", *others]
+    own = [entry(posts, each) for each in shown if each in subject.own]
+    others = [entry(posts, each) for each in shown if each not in subject.own]
+    sections = [
+        f"*Also called {fitted(', '.join(subject.other_names), 300)}*" if subject.other_names else "",
+        "\n".join(own),
+        "\n".join(["**Elsewhere**", *others]) if others else "",
+    ]
     embed = discord.Embed(
         title=f"{ICONS[subject.kind]} {fitted(subject.name, 240)}",
-        description="\n".join(filter(None, lines)),
+        description="\n\n".join(filter(None, sections)),
         colour=COLOUR,
     )
-    files = [each for each in subject.files[:1] if each.text and page.number == 0]
-    for file in files:
-        embed.add_field(name="On file", value=fitted(file.text, 1000))
+    if subject.files and subject.files[0].text and page.number == 0:
+        embed.add_field(name="On file", value=fitted(subject.files[0].text, 1000))
     embed.set_footer(text=" · ".join(filter(None, [subject.kind.capitalize(), page.note])))
 
-    at = f"{look}:{fact_id}"
     choices = [option(fitted(each.now.text, 100, str), str(each.now.id)) for each in shown]
     items: list[Item] = [CORRECT.select(table, "Correct a fact", choices, look)] if choices else []
-    items += ARROWS.buttons(OPEN, table, page, lambda to, way: f"{at}:{to}:{way}")
-    items += [
-        thing_panel.OPEN.button(table, "Open the file", f"{look}:{each.id}") for each in subject.files[:1]
-    ]
+    at = f"{look}:{fact_id}"
+    items += ARROWS.buttons(OPEN, table, page, lambda to, way: f"{at}:{to}:{with_history:d}:{way}")
+    if with_history or any(each.before for each in shown):
+        label = "Hide history" if with_history else "What changed"
+        items.append(OPEN.button(table, label, f"{at}:{page.number}:{not with_history:d}"))
+    items += [thing_panel.OPEN.button(table, "The file", f"{look}:{each.id}") for each in subject.files[:1]]
     return embed, view_of(*items, GO.button(table, "Back", look))
 
 
 def _runs(listed: Sequence[Matter], entries: Sequence[str]) -> list[Sequence[Matter]]:
-    runs: list[Sequence[Matter]] = []
-    start = 0
-    for run in chunks((each.ljust(_PAGE_LENGTH // _MOST_A_PAGE - 1) for each in entries), _PAGE_LENGTH):
-        runs.append(listed[start : start + len(run)])
-        start += len(run)
-    return runs
+    runs = chunks((each.ljust(_PAGE_LENGTH // _MOST_A_PAGE - 1) for each in entries), _PAGE_LENGTH)
+    return [listed[start:end] for start, end in pairwise([0, *accumulate(map(len, runs))])]
 
 
-def _shown(matter: Matter) -> list[Fact]:
-    return [matter.now, *once_true(matter)[:2]]
+def _entry(
+    table: Table,
+    correctors: Mapping[str, str],
+    with_history: bool,
+    posts: Mapping[int, Post | None],
+    matter: Matter,
+) -> str:
+    def link(label: str, turn: int) -> str:
+        return post_link(table, label.replace(" ", "\N{NO-BREAK SPACE}"), posts[turn])
+
+    fact, before = matter.now, once_true(matter)
+    text, (first, *more) = fitted(fact.text, 2 * FACT_LIMIT), fact.turns
+    notes = [f"*{each}*" for each in fact_notes(fact, correctors, partial(fitted, limit=NAME_LIMIT))]
+    links = ", ".join([link(f"turn {first}", first), *(link(str(each), each) for each in more)])
+    notes.append(f"since {links}" if before else links)
+    lines = [f"- {_struck(text, fact.struck)} ({'; '.join(notes)})"]
+    for each in matter.before[: MOST_EARLIER * with_history]:
+        was = _struck(fitted(each.text, FACT_LIMIT), each not in before)
+        lines.append(f"  - *{link(f'Turn {each.turn}', each.turn)}: {was}*")
+    return "\n".join(lines)
 
 
-def _entry(look: Look, subject: SubjectPage, matter: Matter, posts: Mapping[int, Post]) -> str:
-    def line(fact: Fact, limit: int) -> str:
-        text = fitted(fact.text, limit)
-        notes = fact_notes(fact, subject.correctors, lambda name: fitted(name, NAME_LIMIT))
-        labels = [f"{'turn ' * (not at)}{number}" for at, number in enumerate(fact.turns)]
-        links = ", ".join(
-            post_link(look.table, *each) for each in zip(labels, map(posts.get, fact.turns), strict=True)
-        )
-        return f"{f'~~{text}~~' if fact.struck else text} ({'; '.join([*(f'*{each}*' for each in notes), links])})"
-
-    now, *before = _shown(matter)
-    return "\n".join(
-        [f"• {line(now, 2 * FACT_LIMIT)}", *(f"-# Before: {line(each, FACT_LIMIT)}" for each in before)]
-    )
+def _struck(text: str, is_wrong: bool) -> str:
+    return f"~~{text}~~" if is_wrong else text
 
 
 @control("subject_open", admits=READING)
 async def OPEN(press: Press) -> None:
     """Show the chosen subject, or another of its pages."""
     look, rest = look_of(press)
-    fact_id, page, *_ = [*press.chosen, "0"] if press.chosen else rest
-    embed, view = await subject_panel(look, int(fact_id), int(page))
+    fact_id, page, history, *_ = [*press.chosen, "0", "0"] if press.chosen else rest
+    embed, view = await subject_panel(look, int(fact_id), int(page), with_history=history == "1")
     await update(press.interaction, embed=embed, view=view)
 
 

@@ -31,7 +31,9 @@ async def ferry(room, fact):
 
 
 async def test_a_page_links_each_fact_to_its_message_and_shows_claims_and_what_changed(ferry):
-    text = check_limits(await ferry.slash("world", find="ferryman", by=ferry.ben))
+    page = await ferry.slash("world", find="ferryman", by=ferry.ben)
+    assert "boot" not in text_of(page)
+    text = check_limits(await press(ferry.ben, page, "What changed")).replace("\xa0", " ")
 
     def link(number, said):
         return f"[turn {number}]({next(each for each in ferry.channel.history() if each.content == said).jump_url})"
@@ -40,12 +42,12 @@ async def test_a_page_links_each_fact_to_its_message_and_shows_claims_and_what_c
         "👤 Oskar",
         "*Also called the ferryman*",
         "",
-        f"• Oskar is the ferryman. ({link(1, 'Who rows?')})",
-        f"• Oskar lost the key. ({link(3, 'Still?')})",
-        f"-# Before: Oskar keeps the key in his boot. ({link(2, 'And the key?')})",
+        f"- Oskar is the ferryman. ({link(1, 'Who rows?')})",
+        f"- Oskar lost the key. (since {link(3, 'Still?')})",
+        f"  - *{link(2, 'And the key?').replace('turn', 'Turn')}: Oskar keeps the key in his boot.*",
         "",
         "**Elsewhere**",
-        f"• Pell hates Oskar. (*according to Hale*; {link(4, 'Pell?')})",
+        f"- Pell hates Oskar. (*according to Hale*; {link(4, 'Pell?')})",
         "Person",
     ]
 
@@ -62,8 +64,9 @@ async def test_a_player_corrects_a_fact_and_strikes_one_out(ferry):
     form = await choose(ferry.ben, await ferry.slash("world", find="Oskar", by=ferry.ben), "lost the key")
     assert form_of(form)["text"] == "Oskar lost the key."
     page = await submit(ferry.ben, form, text="Oskar **sold** the key, @everyone.")
-    assert r"• Oskar \*\*sold\*\* the key, @everyone. (*corrected by Ben*;" in text_of(page)
+    assert r"- Oskar \*\*sold\*\* the key, @everyone. (*corrected by Ben*;" in text_of(page)
     assert "lost the key" not in text_of(page)
+    assert "~~Oskar lost the key.~~" in text_of(page := await press(ferry.ben, page, "What changed"))
     page = await submit(ferry.ben, await choose(ferry.ben, page, "is the ferryman"), text="")
     assert "~~Oskar is the ferryman.~~ (*struck out by Ben*;" in text_of(page)
     assert "Also called" not in text_of(page)
@@ -83,7 +86,7 @@ async def test_the_longest_facts_are_paged_within_discords_limits_and_none_is_lo
             for n in range(5)
         ]
         await import_said(room, said)
-    page, seen = await room.slash("world", find="Oskar"), ""
+    page, seen = await press(room.ana, await room.slash("world", find="Oskar"), "What changed"), ""
     for _ in range(5):
         seen += check_limits(page)
         page = await press(room.ana, page, "Next ▶")
@@ -110,7 +113,7 @@ async def test_an_import_offers_facts_and_the_panel_offers_the_host_again(room, 
     offer = await press(room.ana, panels[1], "Catch up…")
     assert "would cost under $0.01" in text_of(offer) and fact.asked == []
     await press(room.ana, offer, "Note the facts")
-    assert "• Oskar rows. (turn 1)" in text_of(await room.slash("world", find="Oskar"))
+    assert "- Oskar rows. (turn\xa01)" in text_of(await room.slash("world", find="Oskar"))
 
 
 @pytest.fixture
@@ -151,7 +154,7 @@ async def test_a_planted_whisper_is_in_no_one_elses_facts(whispered, who):
     assert "Oskar lost the key." in room.prompt.rpartition("<facts>")[2].partition("</facts>")[0]
     assert SECRET not in room.prompt.rpartition("<facts>")[2].partition("</facts>")[0]
     seen = await opened(room, getattr(room, who))
-    assert "• Oskar lost the key." in seen and "👤 Pell" in seen
+    assert "- Oskar lost the key." in seen and "👤 Pell" in seen
     assert SECRET not in seen
     scribes = [each for each in room.model.requests if "haiku" in each["model"]]
     assert any(map(is_for_facts, scribes)) and not all(map(is_for_facts, scribes))
@@ -160,5 +163,4 @@ async def test_a_planted_whisper_is_in_no_one_elses_facts(whispered, who):
 
 async def test_the_whisperer_has_it_on_their_own_page(whispered):
     text = text_of(await whispered.slash("world", find="Pell", by=whispered.cho))
-    assert f"• Oskar gave the key to {SECRET}. (*only you know this*; turn 5)" in text
-    assert "-# Before: Oskar lost the key." in text
+    assert f"- Oskar gave the key to {SECRET}. (*only you know this*; since turn\xa05)" in text

@@ -45,7 +45,7 @@ class SubjectPage:
     kind: EntityKind
     fact_id: int
     other_names: Sequence[str]
-    own: Sequence[Matter]  # in story order
+    own: Sequence[Matter]  # in story order, with mere colour last
     involving: Sequence[Matter]  # others' facts that concern it
     files: Sequence[File]  # written by hand, or imported
     correctors: Mapping[str, str]  # players' names, by id
@@ -87,17 +87,18 @@ async def subject_page(table: Table, person: Person, fact_id: int) -> SubjectPag
         name, others = subjects.proper_name(fact.subject), subjects.other_names(subject)
         files = await entities.named(sql, viewer, File, [name, *others], FILES)
         correctors = await players.names(sql)
+    found.sort(key=lambda each: each.now.weight == 1)
     own = [each for each in found if subjects.of(each.now.subject) == subject]
     involving = [each for each in found if subjects.of(each.now.subject) != subject and not each.now.struck]
     kind = own[-1].now.kind if own else fact.kind
     return SubjectPage(name, kind, fact_id, others, own, involving, files, correctors)
 
 
-async def posts_of(table: Table, cited: Iterable[Fact]) -> dict[int, Post]:
+async def posts_of(table: Table, cited: Iterable[Fact]) -> dict[int, Post | None]:
     """Where the turns that these facts cite were posted, by number. A private turn has no such place."""
+    numbers = {number for fact in cited for number in fact.turns}
     async with table.db.read() as sql:
-        numbers = {number for fact in cited for number in fact.turns}
-        return {number: post for number in numbers if (post := await deliveries.first_post(sql, number))}
+        return {number: await deliveries.first_post(sql, number) for number in numbers}
 
 
 async def fact_by_id(table: Table, person: Person, fact_id: int) -> Fact:
