@@ -24,7 +24,10 @@ class Fact:
     audience: str | None = None  # learnt in a turn that was private to this player
     player_id: str | None = None  # whose correction it is
     struck: bool = False  # that player says that the text is wrong, and gives no other
+    was: str = ""  # of a correction: what the scribe had written
+    not_called: tuple[str, ...] = ()  # of a correction: other names that it takes away
     id: int = 0
+    as_of: int = 0  # its place in the story: its turn, or for a correction the turn that was then the latest
     replaced_by: int | None = None  # as far as its reader knows
 
     @property

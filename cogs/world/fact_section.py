@@ -4,7 +4,7 @@ import discord
 
 from bot.engine.memory.facts import catching_up, pages
 from bot.engine.memory.facts.catching_up import FactBacklog
-from bot.engine.memory.facts.noting import facts_are_on, noting_is_failing
+from bot.engine.memory.facts.noting import facts_are_on, keeps_facts, noting_is_failing
 from bot.engine.memory.facts.pages import SubjectEntry
 from bot.engine.permissions import may
 from bot.engine.table.table import Table
@@ -59,6 +59,8 @@ def _line(subject: SubjectEntry) -> str:
 def _status(table: Table, waiting: FactBacklog) -> str:
     if not facts_are_on(table):
         return "Facts are turned off here, so no new ones are noted."
+    if not keeps_facts(table):
+        return "The scribe's model is too small to note facts."
     lines = [
         f"Reading {plural(waiting.agreed, 'earlier turn')}…" * bool(waiting.agreed),
         f"Not yet read for facts: {plural(waiting.held, 'earlier turn')}. The host can catch up."

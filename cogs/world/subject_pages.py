@@ -117,7 +117,7 @@ async def OPEN(press: Press) -> None:
 @control("fact_correct")
 async def CORRECT(press: Press) -> None:
     """Open the form for the chosen fact."""
-    fact = await pages.fact_by_id(press.table, press.person, int(press.chosen[0]))
+    fact, names = await pages.fact_to_correct(press.table, press.person, int(press.chosen[0]))
     fields = [
         text_field(
             "text", "What is true", fact.text, hint="Empty it to strike the fact out", limit=FACT_LIMIT
@@ -129,7 +129,7 @@ async def CORRECT(press: Press) -> None:
             hint="Empty if it is known to be true",
             limit=NAME_LIMIT,
         ),
-        text_field("aliases", "Other names", "\n".join(fact.aliases), hint="One to a line", limit=1000),
+        text_field("aliases", "Other names", "\n".join(names)[:4000], hint="One to a line"),
     ]
     title = fitted(f"Correct: {fact.subject}", 45, str)
     await press.interaction.response.send_modal(

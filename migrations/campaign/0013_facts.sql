@@ -1,7 +1,8 @@
 -- What lasts about a person, a place or a thing. aliases, others, cues and turns are JSON lists, and turn is the last
 -- of those cited. A fact is the scribe's, from one batch of turns, or else a player's correction.
 -- as_of is its place in the story: its turn, or for a correction the turn that was then the latest.
--- struck: a player says that the text is wrong, and gives no other.
+-- Of a correction, was is the scribe's own text, and not_called a JSON list of other names that it takes away.
+-- struck: the player says that the text is wrong, and gives no other.
 CREATE TABLE facts (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     subject TEXT NOT NULL,
@@ -19,10 +20,12 @@ CREATE TABLE facts (
     batch INTEGER,
     player_id TEXT,
     struck INTEGER NOT NULL,
+    was TEXT NOT NULL DEFAULT '',
+    not_called TEXT NOT NULL DEFAULT '[]' CHECK (json_valid(not_called)),
     CHECK ((batch IS NULL) != (player_id IS NULL))
 );
 CREATE INDEX facts_by_batch ON facts (batch);
-CREATE INDEX facts_with_aliases ON facts (id) WHERE aliases != '[]';
+CREATE INDEX facts_with_aliases ON facts (id) WHERE aliases != '[]' OR not_called != '[]';
 
 -- A thread is the facts about one matter, of which the latest that a reader may see is current. So when one goes with
 -- its turn, the one before it stands again. A thread has the id of the fact that began it.
@@ -53,7 +56,7 @@ CREATE TRIGGER facts_follow_edits AFTER UPDATE OF stamp, audience, take_key ON t
 BEGIN
     DELETE FROM facts WHERE batch = (SELECT batch FROM fact_queue WHERE turn = old.number);
     UPDATE fact_queue SET batch = NULL WHERE batch = (SELECT batch FROM fact_queue WHERE turn = old.number);
-    DELETE FROM facts WHERE batch IS NULL AND struck AND old.number IN (SELECT value FROM json_each(facts.turns));
+    DELETE FROM facts WHERE batch IS NULL AND turn = old.number AND new.take_key != old.take_key;
 END;
 
 CREATE TRIGGER facts_follow_deletes AFTER DELETE ON turns

@@ -7,11 +7,14 @@ from bot.domain.people import GM, Viewer
 from bot.engine import branches
 from bot.engine.admin.erasure import erase_on
 from bot.engine.memory.facts import catching_up, pages
+from bot.engine.memory.facts.noting import MOST_TURNS
 from bot.engine.rewind import edits, truncate, undo_redo
+from bot.engine.transfer.importing.turns import PastTurn, import_turns
 from bot.formats.transfer import Form
+from bot.store.campaign import fact_queue
 from tests.admin.test_erasure import on_disk
 from tests.facts.helpers import WITH_FACTS, current, fall_quiet, stored, told, whispered
-from tests.formats.samples import bring, export, members
+from tests.formats.samples import bring, export, members, zipped
 from tests.support.engine import ANA, BEN, CHO
 
 pytestmark = WITH_FACTS
@@ -86,16 +89,20 @@ async def test_a_correction_is_what_the_narrator_and_the_scribe_read(game, fact)
     await told(game, "Oskar waves.")
     await game.play("I greet Oskar.")
     assert game.section("facts").strip() == "Corrected by a player: Oskar has three sons."
-    assert "Oskar has three sons. (turn 1, corrected)" in fact.asked[-1]
+    assert "Oskar has three sons. (turn 1, corrected from: Oskar has two daughters.)" in fact.asked[-1]
 
 
-@pytest.mark.parametrize("text", ["Oskar has three daughters.", ""])
+@pytest.mark.parametrize("text", ["Oskar is childless.", ""])
 async def test_a_correction_sticks_when_its_turns_are_read_again(game, fact, text):
-    await told(game, fact("Oskar has two daughters."), "Rain.")
+    boats = fact("Oskar has two boats.")
+    await told(game, f"{fact('Oskar has two daughters.')} {boats}")
     fixed = await correct(game, "Oskar has two daughters.", text)
-    await edit(game, 2, "Sun.")
+    await edit(game, 1, f"Oskar has two daughters. {boats} Sun.")
     await fall_quiet(game)
-    assert [each for each in await stored(game.table) if each.is_current] == [fixed]
+    assert [(each.text, each.is_correction) for each in await stored(game.table) if each.is_current] == [
+        (boats, False),
+        (fixed.text, True),
+    ]
 
 
 async def test_a_correction_outranks_turns_played_before_it_but_not_what_happens_later(game, fact):
@@ -124,7 +131,8 @@ async def test_a_correction_outlives_a_redo_and_a_rewind_and_the_story_can_then_
 
 async def test_a_player_can_part_two_subjects_that_were_taken_for_one(game, fact):
     await told(game, fact("Pell sings."), fact("Oskar rows.", aliases=["Pell"]))
-    await correct(game, "Oskar rows.", "Oskar rows.", aliases=[])
+    await told(game, fact("Oskar sails.", replaces="rows"))
+    await correct(game, "Oskar sails.", "Oskar sails.", aliases=[])
     assert {each.name for each in await pages.list_subjects(game.table, BEN)} == {"Oskar", "Pell"}
 
 
@@ -148,12 +156,14 @@ async def test_erasure_leaves_nothing_of_a_player_in_facts_or_their_index(game, 
     await told(game, "Pell nods.")
     await whispered(game, BEN, "I hide it.", fact("Bram hides a narwhal."))
     await correct(game, "Oskar rows.", "Oskar rows a zeppelin.")
-    await correct(game, "Bram fears quokkas.", "Bram fears nothing.", by=CHO)
+    await correct(game, "Bram fears quokkas.", "Bram fears quokkas.", by=CHO, claimed_by="Pell")
+    await told(game, fact("Hale sings."))
+    await correct(game, "Hale sings.", "Hale hums.", by=CHO)
     fact.marked.pop("Pell nods.")
 
     await erase_on(game.game, "1", BEN.id)
     await fall_quiet(game)
-    assert await current(game.table, GM) == ["Oskar rows.", "Bram fears nothing."]
+    assert await current(game.table, GM) == ["Oskar rows.", "Hale hums."]
     assert on_disk(game, "quokka", "wombat", "narwhal", "zeppelin") == set()
 
 
@@ -173,3 +183,54 @@ async def test_an_archive_brings_facts_history_and_corrections_but_no_one_elses_
     assert (await catching_up.backlog(game.table)).held == 1 and len(fact.asked) == asked
     await game.play("Where is the key?")
     assert "Hale has two keys." in game.section("facts")
+
+
+@pytest.mark.parametrize(
+    ("table", "old", "new"),
+    [
+        ("fact_queue", b'{"turn": 2, "batch": 2, "consent": "agreed"}', b""),
+        ("facts", b'"[2]"', b'"[1000000000000000000000000]"'),
+        ("facts", b'"[2]"', b'"[]"'),
+        ("facts", b"Pell has", b"Pell" * 100),
+    ],
+)
+async def test_an_archive_whose_facts_were_tampered_with_is_refused(handed_on, table, old, new):
+    files = members(await export(handed_on.table, Form.ARCHIVE))
+    name = f"branch-1/{table}.jsonl"
+    assert old in files[name]
+    with pytest.raises(LongtaleError, match="damaged"):
+        await bring(handed_on, zipped(files | {name: files[name].replace(old, new)}), channel="11")
+
+
+async def test_a_correction_goes_with_the_take_that_gave_its_fact(handed_on):
+    await correct(handed_on, HALE, "Hale has two keys.")
+    await undo_redo.redo(handed_on.table, ANA)
+    await handed_on.table.idle()
+    assert await current(handed_on.table) == [PELL]
+
+
+async def test_facts_that_were_overtaken_stay_so_when_their_turns_are_read_again(game, fact):
+    early = [
+        fact("Oskar is dead.", claimed_by="Pell", replaces="returns"),
+        fact("Oskar is missed.", replaces="returns"),
+    ]
+    await told(game, " ".join(early))
+    await told(game, fact("Oskar returns.", replaces="Oskar is"))
+    await edit(game, 1, " ".join([*early, "Rain."]))
+    await fall_quiet(game)
+    assert await current(game.table) == ["Oskar returns."]
+
+
+async def test_a_claim_that_two_are_one_does_not_join_them(game, fact):
+    await told(
+        game, fact("Nightlord robs."), fact("Gardren is he.", aliases=["Nightlord"], claimed_by="Pell")
+    )
+    assert len(await pages.list_subjects(game.table, BEN)) == 2
+
+
+async def test_a_branch_does_not_inherit_the_go_ahead_to_catch_up(game, fact):
+    await import_turns(game.table, [PastTurn(n, (), "Rain.") for n in range(1, 201)])
+    async with game.table.db.write() as sql:
+        await fact_queue.release(sql)
+    branch = await branches.branch_from(game.game, game.table, ANA, (await game.turns())[149].key)
+    assert (await catching_up.backlog(branch)).held == 150 - MOST_TURNS

@@ -68,7 +68,7 @@ async def test_a_player_corrects_a_fact_and_strikes_one_out(ferry):
     assert "lost the key" not in text_of(page)
     page = await press(ferry.ben, page, "What changed")
     assert "~~Oskar lost the key.~~" in text_of(page)
-    page = await submit(ferry.ben, await choose(ferry.ben, page, "is the ferryman"), text="")
+    page = await submit(ferry.ben, await choose(ferry.ben, page, "is the ferryman"), text="", aliases="")
     assert "~~Oskar is the ferryman.~~ (*struck out by Ben*;" in text_of(page)
     assert "Also called" not in text_of(page)
 

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -232,3 +233,20 @@ async def test_a_long_time_with_facts_off_is_not_paid_for_unasked(game, fact):
     await fall_quiet(game)
     assert (await catching_up.backlog(game.table)).held == noting.MOST_UNASKED + 100 - noting.MOST_TURNS
     assert len(fact.asked) == 2
+
+
+async def test_an_unknown_kind_is_lore(game, fact):
+    await told(game, fact("Smaug sleeps.", kind="creature"))
+    assert [each.kind for each in await stored(game.table)] == ["lore"]
+
+
+async def test_where_the_scribes_model_is_too_small_the_narrator_keeps_files(game, fact, monkeypatch):
+    describe = game.table.house.model.describe
+
+    async def small_scribe(name):
+        return replace(await describe(name), uses_tools="haiku" not in name)
+
+    monkeypatch.setattr(game.table.house.model, "describe", small_scribe)
+    await told(game, fact("Oskar rows."))
+    assert await gm_calls(game, file("Oskar", "A ferryman.")) == ["Filed under Oskar."]
+    assert fact.asked == []

@@ -115,7 +115,7 @@ async def brief(
     has_room = has_room and budget.tokens >= LEAST_TOKENS_FOR_SYSTEM
     is_refereed = system is not None and model.narrates_with_tools and has_room
     is_lean = is_lean or budget.tokens < LEAST_TOKENS_FOR_PLOT
-    has_facts = keeps_facts(table, model)
+    has_facts = keeps_facts(table)
     tools = (
         tools_for(
             system if is_refereed else None,
@@ -225,7 +225,7 @@ def _instructions(
         prompt("tools_notes" if is_lean else "tools_prepared"),
         [prompt("adventure")] * draft.has_adventure,
     )
-    record = prompt("tools_facts" if keeps_facts(draft.table, model) else "tools_files")
+    record = prompt("tools_facts" if keeps_facts(draft.table) else "tools_files")
     return "\n\n".join(
         [prompt("narrator"), f"{prompt('tools')}\n{record}\n{secrets}\n{use}", *written, *rules, table]
     )

@@ -81,13 +81,18 @@ async def hold(sql: Sql, first: int = 0, last: int = END) -> None:
     )
 
 
-async def hold_all_new_but(sql: Sql, latest: int) -> None:
-    """Have the turns that were played here and are unread wait for the host, but for the latest few."""
-    await sql.run(
-        """UPDATE fact_queue SET consent = 'held' WHERE turn IN (
-               SELECT turn FROM fact_queue WHERE batch IS NULL AND consent = 'new'
-               ORDER BY turn DESC LIMIT -1 OFFSET ?)""",
-        (latest,),
+async def hold_all_but(sql: Sql, latest: int) -> None:
+    """Have the turns that are due wait for the host, but for the latest few."""
+    due = f"SELECT turn FROM fact_queue WHERE {_DUE} ORDER BY turn DESC LIMIT -1 OFFSET ?"
+    await sql.run(f"UPDATE fact_queue SET consent = 'held' WHERE turn IN ({due})", (latest,))
+
+
+async def is_whole(sql: Sql) -> bool:
+    """Whether it lists the turns and nothing else, and every fact's batch is one of its own."""
+    return not await sql.value(
+        """SELECT EXISTS (SELECT number FROM turns EXCEPT SELECT turn FROM fact_queue)
+               OR EXISTS (SELECT turn FROM fact_queue EXCEPT SELECT number FROM turns)
+               OR EXISTS (SELECT batch FROM facts WHERE batch IS NOT NULL EXCEPT SELECT batch FROM fact_queue)"""
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 from pydantic import TypeAdapter
 
-from bot.domain.facts import Fact
+from bot.domain.facts import Fact, name_key
 from bot.domain.people import Viewer
 from bot.domain.state import EntityKind
 from bot.store.campaign.summaries import END
@@ -13,7 +13,8 @@ from bot.store.campaign.visibility import VISIBLE, eyes
 from bot.store.sqlite.database import Runs, Sql
 
 _FACT = TypeAdapter(Fact)
-_LISTS = ("aliases", "others", "cues", "turns")
+_PLAIN = ("subject", "kind", "text", "claimed_by", "weight", "turn", "audience", "player_id", "struck", "was")
+_LISTS = ("aliases", "others", "cues", "turns", "not_called")
 # Within a subquery, these columns are its own. A correction holds for a turn that is told again, though made after it.
 SEEN = f"{VISIBLE} AND (as_of <= :last OR (player_id IS NOT NULL AND turn <= :last))"
 _ORDER = "{0}.as_of, {0}.player_id IS NOT NULL, {0}.id"
@@ -77,15 +78,19 @@ async def corrections_of(sql: Sql, viewer: Viewer, first: int) -> list[Fact]:
 
 
 async def aliases(sql: Sql, viewer: Viewer, last: int = END) -> list[tuple[str, str]]:
-    """Each other name with its subject, the earliest first. A fact that was corrected gives none."""
+    """Each other name with its subject, the earliest first. A claim gives none, and a correction can take some away."""
     rows = await sql.all(
-        f"""SELECT subject, aliases FROM facts INDEXED BY facts_with_aliases
-            WHERE aliases != '[]' AND {SEEN}
-                AND NOT EXISTS (SELECT 1 FROM facts AS next WHERE next.id = {_REPLACED_BY} AND next.batch IS NULL)
-            ORDER BY turn, id""",
+        f"""SELECT subject, iif(claimed_by = '' OR batch IS NULL, aliases, '[]'), not_called
+            FROM facts INDEXED BY facts_with_aliases WHERE (aliases != '[]' OR not_called != '[]') AND {SEEN}
+            ORDER BY {_ORDER.format("facts")}""",
         eyes(viewer, last=last),
     )
-    return [(alias, row[0]) for row in rows for alias in json.loads(row[1])]
+    given: list[tuple[str, str]] = []
+    for subject, names, not_called in rows:
+        if taken := set(map(name_key, json.loads(not_called))):
+            given = [each for each in given if name_key(each[0]) not in taken]
+        given += [(name, subject) for name in json.loads(names)]
+    return given
 
 
 async def subjects(sql: Sql, viewer: Viewer) -> list[tuple[str, EntityKind, int, int]]:
@@ -98,19 +103,15 @@ async def subjects(sql: Sql, viewer: Viewer) -> list[tuple[str, EntityKind, int,
     return [(row[0], EntityKind(row[1]), row[2], row[3]) for row in rows]
 
 
-async def add(
-    sql: Sql, fact: Fact, replaces: Collection[int], *, batch: int | None = None, as_of: int | None = None
-) -> int:
+async def add(sql: Sql, fact: Fact, replaces: Collection[int], *, batch: int | None = None) -> int:
     """Store a fact in the threads of those that it replaces, or in one of its own, and return its id."""
+    row = {name: getattr(fact, name) for name in _PLAIN} | {"batch": batch, "as_of": fact.as_of or fact.turn}
+    row |= {name: json.dumps(getattr(fact, name), ensure_ascii=False) for name in _LISTS}
     fact_id: int = await sql.value(
-        """INSERT INTO facts (subject, kind, text, claimed_by, weight, aliases, others, cues, turns, turn, as_of,
-                              audience, batch, player_id, struck)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
-        (fact.subject, fact.kind, fact.text, fact.claimed_by, fact.weight,
-         *(json.dumps(getattr(fact, each), ensure_ascii=False) for each in _LISTS),
-         fact.turn, as_of or fact.turn, fact.audience, batch, fact.player_id, fact.struck),
+        f"INSERT INTO facts ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) RETURNING id",
+        list(row.values()),
         runs=Runs.ON_LOOP,
-    )  # fmt: skip
+    )
     await sql.run(
         f"""WITH joined AS (SELECT DISTINCT thread FROM fact_threads WHERE fact IN {_IDS})
             INSERT INTO fact_threads SELECT :id, thread FROM joined
@@ -122,16 +123,20 @@ async def add(
 
 
 async def forget_player(sql: Sql, player_id: str, their_turns: Collection[int]) -> None:
-    """Delete a player's corrections, and all that the scribe wrote from their first turn on, which is read again.
+    """Delete all that the scribe wrote from a player's first turn on, which is read again, and their corrections.
 
-    A later fact can repeat an earlier one, which the scribe was shown. Others' corrections keep only their own words.
+    A later fact can repeat an earlier one, which the scribe was shown. So can anyone's correction of what their turns
+    gave, as the form is filled in with it.
     """
-    query = "DELETE FROM facts WHERE :id IN (player_id, audience) RETURNING turn"
-    theirs = await sql.all(query, {"id": player_id}, runs=Runs.ON_THREAD)
-    first = min([*their_turns, *(row[0] for row in theirs)], default=END)
+    theirs = await sql.all(
+        f"""DELETE FROM facts WHERE :id IN (player_id, audience)
+                OR EXISTS (SELECT 1 FROM json_each(turns) WHERE value IN {_IDS}) RETURNING turn""",
+        {"id": player_id, "ids": json.dumps(list(their_turns))},
+        runs=Runs.ON_THREAD,
+    )
+    values = {"first": min([*their_turns, *(row[0] for row in theirs)], default=END)}
     batches = "SELECT batch FROM fact_queue WHERE turn >= :first"
-    values = {"first": first}
-    await sql.run(f"DELETE FROM facts WHERE batch IN ({batches}) OR (struck AND turn >= :first)", values)
+    await sql.run(f"DELETE FROM facts WHERE batch IN ({batches})", values)
     await sql.run(f"UPDATE fact_queue SET batch = NULL WHERE batch IN ({batches})", values)
     await sql.run("UPDATE facts SET cues = '[]', others = '[]' WHERE turn >= :first", values)
     for table in ("search_fact_names", "search_fact_terms", "search_fact_vectors"):

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import ValidationError
+from pydantic import ValidationError, field_validator
 
 from bot.domain.facts import Fact, name_key
 from bot.domain.model import Fault, ModelError
-from bot.domain.state import EntityKind
+from bot.domain.state import FILES, EntityKind
 from bot.domain.story import Turn
 from bot.engine.memory.non_answers import has_letters, is_refusal
 from bot.engine.memory.scribe_answers import ScribeAnswer
@@ -35,6 +35,12 @@ class _WrittenFact(ScribeAnswer):
     turns: list[int] = []
     replaces: list[int] = []
     matters_when: list[str] = []
+
+    @field_validator("kind", mode="before")
+    @classmethod
+    def _lore_if_unknown(cls, kind: object) -> object:
+        """A server that enforces no schema lets a model write "creature", which should not cost the whole answer."""
+        return kind if kind in FILES else "lore"
 
 
 class _WrittenFacts(ScribeAnswer):
@@ -74,6 +80,18 @@ def read_facts(answer: str, read: Sequence[Turn]) -> list[NotedFact]:
     if len(noted) < len(written) // 2 or len(noted) > _MOST_FACTS:
         raise ModelError(Fault.MALFORMED, "The scribe's facts were too many, or cited the wrong turns.")
     return noted
+
+
+def is_within_limits(fact: Fact) -> bool:
+    """Whether a fact from elsewhere, such as an archive, is one that could have been noted here."""
+    names = (fact.subject, fact.claimed_by, *fact.aliases, *fact.others)
+    return (
+        0 < len(fact.turns) <= _MOST_CITED
+        and has_letters(fact.subject)
+        and 0 < len(fact.text.strip()) <= FACT_LIMIT
+        and max(map(len, names)) <= NAME_LIMIT
+        and len(fact.cues) <= _MOST_CUES
+    )
 
 
 def other_names(names: Iterable[str], subject: str) -> tuple[str, ...]:

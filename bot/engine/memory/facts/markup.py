@@ -14,7 +14,9 @@ def fact_text(fact: Fact) -> str:
     if fact.struck:
         return f"The players say that this is not true: {fact.text}"
     claim = f"Claimed by {fact.claimed_by}: " * bool(fact.claimed_by)
-    return f"{'Corrected by a player: ' * fact.is_correction}{claim}{fact.text}"
+    # No public turn can replace a private fact, so it may have been overtaken.
+    private = f"Learnt privately in turn {fact.turn}: " * bool(fact.audience)
+    return f"{private}{'Corrected by a player: ' * fact.is_correction}{claim}{fact.text}"
 
 
 def fact_line(fact: Fact) -> str:

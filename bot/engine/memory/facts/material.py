@@ -101,7 +101,7 @@ def _known_lines(known: Sequence[Fact], subjects: Subjects) -> list[str]:
 def _line(number: int, fact: Fact) -> str:
     marks = [
         f"turn {fact.turn}",
-        "false" if fact.struck else "corrected" if fact.is_correction else "",
+        "false" if fact.struck else f"corrected from: {fact.was}" if fact.is_correction else "",
         f"claimed by {fact.claimed_by}" if fact.claimed_by else "",
     ]
     return escape(f"{number}. {fact.text} ({', '.join(filter(None, marks))})")

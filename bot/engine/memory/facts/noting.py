@@ -1,16 +1,16 @@
 """The background job in which the scribe reads new turns and notes their facts."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
 
 import structlog
-from rapidfuzz import fuzz, utils
+from rapidfuzz import fuzz
 
 from bot.domain.errors import LongtaleError
-from bot.domain.facts import Fact, name_key
-from bot.domain.model import Fault, ModelError, ModelInfo
+from bot.domain.facts import Fact
+from bot.domain.model import Fault, ModelError
 from bot.domain.people import GM, Viewer
 from bot.domain.story import Turn
 from bot.domain.words import fold
@@ -35,20 +35,19 @@ MOST_TURNS, MOST_TOKENS = 50, 5000
 QUIET_SECONDS = 300  # after which a shorter batch is read, with the latest turn
 MOST_UNASKED = 300  # unread turns, as after a time with facts off, beyond which the host is asked
 _MOST_BAD_ANSWERS = 6
-_SAME_FACT = (
-    70  # how alike, out of 100, a fact that is written again is to the correction that was made of it
-)
+_SAME_FACT = 85  # how alike, out of 100, a fact that is written again is to its first wording
 
 
 @dataclass(slots=True)
 class _Noting:
     setback: Setback | None = None
     bad_answers: int = 0  # in a row. Each halves the batch
+    model_is_too_small: bool = False  # one that cannot manage tools cannot manage facts either
 
 
-def keeps_facts(table: Table, model: ModelInfo) -> bool:
-    """Whether this table has its facts noted. A model that cannot manage tools cannot manage these either."""
-    return facts_are_on(table) and model.narrates_with_tools
+def keeps_facts(table: Table) -> bool:
+    """Whether this table has its facts noted, so that the narrator need keep no files."""
+    return facts_are_on(table) and not table.keep(_Noting).model_is_too_small
 
 
 def facts_are_on(table: Table) -> bool:
@@ -78,7 +77,7 @@ async def _note_next(table: Table) -> float | None:
         wait = await seconds_until_edits_end(sql, now) if runs else None
     if is_flooded:
         async with table.db.write() as sql:
-            await fact_queue.hold_all_new_but(sql, MOST_TURNS)
+            await fact_queue.hold_all_but(sql, MOST_TURNS)
         return 0
     if latest is None or wait:
         return wait
@@ -118,7 +117,8 @@ async def _note(table: Table, run: Sequence[UnreadTurn], latest: Turn) -> float 
             await fact_queue.hold(sql, run[0].number, run[0].number)
         return 0
     model = await house.model.describe(house.fact_model)
-    if not keeps_facts(table, model):
+    table.keep(_Noting).model_is_too_small = not model.narrates_with_tools
+    if not keeps_facts(table):
         return None
     if not model.billed and 0 <= (quiet := house.clock() - latest.created_at) < LOCAL_QUIET_SECONDS:
         return LOCAL_QUIET_SECONDS - quiet
@@ -129,7 +129,7 @@ async def _note(table: Table, run: Sequence[UnreadTurn], latest: Turn) -> float 
     run, audience = run[: max(fitting >> bad_answers, 1)], run[0].audience
     async with table.db.read() as sql:
         found = await turns.between(sql, Viewer(audience), run[0].number, run[-1].number)
-        if not (read := [turn for turn in found if turn.audience == audience]):
+        if not (read := [turn for turn in found if turn.number in {each.number for each in run}]):
             return 0
         material = await fact_material(table, sql, read, room)
 
@@ -148,24 +148,29 @@ async def _note(table: Table, run: Sequence[UnreadTurn], latest: Turn) -> float 
 
 
 async def _save(sql: Sql, noted: Sequence[NotedFact], known: Sequence[Fact], first: Turn) -> None:
-    numbered = dict(enumerate(known, start=1))
-    followed: set[int] = set()
+    numbered, followed = dict(enumerate(known, start=1)), set[int]()
     corrections = await facts.corrections_of(sql, Viewer(first.audience), first.number)
     for each in noted:
-        fact = each.fact
+        fact = replace(each.fact, as_of=each.fact.turn)
         if not each.replaces and any(_repeats(fact, other) for other in numbered.values()):
             continue
-        # Someone's word does not overturn what the story has shown.
-        ended = [
-            n for n in each.replaces if n in numbered and (numbered[n].claimed_by or not fact.claimed_by)
-        ]
-        # One change can give several facts. Only the first follows on from the old one, or each would end the last.
-        replaced = [numbered[n] for n in ended if n not in followed]
-        followed.update(ended)
-        replaced += [other for other in corrections if _was_corrected(fact, other)]
-        fact_id = await facts.add(sql, fact, [other.id for other in replaced], batch=first.number)
-        numbered.setdefault(each.number, replace(fact, id=fact_id))
+        named = [numbered[n] for n in each.replaces if n in numbered]
+        linked = {other.id for other in named if _follows(fact, other, followed)}
+        followed |= linked
+        linked |= {other.id for other in corrections if _was_corrected(fact, other)}
+        numbered.setdefault(
+            each.number, replace(fact, id=await facts.add(sql, fact, linked, batch=first.number))
+        )
     await add_keywords(sql)
+
+
+def _follows(fact: Fact, other: Fact, followed: Collection[int]) -> bool:
+    """Whether a fact joins the thread of one that the scribe says it replaces, or has been overtaken by."""
+    if other.as_of > fact.turn:
+        return True
+    # Someone's word does not overturn what the story has shown. And one change can give several facts: only the first
+    # follows on from the old one, or each would end the last.
+    return bool(other.claimed_by or not fact.claimed_by) and other.id not in followed
 
 
 def _repeats(fact: Fact, other: Fact) -> bool:
@@ -174,8 +179,5 @@ def _repeats(fact: Fact, other: Fact) -> bool:
 
 def _was_corrected(fact: Fact, correction: Fact) -> bool:
     """Whether a fact is one that a player has put right, written again because its turns were read again."""
-    return (
-        name_key(fact.subject) == name_key(correction.subject)
-        and not set(fact.turns).isdisjoint(correction.turns)
-        and fuzz.token_set_ratio(fact.text, correction.text, processor=utils.default_process) >= _SAME_FACT
-    )
+    is_alike = fuzz.token_sort_ratio(fold(fact.text), fold(correction.was)) >= _SAME_FACT
+    return is_alike and not set(fact.turns).isdisjoint(correction.turns)

@@ -8,10 +8,10 @@ from bot.domain.facts import Fact, name_key
 from bot.domain.people import Person, Viewer
 from bot.domain.state import FILES, EntityKind, File
 from bot.domain.story import Post
-from bot.engine.memory.facts.answer import FACT_LIMIT, MOST_NAMES, NAME_LIMIT, other_names
+from bot.engine.memory.facts.answer import FACT_LIMIT, MOST_NAMES, NAME_LIMIT
 from bot.engine.memory.facts.indexing import add_keywords
 from bot.engine.memory.facts.search import Matter, matters
-from bot.engine.memory.facts.subjects import read_subjects
+from bot.engine.memory.facts.subjects import Subjects, read_subjects
 from bot.engine.memory.non_answers import has_letters
 from bot.engine.memory.search.spelling import nearest
 from bot.engine.state.editor import by_hand
@@ -101,10 +101,16 @@ async def posts_of(table: Table, cited: Iterable[Fact]) -> dict[int, Post | None
         return {number: await deliveries.first_post(sql, number) for number in numbers}
 
 
-async def fact_by_id(table: Table, person: Person, fact_id: int) -> Fact:
-    """Read a fact, or refuse because it has gone."""
+async def fact_to_correct(table: Table, person: Person, fact_id: int) -> tuple[Fact, list[str]]:
+    """Read a fact with the other names that facts give its subject, or refuse because it has gone."""
     async with table.db.read() as sql:
-        return await _existing(sql, Viewer(person.id), fact_id)
+        fact = await _existing(sql, Viewer(person.id), fact_id)
+        return fact, await _names_given(sql, Viewer(person.id), fact)
+
+
+async def _names_given(sql: Sql, viewer: Viewer, fact: Fact) -> list[str]:
+    subjects = Subjects(await facts.aliases(sql, viewer))
+    return subjects.other_names(subjects.of(fact.subject))
 
 
 async def correct(
@@ -116,14 +122,14 @@ async def correct(
     claimed_by: str | None = None,
     aliases: Sequence[str] | None = None,
 ) -> Fact:
-    """Replace a fact with a player's own words, or with none to strike it out. What is not given stays.
+    """Replace a fact with a player's own words, or with none to strike it out. `aliases` are all its subject's.
 
     The correction outranks all that the story has told so far, and only what happens later can replace it.
     """
     text = within(one_line(text), FACT_LIMIT, "A fact")
-    names = [within(one_line(each), NAME_LIMIT, "A name") for each in [claimed_by or "", *(aliases or ())]]
-    if sum(map(has_letters, names[1:])) > MOST_NAMES:
-        raise LongtaleError("One fact can give {limit} other names at most.", limit=MOST_NAMES)
+    claimant, *names = (
+        within(one_line(each), NAME_LIMIT, "A name") for each in [claimed_by or "", *(aliases or ())]
+    )
     async with by_hand(table, person) as editor:
         sql = editor.sql
         old = await _existing(sql, editor.viewer, fact_id)
@@ -131,19 +137,31 @@ async def correct(
             raise LongtaleError(
                 "That fact has been replaced meanwhile. `/world find:` shows what stands now."
             )
-        new = replace(
-            old,
-            text=text or old.text,
-            struck=not text,
-            claimed_by=old.claimed_by if claimed_by is None else names[0],
-            aliases=() if not text else old.aliases if aliases is None else other_names(aliases, old.subject),
-        )
-        if new == old:
+        given = await _names_given(sql, editor.viewer, old)
+        wanted = given if aliases is None else [*filter(has_letters, names)]
+        added, removed = _not_among(wanted, given), _not_among(given, wanted)
+        if len(added) > MOST_NAMES:
+            raise LongtaleError("Add {limit} other names at most at a time.", limit=MOST_NAMES)
+        claimant = old.claimed_by if claimed_by is None else claimant
+        new = replace(old, text=text or old.text, struck=not text, claimed_by=claimant)
+        if new == old and not (added or removed):
             return old
-        new = replace(new, player_id=person.id)
-        new_id = await facts.add(sql, new, [old.id], as_of=editor.turn)
+        new = replace(
+            new,
+            aliases=added,
+            not_called=removed,
+            was=old.was or old.text,
+            player_id=person.id,
+            as_of=editor.turn,
+        )
+        new = replace(new, id=await facts.add(sql, new, [old.id]))
         await add_keywords(sql)
-    return replace(new, id=new_id)
+    return new
+
+
+def _not_among(names: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
+    keys = set(map(name_key, others))
+    return tuple(each for each in names if name_key(each) not in keys)
 
 
 async def _existing(sql: Sql, viewer: Viewer, fact_id: int) -> Fact:

@@ -14,6 +14,7 @@ from bot.domain.state import ENTITY_KINDS, FILES, Entity
 from bot.domain.state_fields import entity_of
 from bot.engine.context.cards import MOST_CARDS
 from bot.engine.game import NAME_LIMIT
+from bot.engine.memory.facts.answer import is_within_limits
 from bot.engine.party.hosting import FIELD_TITLES
 from bot.engine.table.table import Table, Wake
 from bot.engine.text import clip, one_line
@@ -174,7 +175,10 @@ async def _read_through(sql: Sql) -> None:
             entity_of(event.entity, {event.field: value})
     await turns.other_outcomes(sql)
     await summaries.chapters(sql)
-    if not all(fact.turns for fact in await facts.every(sql, GM)):
+    known = set(numbers)
+    if not await fact_queue.is_whole(sql) or not all(
+        is_within_limits(fact) and known.issuperset(fact.turns) for fact in await facts.every(sql, GM)
+    ):
         raise ValueError
     await moves.pending(sql, GM)
     await prompt_log.latest_gauge(sql)
