@@ -82,6 +82,8 @@ class Options(BaseModel):
     secret_monsters: bool = False  # only the host can look a monster up
     milestones: bool = False  # levels come when the GM says, and fights give no experience
     planner: bool = True  # the plot is planned between scenes, if the operator allows it
+    human_gm: bool = False  # the seat is not the bot's, which then only keeps the notes
+    gm_ids: tuple[str, ...] = ()  # who have the seat, or while the bot has it, may take it back
 
 
 class ScenarioField(StrEnum):

@@ -1,5 +1,6 @@
 """A table's background work. Each step finds what is due in the store, so none is lost at a restart."""
 
+from bot.engine.human_gm.noticing import notice_changes
 from bot.engine.memory.search.indexing import index_turns
 from bot.engine.memory.summarizer import summarize
 from bot.engine.plot.adventure_reading import read_adventure_step
@@ -9,6 +10,7 @@ from bot.engine.table.table import TableStep
 BACKGROUND_JOBS: dict[str, TableStep] = {
     "scribe": summarize,
     "index": index_turns,
+    "sheets": notice_changes,
     "planner": plan_ahead,
     "adventure": read_adventure_step,
 }

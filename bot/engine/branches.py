@@ -8,12 +8,12 @@ from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM, Person
 from bot.engine.game import NAME_LIMIT, Game
 from bot.engine.party import rounds
-from bot.engine.permissions import require
+from bot.engine.permissions import require, require_host
 from bot.engine.rewind.truncate import remove_turns
 from bot.engine.state.rewinding import reset_to
 from bot.engine.table.table import Table, Wake
 from bot.engine.text import one_line, within
-from bot.store.campaign import deliveries, moves, turns
+from bot.store.campaign import deliveries, human_turns, moves, turns
 from bot.store.maintenance.copy_scrub import CopyFor, scrub_copy
 from bot.store.server import campaigns
 from bot.store.sqlite.database import Sql
@@ -110,8 +110,9 @@ async def move_to_channel(table: Table, channel_id: str) -> None:
         if channel_id != table.branch.channel_id:
             await scrub_copy(sql, CopyFor.NEW_CHANNEL)
         await rounds.restart_clock(table, sql)
-        # Its latest reply is posted again, so that the table sees where this branch stands.
-        if latest := await turns.latest(sql, EVERYONE):
+        # Its latest reply is posted again, so that the table sees where this branch stands. A person's post is theirs.
+        latest = None if table.options.human_gm else await turns.latest(sql, EVERYONE)
+        if latest and not await human_turns.has(sql, latest.key):
             await deliveries.disown(sql, latest.key)
             await deliveries.want(sql, latest.key, afresh=True)
     async with current.narrator.interrupted() if current else nullcontext():
@@ -128,7 +129,7 @@ async def take_up(table: Table) -> None:
 
 async def delete_branch(game: Game, table: Table, person: Person) -> None:
     """Delete a branch, unless it is being played or is the campaign's only one."""
-    require(person, table.campaign, "delete a branch")
+    require_host(person, table.campaign, "delete a branch")
     async with table.server.branching:
         if table.branch.holds_channel:
             raise LongtaleError("That branch is being played. Switch away from it, or end it, first.")

@@ -16,7 +16,7 @@ from bot.domain.stage import Stage
 from bot.engine.background_jobs import BACKGROUND_JOBS
 from bot.engine.billing import credits
 from bot.engine.narrator_step import narrator_step
-from bot.engine.permissions import require, require_may_host, require_served
+from bot.engine.permissions import require_host, require_may_host, require_served
 from bot.engine.rewind.regenerate import narrate
 from bot.engine.table.house import House
 from bot.engine.table.table import Server, Table
@@ -161,7 +161,7 @@ class Game:
     async def delete(self, table: Table, person: Person) -> None:
         """Erase the campaign with all its branches."""
         campaign, server = table.campaign, table.server
-        require(person, campaign, "delete the campaign")
+        require_host(person, campaign, "delete the campaign")
         async with server.branching:
             async with self.deleting(server, server.branches_of(campaign.id)) as sql:
                 await campaigns.delete_campaign(sql, campaign.id)

@@ -8,6 +8,7 @@ import structlog
 from bot.domain.stage import Notice, NoticeKind
 from bot.engine.billing import credits
 from bot.engine.billing.cap_warnings import warn_of_caps
+from bot.engine.human_gm.record import keep_record
 from bot.engine.narration.turn import in_players_words
 from bot.engine.table.table import Table, TableStep
 
@@ -41,7 +42,7 @@ def narrator_step(narrate: TableStep) -> TableStep:
 
 async def _step(table: Table, narrate: TableStep) -> float | None:
     try:
-        delay = await narrate(table)
+        delay = await (keep_record if table.options.human_gm else narrate)(table)
     finally:
         # Shielded, and so done before the undo that interrupted the step can remove its take.
         await asyncio.shield(credits.settle(table))

@@ -1,20 +1,31 @@
-"""What only a host, an admin, the operator or a thing's owner may do, and where the rules of a server allow play."""
+"""What only a host, a GM, an admin, the operator or a thing's owner may do, and where a server allows play."""
 
 from collections.abc import Collection
 
 from bot.domain.campaign import Campaign
-from bot.domain.errors import NotAllowed
+from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.people import Person
 from bot.domain.phrases import Phrase, as_phrase
 from bot.domain.policies import OperatorPolicy, ServerPolicy
 
 
+def is_human_gm(person: Person, campaign: Campaign) -> bool:
+    """Whether a person is in the GM's seat, alone or as a co-GM. Not while they have handed it to the bot."""
+    return campaign.options.human_gm and person.id in campaign.options.gm_ids
+
+
+def is_behind_the_screen(player_id: str | None, campaign: Campaign) -> bool:
+    """Whether they are shown the numbers that players are not: a human GM, or where the bot is the GM, the host."""
+    options = campaign.options
+    return player_id in options.gm_ids if options.human_gm else player_id == campaign.host_id
+
+
 def may(person: Person, campaign: Campaign, *, owners: Collection[str] = ()) -> bool:
     """Whether a person may do something to a campaign.
 
-    The host and server managers may do anything; others, only what belongs to them.
+    The host, a human GM and server managers may do anything; others, only what belongs to them.
     """
-    return person.manages_server or person.id == campaign.host_id or person.id in owners
+    return _hosts(person, campaign) or is_human_gm(person, campaign) or person.id in owners
 
 
 def require(
@@ -23,8 +34,34 @@ def require(
     """Refuse unless the person `may`. `action` finishes the sentence "Only the host can …"."""
     if not may(person, campaign, owners=owners):
         who = Phrase("its player, the host") if owners else Phrase("the host")
+        if campaign.options.human_gm:
+            who = Phrase("its player, the GM, the host") if owners else Phrase("the GM, the host")
         raise NotAllowed(
             "Only {who} or someone with Manage Server can {action}.", who=who, action=as_phrase(action)
+        )
+
+
+def require_host(person: Person, campaign: Campaign, action: str | Phrase) -> None:
+    """Refuse even a human GM, for what goes with owning a campaign and not with running it."""
+    if not _hosts(person, campaign):
+        raise NotAllowed(
+            "Only the host or someone with Manage Server can {action}.", action=as_phrase(action)
+        )
+
+
+def require_gm(
+    person: Person, campaign: Campaign, action: str | Phrase, *, or_standing_by: bool = False
+) -> None:
+    """Refuse all but a human GM, even the host. One who has handed the seat to the bot is standing by."""
+    if not (is_human_gm(person, campaign) or (or_standing_by and person.id in campaign.options.gm_ids)):
+        raise NotAllowed("Only a person in the GM's seat can {action}.", action=as_phrase(action))
+
+
+def require_bot_narrates(campaign: Campaign, instead: str | Phrase = "`/gm` shows who.") -> None:
+    """Refuse what would have the bot narrate at a human GM's table. `instead` is a sentence on what to do."""
+    if campaign.options.human_gm:
+        raise LongtaleError(
+            "A person is the GM here, and I only keep the notes. {instead}", instead=as_phrase(instead)
         )
 
 
@@ -78,6 +115,10 @@ def require_may_play(person: Person, rules: ServerPolicy, campaign: Campaign) ->
             "Only some roles may play on this server, and you have none of them. "
             "An admin can change that in `/admin`."
         )
+
+
+def _hosts(person: Person, campaign: Campaign) -> bool:
+    return person.manages_server or person.id == campaign.host_id
 
 
 def _has_one(person: Person, roles: Collection[str]) -> bool:

@@ -7,8 +7,9 @@ from bot.domain.campaign import ScenarioField
 from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.engine.game import NAME_LIMIT
+from bot.engine.human_gm import seats
 from bot.engine.party import hosting, table_rules
-from bot.engine.permissions import require
+from bot.engine.permissions import require_host
 from bot.engine.state.systems import choosing
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
@@ -21,6 +22,8 @@ from cogs.core.admission import IN_ANY_CHANNEL, Admission, Branches, PrivateThre
 from cogs.core.bot_permissions import lacking
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import latest_table_and_person, person_of, table_and_person
+from cogs.human_gm.screen_parts import gm_names
+from cogs.human_gm.seat import require_person
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.cancel import CANCEL
 from cogs.ui.controls import Press, control, text_field, view_of
@@ -39,6 +42,7 @@ _EDITED = {
 @app_commands.describe(
     name="What to call it (default: this channel's name)",
     system="The rules to play by (default: choose on the card)",
+    gm="A person to be the GM, while I only keep the notes (default: I am the GM)",
 )
 @app_commands.choices(
     system=[
@@ -50,15 +54,19 @@ async def start(
     interaction: Interaction,
     name: app_commands.Range[str, 1, NAME_LIMIT] | None = None,
     system: str | None = None,
+    gm: discord.Member | None = None,
 ) -> None:
     """Start a campaign here and post its setup card, unless the bot lacks a permission that it cannot play without."""
     if missing := lacking(interaction, essential_only=True):
         await answer(interaction, missing)
         return
+    gm_ids = [require_person(gm)] if gm and gm != interaction.client.user else []
     name = name or clip(getattr(interaction.channel, "name", "Adventure"), NAME_LIMIT)
     table = await interaction.client.game.start(
         str(interaction.guild_id), str(interaction.channel_id), person_of(interaction.user), name
     )
+    if gm_ids:
+        await seats.seat(table, person_of(interaction.user), gm_ids)
     await delivery_state.skip_to(table, interaction.id)
     await choosing.furnish(table, person_of(interaction.user), system)
     await setup_card.post(interaction, table)
@@ -107,6 +115,7 @@ async def status(interaction: Interaction) -> None:
     for name, value in {
         "Status": table.branch.status.title(),
         "Host": f"<@{table.campaign.host_id}>",
+        **({"GM": gm_names(table)} if options.human_gm else {}),
         "Story": plural(now.turns, "turn") + last,
         "System": plain(system.title) if system else OWN_RULES,
         "Tone": f"{options.tone.title()}, {options.lethality}",
@@ -163,7 +172,7 @@ async def host(interaction: Interaction, member: discord.Member) -> None:
 async def delete(interaction: Interaction) -> None:
     """Ask the host to confirm erasing the campaign."""
     table, person = await latest_table_and_person(interaction)
-    require(person, table.campaign, "delete the campaign")
+    require_host(person, table.campaign, "delete the campaign")
     turns = plural((await hosting.campaign_status(table)).turns, "turn")
     await answer(
         interaction,

@@ -24,6 +24,7 @@ from cogs.core.admission import MOVE
 from cogs.core.client import Interaction, Longtale
 from cogs.delivery.live_message import Content, LiveMessage
 from cogs.delivery.posting import UNREACHABLE, digest
+from cogs.human_gm.screen import SCREEN
 from cogs.party.newcomer import greeted_if_late
 from cogs.sheets.sheet_panel import CHARACTERS_CHANGED, DESCRIBE, ready_made_select, show_sheet, ways_to_5e
 from cogs.ui.answers import answer, notice_text, update
@@ -66,15 +67,23 @@ def choices(table: Table) -> discord.ui.View:
         for name, hints in _WAYS.items()
         for key, hint in hints.items()
     ]
+    system = SYSTEM.select(table, "Game system", [*systems, option("Our own system…", _DESCRIBED, _OWN_HINT)])
+    characters = [
+        *ready_made_select(CHARACTER, table),
+        *ways_to_5e(table),
+        DESCRIBE.button(table, "Describe my character"),
+    ]
+    if now.human_gm:
+        return view_of(
+            system, *characters, SCREEN.button(table, "GM screen", style=discord.ButtonStyle.primary)
+        )
     return view_of(
         SCENARIO.select(
             table, "Scenario", [*plots, option("Our own premise…", _OWN, "Describe it yourself")]
         ),
-        SYSTEM.select(table, "Game system", [*systems, option("Our own system…", _DESCRIBED, _OWN_HINT)]),
+        system,
         OPTION.select(table, "Pace, tone and lethality", ways, ",".join(_WAYS)),
-        *ready_made_select(CHARACTER, table),
-        *ways_to_5e(table),
-        DESCRIBE.button(table, "Describe my character"),
+        *characters,
         BEGIN.button(table, "Begin", style=discord.ButtonStyle.success),
     )
 

@@ -6,10 +6,12 @@ from bot.engine.party import hosting, setup_state, table_rules
 from bot.engine.party.option_labels import PACES
 from bot.engine.prompts import scenarios
 from bot.engine.table.table import Table
+from cogs.human_gm.screen_parts import gm_names
 from cogs.ui.answers import COLOUR, plain
 from cogs.ui.embed_parts import chunks, fitted
 
 OWN_RULES = "The table's own rules"
+_NOTE_KEEPER = "Play as you always do. I never narrate: I keep the story, for `/recap` and `/recall`."
 _ADVENTURE = "**📕 A written adventure**\nThe GM runs it, and keeps its secrets."
 
 
@@ -31,11 +33,13 @@ async def card(table: Table) -> discord.Embed:
         f"**Pace: {pace.lower()}**\n{meaning}\nTone: {options.tone} · Lethality: {options.lethality}",
         f"**Characters**\n{await _roster(table)}",
     ]
+    footer = "Press Begin, or just type what your character does. /help explains the rest."
+    if options.human_gm:
+        parts = [f"**GM:** {gm_names(table)}\n{_NOTE_KEEPER}", parts[1], parts[3]]
+        footer = "The GM's first post opens the story. Sheets are optional. /help explains the rest."
     description = "\n\n".join(each.strip() for each in parts)
     embed = discord.Embed(title=plain(table.campaign.name), description=description, colour=COLOUR)
-    return embed.set_footer(
-        text="Press Begin, or just type what your character does. /help explains the rest."
-    )
+    return embed.set_footer(text=footer)
 
 
 async def _roster(table: Table) -> str:
@@ -47,6 +51,8 @@ async def _roster(table: Table) -> str:
         lines.append(
             f"✓ {who}: **{fitted(each.character, 60)}**" if each.character else f"○ {who} needs a character"
         )
+    if not lines:
+        return "Nobody has one yet."
     shown = chunks(lines, 1000)[0]
     more = len(lines) - len(shown)
     return "\n".join([*shown, *([f"and {more} more"] if more else [])])

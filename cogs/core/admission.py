@@ -199,13 +199,13 @@ async def _require_seat(seat: Seat, table: Table, person: Person) -> None:
 
 
 async def _count(counts_as: CountsAs, table: Table, person: Person, at: float) -> None:
-    """A move counts from when it was made, since it may be read long afterwards."""
+    """A move counts from when it was made, since it may be read long afterwards. Under a human GM it is free."""
     limiter, who = table.house.rate_limiter, (table.server.id, person.id)
     if counts_as is CountsAs.REQUEST:
         limiter.request(*who, table.house.clock())
     elif counts_as is CountsAs.CHANGE:
         limiter.change(*who, table.house.clock())
-    elif counts_as is CountsAs.MOVE and (slowed := limiter.move(*who, at)):
+    elif counts_as is CountsAs.MOVE and not table.options.human_gm and (slowed := limiter.move(*who, at)):
         await table.stage.tell(Notice(NoticeKind.INFO, f"🐢 {person.name}, {slowed}"))
 
 

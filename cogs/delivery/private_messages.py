@@ -85,7 +85,9 @@ async def pass_notes(client: discord.Client, table: Table, turn: Turn) -> None:
 
 
 def exchange(turn: Turn, quoted: int = 200) -> str:
-    """Write out a whisper, cut to `quoted` characters, and its answer."""
+    """Write out a whisper, cut to `quoted` characters, and its answer. Under a human GM a turn is only one of those."""
+    if not turn.moves:
+        return f"🤫 **The GM whispers:**\n{reply.text_of(turn)}"
     said = clip(one_line(" ".join(move.text for move in turn.moves)), quoted)
     return f"> 🤫 {plain(said)}\n{reply.text_of(turn)}"
 

@@ -37,6 +37,7 @@ from cogs.delivery.typing_indicator import typing
 from cogs.evening.evening_card import EVENING_CARD
 from cogs.evening.wrap_up import WRAP_UP
 from cogs.fights.turn_ping import TURN_PING
+from cogs.human_gm.offers_card import OFFERS_CARD
 from cogs.party.round_card import ROUND_CARD
 from cogs.ui.answers import small
 from cogs.ui.blocked_text import blocked_because
@@ -48,7 +49,7 @@ log = structlog.get_logger()
 SEEN = "👀"
 RETRY_SECONDS = (15, 30, 60, 300)
 # In the order in which they are posted.
-LIVE_MESSAGES = (TRACKER, ROUND_CARD, TURN_PING, SETUP_CARD, EVENING_CARD, WRAP_UP)
+LIVE_MESSAGES = (TRACKER, OFFERS_CARD, ROUND_CARD, TURN_PING, SETUP_CARD, EVENING_CARD, WRAP_UP)
 
 
 class ChannelStage:

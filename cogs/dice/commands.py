@@ -5,11 +5,13 @@ from contextlib import suppress
 from discord import app_commands
 
 from bot.domain.errors import LongtaleError
+from bot.engine.human_gm import gm_rolls
 from bot.engine.state import player_rolls, typed_rolls
 from cogs.core.admission import MOVE, admits
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import person_of, table_and_person
-from cogs.dice.roll_buttons import rolled_text, show_roll
+from cogs.dice.roll_buttons import rolled_text
+from cogs.human_gm.rolls import show_and_pass_on
 from cogs.sheets.commands import Choices, Line, character_choices
 from cogs.ui.answers import answer
 from cogs.ui.controls import MAX_CHOICES
@@ -41,7 +43,7 @@ async def roll(interaction: Interaction, dice: str, character: Line | None = Non
     """Roll for the GM to read, or only for show where no campaign is being played."""
     client, person = interaction.client, person_of(interaction.user)
     if table := await client.table_at(interaction.guild_id, interaction.channel_id):
-        await show_roll(interaction, table, await player_rolls.roll(table, person, dice, character))
+        await show_and_pass_on(interaction, table, await gm_rolls.roll(table, person, dice, character))
     else:
         rolled = player_rolls.roll_for_show(person, dice, client.game.house.random)
         await answer(interaction, rolled_text(rolled), private=rolled.is_secret)

@@ -4,6 +4,7 @@ import discord
 
 from bot.domain.story import Post, Turn
 from bot.engine.party import moves
+from bot.engine.permissions import is_human_gm
 from bot.engine.rules.dice import Roll
 from bot.engine.state import player_rolls
 from bot.engine.table.table import Table
@@ -11,6 +12,7 @@ from bot.engine.text import clip
 from bot.engine.wording.rolls import outcome, working
 from cogs.core.admission import MOVE
 from cogs.core.client import Interaction
+from cogs.core.lookups import person_of
 from cogs.ui.answers import answer, plain
 from cogs.ui.controls import Item, Press, control
 from cogs.ui.embed_parts import fitted
@@ -45,7 +47,9 @@ def _outcome(roll: Roll) -> str:
 
 async def show_roll(interaction: Interaction, table: Table, rolled: player_rolls.Rolled) -> None:
     """Post a roll for the table, and record that message as its move's. A secret one is shown only to its roller."""
-    if rolled.is_noted:
+    if rolled.is_noted and is_human_gm(person_of(interaction.user), table.campaign):
+        note = "\n-# 🤫 Only you see this. It is with your notes, in `/gm`."
+    elif rolled.is_noted:
         note = "\n-# 🤫 Only you and the GM see this."
     else:
         note = "" if rolled.move else "\n-# The campaign is paused, so the GM will not see this."

@@ -4,26 +4,25 @@ import discord
 from discord import app_commands
 
 from bot.domain.fights import Act
-from bot.domain.people import Person, Viewer
-from bot.domain.state import NO_REACTION, Sheet
+from bot.domain.people import Person
+from bot.domain.state import NO_REACTION
 from bot.domain.story import Post
 from bot.engine.party import membership, moves
-from bot.engine.permissions import may, require
+from bot.engine.permissions import is_human_gm, may
 from bot.engine.state import fight_controls
 from bot.engine.state.dnd5e.quick_attacks import quick_attacks
-from bot.engine.state.enemy_health import vital_line
 from bot.engine.state.fight_controls import FightOptions
 from bot.engine.state.referee import player_choices
 from bot.engine.state.referee.player_choices import short_id
-from bot.engine.state.sheets import sheet_edits
-from bot.engine.state.world import world_reads
 from bot.engine.table.table import Table
 from cogs.core.admission import MOVE
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
-from cogs.play.commands import echo
-from cogs.ui.answers import answer, plain, update
-from cogs.ui.controls import MAX_CHOICES, Item, Press, control, option, text_field, view_of
+from cogs.fights.corrections import END, FIX
+from cogs.human_gm.fight import fight_page
+from cogs.play.echo import echo
+from cogs.ui.answers import answer, update
+from cogs.ui.controls import MAX_CHOICES, Item, Press, control, option, view_of
 
 _MOST_ATTACKS, _MOST_TARGETS = 3, 20  # buttons; with Defend and Flee, attacks fill one row
 _ASK = "?"  # stands for no standing order, as a select's value cannot be empty
@@ -32,15 +31,21 @@ _ASK = "?"  # stands for no standing order, as a select's value cannot be empty
 @app_commands.command(description="Tap an attack, choose who rolls your dice, or leave a standing order")
 async def fight(interaction: Interaction) -> None:
     """Show the person their panel."""
-    text, view = await _panel(*await table_and_person(interaction))
-    await answer(interaction, text, view=view)
+    await _open(interaction, *await table_and_person(interaction))
 
 
 @control("fight_panel")
 async def FIGHT_PANEL(press: Press) -> None:
     """Show the person their panel, from under a reply."""
-    text, view = await _panel(press.table, press.person)
-    await answer(press.interaction, text, view=view)
+    await _open(press.interaction, press.table, press.person)
+
+
+async def _open(interaction: Interaction, table: Table, person: Person) -> None:
+    if is_human_gm(person, table.campaign):
+        await answer(interaction, **await fight_page(table, person))
+    else:
+        text, view = await _panel(table, person)
+        await answer(interaction, text, view=view)
 
 
 async def _panel(table: Table, person: Person) -> tuple[str, discord.ui.View]:
@@ -64,6 +69,8 @@ async def _panel(table: Table, person: Person) -> tuple[str, discord.ui.View]:
         items += [FIX.select(table, "Fix a number of…", fighters), END.button(table, "End the fight", row=4)]
     if attacks:
         text = "Tap an attack and then a target, or just type what you do."
+    elif now.fighters and table.options.human_gm:
+        text = "The GM runs this fight. Say what you do, and `/roll` for it."
     else:
         text = "You cannot attack now." if now.fighters else "No fight is under way."
     return text, view_of(*items)
@@ -73,10 +80,13 @@ def _preferences(table: Table, now: FightOptions) -> list[Item]:
     if now.sheet is None:
         return []
     rolls = "I press Roll" if now.sheet.rolls_own else "Rolled for me"
+    ping = PING.button(table, f"Ping me: {'on' if now.wants_ping else 'off'}", row=1)
+    if table.options.human_gm:  # for whom code rolls nothing unasked
+        return [ping]
     items = [ROLLS_OWN.button(table, f"Dice: {rolls}", int(not now.sheet.rolls_own), row=1)] * bool(
         now.system
     )
-    items.append(PING.button(table, f"Ping me: {'on' if now.wants_ping else 'off'}", row=1))
+    items.append(ping)
     if names := fight_controls.standing_orders(now.system):
         is_turned = now.system and now.system.ruleset
         cost = f"Without asking. A cost is paid only {'if it turns a hit' if is_turned else 'to keep you up'}"
@@ -148,43 +158,6 @@ async def PING(press: Press) -> None:
     """Turn one's ping on or off, for a turn in a fight and for a new round."""
     await membership.toggle_ping(press.table, press.person)
     await _redraw(press)
-
-
-@control("fight_fix")
-async def FIX(press: Press) -> None:
-    """Open the form for one of a fighter's numbers, filled with their health."""
-    require(press.person, press.table.campaign, "fix a number")
-    sheet = await world_reads.get(press.table, Viewer(press.person.id), press.chosen[0], Sheet)
-    health = vital_line(sheet)
-    now = f"{health.count}/{health.maximum}" if health else ""
-    fields = [
-        text_field(
-            "line",
-            "What",
-            health.name if health else "",
-            hint="HP, Defence, condition…",
-            limit=80,
-            required=True,
-        ),
-        text_field("value", "New value", now, hint="Such as 7, -3, prone or none", limit=80, required=True),
-    ]
-    await press.interaction.response.send_modal(SAVE_FIX.form(press.table, sheet.name, fields, sheet.id))
-
-
-@control("fight_save_fix")
-async def SAVE_FIX(press: Press) -> None:
-    """Set the number."""
-    require(press.person, press.table.campaign, "fix a number")
-    line, value = press.fields["line"], press.fields["value"]
-    said = await sheet_edits.set_field(press.table, press.person, line, value, name=press.argument)
-    await answer(press.interaction, plain(said))
-
-
-@control("fight_end")
-async def END(press: Press) -> None:
-    """End the fight, and tell the table."""
-    await fight_controls.end_fight(press.table, press.person)
-    await answer(press.interaction, f"⚔️ {plain(press.person.name)} has ended the fight.", private=False)
 
 
 async def setup(bot: Longtale) -> None:

@@ -1,4 +1,4 @@
-"""The line that pings whoever a fight is waiting for, if they have asked for that."""
+"""Pings whoever a fight is waiting for, if they have asked for that. A human GM's fight has a card."""
 
 from bot.domain.campaign import Pace, Status
 from bot.engine.state import fight_controls
@@ -6,9 +6,12 @@ from bot.engine.table.live_messages import LiveName
 from bot.engine.table.table import Table
 from cogs.delivery.live_message import Content, LiveMessage
 from cogs.delivery.posting import digest
+from cogs.human_gm.fight import turn_card
 
 
 async def _draw(table: Table) -> Content | None:
+    if table.options.human_gm:
+        return await turn_card(table)
     if (
         table.options.pace is Pace.ROUNDS or table.branch.status is not Status.PLAYING
     ):  # a round has its own card

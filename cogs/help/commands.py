@@ -1,8 +1,11 @@
 """`/help`: the game in one screen."""
 
+from contextlib import suppress
+
 import discord
 from discord import app_commands
 
+from bot.domain.errors import LongtaleError
 from cogs.core.admission import ON_ANY_SERVER, admits
 from cogs.core.client import Interaction, Longtale
 from cogs.privacy.commands import PRIVACY, in_a_line
@@ -17,6 +20,25 @@ _COMMANDS_ONLY = (
     "**Say what your character does with `/act`.** Moves made close together are answered together. "
     "👀 means the GM has seen yours and is waiting for more: press **Go on** for an answer."
 )
+_WITH_HUMAN_GM = (
+    "**A person is the GM here.** Play as you always do: I never narrate, and only keep the notes."
+)
+_NOTE_KEEPING = {
+    "The story": (
+        "The GM's posts, your own and other bots' rolls are the story. Edit or delete a message and it follows.\n"
+        "I leave out `((an aside))`, a post that starts with `//` or `ooc:`, and commands to other bots."
+    ),
+    "Memory": (
+        "`/recap` tells the story so far, or what happened since your last post. "
+        "`/recall` answers a question about it, with links."
+    ),
+    "Sheets and dice": "`/sheet` shows, makes and edits characters. `/roll d20+dex` rolls. `/world` has the rest.",
+    "The table": (
+        "`/whisper` reaches the GM in private. `/party` joins, leaves or steps away. "
+        "`/safety` pauses the scene or keeps a topic out, anonymously."
+    ),
+    "For the GM": "`/gm` opens your screen: rolls, whispers, notes, fights, the recap, co-GMs and handing me the seat.",
+}
 _SECTIONS = {
     "Sheets and dice": (
         "`/sheet` shows, makes and edits characters. `/roll d20+dex` rolls, and the GM sees it.\n"
@@ -38,7 +60,8 @@ _SECTIONS = {
         "`/gm` asks about the rules or the scene without moving the story."
     ),
     "Hosting": (
-        "`/campaign start` begins a campaign here, and makes you its host.\n"
+        "`/campaign start` begins a campaign here, and makes you its host. "
+        "With `gm:` a person runs it, and I keep the notes.\n"
         "`/campaign rules` shows the game system's rules, and `system` drafts your own.\n"
         "`/campaign edit` sets the scenario, and `settings` everything else. "
         "`/context` shows what the GM reads, and `/usage` what it costs.\n"
@@ -52,8 +75,16 @@ _SECTIONS = {
 async def show_help(interaction: Interaction) -> None:
     """Explain how to play, by typing or with `/act` according to what the bot may read."""
     opening = _TYPING if interaction.client.intents.message_content else _COMMANDS_ONLY
+    sections = _SECTIONS
+    with suppress(LongtaleError):  # help is given even where the server's file cannot be read
+        table = await interaction.client.table_at(interaction.guild_id, interaction.channel_id)
+        if table and table.options.human_gm:
+            by_command = (
+                "" if interaction.client.intents.message_content else " I hear only what is said with `/act`."
+            )
+            opening, sections = _WITH_HUMAN_GM + by_command, _NOTE_KEEPING
     embed = discord.Embed(title="How to play", description=opening, colour=COLOUR)
-    for name, text in _SECTIONS.items():
+    for name, text in sections.items():
         embed.add_field(name=name, value=text, inline=False)
     embed.set_footer(text=in_a_line(interaction.client.game.house.policy))
     await answer(interaction, embed=embed, view=view_of(PRIVACY.button(None, "Privacy")))

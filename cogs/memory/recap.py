@@ -4,9 +4,11 @@ import discord
 from discord import app_commands
 
 from bot.domain.campaign import Status
+from bot.domain.errors import LongtaleError
 from bot.domain.memory import Chapter
 from bot.domain.story import Post
 from bot.engine.memory import recap as engine
+from bot.engine.permissions import require_gm
 from bot.engine.prompt_markup import scene_text
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line
@@ -14,8 +16,10 @@ from cogs.core.admission import READING, REQUEST
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import latest_table_and_person
 from cogs.evening.evening_card import END
+from cogs.human_gm.recap import DRAFT
+from cogs.memory.since_last_post import since_button
 from cogs.ui.answers import COLOUR, answer, plain, update
-from cogs.ui.controls import MAX_CHOICES, Press, control, option, view_of
+from cogs.ui.controls import MAX_CHOICES, Press, control, option, text_field, view_of
 from cogs.ui.embed_parts import fitted
 from cogs.ui.paging import AtEnds, Direction, Page, Pager
 from cogs.ui.splitting import split
@@ -24,6 +28,7 @@ from cogs.ui.splitting import split
 _SUMMARY = 0
 _PAGE_LIMIT = 4000
 _OBJECTIVES_SHOWN = 6
+_REWORD = "reword a recap"
 _PAGER = Pager({Direction.BACK: "Previous", Direction.ON: "Next"}, AtEnds.RUN_ON)
 
 
@@ -56,6 +61,34 @@ async def SHARE(press: Press) -> None:
     turn, page = press.argument.split(",")
     embed, _ = await _page(press.table, int(turn), int(page), None)
     await answer(press.interaction, private=False, embed=embed)
+
+
+@control("recap_edit")
+async def EDIT(press: Press) -> None:
+    """Open a form with the open page, for a human GM to reword before the table sees it."""
+    require_gm(press.person, press.table.campaign, _REWORD)
+    turn, page = press.argument.split(",")
+    embed, _ = await _page(press.table, int(turn), int(page), None)
+    field = text_field(
+        "text", "Recap", embed.description or "", hint="The record stays as it is", required=True
+    )
+    await press.interaction.response.send_modal(
+        SHARE_EDITED.form(press.table, "Edit, then show", [field], turn)
+    )
+
+
+@control("recap_share_edited")
+async def SHARE_EDITED(press: Press) -> None:
+    """Post the GM's wording of a page."""
+    require_gm(press.person, press.table.campaign, _REWORD)
+    if not (text := press.fields["text"].strip()):
+        raise LongtaleError("A recap cannot be empty.")
+    page, _ = await _page(press.table, int(press.argument), 0, None)
+    await answer(
+        press.interaction,
+        private=False,
+        embed=discord.Embed(title=page.title, description=text, colour=COLOUR),
+    )
 
 
 @control("rewrite_chapter", admits=REQUEST)
@@ -102,8 +135,13 @@ async def _page(
 
     items += _PAGER.buttons(PAGE, table, page, argument, has_neighbours=len(places) > 1)
     items.append(SHARE.button(table, "Show the table", f"{turn},{page.number}"))
+    is_gm = table.options.human_gm and reader in table.options.gm_ids
+    if is_gm and table.branch.holds_channel:
+        items.append(EDIT.button(table, "Edit, then show", f"{turn},{page.number}"))
     if story.latest and not chapter and table.branch.status is Status.PLAYING:
-        items.append(END.button(table, "End the evening", emoji="🌙"))
+        items.append(since_button(table))
+        if is_gm or not table.options.human_gm:
+            items.append((DRAFT if is_gm else END).button(table, "End the evening", emoji="🌙"))
     if chapter and chapter.corrections and table.branch.holds_channel:
         items.append(REWRITE.button(table, "Rewrite", turn, style=discord.ButtonStyle.primary))
     return embed, view_of(*items)

@@ -11,10 +11,12 @@ from discord.ext import commands
 from bot.domain.errors import LongtaleError
 from bot.engine.memory.recap import catch_up, recap
 from bot.engine.memory.welcome_back import sign_of_life
+from bot.engine.permissions import is_human_gm
 from bot.engine.table.table import Table
 from bot.engine.text import plural
 from cogs.core.admission import REQUEST, is_played_in
 from cogs.core.client import Interaction, Longtale
+from cogs.core.lookups import person_of
 from cogs.delivery.posting import UNREACHABLE, channel_of
 from cogs.memory.recap import OPEN
 from cogs.ui.answers import COLOUR, answer, plain, small
@@ -49,15 +51,24 @@ class Welcome(commands.Cog):
         """Greet someone who has used a command or a control, unless it is an anonymous or secret one."""
         data: dict[str, Any] = dict(interaction.data or {})
         if not _UNSEEN.match(data.get("name") or data.get("custom_id", "")):
-            await self._greet(interaction.guild_id, interaction.channel_id, interaction.user)
+            await self._greet(interaction.guild_id, interaction.channel_id, interaction.user, by_command=True)
 
-    async def _greet(self, guild_id: int | None, channel_id: int | None, user: discord.abc.User) -> None:
+    async def _greet(
+        self,
+        guild_id: int | None,
+        channel_id: int | None,
+        user: discord.User | discord.Member,
+        *,
+        by_command: bool = False,
+    ) -> None:
         # Whatever the person came to do will report a fault itself.
         with suppress(LongtaleError, *UNREACHABLE):
             if user.bot or not (table := await self.bot.table_at(guild_id, channel_id)):
                 return
             if not is_played_in(table, self.bot.get_channel(channel_id or 0)):
                 return
+            if by_command and is_human_gm(person_of(user), table.campaign):
+                return  # they may only be preparing
             back = await sign_of_life(table, str(user.id))
             channel = channel_of(self.bot, table.branch.channel_id)
             if back.last_played:

@@ -9,12 +9,13 @@ from bot.domain.party import Presence
 from bot.domain.people import Person
 from bot.engine.party import hosting, membership
 from bot.engine.party.option_labels import DOORS, PACES, ROUND_HOURS, deadline_words
-from bot.engine.permissions import may, require, require_may_play
+from bot.engine.permissions import may, require, require_host, require_may_play
 from bot.engine.table.table import Table
 from bot.engine.text import clip
 from cogs.campaign import new_host
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import person_of, table_and_person
+from cogs.human_gm.screen_parts import gm_names
 from cogs.party.newcomer import greeted_if_late, greeting
 from cogs.ui.answers import COLOUR, answer, plain, small, update
 from cogs.ui.controls import MAX_CHOICES, Item, Press, control, option, view_of
@@ -135,7 +136,7 @@ async def REMOVE(press: Press) -> None:
 @control("party_hand_over")
 async def HAND_OVER(press: Press) -> None:
     """Make a player the host."""
-    require(press.person, press.table.campaign, "hand the campaign over")
+    require_host(press.person, press.table.campaign, "hand the campaign over")
     await hosting.hand_over(press.table, press.person, await _member(press, press.argument))
     await _done(press)
     await new_host.announce(press.interaction, press.table)
@@ -174,6 +175,9 @@ async def _panel(table: Table, person: Person) -> tuple[discord.Embed, discord.u
     (pace, meaning), (door, rule) = PACES[options.pace], DOORS[options.closed_table]
     in_rounds = options.pace is Pace.ROUNDS
     within = f" ({deadline_words(options.round_hours)})" if in_rounds else ""
+    if options.human_gm:
+        embed.add_field(name="GM", value=gm_names(table))
+        meaning = "A card says who has yet to post" if in_rounds else "The GM answers when they like"
     embed.add_field(name=f"Pace: {pace}", value=f"{meaning}{within}.")
     embed.add_field(name=door, value=f"{rule}.")
     embed.add_field(name="Host", value=f"<@{table.campaign.host_id}>")

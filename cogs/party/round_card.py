@@ -26,7 +26,8 @@ async def _draw(table: Table) -> Content | None:
         text=text,
         items=[
             PASS.button(table, "Pass", now.key),
-            GO_ON.button(table, "Go on", now.key, style=discord.ButtonStyle.primary),
+            *[GO_ON.button(table, "Go on", now.key, style=discord.ButtonStyle.primary)]
+            * (not table.options.human_gm),
             PING.button(table, "Ping me", emoji="🔔"),
         ],
         key=now.key,
@@ -44,8 +45,13 @@ def _text(table: Table, now: Round) -> str:
     waiting = f"⏳ **Waiting on** {', '.join(names)}" if names else "⏳ **Waiting for a move**"
     if now.closes_at is None:
         rule = f"The round closes {deadline_words(table.options.round_hours)} after its first move at the latest."
+        if table.options.human_gm:
+            rule = f"Posts are due {deadline_words(table.options.round_hours)} after the round's first."
         return f"{waiting}\n{small(rule)}"
     at = int(now.closes_at)
+    if table.options.human_gm:  # whose next post closes the round
+        due = small(f"Posts are due <t:{at}:R>, on <t:{at}:f>.")
+        return f"{waiting}\n{due}" if names else "✅ **Everyone is in.** Over to the GM."
     if names:
         return f"{waiting}\n{small(f'The round closes <t:{at}:R>, on <t:{at}:f>.')}"
     return f"✅ **Everyone is in.** The GM answers <t:{at}:R>."

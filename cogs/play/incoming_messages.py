@@ -1,6 +1,7 @@
-"""What becomes of one message in a table's channel: a move, a question, talk of the evening, an edit, or nothing."""
+"""What becomes of one message in a table's channel: a move, a GM's post, a roll, a question, an edit, or nothing."""
 
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 import discord
@@ -10,10 +11,12 @@ from bot.domain.errors import NotAllowed, StorageError
 from bot.domain.people import Person
 from bot.domain.story import Post
 from bot.engine import proxies
+from bot.engine.human_gm import gm_posts
 from bot.engine.narration.question import ask_gm
 from bot.engine.party import evening_talk, membership, moves
 from bot.engine.party.evening_talk import EveningTalk, TalkKind
 from bot.engine.party.move_filter import Overheard, in_character, is_aside
+from bot.engine.permissions import is_human_gm
 from bot.engine.rewind.edits import edit_move, move_at
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
@@ -24,6 +27,7 @@ from cogs.delivery.posting import UNREACHABLE
 from cogs.delivery.stage import stage_of
 from cogs.delivery.typing_indicator import typing
 from cogs.evening.wrap_up import NOTED, is_answer_to_wrap_up, move_button
+from cogs.human_gm import hearing
 from cogs.party.newcomer import greeting
 from cogs.play.message_text import is_avrae_roll, is_for_another_bot, is_proxied, words_of
 from cogs.play.proxy_posts import hear_repost
@@ -40,6 +44,12 @@ SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
 _AVRAE = small("The GM cannot see Avrae's rolls. Use `/roll` for any that should count in the story.")
 
 
+def is_heard(table: Table, message: discord.Message) -> bool:
+    """Whether a message is of a kind to hear. Under a human GM, so is a bot's answer to a command: it may be a roll."""
+    is_answer = message.type is discord.MessageType.chat_input_command
+    return message.type in SPOKEN or (is_answer and table.options.human_gm)
+
+
 async def hear(client: discord.Client, table: Table, message: discord.Message) -> str | None:
     """Take a message as a move, a proxy's post or chat. Returns what was put to the GM out of character, if any."""
     overheard, at = table.keep(Overheard), message.created_at.timestamp()
@@ -54,13 +64,15 @@ async def hear(client: discord.Client, table: Table, message: discord.Message) -
             raise
         return None
     is_playing = table.branch.status is Status.PLAYING
-    if is_proxied(message):
+    if is_proxied(message) and not (message.embeds and not message.content):
         if is_playing:
             await hear_repost(table, message)
         return None
     if message.author.bot:
         overheard.other_bot_spoke(at)
-        if is_playing and is_avrae_roll(message) and await delivery_state.first_time(table, "avrae"):
+        if table.options.human_gm:
+            await hearing.hear_bot(table, message)
+        elif is_playing and is_avrae_roll(message) and await delivery_state.first_time(table, "avrae"):
             await reply_to(table, message, _AVRAE)
         return None
     if (seen := proxies.recent(table, message.id)) and (seen.reposted or seen.deleted):
@@ -78,17 +90,22 @@ async def hear(client: discord.Client, table: Table, message: discord.Message) -
     if talk:
         await _take_talk(table, message, person, talk, to_gm=to_gm)
         return None
-    if move:
+    if is_human_gm(person, table.campaign) and (move or hearing.long_paste(message)):
+        await hearing.hear_gm(table, message, person, move)
+    elif move:
         await _take_move(table, message, person, move, to_gm=to_gm)
     elif to_gm and not text:
         await admit_message(table, message, TYPED_MOVE, person)
         await moves.go_on(table, person)
+    if move and to_gm and table.options.human_gm:
+        await reply_to(table, message, hearing.NOT_NARRATING)
     return text if is_question else None
 
 
 async def hear_missed(client: discord.Client, table: Table, message: discord.Message) -> None:
     """Hear a message from the channel's history. One that is bad does not keep the rest from being read."""
-    if message.type not in SPOKEN or not words_of(message)[0]:
+    may_have_more = table.options.human_gm and (message.author.bot or message.attachments)
+    if not is_heard(table, message) or not (words_of(message)[0] or may_have_more):
         return  # a bare mention leaves no record, so it may well have been answered
     if message.guild and not message.author.bot and not isinstance(message.author, discord.Member):
         # History comes without nicknames.
@@ -105,8 +122,16 @@ async def hear_missed(client: discord.Client, table: Table, message: discord.Mes
 
 
 async def hear_edit(table: Table, message: discord.Message) -> None:
-    """Reword the move in an edited message, if its player may still play here."""
-    if not (message.edited_at and message.content and (is_proxied(message) or not message.author.bot)):
+    """Follow an edit: of a move, if its player may still play here, of a human GM's post, or of a bot's roll."""
+    if message.author.bot and not (is_proxied(message) and message.content):
+        if not (message.guild and message.author == message.guild.me):
+            await hearing.hear_bot(table, message, is_edit=True)
+        return
+    if not (message.edited_at and message.content):
+        return
+    if await gm_posts.post_at(table, message.id):
+        async with _refusing_edit(table, message):
+            await hearing.hear_gm_edit(table, message)
         return
     text, move = in_character(words_of(message)[0]), await move_at(table, message.id)
     if move is None or move.text == text:
@@ -114,10 +139,16 @@ async def hear_edit(table: Table, message: discord.Message) -> None:
     by = None
     if text and table.server.rules.player_roles:  # history and proxies' posts come without them
         by = await member_of(message, move.player_id) or Person(move.player_id, move.speaker)
-    try:
+    async with _refusing_edit(table, message):
         if text:  # anyone may take their words back
             await admit_message(table, message, _TYPED_EDIT, by)
         await edit_move(table, message.id, text, by=by)
+
+
+@asynccontextmanager
+async def _refusing_edit(table: Table, message: discord.Message) -> AsyncIterator[None]:
+    try:
+        yield
     except NotAllowed:
         return  # the message is theirs to edit, but the story no longer is
     except Exception as error:

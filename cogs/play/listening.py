@@ -21,8 +21,9 @@ from cogs.core.errors import report_to_author
 from cogs.delivery import channel_lost, private_messages
 from cogs.delivery.posting import UNREACHABLE, may_pass
 from cogs.delivery.stage import ChannelStage
+from cogs.human_gm.hearing import notice_deletions
 from cogs.play.dropped_sheets import offer_dropped_sheet
-from cogs.play.incoming_messages import SPOKEN, answer_question, hear, hear_edit, hear_missed, reply_to
+from cogs.play.incoming_messages import answer_question, hear, hear_edit, hear_missed, is_heard, reply_to
 from cogs.play.message_text import event_order, is_proxied
 from cogs.ui.answers import plain
 from cogs.ui.controls import branch_ids_in
@@ -135,12 +136,12 @@ class Listening(commands.Cog):
     async def on_message(self, message: discord.Message) -> None:
         """Hear a new message, after any that were missed, and tell its author if it is refused."""
         table = await self.bot.table_at(message.guild.id if message.guild else None, message.channel.id)
-        if table is None or message.type not in SPOKEN:
+        if table is None or not is_heard(table, message):
             return
         may_move = is_proxied(message) or not message.author.bot
         try:
             async with event_order(table):
-                if may_move and not await self._catch_up(table, before=message):
+                if (may_move or table.options.human_gm) and not await self._catch_up(table, before=message):
                     return  # it will be read in its turn, with the rest of the history
                 question = await hear(self.bot, table, message)
             pacing.stopped_typing(table, str(message.author.id))
@@ -231,8 +232,11 @@ class Listening(commands.Cog):
                     await hear_missed(self.bot, table, message)
 
         with pacing.reading_back(table):
+            present = set()
             async for message in channel.history(before=discord.Object(cursor + 1), limit=_REREAD):
+                present.add(message.id)
                 await hear_edit(table, message)
+            await notice_deletions(table, present, cursor)
             for after, until in unread.gaps:
                 await read(after, discord.Object(until))
                 await delivery_state.note_unread(table, unread := replace(unread, gaps=unread.gaps[1:]))

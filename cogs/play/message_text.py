@@ -8,6 +8,7 @@ import discord
 from bot.engine.table.table import Table
 
 _CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
+_MENTION = re.compile(r"<@[!&]?(\d+)>")
 # Tupperbox puts the message being answered at the head of a reply.
 _QUOTED_REPLY = re.compile(r"\A> [^\n]*discord(?:app)?\.com/channels/[^\n]*\n(?:> [^\n]*\n)*")
 _AVRAE = 261302296103747584
@@ -39,6 +40,12 @@ def words_of(message: discord.Message) -> tuple[str, bool]:
     for name in sorted(names, key=len, reverse=True):
         text = re.sub(f"@{re.escape(name)}[,:]? ?", "", text)
     return text.strip(), bool(names)
+
+
+def as_on_screen(message: discord.Message, text: str) -> str:
+    """Put names in place of the mentions and emoji in text from any part of a message, such as an embed."""
+    names = {str(each.id): each.display_name for each in message.mentions}
+    return _MENTION.sub(lambda found: names.get(found[1], "someone"), _CUSTOM_EMOJI.sub(r"\1", text))
 
 
 def is_for_another_bot(message: discord.Message) -> bool:

@@ -1,4 +1,4 @@
-"""Takes the posts that PluralKit or Tupperbox makes for a player as that player's moves."""
+"""Takes what PluralKit or Tupperbox posts for a player as that player's moves, and for a GM as story."""
 
 from contextlib import suppress
 
@@ -8,8 +8,10 @@ from bot.domain.errors import NotAllowed
 from bot.domain.story import Post
 from bot.domain.words import fold
 from bot.engine import proxies
+from bot.engine.human_gm import gm_posts
 from bot.engine.party import pacing
 from bot.engine.party.move_filter import in_character
+from bot.engine.permissions import is_human_gm
 from bot.engine.proxies import Original
 from bot.engine.rewind.edits import move_at
 from bot.engine.table import delivery_state
@@ -17,6 +19,7 @@ from bot.engine.table.table import Table
 from cogs.core.admission import TYPED_MOVE, admit_message
 from cogs.core.lookups import member_of
 from cogs.delivery.posting import UNREACHABLE
+from cogs.human_gm import hearing
 from cogs.play.message_text import as_typed, event_order, is_proxied, words_of
 from cogs.ui.answers import plain, small, update
 from cogs.ui.controls import Press, control, view_of
@@ -27,7 +30,7 @@ _SEARCHED_AT_A_CLAIM = 200
 async def hear_repost(table: Table, message: discord.Message) -> None:
     """Take a proxy's post as its player's move, or ask once whose character it is."""
     name, content, at = message.author.name, as_typed(message), message.created_at.timestamp()
-    if not content or await move_at(table, message.id):
+    if not content or await move_at(table, message.id) or await gm_posts.post_at(table, message.id):
         return
     text, to_gm = words_of(message)
     post, move = Post(str(message.channel.id), message.id), in_character(text)
@@ -37,7 +40,13 @@ async def hear_repost(table: Table, message: discord.Message) -> None:
     if original and original.content.strip() == content:
         move = original.move  # autoproxy: it may have been an answer to another bot
     person = original.person if original else await member_of(message, await proxies.owner_of(table, name))
-    if person:
+    if person and is_human_gm(person, table.campaign):
+        first = original.message_id if original and not original.reposted else None
+        await hearing.hear_gm(table, message, person, move, speaker=name, replaces=first)
+        proxies.note_repost(table, Original(message.id, person, content, at, move))
+        if original:
+            original.reposted = True
+    elif person:
         try:
             if move and not (original and original.move and not original.reposted):  # or it has been counted
                 await admit_message(table, message, TYPED_MOVE, person)

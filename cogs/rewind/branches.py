@@ -6,7 +6,7 @@ from discord import app_commands
 from bot.domain.errors import LongtaleError
 from bot.engine import branches as engine
 from bot.engine.narration.inspection import turn_at
-from bot.engine.permissions import require
+from bot.engine.permissions import require, require_host
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Table
 from bot.engine.text import clip, plural
@@ -86,7 +86,7 @@ async def SWITCH(press: Press) -> None:
 @control("delete_branch", admits=Admission(branches=Branches.ANY))
 async def DELETE(press: Press) -> None:
     """Ask the host to confirm erasing the chosen branch."""
-    require(press.person, press.table.campaign, "delete a branch")
+    require_host(press.person, press.table.campaign, "delete a branch")
     table = _chosen(press)
     sure = REALLY_DELETE.button(table, "Delete for good", style=discord.ButtonStyle.danger)
     text = f"Erase the branch **{plain(table.branch.name)}**? This cannot be undone."

@@ -7,6 +7,8 @@ import discord
 from discord import app_commands
 
 from bot.domain.story import Delivery
+from bot.engine.human_gm import gm_posts
+from bot.engine.permissions import is_human_gm
 from bot.engine.rewind import undo_redo
 from bot.engine.table.table import Table
 from cogs.core.admission import REQUEST, PrivateThread, admits
@@ -29,6 +31,12 @@ async def redo(interaction: Interaction, note: app_commands.Range[str, 0, undo_r
 async def undo(interaction: Interaction) -> None:
     """Take back the latest turn or the person's own move, or propose it if others must agree."""
     table, person = await table_and_person(interaction)
+    if is_human_gm(person, table.campaign):
+        number = await gm_posts.strike_latest(table, person)
+        await answer(
+            interaction, f"Your latest post, of turn {number:,}, is out of the story. Its message stays."
+        )
+        return
     await _report(interaction, table, await undo_redo.undo(table, person), private=False)
 
 

@@ -13,7 +13,7 @@ from cogs.core.client import Interaction, Longtale
 from cogs.core.discord_rate_limits import without_delay
 from cogs.core.lookups import table_and_person
 from cogs.delivery.posting import UNREACHABLE, channel_of, delete_at_once, message_of
-from cogs.play.commands import echo
+from cogs.play.echo import echo
 from cogs.ui.answers import answer
 from cogs.ui.controls import Press, control, text_field
 from cogs.ui.splitting import MESSAGE_LIMIT, split
@@ -38,6 +38,7 @@ async def edit_passage(interaction: Interaction, message: discord.Message) -> No
     else:
         require(person, table.campaign, "edit the GM's passages")
         turn = await turn_at(table, person, message.id)
+        await edits.require_bots_passage(table, turn.number)
         text, control, argument = turn.narration, SAVE_PASSAGE, f"{turn.take_key},{turn.number}"
     if len(text) > edits.PASSAGE_LIMIT:
         raise LongtaleError(

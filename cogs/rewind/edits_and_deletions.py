@@ -11,6 +11,7 @@ from discord.ext import commands
 from bot.domain.errors import NotAllowed
 from bot.domain.story import Turn
 from bot.engine import proxies
+from bot.engine.human_gm import gm_posts
 from bot.engine.party import moves, pacing
 from bot.engine.rewind import edits
 from bot.engine.table import delivery_state
@@ -114,6 +115,7 @@ async def _deleted(table: Table, ids: Collection[int]) -> None:
     for message_id in ids:
         with suppress(NotAllowed):
             await edits.edit_move(table, message_id, "")
+        await gm_posts.edit(table, message_id, "")
     await edits.purged(table, set(ids).difference(*(gone.values() for _, gone in replies)))
     for turn, gone in replies:
         left = without_pieces(reply.text_of(turn), gone, len(turn.narration))

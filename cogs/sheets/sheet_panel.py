@@ -4,7 +4,7 @@ import discord
 
 from bot.domain.people import Person, Viewer
 from bot.domain.state import Sheet
-from bot.engine.permissions import may
+from bot.engine.permissions import is_behind_the_screen, may
 from bot.engine.rules.dnd5e.building.levels import has_new_level
 from bot.engine.rules.dnd5e.building.preparing import preparation_choices
 from bot.engine.rules.dnd5e.sheet_text import Tab, tabs_of
@@ -92,7 +92,7 @@ async def _panel(
     layout = chosen_system(table.options).layout
     player = await world_reads.player_name(table, sheet)
     pages = pages_of_tab(sheet, player, tab) if sheet.build else sheet_pages(sheet, player, layout)
-    if sheet.monster and person.id == table.campaign.host_id:
+    if sheet.monster and is_behind_the_screen(person.id, table.campaign):
         pages += stat_block_pages(sheet.monster)
     page = Page.nearest(number, len(pages))
     shown, may_edit = pages[page.number], sheet_edits.may_edit(table, person, sheet)

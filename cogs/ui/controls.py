@@ -84,11 +84,20 @@ class Control:
         )
 
     def select(
-        self, table: Owner, placeholder: str, options: Iterable[discord.SelectOption], argument: object = ""
+        self,
+        table: Owner,
+        placeholder: str,
+        options: Iterable[discord.SelectOption],
+        argument: object = "",
+        *,
+        most: int = 1,
     ) -> Item:
-        """Make a select, whose handler gets the choice in `chosen`."""
+        """Make a select, whose handler gets the choice, or up to `most` of them, in `chosen`."""
         return discord.ui.Select(
-            custom_id=self.id(table, argument), placeholder=placeholder, options=list(options)
+            custom_id=self.id(table, argument),
+            placeholder=placeholder,
+            options=list(options),
+            max_values=most,
         )
 
     def member_select(self, table: Table, placeholder: str) -> Item:

@@ -10,14 +10,16 @@ from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.engine.narration import whispers
 from bot.engine.narration.whispers import WHISPER_LIMIT
+from bot.engine.permissions import is_human_gm
 from bot.engine.table.table import Table
 from bot.engine.text import one_line
 from cogs.core.admission import READING, Admission, CountsAs, admits
 from cogs.core.client import Interaction, Longtale
-from cogs.core.lookups import table_and_person
+from cogs.core.lookups import person_of, table_and_person
 from cogs.delivery import private_messages
 from cogs.delivery.posting import UNREACHABLE
 from cogs.delivery.stage import stage_of
+from cogs.human_gm import whispers as with_human_gm
 from cogs.ui.answers import COLOUR, answer, small, update
 from cogs.ui.controls import Press, control, view_of
 from cogs.ui.embed_parts import fitted
@@ -37,21 +39,40 @@ class Whisper(commands.Cog):
 
     @admits(Admission(counts_as=CountsAs.REQUEST))  # no seat: someone who has left may reread theirs
     @app_commands.command(description="Make a move that only you and the GM see")
-    @app_commands.describe(text="What you do in secret. Leave it out to reread your whispers")
+    @app_commands.describe(
+        text="What you do in secret. Leave it out to reread your whispers",
+        to="For a human GM: the player to whisper to",
+    )
     async def whisper(
-        self, interaction: Interaction, text: app_commands.Range[str, 1, WHISPER_LIMIT] | None = None
+        self,
+        interaction: Interaction,
+        text: app_commands.Range[str, 1, WHISPER_LIMIT] | None = None,
+        to: discord.Member | None = None,
     ) -> None:
         """Submit a private move, or with no text show the person's earlier ones."""
         table, person = await table_and_person(interaction)
+        is_gm = is_human_gm(person, table.campaign)
+        if to and not is_gm and is_human_gm(person_of(to), table.campaign):
+            to = None  # a player has named the GM, to whom it goes anyway
+        if to and text is None:
+            await with_human_gm.open_form(interaction, table, person, to)
+            return
         async with private_messages.opened(table, interaction):
             if text is None:
-                embed, view = await _page(table, person, 0)
+                embed, view = await (with_human_gm.whispers_page if is_gm else _page)(table, person, 0)
                 await answer(interaction, embed=embed, view=view)
+            elif to:
+                await with_human_gm.whisper_to_player(interaction, table, person, to, text)
+            elif table.options.human_gm:
+                await with_human_gm.whisper_to_gm(interaction, table, person, text)
             else:
                 await whispers.whisper(table, person, text)
                 await answer(
                     interaction, f"🤫 The GM has your whisper, and will answer here.\n{small(_PROMISE)}"
                 )
+        await with_human_gm.pass_on(
+            interaction, table
+        )  # not within the block, where it could wait on the GM's own
 
     @commands.Cog.listener()
     async def on_app_command_completion(self, interaction: Interaction, _: object) -> None:
@@ -65,6 +86,7 @@ class Whisper(commands.Cog):
                 for turn in late:
                     await answer(interaction, private_messages.exchange(turn))
                 await whispers.note_heard(table, player_id)
+            await with_human_gm.follow_command(interaction, table)
             await stage_of(table).notices.follow(interaction)
 
 

@@ -10,6 +10,7 @@ import structlog
 from bot.domain.errors import DamagedFile, StorageError
 from bot.domain.people import GM
 from bot.engine.game import Game
+from bot.engine.human_gm import seats
 from bot.engine.prompt_markup import turn_tokens
 from bot.engine.rewind.regenerate import PendingRedo
 from bot.engine.table.house import House
@@ -82,6 +83,10 @@ async def erase_on(game: Game, server_id: str, player_id: str, erased: Erased | 
 
 
 async def _erase_at(table: Table, player_id: str, erased: Erased) -> None:
+    if player_id in table.options.gm_ids:
+        await seats.forget(table, player_id)
+        async with table.server.db.read() as sql:
+            await erasure.wipe_journal(sql)
     async with table.db.read() as sql:
         known = await erasure.knows(sql, player_id)
     if known:

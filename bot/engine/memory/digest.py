@@ -32,15 +32,15 @@ async def sample(sql: Sql, viewer: Viewer, after: int, most: int) -> list[Turn]:
 
 def digest(played: Sequence[Turn]) -> str:
     """Retell turns as a Markdown list: how each began, and of the last, how it left things."""
-    lines = [_opening(_words_of(turn)) for turn in played[:-1]]
-    lines += [_ending(_words_of(turn)) for turn in played[-1:]]
+    lines = [_opening(one_line(words_of(turn))) for turn in played[:-1]]
+    lines += [_ending(one_line(words_of(turn))) for turn in played[-1:]]
     return "\n".join(f"- {line}" for line in lines if line)
 
 
-def _words_of(turn: Turn) -> str:
-    """An imported turn can lack a reply, and a reply can be deleted."""
+def words_of(turn: Turn) -> str:
+    """Give a turn's reply, or its moves if it has none: it may be imported, deleted, or left by a human GM."""
     said = (f"{move.speaker}: {move.text}" for move in turn.moves if move.kind is MoveKind.SAY)
-    return one_line(turn.narration or " ".join(said))
+    return turn.narration or " ".join(said)
 
 
 def _opening(text: str) -> str:

@@ -1,5 +1,6 @@
 """The story as players read it back: the summary, the chapters, and what one of them missed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -9,7 +10,7 @@ from bot.domain.people import EVERYONE, Person, Viewer
 from bot.domain.state import Tracker
 from bot.domain.story import Post, Turn
 from bot.engine.memory.chapters import chapter_markup
-from bot.engine.memory.digest import digest, sample, spread
+from bot.engine.memory.digest import digest, sample, spread, words_of
 from bot.engine.memory.scribe import scribe_for, transcript_within
 from bot.engine.memory.scribe_jobs import SUMMARY_EVERY
 from bot.engine.permissions import require
@@ -23,7 +24,7 @@ __all__ = ["Recap", "catch_up", "chapter_with_links", "recap", "rewrite_chapter"
 
 SINCE_THEN = "Since then"  # the heading over the turns that no summary reaches
 _CATCH_UP_TOKENS = 16_000
-_CATCH_UP_TURNS = 200
+MOST_TURNS_RETOLD = 200
 _MOST_CHAPTERS = 12
 _TURNS_ALONE, _TURNS_SINCE, _WHISPERS = 10, 5, 5  # that are retold from their own words
 
@@ -50,7 +51,7 @@ class Recap:
     def where_things_stood(self, words: int = 100) -> str:
         """Say where the story stands, from the summary's last paragraph and the latest reply, which is newer still."""
         now = last_words(self.summary.text.rpartition("\n\n")[2], words * 3 // 5) if self.summary else ""
-        lately = last_words(self.latest.narration, words - word_count(now)) if self.latest else ""
+        lately = last_words(words_of(self.latest), words - word_count(now)) if self.latest else ""
         return "\n\n".join(filter(None, [now, lately]))
 
 
@@ -109,16 +110,23 @@ async def rewrite_chapter(table: Table, person: Person, turn: int) -> None:
 
 async def catch_up(table: Table, person: Person, since: int) -> str:
     """Have the scribe tell this player what happened after that turn."""
-    scribe = await scribe_for(table)
-    room = min(scribe.room, _CATCH_UP_TOKENS) * 3 // 4
     async with table.db.read() as sql:
         latest = await turns.last_number(sql, EVERYONE)
-        sizes = await turns.sizes(sql, EVERYONE, since + 1, latest, _CATCH_UP_TURNS, newest=True)
+        sizes = await turns.sizes(sql, EVERYONE, since + 1, latest, MOST_TURNS_RETOLD, newest=True)
         if not sizes:
             return "You have missed nothing."
-        fitting = sum(total <= room for total in accumulate(tokens for _, tokens in sizes))
-        first = sizes[max(fitting, 1) - 1][0]
-        told = await turns.between(sql, EVERYONE, first, latest)
+        told = await turns.between(sql, EVERYONE, sizes[-1][0], latest)
+    return await retell_for(table, person, told, since)
+
+
+async def retell_for(table: Table, person: Person, told: Sequence[Turn], since: int) -> str:
+    """Have the scribe retell the latest of these turns that fit, and from chapters any others after turn `since`."""
+    scribe = await scribe_for(table)
+    room = min(scribe.room, _CATCH_UP_TOKENS) * 3 // 4
+    fitting = sum(total <= room for total in accumulate(turn.tokens for turn in reversed(told)))
+    told = told[-max(fitting, 1) :]
+    first = told[0].number
+    async with table.db.read() as sql:
         earlier = (
             await summaries.chapters(sql, since + 1, first - 1, points=False) if first > since + 1 else []
         )

@@ -15,6 +15,7 @@ _GAPS_THAT_MAKE_A_PACE = 3
 _USUAL_GAPS_IN_A_BREAK = 3
 _TURNS_WORTH_A_CATCH_UP = 3
 _SAME_VISIT_SECONDS = 60
+_SAME_POST_SECONDS = 5
 _SHORTEST_BREAK_IN_ROUNDS = 3 * 24 * 3600
 
 
@@ -40,6 +41,8 @@ async def sign_of_life(table: Table, player_id: str) -> Return:
     signs[player_id] = now
     async with table.db.write() as sql:
         played = [at for at, _ in await turns.pace(sql, _TURNS_FOR_PACE)]
+        if table.options.human_gm:  # whose post, which may be this very sign, is a turn at once
+            played = [at for at in played if now - at > _SAME_POST_SECONDS]
         if not played:
             return Return()
         gaps = [later - earlier for earlier, later in pairwise(played)]
@@ -47,7 +50,8 @@ async def sign_of_life(table: Table, player_id: str) -> Return:
         shortest = _shortest_break(table)
         a_break = max(shortest, usual * _USUAL_GAPS_IN_A_BREAK)
         is_back = await _table_is_back(sql, played[-1], now, a_break)
-        missed_after, missed = await _missed(sql, player_id, now, shortest)
+        is_gm = table.options.human_gm and player_id in table.options.gm_ids
+        missed_after, missed = (None, 0) if is_gm else await _missed(sql, player_id, now, shortest)
     return Return(played[-1] if is_back else None, missed_after, missed)
 
 

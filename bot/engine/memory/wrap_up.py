@@ -95,24 +95,30 @@ async def _close(table: Table, closing: evening.Evening) -> float:
         is_patient = table.house.clock() - (closing.closed_at or 0) < _PATIENCE_SECONDS
         if is_patient and any(move.urgent for move in waiting):  # a turn that has failed is not urgent
             return _LOOK_AGAIN_SECONDS
-        played = await _evenings_turns(table, sql)
+        played = await evenings_turns(table, sql)
         span = (played[0].number, played[-1].number) if played else (0, 0)
         mark = await summaries.fingerprint(sql, *span)
-    recap = await _recap(table, played)
+    recap = await retell(table, played)
     async with table.change(wakes=Wake.BACKGROUND | Wake.STAGE) as sql:
         if mark != await summaries.fingerprint(sql, *span):
             return 0  # a turn was undone, edited or erased while the scribe wrote
         if played:
             shared = {each.name for each in await entities.shared_sheets(sql, EVERYONE)}
-            rewards = tuple(rewards_of(played, shared))
-            given = WrapUp(table.house.new_key(), recap, *span, rewards, await _open_threads(sql))
-            await meta.put(sql, _WRAP_UP, _STORED.dump_python(given, mode="json"))
+            await give(table, sql, recap, *span, rewards_of(played, shared))
         await evening.finish(table, sql, await turns.last_number(sql, EVERYONE))
     return 0
 
 
-async def _evenings_turns(table: Table, sql: Sql) -> list[Turn]:
-    """Those since the last wrap-up, and unless the table plays by post, since its last long break."""
+async def give(
+    table: Table, sql: Sql, recap: str, first: int, last: int, rewards: Sequence[Result] = ()
+) -> None:
+    """Store the wrap-up of these turns, for the stage to post."""
+    given = WrapUp(table.house.new_key(), recap, first, last, tuple(rewards), await _open_threads(sql))
+    await meta.put(sql, _WRAP_UP, _STORED.dump_python(given, mode="json"))
+
+
+async def evenings_turns(table: Table, sql: Sql) -> list[Turn]:
+    """Read the turns since the last wrap-up, and unless the table plays by post, since its last long break."""
     last = await turns.last_number(sql, EVERYONE)
     played = await evening.unwrapped(sql, await turns.between(sql, EVERYONE, last - _MOST_TURNS + 1, last))
     if table.options.pace is Pace.ROUNDS:
@@ -127,7 +133,8 @@ async def _evenings_turns(table: Table, sql: Sql) -> list[Turn]:
     return played[max(starts, default=0) :]
 
 
-async def _recap(table: Table, played: Sequence[Turn]) -> str:
+async def retell(table: Table, played: Sequence[Turn]) -> str:
+    """Have the scribe recap an evening's turns, or failing that retell them from their own words."""
     if not played:
         return ""
     with suppress(LongtaleError):  # the model has failed, or a cap is reached

@@ -176,12 +176,7 @@ async def _play(table: Table, waiting: Sequence[Move]) -> None:
                 away = await _commit(briefing, take, key, () if is_live else waiting[len(batch) :])
     finally:
         await table.stage.sync()
-    if away:
-        names = ", ".join(player.name for player in away)
-        text = (
-            f"Marked away after {rounds.MISSES_UNTIL_AWAY} missed rounds: {names}. A move brings them back."
-        )
-        await table.stage.tell(Notice(NoticeKind.INFO, text))
+    await rounds.tell_of_away(table, away)
     if not take.narration:
         async with table.db.write() as sql:
             await moves.hold(sql, batch, calm=False)

@@ -10,6 +10,7 @@ from bot.domain.stage import Notice, NoticeKind
 from bot.domain.state import SCENE_ID, EntityKind, Tracker
 from bot.domain.story import Move, Turn
 from bot.engine.party.moves import submit
+from bot.engine.permissions import require_bot_narrates
 from bot.engine.state.editor import StateEditor
 from bot.engine.state.pending_changes import PendingChanges
 from bot.engine.state.world.validation import DETAIL_LIMIT
@@ -36,6 +37,7 @@ _ANSWER_KEPT = 1200  # characters: a reply of the usual length, whose end may ho
 
 async def whisper(table: Table, person: Person, text: str, *, scene: str = SCENE_ID) -> None:
     """Make a private move. It is answered at once whatever the pace, and is not the player's post for a round."""
+    require_bot_narrates(table.campaign)
     await submit(
         table, person, within(text, WHISPER_LIMIT, "A whisper"), urgent=True, private=True, scene=scene
     )
@@ -44,6 +46,7 @@ async def whisper(table: Table, person: Person, text: str, *, scene: str = SCENE
 async def try_again(table: Table, person: Person) -> None:
     """Ask again for an answer to a whisper that failed."""
     table.require_playing()
+    require_bot_narrates(table.campaign, "They have not seen that whisper: `/undo` it, and whisper again.")
     async with table.change() as sql:
         own = [move for move in await moves.pending(sql, Viewer(person.id)) if move.audience]
         if not own:

@@ -11,10 +11,12 @@ from math import ceil
 from bot.domain.campaign import Pace, Status
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, Person
+from bot.domain.phrases import Phrase
 from bot.domain.results import CheckAsked, DecisionOpen
 from bot.domain.story import Move, MoveKind, Turn
 from bot.engine.party import membership, table_talk
 from bot.engine.party.moves import add
+from bot.engine.permissions import require_bot_narrates
 from bot.engine.prompts import directions
 from bot.engine.table.table import Table
 from bot.store.campaign import entities, meta, moves, turns
@@ -24,6 +26,7 @@ ENDED = "evening ended"  # when the latest wrap-up was given, which the planner 
 _EVENING = "evening"
 _FORGOTTEN_SECONDS = 3600  # after a deadline
 _SAME_BREATH_SECONDS = 120  # a move made so soon after the offer is not the table playing on
+_GMS_RECAP = Phrase("They end the evening, with a recap from `/gm`.")
 _MINUTES_FOR = {"evening_over": 5, "evening_climax": 15, "evening_late": 35}
 
 
@@ -120,13 +123,14 @@ async def set_deadline(sql: Sql, minutes: int, said_at: float) -> None:
 
 async def offer(table: Table, sql: Sql) -> None:
     """Offer the table its wrap-up."""
-    await _require_play(sql)
+    await require_play(sql)
     await _save(sql, replace(await read(sql), offered_at=table.house.clock()))
 
 
 async def ask_to_stop(table: Table, person: Person) -> None:
     """Have a player offer the table its wrap-up."""
     table.require_playing()
+    require_bot_narrates(table.campaign, _GMS_RECAP)
     async with table.change() as sql:
         await membership.admit_to_edit(table, sql, person)
         await offer(table, sql)
@@ -171,11 +175,12 @@ async def wrap_up(table: Table, person: Person) -> None:
     A fight or a roll that is waiting is left just as it stands, since another turn would pass its players over.
     """
     table.require_playing()
+    require_bot_narrates(table.campaign, _GMS_RECAP)
     async with table.change() as sql:
         await membership.admit_to_edit(table, sql, person)
         evening, closed_at = await read(sql), table.house.clock()
         _require_not_closing(evening)
-        latest = await _require_play(sql)
+        latest = await require_play(sql)
         talk = [
             move
             for move in await moves.pending(sql, EVERYONE)
@@ -207,12 +212,19 @@ async def finish(table: Table, sql: Sql, last_turn: int) -> None:
     await meta.put(sql, ENDED, table.house.clock())
 
 
+async def call_off(sql: Sql) -> None:
+    """Drop any deadline, offer or wrap-up under way, as when a human GM takes over."""
+    if (evening := await read(sql)) != Evening():
+        await _save(sql, Evening(wrapped_turn=evening.wrapped_turn))
+
+
 def _require_not_closing(evening: Evening) -> None:
     if evening.is_closing:
         raise LongtaleError("The evening is being wrapped up already.")
 
 
-async def _require_play(sql: Sql) -> Turn:
+async def require_play(sql: Sql) -> Turn:
+    """Give the latest turn, or refuse if there is nothing to wrap up."""
     if latest := await latest_unwrapped(sql):
         return latest
     if await turns.last_number(sql, EVERYONE):

@@ -53,6 +53,11 @@ async def understand(
     if table.branch.status is not Status.PLAYING or not text:
         return None
     move = "" if to_gm else in_character(text)
+    if table.options.human_gm:  # who minds the time themself
+        is_wish = (
+            answers_wrap_up and player_id not in table.options.gm_ids and not table_talk.is_farewell(text)
+        )
+        return EveningTalk(TalkKind.WISH, text, move) if is_wish else None
     if minutes := table_talk.minutes_left(text, to_gm=to_gm):
         return EveningTalk(TalkKind.DEADLINE, text, move, minutes)
     if answers_wrap_up and not (table_talk.is_farewell(text) or table_talk.is_stopping(text)):

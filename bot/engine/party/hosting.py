@@ -8,7 +8,7 @@ from bot.domain.campaign import ScenarioField, Status
 from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.people import EVERYONE, Person
 from bot.engine.party import rounds
-from bot.engine.permissions import require, require_may_host
+from bot.engine.permissions import require, require_host, require_may_host
 from bot.engine.prompts import scenarios
 from bot.engine.table.table import Table
 from bot.engine.text import within
@@ -154,7 +154,7 @@ async def end(table: Table, person: Person) -> None:
 
 async def hand_over(table: Table, person: Person, new_host: Person) -> None:
     """Make someone else the host. They host at once, but their plan and credits are used only once they have agreed."""
-    require(person, table.campaign, "hand the campaign over")
+    require_host(person, table.campaign, "hand the campaign over")
     require_may_host(new_host, table.server.rules)
     has_agreed = new_host.id in (person.id, table.campaign.payer_id)
     await table.save_campaign(host_id=new_host.id, host_agreed=has_agreed)

@@ -56,7 +56,7 @@ async def roster(table: Table) -> list[Member]:
 async def refusal(table: Table, sql: Sql, player_id: str) -> str:
     """Why they may not play here, or nothing."""
     player = await players.get(sql, player_id)
-    if player_id == table.campaign.host_id or (player and player.in_party):
+    if player_id in (table.campaign.host_id, *table.options.gm_ids) or (player and player.in_party):
         return ""
     if await players.is_removed(sql, player_id):
         return _REMOVED
@@ -79,7 +79,8 @@ async def admit_to_edit(table: Table, sql: Sql, person: Person) -> None:
 async def require_not_removed(table: Table, player_id: str) -> None:
     """Refuse only a player whom the host has removed, for what onlookers may do too."""
     async with table.db.read() as sql:
-        if player_id != table.campaign.host_id and await players.is_removed(sql, player_id):
+        is_exempt = player_id in (table.campaign.host_id, *table.options.gm_ids)
+        if not is_exempt and await players.is_removed(sql, player_id):
             raise NotAllowed(_REMOVED)
 
 
@@ -97,7 +98,12 @@ async def is_late(table: Table, player_id: str) -> bool:
         if (player and player.in_party) or await moves.last_turn_of(sql, player_id):
             return False
         last = await turns.last_number(sql, EVERYONE)
-        return len(await turns.sizes(sql, EVERYONE, 1, last, _TURNS_WORTH_A_RECAP)) == _TURNS_WORTH_A_RECAP
+        opening = await turns.sizes(sql, EVERYONE, 1, last, _TURNS_WORTH_A_RECAP)
+        if len(opening) < _TURNS_WORTH_A_RECAP or player_id in table.options.gm_ids:
+            return False
+        # A human GM may post many times before everyone who is there has spoken.
+        first = await turns.get(sql, EVERYONE, opening[0][0]) if table.options.human_gm else None
+        return first is None or table.house.clock() - first.created_at > table.house.welcome_back_seconds
 
 
 async def join(table: Table, person: Person) -> None:
@@ -134,6 +140,8 @@ async def remove(table: Table, person: Person, player_id: str) -> Player:
     require(person, table.campaign, "remove a player")
     if player_id == table.campaign.host_id:
         raise LongtaleError("The host cannot be removed. Hand the campaign over first.")
+    if player_id in table.options.gm_ids:
+        raise LongtaleError("A GM cannot be removed from the party. Take them off the GMs in `/gm` first.")
     player = await _step_out(table, player_id, Presence.REMOVED)
 
     async def remove_there(sql: Sql) -> None:

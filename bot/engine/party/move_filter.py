@@ -106,6 +106,11 @@ class Overheard:
         """Note that another bot has, which may have asked a question."""
         self._other_bot_at = at
 
+    def commander(self, at: float) -> str | None:
+        """Who has just given another bot a command, if anyone has."""
+        latest = max(self._commands, key=self._commands.__getitem__, default=None)
+        return latest if latest and at - self._commands[latest] <= _PROMPT_SECONDS else None
+
     def sift(self, player_id: str, text: str, at: float) -> str:
         """The move in a player's post, or nothing."""
         commanded_at = self._commands.pop(player_id, None)

@@ -11,7 +11,7 @@ from bot.domain.story import Move, MoveForCode, MoveKind, Post
 from bot.engine.party import membership
 from bot.engine.party.player_names import character_of, seat
 from bot.engine.party.table_talk import is_table_talk
-from bot.engine.permissions import require
+from bot.engine.permissions import require, require_bot_narrates
 from bot.engine.table.table import Table, Wake
 from bot.engine.text import plural, within
 from bot.store.campaign import deliveries, moves, turns
@@ -104,6 +104,7 @@ async def withdraw(table: Table, message_id: int) -> bool:
 async def go_on(table: Table, person: Person, *, scene: str = SCENE_ID) -> None:
     """Have the GM answer now: the moves that are waiting, or with none, the scene as it stands."""
     table.require_playing()
+    require_bot_narrates(table.campaign, "The story goes on with their next post.")
     async with table.change() as sql:
         await membership.admit(table, sql, person)
         if waiting := await moves.pending(sql, EVERYONE, scene):
@@ -122,6 +123,7 @@ async def begin(table: Table, person: Person) -> None:
 async def try_again(table: Table, *, scene: str = SCENE_ID) -> None:
     """Ask again for an answer to the moves of a turn that failed."""
     table.require_playing()
+    require_bot_narrates(table.campaign, "Those moves are kept for them to answer.")
     async with table.change() as sql:
         waiting = await moves.pending(sql, EVERYONE, scene)
         if not waiting:

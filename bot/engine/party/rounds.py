@@ -6,6 +6,7 @@ from bot.domain.campaign import Pace, Status
 from bot.domain.errors import LongtaleError
 from bot.domain.party import Player, Presence, Round
 from bot.domain.people import EVERYONE, Person
+from bot.domain.stage import Notice, NoticeKind
 from bot.domain.state import SCENE_ID
 from bot.domain.story import Move, MoveKind
 from bot.engine.party import membership
@@ -20,7 +21,8 @@ _CLOCK_FROM = "round clock from"
 async def read(table: Table, sql: Sql, waiting: Sequence[Move], scene: str = SCENE_ID) -> Round:
     """Work out a scene's round from its waiting moves."""
     latest = await turns.latest(sql, EVERYONE, scene)
-    members = await players.party(sql)
+    gms = table.options.gm_ids if table.options.human_gm else ()
+    members = [each for each in await players.party(sql) if each.id not in gms]
     posts = [move for move in waiting if move.kind is MoveKind.SAY]
     posted = {move.player_id for move in posts}
     awaited = tuple(
@@ -90,3 +92,11 @@ async def close(table: Table, sql: Sql, scene: str = SCENE_ID) -> list[Player]:
         await players.set_presence(sql, each.id, Presence.AWAY)
     await players.clear_passes(sql)
     return away
+
+
+async def tell_of_away(table: Table, away: Sequence[Player]) -> None:
+    """Tell the table who the close of a round has marked away, if anyone."""
+    if away:
+        names = ", ".join(player.name for player in away)
+        text = f"Marked away after {MISSES_UNTIL_AWAY} missed rounds: {names}. A move brings them back."
+        await table.stage.tell(Notice(NoticeKind.INFO, text))

@@ -21,13 +21,14 @@ class Seated:
 
 
 async def roster(table: Table) -> list[Seated]:
-    """List the host, and then the party."""
+    """List the host, and then the party, but no human GM."""
     async with table.db.read() as sql:
         names, party = await players.names(sql), await players.party(sql)
         sheets = await entities.current(sql, EVERYONE, Sheet, EntityKind.CHARACTER)
     playing = {each.player_id: each.name for each in sorted(sheets, key=lambda each: each.chosen)}
     ids = dict.fromkeys([table.campaign.host_id, *(each.id for each in party)])
-    return [Seated(each, names.get(each), playing.get(each)) for each in ids]
+    gms = table.options.gm_ids if table.options.human_gm else ()
+    return [Seated(each, names.get(each), playing.get(each)) for each in ids if each not in gms]
 
 
 async def has_adventure(table: Table) -> bool:

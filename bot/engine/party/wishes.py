@@ -26,6 +26,13 @@ async def party_wishes(sql: Sql) -> dict[str, tuple[str, float]]:
     return {name: (wish["text"], wish["at"]) for name, wish in said.items() if wish}
 
 
+async def latest_answers(table: Table) -> list[tuple[str, str]]:
+    """List the party's answers to the latest wrap-up, each with its player's name."""
+    async with table.db.read() as sql:
+        ended = await meta.get(sql, ENDED, 0)
+        return [(name, text) for name, (text, at) in (await party_wishes(sql)).items() if at >= ended]
+
+
 async def wish_of(table: Table, person: Person) -> str:
     """Read a player's answer to the latest wrap-up."""
     async with table.db.read() as sql:

@@ -54,7 +54,7 @@ def is_planned(table: Table, model: ModelInfo) -> bool:
 
 
 def _is_on(table: Table) -> bool:
-    return bool(table.house.planner and table.options.planner)
+    return bool(table.house.planner and table.options.planner and not table.options.human_gm)
 
 
 def planner_is_failing(table: Table) -> bool:

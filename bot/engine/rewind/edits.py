@@ -13,7 +13,7 @@ from bot.engine.permissions import require
 from bot.engine.prompt_markup import turn_tokens
 from bot.engine.table.table import Table
 from bot.engine.text import within
-from bot.store.campaign import deliveries, moves, rewinds, summaries, turns
+from bot.store.campaign import deliveries, human_turns, moves, rewinds, summaries, turns
 from bot.store.sqlite.database import Sql
 
 PASSAGE_LIMIT = 4000
@@ -62,11 +62,22 @@ async def edit_move(table: Table, message_id: int, text: str, *, by: Person | No
 async def edit_passage(table: Table, person: Person, take_key: str, number: int, text: str) -> None:
     """Have the host rewrite one of the GM's replies."""
     require(person, table.campaign, "edit the GM's passages")
+    await require_bots_passage(table, number)
     text = as_narration(within(text, PASSAGE_LIMIT, "A passage"))
     if not text:
         raise LongtaleError("A passage cannot be empty. To take it out of the story, delete its message.")
     if not await revise_reply(table, take_key, number, text):
         raise LongtaleError("That reply was redone or removed meanwhile, so your edit was not saved.")
+
+
+async def require_bots_passage(table: Table, number: int) -> None:
+    """Refuse to have a turn reworded that the bot did not tell, since its message would no longer match."""
+    async with table.db.read() as sql:
+        turn = await turns.get(sql, GM, number)
+        if turn and await human_turns.has(sql, turn.key):
+            raise LongtaleError(
+                "That is a human GM's post. They can edit the message itself, and the story follows."
+            )
 
 
 async def revise_reply(table: Table, take_key: str, number: int, text: str) -> bool:

@@ -31,7 +31,7 @@ class Cut:
     """What deleting from a turn left to be told and cleared."""
 
     conflicts: list[str]
-    replies: list[Post]  # for the caller to clear, as are the moves
+    replies: list[Post]  # for the caller to clear, as are the moves unless a human GM has the seat
     moves: list[Post]
 
 
@@ -55,7 +55,7 @@ async def delete_from(table: Table, person: Person, turn_key: str, latest_key: s
         await moves.remove(sql, await moves.pending(sql, GM))
         conflicts = await cut(table, sql, loss.first, unpost=few)
     await whispers.tell_undone(table, whisperers)
-    return Cut(conflicts, [] if few else replies, said)
+    return Cut(conflicts, [] if few else replies, [] if table.options.human_gm else said)
 
 
 async def cut(table: Table, sql: Sql, first: int, *, unpost: bool = True) -> list[str]:

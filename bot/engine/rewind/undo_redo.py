@@ -9,14 +9,14 @@ from bot.domain.phrases import Phrase
 from bot.domain.story import Move, MoveKind, Turn
 from bot.engine.narration import whispers
 from bot.engine.party import membership
-from bot.engine.permissions import may, require
+from bot.engine.permissions import may, require, require_bot_narrates
 from bot.engine.rewind.edits import refresh_turn
 from bot.engine.rewind.regenerate import PendingRedo
 from bot.engine.rewind.truncate import cut
 from bot.engine.state.rewinding import put_back, remove_after, take_back
 from bot.engine.table.table import Table
 from bot.engine.text import one_line, plural, within
-from bot.store.campaign import deliveries, meta, moves, rewinds, turns
+from bot.store.campaign import deliveries, human_turns, meta, moves, rewinds, turns
 from bot.store.sqlite.database import Sql
 
 __all__ = ["NOTE_LIMIT", "Proposal", "RewindKind", "Rewound", "agree", "flip", "redo", "undo"]
@@ -32,6 +32,7 @@ class RewindKind(StrEnum):
     FLIP = "flip"
 
 
+_EDIT_INSTEAD = Phrase("Edit or delete your own message, and the story follows.")
 _DOING = {
     RewindKind.REDO: Phrase("redo this turn"),
     RewindKind.UNDO: Phrase("undo this turn"),
@@ -81,7 +82,8 @@ async def undo(table: Table, person: Person) -> Rewound:
     table.require_playing()
     async with table.db.read() as sql:
         waiting = await moves.pending(sql, Viewer(person.id))
-    if own := [move for move in waiting if move.player_id == person.id and move.kind is not MoveKind.ROLL]:
+    own = [move for move in waiting if move.player_id == person.id and move.kind is not MoveKind.ROLL]
+    if own := own[-1:] if table.options.human_gm else own:  # there, a whole conversation can be waiting
         async with table.change(interrupts=True) as sql:
             still = {move.id for move in await moves.pending(sql, GM)}
             if own := [move for move in own if move.id in still and _is_beside(move, own[-1])]:
@@ -100,8 +102,10 @@ async def _undo_whisper(table: Table, person: Person) -> Rewound | None:
     """None unless the latest turn that they can see is a whisper of theirs."""
     async with table.db.read() as sql:
         turn = await turns.latest(sql, Viewer(person.id))
-    if turn is None or not turn.audience:
-        return None
+        if turn is None or not turn.audience:
+            return None
+        if await human_turns.has(sql, turn.key):
+            raise LongtaleError("A whisper between you and a human GM cannot be taken back.")
     async with table.change(interrupts=True) as sql:
         await membership.admit_to_edit(table, sql, person)
         newest = await turns.latest(sql, GM)
@@ -115,6 +119,7 @@ async def _undo_whisper(table: Table, person: Person) -> Rewound | None:
 async def agree(table: Table, person: Person, key: str) -> Rewound:
     """Agree to another player's proposal, and carry it out."""
     table.require_playing()
+    require_bot_narrates(table.campaign, _EDIT_INSTEAD)
     async with table.db.read() as sql:
         await membership.admit_to_edit(table, sql, person)
         stored, turn = await meta.get(sql, "proposal"), await _latest(sql, None)
@@ -131,9 +136,12 @@ async def _ask(
     table: Table, person: Person, action: RewindKind, detail: str, turn_key: str | None
 ) -> Rewound:
     table.require_playing()
+    require_bot_narrates(table.campaign, _EDIT_INSTEAD)
     async with table.db.write() as sql:
         await membership.admit_to_edit(table, sql, person)
         turn = await _latest(sql, turn_key)
+        if action is RewindKind.REDO and await human_turns.has(sql, turn.key):
+            raise LongtaleError("That turn was played under a human GM, so it is not mine to tell again.")
         players = {move.player_id: move.speaker for move in turn.moves}
         verb = "change the take of" if action is RewindKind.FLIP else action
         require(person, table.campaign, _DOING[action], owners=players)

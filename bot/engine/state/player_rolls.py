@@ -72,18 +72,20 @@ async def roll(
                 person, table.campaign, Phrase("roll for {name}", name=sheet.name), owners=owners_of(sheet)
             )
         system = await system_of(table, sql)
-        latest = await turns.latest(sql, EVERYONE, scene) if is_playing else None
+        is_narrated = is_playing and not table.options.human_gm
+        latest = await turns.latest(sql, EVERYONE, scene) if is_narrated else None
         if latest and sheet and (check := await _check_meant(sql, latest, request, sheet, system)):
             return await _roll_check(table, sql, person, latest, check)
         asked = await player_choices.asked_roll(table, sql, sheet, scene) if latest and sheet else None
         if asked and sheet and _is_the_roll(request, sheet, *asked):
             return _rolled(await player_choices.press_roll(table, sql, person, *asked))
         rolled, for_code = await _throw(table, sql, person, request, sheet, system)
-        if not is_playing:
+        if not is_playing or (request.is_secret and not is_narrated):
             return rolled
         if request.is_secret:
             by = await secret_rolls.leave_note(table, sql, person, sheet, rolled.lines)
             return replace(rolled, by=by, is_noted=True)
+        for_code = for_code if is_narrated else None  # only the bot's own turn would act on it
         taken = " That comes off the sheet by itself." if for_code and for_code.loss else ""
         made = [
             await moves.add(

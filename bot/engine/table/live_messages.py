@@ -16,6 +16,7 @@ class LiveName(StrEnum):
     SETUP_CARD = "setup card"
     EVENING_CARD = "evening card"
     WRAP_UP = "wrap-up card"
+    OFFERS_CARD = "offers card"
 
 
 @dataclass(frozen=True, slots=True)

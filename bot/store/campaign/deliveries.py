@@ -104,16 +104,17 @@ async def forget_note(sql: Sql, name: str) -> None:
 
 
 async def first_post(sql: Sql, number: int) -> Post | None:
-    """Where a turn that everyone saw begins in Discord."""
+    """Where a turn that everyone saw begins in Discord, or if a human GM told it, their own message."""
     row = await sql.one(
-        """SELECT channel_id, message_id FROM posts JOIN turns ON key = turn_key
-               WHERE number = :number AND audience IS NULL
-           UNION ALL SELECT channel_id, message_id FROM moves
+        """SELECT channel_id, message_id,
+                  EXISTS (SELECT 1 FROM human_turns WHERE message_id = posts.message_id) AS is_gms
+               FROM posts JOIN turns ON key = turn_key WHERE number = :number AND audience IS NULL
+           UNION ALL SELECT channel_id, message_id, 0 FROM moves
                WHERE turn = :number AND message_id IS NOT NULL AND audience IS NULL
-           ORDER BY message_id LIMIT 1""",
+           ORDER BY is_gms DESC, message_id LIMIT 1""",
         {"number": number},
     )
-    return Post(*row) if row else None
+    return Post(row[0], row[1]) if row else None
 
 
 async def cursor(sql: Sql, channel_id: str) -> int | None:

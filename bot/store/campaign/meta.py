@@ -56,6 +56,9 @@ KEYS = {
     "character builder *": Scope.PLAYER,
     "system draft *": Scope.PLAYER,
     "caught up *": Scope.PLAYER,
+    "recap draft": Scope.DELIVERY | Scope.REQUEST,
+    "rolls asked for": Scope.DELIVERY | Scope.REQUEST,
+    "offers card": Scope.DELIVERY,
     "proposal": Scope.REQUEST,
 }
 

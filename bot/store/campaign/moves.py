@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pydantic import TypeAdapter
 
-from bot.domain.people import Viewer
+from bot.domain.people import EVERYONE, Viewer
 from bot.domain.results import RollResult
 from bot.domain.story import Move, MoveForCode, MoveKind, Post, Text
 from bot.store.campaign import revisions
@@ -88,6 +88,16 @@ async def last_turn_of(sql: Sql, player_id: str) -> int | None:
         (player_id,),
     )
     return turn
+
+
+async def last_said_by(sql: Sql, player_id: str) -> Move | None:
+    """Find the last thing that a player wrote for everyone, answered or not."""
+    row = await sql.one(
+        f"{_SELECT} AND player_id = :id AND kind = 'say' ORDER BY turn IS NULL DESC, turn DESC, said_at DESC, "
+        "moves.id DESC LIMIT 1",
+        eyes(EVERYONE, id=player_id),
+    )
+    return _move(row) if row else None
 
 
 async def attach(sql: Sql, move: Move, post: Post) -> None:

@@ -30,7 +30,7 @@ DROPPED = {
 _STORY_TABLES = (
     "card_keys", "cards", "entities", "entity_names", "events", "folds", "kept_out", "meta", "moves", "players",
     "points", "posts", "proxies", "reading_parts", "readings", "revisions", "scenario", "takes", "turns",
-    "adventure",
+    "adventure", "gm_notes", "human_turns", "sheet_offers", "whisper_readers",
 )  # fmt: skip
 # Every table but the search index, which follows the turns. A dropped one is emptied. The tests fail on any other.
 TABLES = dict.fromkeys(_STORY_TABLES, Scope.STORY) | {"cursors": Scope.PLACE, "deliveries": Scope.DELIVERY}
@@ -40,6 +40,8 @@ COLUMNS = {
     ("moves", "message_id"): Scope.PLACE,
     ("posts", "channel_id"): Scope.STORY,  # as links, which the copy may not edit or delete
     ("posts", "message_id"): Scope.STORY,
+    ("human_turns", "channel_id"): Scope.STORY,
+    ("human_turns", "message_id"): Scope.STORY,
     ("proxies", "asked_about"): Scope.DELIVERY,
 }
 _WITHHELD = f"NOT coalesce({VISIBLE}, 0)"

@@ -22,6 +22,7 @@ _IMPERSONAL = (
 # Every table of a server's or a campaign's file, by what erasure does with it. The tests fail on any other.
 TABLES_ERASED = frozenset({
     "events", "folds", "meta", "moves", "players", "points", "proxies", "reading_parts", "revisions", "takes", "turns",
+    "gm_notes", "human_turns", "sheet_offers", "whisper_readers",
 })  # fmt: skip
 TABLES_DERIVED = frozenset({
     "entities", "entity_names", "search_blocks", "search_due", "search_gists", "search_litter", "search_loose",
@@ -49,6 +50,9 @@ async def knows(sql: Sql, player_id: str) -> bool:
                 OR EXISTS (SELECT 1 FROM moves WHERE player_id = :id)
                 OR EXISTS (SELECT 1 FROM proxies WHERE player_id = :id)
                 OR EXISTS (SELECT 1 FROM turns WHERE audience = :id)
+                OR EXISTS (SELECT 1 FROM human_turns WHERE gm_id = :id)
+                OR EXISTS (SELECT 1 FROM whisper_readers WHERE gm_id = :id)
+                OR EXISTS (SELECT 1 FROM gm_notes WHERE audience = :id)
                 OR EXISTS (SELECT 1 FROM events WHERE :id IN (player_id, audience) OR after = json_quote(:id))
                 OR EXISTS (SELECT 1 FROM meta WHERE instr(name || ' ', ' ' || :id || ' '))""",
             {"id": player_id},
@@ -66,8 +70,12 @@ async def remove_player(sql: Sql, player_id: str) -> tuple[int, list[int]]:
         "DELETE FROM moves WHERE player_id = :id RETURNING revision_id, turn", values, runs=Runs.ON_THREAD
     )
     await revisions.forget(sql, (row[0] for row in moves))
-    changed = sorted({row[1] for row in moves if row[1]} | await _empty_private_turns(sql, player_id))
+    told = await _remove_as_gm(sql, player_id)
+    changed = sorted({row[1] for row in moves if row[1]} | told | await _empty_private_turns(sql, player_id))
     await _remove_things(sql, player_id)
+    await sql.run(
+        "DELETE FROM sheet_offers WHERE sheet NOT IN (SELECT id FROM entities WHERE kind IS NOT NULL)"
+    )
     await replays.forget_all(sql)
     # Like a summary, a brief retells what players said, and is written again.
     await events.delete(sql, await events.of_briefs(sql))
@@ -92,7 +100,7 @@ async def remove_player(sql: Sql, player_id: str) -> tuple[int, list[int]]:
     await sql.run("DELETE FROM proxies WHERE player_id = :id OR player_id IS NULL", values)
     await players.erase(sql, player_id)
     await meta.put(sql, _UNSCRUBBED, True)
-    return len(moves), changed
+    return len(moves) + len(told), changed
 
 
 async def withdraw_chapters(sql: Sql, numbers: list[int]) -> None:
@@ -124,12 +132,17 @@ async def wipe_deleted_text(sql: Sql) -> None:
     while await search_index.is_littered(sql):
         await search_index.sweep(sql)
     await sql.run("VACUUM")
+    await wipe_journal(sql)
+    await meta.put(sql, _UNSCRUBBED, False)
+
+
+async def wipe_journal(sql: Sql) -> None:
+    """Empty a file's journal, which holds its pages as they were. Outside a transaction."""
     if await sql.value("SELECT 1 FROM sqlite_master WHERE name = '_litestream_seq'"):
         # Litestream never lets go of the journal, and writes over it in its own time.
         await sql.run("PRAGMA wal_checkpoint(PASSIVE)")
     elif await sql.value("PRAGMA wal_checkpoint(TRUNCATE)", runs=Runs.ON_THREAD):
         raise StorageError("Another program, such as a backup, is reading a data file.")
-    await meta.put(sql, _UNSCRUBBED, False)
 
 
 def delete_copies(folder: Path, player_id: str) -> None:
@@ -156,17 +169,45 @@ def _holds(path: Path, needle: bytes) -> bool:
         return data.find(needle) >= 0
 
 
+async def _remove_as_gm(sql: Sql, player_id: str) -> set[int]:
+    """What they told, whispered and noted as a human GM. Returns the turns that they told."""
+    theirs = (player_id,)
+    told = await _empty_turns(
+        sql, "turns.key IN (SELECT turn_key FROM human_turns WHERE gm_id = ?)", player_id
+    )
+    await sql.run(
+        "DELETE FROM posts WHERE message_id IN (SELECT message_id FROM human_turns WHERE gm_id = ?)", theirs
+    )
+    await sql.run(
+        "UPDATE human_turns SET gm_id = NULL, speaker = '', channel_id = NULL, message_id = NULL WHERE gm_id = ?",
+        theirs,
+    )
+    await sql.run(
+        "DELETE FROM whisper_readers WHERE gm_id = ?1 OR turn_key IN (SELECT key FROM turns WHERE audience = ?1)",
+        theirs,
+    )
+    await sql.run("DELETE FROM gm_notes WHERE audience = ?", theirs)
+    # An offer's reason may retell anyone's words.
+    await sql.run("UPDATE sheet_offers SET reason = ''")
+    return told
+
+
 async def _empty_private_turns(sql: Sql, player_id: str) -> set[int]:
+    emptied = await _empty_turns(sql, "audience = ?", player_id)
+    await sql.run("UPDATE turns SET audience = ? WHERE audience = ?", (NOBODY, player_id))
+    return emptied
+
+
+async def _empty_turns(sql: Sql, condition: str, player_id: str) -> set[int]:
     """They keep their numbers, which events and chapters count by."""
     takes = await sql.all(
-        "SELECT takes.key, revision_id, turn FROM takes JOIN turns ON number = turn WHERE audience = ?",
+        f"SELECT takes.key, revision_id, turn FROM takes JOIN turns ON number = turn WHERE {condition}",
         (player_id,),
     )
     for key, _, _ in takes:
         nothing = await revisions.add(sql, Text("", 0))
         await sql.run("UPDATE takes SET revision_id = ?, outcome = '{}' WHERE key = ?", (nothing, key))
     await revisions.forget(sql, (row[1] for row in takes))
-    await sql.run("UPDATE turns SET audience = ? WHERE audience = ?", (NOBODY, player_id))
     return {row[2] for row in takes}
 
 

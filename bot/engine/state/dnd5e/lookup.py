@@ -9,6 +9,7 @@ from bot.domain.people import GM, Person
 from bot.domain.phrases import Listed, Phrase
 from bot.domain.state import EntityKind, Section, Sheet
 from bot.engine.party.player_names import character_of
+from bot.engine.permissions import is_behind_the_screen
 from bot.engine.rules.dnd5e import reference, topics
 from bot.engine.rules.dnd5e.articles import article, as_text, listing
 from bot.engine.rules.dnd5e.compiled import key_of
@@ -116,7 +117,7 @@ class Shelf:
 
 async def shelf_at(table: Table, person: Person) -> Shelf:
     """Give what a person may look up at a table. As with an enemy's health, only its host is told its secrets."""
-    is_host = person.id == table.campaign.host_id
+    is_host = is_behind_the_screen(person.id, table.campaign)
     async with table.db.read() as sql:
         sheet = await character_of(sql, person.id)
         monsters = await _own_monster_topics(sql) if is_host else []
@@ -134,7 +135,11 @@ async def shelf_in(server: Server, channel_id: str, person: Person) -> Shelf:
     if table := server.table_at(channel_id):
         return await shelf_at(table, person)
     for each in list(server.tables.values()):
-        if each.branch.holds_channel and each.options.secret_monsters and person.id != each.campaign.host_id:
+        if (
+            each.branch.holds_channel
+            and each.options.secret_monsters
+            and not is_behind_the_screen(person.id, each.campaign)
+        ):
             async with each.db.read() as sql:
                 if await players.get(sql, person.id):
                     return Shelf(monsters_are_secret=True)

@@ -9,7 +9,7 @@ from bot.domain.dnd5e.monsters import Monster
 from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.people import Person
 from bot.domain.words import singulars
-from bot.engine.permissions import require
+from bot.engine.permissions import is_behind_the_screen, require
 from bot.engine.rules.dnd5e.compiled import closest, likeliest
 from bot.engine.rules.dnd5e.monsters import find_monster, monsters
 from bot.engine.rules.dnd5e.stat_blocks import UNNAMED, read_stat_block
@@ -44,7 +44,7 @@ async def monster_named(sql: Sql, name: str) -> Monster | None:
 def require_host(table: Table, person: Person) -> None:
     """Refuse anyone who may not read or change the host's monsters. Secret ones are kept from an admin too."""
     require(person, table.campaign, "see or change the campaign's own monsters")
-    if table.options.secret_monsters and person.id != table.campaign.host_id:
+    if table.options.secret_monsters and not is_behind_the_screen(person.id, table.campaign):
         raise NotAllowed("The host keeps monsters secret in this campaign.")
 
 

@@ -19,7 +19,7 @@ from bot.domain.story import Move, MoveForCode, MoveKind
 from bot.engine.party import moves
 from bot.engine.party.player_names import character_of
 from bot.engine.party.table_system import system_of
-from bot.engine.permissions import require
+from bot.engine.permissions import require, require_bot_narrates
 from bot.engine.state.referee import answers, positions, turn_order, weapons
 from bot.engine.state.referee.board import Board
 from bot.engine.state.referee.stored_board import made_whole, read_board
@@ -100,6 +100,7 @@ async def tap(
 ) -> Move:
     """Make a player's move in a fight. `using` is a weapon's short id. Out of turn, it waits for the next reply."""
     table.require_playing()
+    require_bot_narrates(table.campaign, "Say what your character does, and `/roll` for it.")
     async with table.change() as sql:
         board, sheet = await board_ahead(table, sql, scene), await character_of(sql, person.id)
         if sheet is None or sheet.id not in board.stances:

@@ -10,7 +10,7 @@ from bot.domain.phrases import Phrase
 from bot.domain.state import SHEETS, EntityKind, Reason, Sheet
 from bot.domain.words import fold
 from bot.engine.party.player_names import character_of, characters_of
-from bot.engine.permissions import may, require
+from bot.engine.permissions import is_behind_the_screen, may, require
 from bot.engine.rules.systems import chosen_system
 from bot.engine.state.changes import changes_between
 from bot.engine.state.editor import StateEditor, by_hand
@@ -65,8 +65,8 @@ async def find(table: Table, person: Person, name: str | None = None) -> Sheet:
 
 
 def as_shown(table: Table, person: Person, sheet: Sheet) -> Sheet:
-    """Give a sheet as a person reads it. Only the host always sees an enemy's health in numbers."""
-    return sheet if person.id == table.campaign.host_id else veiled(sheet, table.options)
+    """Give a sheet as a person reads it. Only the host, or a human GM, always sees an enemy's health in numbers."""
+    return sheet if is_behind_the_screen(person.id, table.campaign) else veiled(sheet, table.options)
 
 
 async def find_in(sql: Sql, person: Person, name: str | None) -> Sheet:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.domain.people import EVERYONE, Viewer
 from bot.domain.state import FILES, SCENE_ID, TRACKERS, Entity, EntityKind, Scene, Sheet, Tracker
 from bot.domain.state_fields import ENTRY
+from bot.engine.permissions import is_behind_the_screen
 from bot.engine.state import fights, scenes
 from bot.engine.state.editor import existing
 from bot.engine.state.enemy_health import is_veiled, veiled, veiled_keys
@@ -104,7 +105,11 @@ async def history(table: Table, viewer: Viewer, entity: Entity) -> list[HistoryL
     """List who changed a thing, newest first. Only the host is shown the numbers of an enemy's health."""
     async with table.db.read() as sql:
         whole = await entities.get(sql, viewer, entity.id, Sheet)
-        is_kept = whole and is_veiled(whole, table.options) and viewer.player_id != table.campaign.host_id
+        is_kept = (
+            whole
+            and is_veiled(whole, table.options)
+            and not is_behind_the_screen(viewer.player_id, table.campaign)
+        )
         keys = veiled_keys(whole, table.options) if whole and is_kept else []
         return await history_of(sql, viewer, entity, left_out=[ENTRY + each for each in keys])
 

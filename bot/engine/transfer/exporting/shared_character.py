@@ -6,7 +6,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.people import Person, Viewer
 from bot.domain.phrases import Phrase
 from bot.domain.state import EntityKind, Section, Sheet
-from bot.engine.permissions import require
+from bot.engine.permissions import is_behind_the_screen, require
 from bot.engine.rules.systems import chosen_system
 from bot.engine.state.editor import existing
 from bot.engine.state.enemy_health import is_veiled
@@ -29,7 +29,7 @@ async def character_to_share(
     if not sheet.shared:
         action = Phrase("export {name}'s sheet", name=sheet.name)
         require(person, table.campaign, action, owners=sheet_edits.owners_of(sheet))
-    if is_veiled(sheet, table.options) and not (complete or person.id == table.campaign.host_id):
+    if is_veiled(sheet, table.options) and not (complete or is_behind_the_screen(person.id, table.campaign)):
         raise LongtaleError("{name} is an enemy, whose numbers only the host may export.", name=sheet.name)
     if sheet.lent_hp and (health := sheet.health):  # the spell that lent them stays behind
         most = max(health.maximum - sheet.lent_hp, 1)

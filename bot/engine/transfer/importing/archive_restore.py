@@ -50,6 +50,8 @@ async def restore(to: Destination, snapshot: Snapshot) -> tuple[Table, Report]:
     """Make a campaign of an archive's snapshot. The person importing becomes the host. The caller wakes the table."""
     house = to.game.house
     snapshot = replace(snapshot, options=systems.checked_options(snapshot.options))
+    if snapshot.options.human_gm and not to.server_id.isdecimal():  # at a terminal, nobody else could narrate
+        snapshot = replace(snapshot, options=snapshot.options.model_copy(update={"human_gm": False}))
     secret = house.new_key() + house.new_key()
     for _, path in snapshot.branches:
         async with opened(path) as copy, copy.write() as sql:

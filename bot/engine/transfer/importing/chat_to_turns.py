@@ -37,17 +37,18 @@ class Said:
     is_answer: bool = False  # to a slash command
 
 
-def turns_of(story: Iterable[tuple[Said, bool]]) -> list[PastTurn]:
+def turns_of(story: Iterable[tuple[Said, bool]], *, a_post_each: bool = False) -> list[PastTurn]:
     """Group messages into turns.
 
     Players' posts and then the GM's are one turn. Each post comes with whether it is the GM's.
+    With `a_post_each`, no turn has two of the GM's, as at a table where a human GM has the seat.
     """
     groups: list[tuple[list[Said], list[Said]]] = []
     size = 0
     for said, by_gm in story:
         answered = bool(groups and groups[-1][1])
         full = size + len(said.text) > TURN_CHARACTERS
-        if not groups or (answered and (full or not by_gm)) or (full and not by_gm):
+        if not groups or (answered and (full or a_post_each or not by_gm)) or (full and not by_gm):
             groups.append(([], []))
             size = 0
         groups[-1][by_gm].append(said)
@@ -64,7 +65,7 @@ def turns_of(story: Iterable[tuple[Said, bool]]) -> list[PastTurn]:
     ]
 
 
-def channel_bundle(messages: Sequence[Said], gms: Collection[str]) -> Bundle:
+def channel_bundle(messages: Sequence[Said], gms: Collection[str], *, a_post_each: bool = False) -> Bundle:
     """Make turns of a channel's messages, less all that would not have been a move at a live table.
 
     `gms` are author ids.
@@ -87,7 +88,7 @@ def channel_bundle(messages: Sequence[Said], gms: Collection[str]) -> Bundle:
             bundle.leave_out(_why_not(said.text))
     if not any(by_gm for _, by_gm in story):
         raise LongtaleError("That GM told none of the story in those messages. Check who it was.")
-    bundle.turns = turns_of(story)
+    bundle.turns = turns_of(story, a_post_each=a_post_each)
     return bundle
 
 

@@ -1,0 +1,1 @@
+"""A human GM in Discord: hearing their posts, and the screen that `/gm` opens."""

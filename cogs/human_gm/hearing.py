@@ -1,0 +1,112 @@
+"""What a table with a human GM takes from its channel besides moves: the GM's posts, and other bots' rolls."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+import discord
+
+from bot.domain.campaign import Status
+from bot.domain.errors import LongtaleError
+from bot.domain.people import Person
+from bot.domain.story import Post
+from bot.engine.human_gm import bot_rolls, gm_posts
+from bot.engine.party.move_filter import Overheard, in_character
+from bot.engine.rewind import edits
+from bot.engine.table.table import Table
+from cogs.play.message_text import as_on_screen, words_of
+from cogs.sheets.importing import downloaded
+from cogs.ui.answers import small
+
+NOT_NARRATING = small(
+    "Noted. A person is the GM here, so I do not narrate. `/recall` answers questions on the story."
+)
+_LONG_PASTE = "message.txt"  # what Discord makes of a post that is over its limit
+_EDITED_IN_SECONDS = 600  # after which a bot's message that gains a roll is old news
+_PURGE = 5  # the story keeps what a moderator clears
+
+
+def long_paste(message: discord.Message) -> discord.Attachment | None:
+    """Find the file that Discord has made of a message's text."""
+    return next((each for each in message.attachments if each.filename == _LONG_PASTE), None)
+
+
+async def hear_gm(
+    table: Table,
+    message: discord.Message,
+    gm: Person,
+    text: str,
+    *,
+    speaker: str = "",
+    replaces: int | None = None,
+) -> None:
+    """Add a GM's post to the story. `text` is what of its words is in character."""
+    if (text := await _with_long_paste(message, text)) or replaces:
+        post = Post(str(message.channel.id), message.id)
+        await gm_posts.tell(table, gm, text, post, speaker=speaker, replaces=replaces)
+        table.keep(Overheard).gm_spoke()
+
+
+async def hear_gm_edit(table: Table, message: discord.Message) -> None:
+    """Reword the GM's post that this message is."""
+    await gm_posts.edit(
+        table, message.id, await _with_long_paste(message, in_character(words_of(message)[0]))
+    )
+
+
+async def notice_deletions(table: Table, present: Collection[int], up_to: int) -> None:
+    """Take out of the story the GM's posts that were deleted while the bot was away, given the messages it found."""
+    gone = await gm_posts.missing(table, present, up_to)
+    for message_id in gone if len(gone) < _PURGE else ():
+        await gm_posts.edit(table, message_id, "")
+    if gone:
+        await edits.purged(table, gone)
+
+
+async def hear_bot(table: Table, message: discord.Message, *, is_edit: bool = False) -> None:
+    """Keep the roll in another bot's message, if it has one. Some bots post first, and edit the roll in."""
+    if not (
+        table.options.human_gm and (roll := bot_rolls.roll_in(as_on_screen(message, _all_text(message))))
+    ):
+        return
+    at = message.created_at.timestamp()
+    is_news = not is_edit or at >= max(table.house.clock() - _EDITED_IN_SECONDS, table.campaign.created_at)
+    await bot_rolls.keep(
+        table, message.author.display_name, _roller(table, message), roll, Post(str(message.channel.id), message.id),
+        at, may_add=is_news and table.branch.status is Status.PLAYING,
+    )  # fmt: skip
+
+
+async def _with_long_paste(message: discord.Message, text: str) -> str:
+    if (file := long_paste(message)) is None:
+        return text
+    if file.size > 4 * gm_posts.POST_LIMIT:
+        raise LongtaleError(
+            "A post can be {limit:,} characters at most, so that one is not in the story. Post it in parts.",
+            limit=gm_posts.POST_LIMIT,
+        )
+    pasted = in_character((await downloaded(file)).decode(errors="replace"))
+    return f"{text}\n\n{pasted}".strip()
+
+
+def _roller(table: Table, message: discord.Message) -> str | None:
+    """Whose command it answers, as far as can be told."""
+    if message.interaction_metadata:
+        return str(message.interaction_metadata.user.id)
+    if named := next((each for each in message.mentions if not each.bot), None):
+        return str(named.id)
+    return table.keep(Overheard).commander(message.created_at.timestamp())
+
+
+def _all_text(message: discord.Message) -> str:
+    lines: list[str | None] = [message.content]
+    for embed in message.embeds:
+        fields = (f"{each.name}:\n{each.value}" for each in embed.fields)
+        lines += [embed.author.name, embed.title, embed.description, *fields, embed.footer.text]
+    return "\n".join(filter(None, [*lines, *_displayed(message.components)]))
+
+
+def _displayed(components: Iterable[object]) -> Iterator[str]:
+    """A message that is laid out in components has no content or embeds."""
+    for each in components:
+        if isinstance(each, discord.TextDisplay):
+            yield each.content
+        yield from _displayed(getattr(each, "children", ()))
