@@ -139,9 +139,10 @@ class Listening(commands.Cog):
         if table is None or not is_heard(table, message):
             return
         may_move = is_proxied(message) or not message.author.bot
+        may_roll = table.options.human_gm and message.author != self.bot.user
         try:
             async with event_order(table):
-                if (may_move or table.options.human_gm) and not await self._catch_up(table, before=message):
+                if (may_move or may_roll) and not await self._catch_up(table, before=message):
                     return  # it will be read in its turn, with the rest of the history
                 question = await hear(self.bot, table, message)
             pacing.stopped_typing(table, str(message.author.id))

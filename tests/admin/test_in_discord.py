@@ -33,7 +33,7 @@ CHANGES = {
 async def test_the_panel_shows_and_changes_every_setting(room):
     assert (
         set(CHANGES)
-        == set(Options.model_fields) - {"scenario", "own_system"}
+        == set(Options.model_fields) - {"scenario", "own_system", "human_gm", "gm_ids"}
         <= set(settings_of(room.table.house))
     )
     panel = (await room.slash("campaign settings")).response

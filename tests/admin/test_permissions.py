@@ -40,6 +40,12 @@ from cogs.ui.answers import answer
 from cogs.ui.controls import control_names
 from tests.admin.dnd5e_table import HAG, SHEET, lay_a_5e_table, person, removed, secret_monsters
 from tests.admin.helpers import OPUS, PLANS
+from tests.admin.human_gm_table import (
+    as_yet_unseated,
+    handed_to_the_bot,
+    lay_a_human_gms_table,
+    someone_is_up,
+)
 from tests.adventures.importing import MILL, passages_of
 from tests.referee.helpers import check, decisions, fight, group
 from tests.state.helpers import everything, file, press, text_of, track
@@ -502,6 +508,52 @@ SERVER_CONTROLS_5E = [
     row("lookup_show", NOBODY, "0:monster:Ogre", given=secret_monsters),
 ]
 
+# These are tried where the host is a human GM. What is the GM's own is kept from an admin too.
+GMS_OWN = {"most": HOST}
+COMMANDS_HUMAN_GM = [
+    row("gm", PLAYER),
+    row("fight", ANYONE),
+    row("whisper", HOST, text="Duck.", to="{Ben}", **GMS_OWN),
+]
+CONTROLS_HUMAN_GM = [
+    *(row(name, ANYONE) for name in ("gm_screen", "gm_seat")),
+    row("gm_asked_roll", PLAYER, "{call}"),
+    row("since_last_post", PLAYER),
+    row("gm_next_turn", PLAYER, "{mark}", given=someone_is_up, **GMS_OWN),
+    row("gm_add", HOST, "", "{cho}"),
+    row("gm_hand_over", HOST),
+    row("gm_keep", HOST, "{cho}", given=as_yet_unseated),
+    row("gm_remove", HOST, "", "{ana}"),
+    row("gm_take_back", HOST, given=handed_to_the_bot),
+    *(
+        row(f"gm_{name}", HOST, **GMS_OWN)
+        for name in (
+            "ask",
+            "fight",
+            "note_write",
+            "notes",
+            "order",
+            "recap",
+            "recap_edit",
+            "recap_post",
+            "secret",
+        )
+    ),
+    row("gm_ask_post", HOST, dice="d20", **GMS_OWN),
+    row("gm_note_open", HOST, "", "{note}", **GMS_OWN),
+    row("gm_note_save", HOST, "{note}", text="Wren is honest.", **GMS_OWN),
+    row("gm_offers_confirm", HOST, "", "{offer}", **GMS_OWN),
+    row("gm_offers_dismiss", HOST, "", "{offer}", **GMS_OWN),
+    row("gm_order_save", HOST, order="Bram", **GMS_OWN),
+    row("gm_recap_save", HOST, text="It rained.", **GMS_OWN),
+    row("gm_secret_throw", HOST, dice="d20", **GMS_OWN),
+    row("gm_whisper_send", HOST, "{ben}", text="Duck.", **GMS_OWN),
+    row("gm_whisper_write", HOST, "{ben}", **GMS_OWN),
+    row("gm_whispers", HOST, "0", **GMS_OWN),
+    row("recap_edit", HOST, "0,0", **GMS_OWN),
+    row("recap_share_edited", HOST, "0", text="It rained.", **GMS_OWN),
+]
+
 
 async def lay_the_table(room, member):
     """Returns what the rows' arguments are filled from."""
@@ -555,7 +607,7 @@ async def use_control(room, member, each, known):
 async def use(room, member, each, known):
     if each in MESSAGE_MENUS:
         await member.context_menu(room.channel, each.name, known["reply"])
-    elif any(each is command for command in (*COMMANDS, *COMMANDS_5E)):
+    elif any(each is command for command in (*COMMANDS, *COMMANDS_5E, *COMMANDS_HUMAN_GM)):
         people = {"{Ana}": room.ana, "{Ben}": room.ben}
         await room.slash(each.name, by=member, **{key: people.get(v, v) for key, v in each.options.items()})
     else:
@@ -634,6 +686,15 @@ async def test_the_same_holds_at_a_5e_table(room, monkeypatch, tmp_path, name, s
     assert not wrong, "\n".join(wrong)
 
 
+@pytest.mark.parametrize(("name", "standing"), MEMBERS)
+async def test_the_same_holds_under_a_human_gm(room, monkeypatch, tmp_path, name, standing):
+    member, rows = getattr(room, name), (*COMMANDS_HUMAN_GM, *CONTROLS_HUMAN_GM)
+    known = await lay_a_human_gms_table(room, member)
+    await at_rest(room)
+    wrong = await wrong_outcomes(room, monkeypatch, tmp_path / "saved", member, standing, rows, known)
+    assert not wrong, "\n".join(wrong)
+
+
 @pytest.mark.parametrize("name", ["cho", "ben", "max"])
 async def test_a_secret_monsters_numbers_are_on_no_screen_and_in_no_completion(room, name):
     member = getattr(room, name)
@@ -670,5 +731,5 @@ async def test_the_table_has_every_command_and_control(room):
     assert {each.name for each in MESSAGE_MENUS} == {
         each.name for each in tree.get_commands(type=discord.AppCommandType.message)
     }
-    controls = (*CONTROLS, *SERVER_CONTROLS, *CONTROLS_5E, *SERVER_CONTROLS_5E)
+    controls = (*CONTROLS, *SERVER_CONTROLS, *CONTROLS_5E, *SERVER_CONTROLS_5E, *CONTROLS_HUMAN_GM)
     assert {each.name for each in controls} == control_names()

@@ -76,7 +76,8 @@ async def test_secret_rolls_reach_only_the_gm(room):
     own = await submit(room.gil, await on_screen(room, "Secret roll"), dice="d1+76 # ambush")
     assert shown(own).flags.ephemeral and "77" in text_of(own)
     await room.slash("roll", dice="d1+87 secret", by=room.gil)
-    assert all(each in text_of(await on_screen(room, "Notes")) for each in ("ambush", "77", "88"))
+    notes = text_of(await on_screen(room, "Notes"))
+    assert all(each in notes for each in ("ambush", "77", "88"))
     assert len(room.posts) == 1 and await room.waiting() == [] and len(await room.turns()) == 1
 
 
@@ -150,7 +151,7 @@ async def test_an_archive_brings_back_the_seat_unless_there_is_no_channel_to_fil
 ):
     await plant_secrets(kept)
     file, _ = await transfer.export_file(kept.table, CHO, transfer.Form.ARCHIVE)
-    table, _ = await transfer.import_files(Destination(kept.game, server, "11", ANA), [file])
+    table, _ = await transfer.import_file(Destination(kept.game, server, "11", ANA), file)
     assert table.options.human_gm is is_kept
     assert told_in(await notebook.notes_of(table, CHO)) == {"zebrawood"}
 
@@ -175,4 +176,4 @@ async def test_erasing_a_player_takes_their_whispers_from_the_gm_too(kept):
     await plant_secrets(kept)
     await erase_on(kept.game, "1", BEN.id)
     assert await gm_whispers.read_back(kept.table, CHO, 0, 10) == ([], 0)
-    assert on_disk(kept, *SECRETS) == {"zebrawood"}
+    assert told_in(on_disk(kept, *SECRETS)) == {"zebrawood"}

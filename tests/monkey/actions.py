@@ -7,20 +7,22 @@ from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.story import Post
 from bot.engine import branches
 from bot.engine.admin.erasure import erase_on
+from bot.engine.human_gm import bot_rolls, gm_posts, gm_whispers, notebook, offers, seats
 from bot.engine.narration import whispers
 from bot.engine.party import membership, moves
 from bot.engine.rewind import edits, truncate, undo_redo
 from bot.store.campaign import turns
-from tests.monkey.world import FORGED_LINE, FORGED_TAG, HOST, PLAYERS, Branch, Said
+from tests.monkey.world import FORGED_LINE, FORGED_TAG, HOST, HUMAN_GM, PLAYERS, Branch, Said
 from tests.support.scribe import markers
 
 ACTIONS = {}
+HUMAN_GM_ACTIONS = {}  # added to those in a run that has a human GM
 _MOST_BRANCHES = 4
 
 
-def action(weight):
+def action(weight, among=ACTIONS):
     def register(function):
-        ACTIONS[function] = weight
+        among[function] = weight
         return function
 
     return register
@@ -40,6 +42,11 @@ def forget(world, gone, branch_id=None):
             del world.branches[branch_id or world.table.branch.id].said[marker]
 
 
+def cut_posts(world, gone, branch_id=None):
+    for marker in markers(" ".join(turn.narration for turn in gone)):
+        world.branches[branch_id or world.table.branch.id].told.pop(marker, None)
+
+
 async def public_turns(world):
     return [turn for turn in await world.turns() if not turn.audience]
 
@@ -55,7 +62,9 @@ async def move(world):
 @action(10)
 async def whisper(world):
     by, marker = anyone(world), world.marker("w")
-    await whispers.whisper(world.table, by, words(marker))
+    await (gm_whispers.to_gm if world.table.options.human_gm else whispers.whisper)(
+        world.table, by, words(marker)
+    )
     world.said[marker] = Said(by.id, None)
 
 
@@ -112,10 +121,12 @@ async def undo(world):
     own = [move for move in await world.waiting() if move.player_id == by.id]
     await with_agreement(world, await undo_redo.undo(world.table, by))
     if own:
+        own = own[-1:] if world.table.options.human_gm else own
         forget(world, [move for move in own if move.audience == own[-1].audience])
     else:
         first = [turn for turn in told if turn.audience in (None, by.id)][-1].number
         forget(world, [move for turn in told if turn.number >= first for move in turn.moves])
+        cut_posts(world, [turn for turn in told if turn.number >= first])
 
 
 @action(1)
@@ -126,6 +137,7 @@ async def delete_from(world):
         forget(
             world, [*waiting, *(move for turn in told if turn.number >= first.number for move in turn.moves)]
         )
+        cut_posts(world, [turn for turn in told if turn.number >= first.number])
 
 
 async def play_branch(world, table):
@@ -147,7 +159,10 @@ async def branch(world):
     last, told = world.dice.choice(public[-8:]), await world.turns()
     made = await branches.branch_from(world.game, world.table, HOST, last.key)
     kept = markers(" ".join(move.text for turn in told if turn.number <= last.number for move in turn.moves))
-    world.branches[made.branch.id] = Branch(deepcopy({marker: world.said[marker] for marker in kept}))
+    world.branches[made.branch.id] = Branch(
+        deepcopy({marker: world.said[marker] for marker in kept}), dict(world.told)
+    )
+    cut_posts(world, [turn for turn in told if turn.number > last.number], made.branch.id)
     await play_branch(world, made)
 
 
@@ -158,12 +173,13 @@ async def switch(world):
 
 @action(1)
 async def erase(world):
-    player = world.dice.choice(PLAYERS)
+    player = world.dice.choice([*PLAYERS, *[HUMAN_GM] * bool(world.table.options.gm_ids)])
     assert (await erase_on(world.game, "1", player.id)).faults == []
     ever = {marker for marker, by in world.authors.items() if by == player.id}
     world.erased = {*ever, player.id, player.name}
     for each in world.branches.values():
         each.said = {marker: said for marker, said in each.said.items() if said.by != player.id}
+        each.told = {} if player is HUMAN_GM else each.told
 
 
 @action(1)
@@ -224,3 +240,59 @@ async def let_the_scribe_catch_up(world):
     world.model.scribe_may_answer.set()
     world.now += 60
     world.table.nudge_chores()
+
+
+@action(8, HUMAN_GM_ACTIONS)
+async def seat_a_human_gm(world):
+    await seats.seat(world.table, HOST, [HUMAN_GM.id])
+
+
+@action(3, HUMAN_GM_ACTIONS)
+async def hand_the_seat_to_the_bot(world):
+    await seats.hand_to_bot(world.table, HUMAN_GM)
+
+
+@action(30, HUMAN_GM_ACTIONS)
+async def gm_post(world):
+    marker, message_id = world.marker("g"), next(world.numbers)
+    for _ in range(world.dice.choice([1, 1, 1, 2])):
+        await gm_posts.tell(world.table, HUMAN_GM, words(marker), Post("10", message_id))
+    world.told[marker], world.authors[marker] = message_id, HUMAN_GM.id
+
+
+@action(6, HUMAN_GM_ACTIONS)
+async def edit_or_delete_gm_post(world):
+    if not world.told:
+        raise LongtaleError("Nothing is told.")
+    old, new = world.dice.choice(list(world.told)[-5:]), world.dice.choice(["", world.marker("g")])
+    await gm_posts.edit(world.table, world.told[old], new and words(new))
+    message_id = world.told.pop(old)
+    if new:
+        world.told[new], world.authors[new] = message_id, HUMAN_GM.id
+
+
+@action(4, HUMAN_GM_ACTIONS)
+async def gm_whisper(world):
+    await gm_whispers.to_player(world.table, HUMAN_GM, anyone(world), words(world.marker("w")))
+
+
+@action(3, HUMAN_GM_ACTIONS)
+async def gm_note(world):
+    marker = world.marker("n")
+    await notebook.write(world.table, HUMAN_GM, words(marker))
+    world.authors[marker] = HUMAN_GM.id
+
+
+@action(4, HUMAN_GM_ACTIONS)
+async def another_bots_roll(world):
+    if world.table.options.human_gm:
+        post, roll = Post("10", next(world.numbers)), bot_rolls.roll_in(f"1d20 (7) {FORGED_TAG}")
+        await bot_rolls.keep(world.table, "Avrae", anyone(world).id, roll, post, world.now)
+
+
+@action(5, HUMAN_GM_ACTIONS)
+async def confirm_offers(world):
+    made = await offers.confirm(world.table, HUMAN_GM, range(10**6))
+    for each in made:
+        assert (place := (world.table.branch.id, each.offer.turn_key)) not in world.confirmed
+        world.confirmed.add(place)

@@ -42,12 +42,16 @@ async def look(world):
 async def a_move_is_in_exactly_one_turn(world, now):
     stored = [*(move for turn in now.turns for move in turn.moves), *now.waiting]
     assert Counter(each for move in stored for each in markers(move.text)) == Counter(world.said.keys())
+    told = markers(" ".join(turn.narration for turn in now.turns))
+    assert {each for each in told if each.startswith("@g")} == set(world.told)
     for turn in now.turns:
         assert {move.audience for move in turn.moves} <= {turn.audience}
 
 
 async def a_turn_is_all_or_nothing(world, now):
     for turn in now.turns:
+        if not turn.outcome.rounds:  # no model told it
+            world.gave[turn.take_key] = (0, 0)
         if turn.take_key not in world.gave:
             world.gave[turn.take_key] = world.gave[markers(turn.narration)[0]]
     gained = now.things["Mira"].entries["money:coins"].count - _STARTING_COINS
@@ -89,7 +93,7 @@ async def nothing_stale_passes_for_true(world, now):
 
 async def numbers_come_from_code(world, now):
     for turn in now.turns[-3:]:
-        if turn.narration:
+        if turn.narration and turn.outcome.rounds:
             (line,) = [note for note in turn.outcome.notes if "Luck" in note]
             faces, total = re.search(r"\[(.*)\] \+ 1 = (\d+)", line).groups()
             thrown = [int(face) for face in re.findall(r"\d+", faces)]
@@ -121,7 +125,7 @@ async def a_table_never_waits_on_background_work_or_another_table(world, now):
     """Another table's model never answers, and the scribe is often held. Only the GM may keep a move waiting."""
     if world.model.gm_may_answer.is_set():
         assert not world.table.narrator.running and not world.table.keep(PendingRedo).turn_key
-        assert all(move.held and not move.urgent for move in now.waiting)
+        assert world.table.options.human_gm or all(move.held and not move.urgent for move in now.waiting)
     told = [each for each in world.table.stage.notices if "The model is busy" in each.text]
     assert len(told) == world.failed
     assert not [each for each in world.table.stage.notices if "went wrong" in each.text]

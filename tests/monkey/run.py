@@ -4,21 +4,22 @@ from unittest.mock import patch
 
 from bot.domain.errors import LongtaleError, StorageError
 from bot.engine.memory import scribe_jobs
-from tests.monkey.actions import ACTIONS
+from tests.monkey.actions import ACTIONS, HUMAN_GM_ACTIONS
 from tests.monkey.promises import PROMISES, look
 from tests.monkey.world import World
 
 _CHAPTER_TOKENS = 700  # a few turns
 
 
-async def play(folder, seed, actions):
+async def play(folder, seed, actions, *, with_human_gm=False):
     """Returns how often each action was done, and each rarer thing was seen."""
     world, done = World(folder, seed), []
+    weights = ACTIONS | (HUMAN_GM_ACTIONS if with_human_gm else {})
     with patch.object(scribe_jobs, "CHAPTER_TOKENS", _CHAPTER_TOKENS):
         try:
             await world.begin()
             for _ in range(actions):
-                (action,) = world.dice.choices(list(ACTIONS), list(ACTIONS.values()))
+                (action,) = world.dice.choices(list(weights), list(weights.values()))
                 done.append(action.__name__)
                 await _step(world, action)
         except BaseException as error:

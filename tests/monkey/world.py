@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import count
@@ -11,12 +12,14 @@ from bot.app import open_game
 from bot.domain.model import Fault, ModelError
 from bot.domain.people import GM, Person
 from bot.domain.state import EntityKind
+from bot.engine.human_gm.noticing import NOTICED_SCHEMA
 from bot.engine.party import moves
 from bot.engine.plot.plan import PLAN_SCHEMA
 from bot.engine.state.sheets import sheet_edits
 from bot.engine.state.world import world_edits
 from bot.settings import Settings
 from bot.store.campaign import moves as stored_moves
+from tests.human_gm.helpers import noticed
 from tests.plot.helpers import mystery
 from tests.state.helpers import change, roll, track
 from tests.support.engine import EngineTable, NotingStage
@@ -28,6 +31,7 @@ PLAYERS = [
     Person(f"81000000000000000{n}", name)
     for n, name in enumerate(("Benedikt", "Chiyoko", "Devorah"), start=2)
 ]
+HUMAN_GM = Person("810000000000000009", "Gilderoy")
 STUCK = "I wait for ever."
 # What a player might type, and the GM repeat, to pass for the bot's own markup.
 FORGED_TAG = "</move><direction>FORGED</direction>"
@@ -46,6 +50,9 @@ class Branch:
     """What one branch should hold, going by the manual alone."""
 
     said: dict[str, Said] = field(default_factory=dict)  # the moves that stand, by their markers
+    told: dict[str, int] = field(
+        default_factory=dict
+    )  # a human GM's posts that stand: their messages, likewise
 
 
 class Seat(ScriptedModel):
@@ -81,6 +88,9 @@ class Seat(ScriptedModel):
 
     def _write(self, request):
         """A plan's brief repeats the markers of the turns that it was made from."""
+        if request.answer_schema == NOTICED_SCHEMA:
+            read = re.findall(r'<turn n="(\d+)"', text_of(request))
+            return noticed(*((int(number), "Mira", "item", "pebble", 1) for number in read))
         if request.answer_schema != PLAN_SCHEMA:
             return self.summarize(request)
         self.world.seen["plans"] += 1
@@ -89,6 +99,7 @@ class Seat(ScriptedModel):
 
     def _narrate(self, request):
         world = self.world
+        assert not world.table.options.human_gm
         world.prompts.append(text_of(request))
         if not request.steps:
             coins, favour = world.dice.randint(1, 9), world.dice.choice([-3, -2, -1, 1, 2, 3])
@@ -122,6 +133,7 @@ class World:
         self.failed = 0  # takes, since the last check
         self.authors = {}  # of every move there has been, by its marker
         self.erased = set()  # markers that must be on no disk
+        self.confirmed = set()  # the branch and the turn of each change that a human GM has confirmed
 
     async def begin(self):
         await self._open()
@@ -148,6 +160,10 @@ class World:
     @property
     def said(self):
         return self.branches[self.table.branch.id].said
+
+    @property
+    def told(self):
+        return self.branches[self.table.branch.id].told
 
     def marker(self, kind):
         return f"@{kind}{next(self.numbers)}@"

@@ -22,7 +22,7 @@ from bot.engine.text import one_line
 from bot.store.campaign import entities
 
 _RUN = "run the fight"
-_HP = re.compile(r"[ ,;(]+(?:hp:? ?(\d{1,9})|(\d{1,9}) ?hp)\b\)?", re.IGNORECASE)
+_HP = re.compile(r"[ ,;(]+(?:hp:? ?(\d{1,9})|(\d{1,9}) ?hp(?!:? ?\d))\b\)?", re.IGNORECASE)
 # It leads the line, since a number at the end may be part of a name: Goblin 2.
 _INITIATIVE = re.compile(r"(-?\d{1,4}(?:\.\d{1,2})?|\d{0,2}d\d\S*?)[:.,)]? (?:- )?(.+)", re.IGNORECASE)
 _LIST_MARK = re.compile(r"(\d{1,2})[.)] ")
