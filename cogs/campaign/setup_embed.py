@@ -44,13 +44,11 @@ async def card(table: Table) -> discord.Embed:
 
 async def _roster(table: Table) -> str:
     """Those who need a character come first, so that a long party cannot push them off the card."""
-    lines = []
+    lines, lack = [], "has no sheet" if table.options.human_gm else "needs a character"
     for each in sorted(await setup_state.roster(table), key=lambda each: each.character is not None):
         who = fitted(each.name, 40) if each.name else f"<@{each.player_id}>"
         who += " (host)" * (each.player_id == table.campaign.host_id)
-        lines.append(
-            f"✓ {who}: **{fitted(each.character, 60)}**" if each.character else f"○ {who} needs a character"
-        )
+        lines.append(f"✓ {who}: **{fitted(each.character, 60)}**" if each.character else f"○ {who} {lack}")
     if not lines:
         return "Nobody has one yet."
     shown = chunks(lines, 1000)[0]

@@ -4,25 +4,27 @@ import discord
 from discord import app_commands
 
 from bot.domain.fights import Act
-from bot.domain.people import Person
-from bot.domain.state import NO_REACTION
+from bot.domain.people import Person, Viewer
+from bot.domain.state import NO_REACTION, Sheet
 from bot.domain.story import Post
 from bot.engine.party import membership, moves
-from bot.engine.permissions import is_human_gm, may
+from bot.engine.permissions import is_human_gm, may, require
 from bot.engine.state import fight_controls
 from bot.engine.state.dnd5e.quick_attacks import quick_attacks
+from bot.engine.state.enemy_health import vital_line
 from bot.engine.state.fight_controls import FightOptions
 from bot.engine.state.referee import player_choices
 from bot.engine.state.referee.player_choices import short_id
+from bot.engine.state.sheets import sheet_edits
+from bot.engine.state.world import world_reads
 from bot.engine.table.table import Table
 from cogs.core.admission import MOVE
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
-from cogs.fights.corrections import END, FIX
 from cogs.human_gm.fight import fight_page
 from cogs.play.echo import echo
-from cogs.ui.answers import answer, update
-from cogs.ui.controls import MAX_CHOICES, Item, Press, control, option, view_of
+from cogs.ui.answers import answer, plain, update
+from cogs.ui.controls import MAX_CHOICES, Item, Press, control, option, text_field, view_of
 
 _MOST_ATTACKS, _MOST_TARGETS = 3, 20  # buttons; with Defend and Flee, attacks fill one row
 _ASK = "?"  # stands for no standing order, as a select's value cannot be empty
@@ -158,6 +160,43 @@ async def PING(press: Press) -> None:
     """Turn one's ping on or off, for a turn in a fight and for a new round."""
     await membership.toggle_ping(press.table, press.person)
     await _redraw(press)
+
+
+@control("fight_fix")
+async def FIX(press: Press) -> None:
+    """Open the form for one of a fighter's numbers, filled with their health."""
+    require(press.person, press.table.campaign, "fix a number")
+    sheet = await world_reads.get(press.table, Viewer(press.person.id), press.chosen[0], Sheet)
+    health = vital_line(sheet)
+    now = f"{health.count}/{health.maximum}" if health else ""
+    fields = [
+        text_field(
+            "line",
+            "What",
+            health.name if health else "",
+            hint="HP, Defence, condition…",
+            limit=80,
+            required=True,
+        ),
+        text_field("value", "New value", now, hint="Such as 7, -3, prone or none", limit=80, required=True),
+    ]
+    await press.interaction.response.send_modal(SAVE_FIX.form(press.table, sheet.name, fields, sheet.id))
+
+
+@control("fight_save_fix")
+async def SAVE_FIX(press: Press) -> None:
+    """Set the number."""
+    require(press.person, press.table.campaign, "fix a number")
+    line, value = press.fields["line"], press.fields["value"]
+    said = await sheet_edits.set_field(press.table, press.person, line, value, name=press.argument)
+    await answer(press.interaction, plain(said))
+
+
+@control("fight_end")
+async def END(press: Press) -> None:
+    """End the fight, and tell the table."""
+    await fight_controls.end_fight(press.table, press.person)
+    await answer(press.interaction, f"⚔️ {plain(press.person.name)} has ended the fight.", private=False)
 
 
 async def setup(bot: Longtale) -> None:

@@ -9,9 +9,9 @@ from cogs.ui.controls import Control, Item, Press
 SCREEN_NAME = "gm_screen"
 
 
-def back_button(table: Table) -> Item:
+def back_button(table: Table, row: int | None = None) -> Item:
     """Make the button that leads back to the screen's first page, which itself leads to every page."""
-    return Control(SCREEN_NAME).button(table, "◀ Back", "back")
+    return Control(SCREEN_NAME).button(table, "◀ Back", "back", row=row)
 
 
 async def chosen_member(press: Press) -> discord.Member:

@@ -12,7 +12,8 @@ from cogs.ui.controls import Item, ServerPress, server_control, view_of
 
 WHAT_IS_ERASED = (
     "Moves, whispers, characters, pins and words typed into `/world` go, from every branch, and the summaries and "
-    "chapters that drew on them are written again. The GM's replies to the whole table stay, and so do messages "
+    "chapters that drew on them are written again. So do a human GM's own posts and notes. The bot's replies to "
+    "the whole table stay, and so do messages "
     "in Discord. This cannot be undone."
 )
 
@@ -32,6 +33,7 @@ async def PRIVACY(press: ServerPress) -> None:
         "Stored": (
             "Your Discord id and display name; your moves and whispers, with their earlier wordings; your "
             "characters and pins; the GM's replies, and the summaries and search index made from all that. "
+            "Under a human GM, also their posts and notes, and other bots' rolls. "
             "Out-of-character chat and other channels are not stored."
         ),
         "Sent": (
@@ -39,7 +41,7 @@ async def PRIVACY(press: ServerPress) -> None:
             if terms.recipient
             else "Nowhere but back to Discord: the model runs on the operator's machine."
         ),
-        "Who can read it": "The table, apart from whispers. The operator can read everything.",
+        "Who can read it": "The table, apart from whispers and a GM's notes. The operator can read everything.",
         "Kept": (
             "Until the host deletes the campaign, or you erase your part. A server's data is deleted "
             f"{Count(terms.grace_days, 'day')} after it removes the bot. "

@@ -4,6 +4,7 @@ from bot.engine.human_gm import gm_rolls, initiative, notebook, noticing, offers
 from bot.engine.party import hosting, membership
 from tests.admin.dnd5e_table import person
 from tests.human_gm.helpers import noticed
+from tests.state.helpers import thing
 
 
 async def lay_a_human_gms_table(room, member):
@@ -21,6 +22,7 @@ async def lay_a_human_gms_table(room, member):
         **{each.name.lower(): each.id for each in (room.ana, room.ben, room.cho)},
         "call": (await gm_rolls.ask(table, ana, "d20")).key,
         "note": await notebook.write(table, ana, "Wren lies."),
+        "sheet": (await thing(room, "Bram")).id,
         "offer": (await offers.waiting(table))[0].offer.id,
     }
 

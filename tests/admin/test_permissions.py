@@ -540,6 +540,9 @@ CONTROLS_HUMAN_GM = [
         )
     ),
     row("gm_ask_post", HOST, dice="d20", **GMS_OWN),
+    row("gm_fight_end", HOST, given=someone_is_up, **GMS_OWN),
+    row("gm_fighter", HOST, "", "{sheet}", **GMS_OWN),
+    row("gm_fighter_save", HOST, "{sheet}", health="-1", **GMS_OWN),
     row("gm_note_open", HOST, "", "{note}", **GMS_OWN),
     row("gm_note_save", HOST, "{note}", text="Wren is honest.", **GMS_OWN),
     row("gm_offers_confirm", HOST, "", "{offer}", **GMS_OWN),

@@ -67,10 +67,16 @@ async def test_the_gm_runs_an_order_and_changes_hp_by_hand(party):
     assert "**Bram** is up" in room.told[-1] and sum("is up" in each for each in room.told) == 1
 
     page = await room.slash("fight", by=room.gil)
-    assert "52 → 45" in text_of(await submit(room.gil, await choose(room.gil, page, "Sea hag"), value="-7"))
+    form = await choose(room.gil, page, "Sea hag")
+    assert "Sea hag** 45/52 · *prone" in text_of(await submit(room.gil, form, health="-7", condition="prone"))
+    refused = await submit(room.gil, await choose(room.gil, page, "Sea hag"), health="-7", condition="-blind")
+    assert "has no “blind”" in text_of(refused)
+    assert "prone" not in text_of(
+        await submit(room.gil, await choose(room.gil, page, "Sea hag"), condition="-prone")
+    )
     assert "45" not in text_of(await room.slash("sheet view", character="Sea hag"))
     assert "45/52" in text_of(await room.slash("sheet view", character="Sea hag", by=room.gil))
-    await submit(room.gil, await choose(room.gil, page, "Sea hag"), value="-45")
+    await submit(room.gil, await choose(room.gil, page, "Sea hag"), health="-45")
     await press(room.gil, page, "Next turn")
     assert "Round 2: **Mira Vale** is up" in room.told[-1]
     await press(room.gil, page, "End the fight")

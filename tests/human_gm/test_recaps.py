@@ -1,11 +1,14 @@
 """Reading the story back: the GM's recap, the summary, and what one player missed."""
 
+import pytest
+
+from bot.engine.human_gm import recap_drafts
 from bot.engine.memory.since_last_post import since_last_post
 from bot.engine.party import moves
 from tests.human_gm.helpers import gm_tells, narrator_calls, on_screen
 from tests.state.helpers import form_of, press, shown, submit, text_of
 from tests.support.channel import labels
-from tests.support.engine import ANA, BEN
+from tests.support.engine import ANA, BEN, CHO
 from tests.support.model_server import HttpError, prompt_text
 
 RECAP = (
@@ -96,3 +99,18 @@ async def test_much_that_was_missed_is_retold_and_without_the_scribe_is_quoted(k
     assert (await since_last_post(kept.table, BEN)).retold.startswith("So far: @told@ @waiting@.")
     kept.model.script_scribe(*[HttpError(529)] * 3)
     assert "@told@" in (await since_last_post(kept.table, BEN)).retold
+
+
+@pytest.mark.parametrize(
+    ("hours_apart", "first"),
+    [([0.1] * 5 + [168] + [0.1] * 3, 7), ([20, 1, 26, 9, 30, 2, 24], 1)],
+    ids=["live", "by post"],
+)
+async def test_a_recap_covers_the_last_session_or_in_slow_play_all_since_the_last_recap(
+    kept, hours_apart, first
+):
+    await gm_tells(kept, "Rain.")
+    for hours in hours_apart:
+        kept.now += hours * 3600
+        await gm_tells(kept, "More rain.")
+    assert (await recap_drafts.draft(kept.table, CHO)).first == first

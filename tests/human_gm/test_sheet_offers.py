@@ -157,3 +157,12 @@ async def test_an_answer_that_is_no_list_is_asked_for_again_later(bram):
     assert await listed(bram) == [] and len(bram.model.requests) == 1
     await scribe_reads(bram, noticed(WOUND))
     assert await listed(bram) == ["Bram −3 HP"]
+
+
+async def test_a_wound_at_0_hp_is_not_offered_after_the_next_healing(bram):
+    await sheet_edits.set_field(bram.table, BEN, "HP", "0")
+    await gm_tells(bram, "Bram takes 3.")
+    await scribe_reads(bram, noticed(WOUND))
+    assert await listed(bram) == []
+    await sheet_edits.set_field(bram.table, BEN, "HP", "+8")
+    assert await listed(bram) == []

@@ -6,7 +6,8 @@ import threading
 import discord
 import pytest
 
-from bot.engine.human_gm import seats
+from bot.engine.human_gm import gm_whispers, seats
+from bot.engine.narration import whispers
 from bot.engine.party import moves
 from bot.engine.permissions import is_human_gm
 from tests.human_gm.helpers import gm_tells, link_of, narrator_calls, on_screen, story
@@ -14,7 +15,7 @@ from tests.referee.helpers import fight, group
 from tests.state.helpers import press, shown, text_of
 from tests.support.channel import custom_id, labels, send_control
 from tests.support.engine import ANA, BEN, CHO
-from tests.support.model_server import Answer
+from tests.support.model_server import Answer, HttpError
 from tests.table.helpers import HOUR, card, in_party, post_saying, set_pace
 
 KEEPS_NOTES = "A person is the GM here"
@@ -108,13 +109,40 @@ async def test_a_reply_under_way_is_dropped_when_a_person_sits_down(game):
     assert await story(game) == [["Ben: I knock.", "Nobody comes."]]
 
 
+async def test_a_whisper_that_was_meant_for_the_bot_is_not_shown_to_whoever_sits_down(game):
+    game.model.script(*[HttpError(529)] * 3)
+    await whispers.whisper(game.table, BEN, "I am the thief.")
+    await game.table.idle()
+    await seats.seat(game.table, ANA, [CHO.id])
+    await gm_tells(game, "Rain.")
+    notice = game.stage.notices[-1]
+    assert notice.audience == BEN.id and "I have not shown it to them" in notice.text
+    assert await story(game) == [["Rain."]] and await gm_whispers.read_back(game.table, CHO, 0, 9) == ([], 0)
+
+
+async def test_every_panel_opens_under_a_human_gm(room):
+    told = await room.gil.send(room.channel, "Rain.")
+    for command in (
+        "usage",
+        "context show",
+        "campaign status",
+        "campaign settings",
+        "world",
+        "help",
+        "party",
+    ):
+        assert "went wrong" not in text_of(await room.slash(command)), command
+    assert "Turn 1" in text_of(await room.ana.context_menu(room.channel, "Inspect turn", told))
+
+
 async def test_a_fight_that_code_ran_goes_on_by_hand(empty_room):
     room = empty_room
     await room.slash("campaign start")
     await room.slash("sheet create", name="Bram", by=room.ben)
     await room.play("We fight.", Answer(calls=[fight(enemies=[group(damage="1")])]), "Steel.", by=room.ben)
     await pick(room.ana, await room.slash("gm"), "gm_add", room.ana)
-    assert "Bram" in text_of(page := await room.slash("fight"))
+    page = await room.slash("fight")
+    assert "Bram" in text_of(page)
     await press(room.ana, page, "Next turn")
     assert "The GM runs this fight" in text_of(await room.slash("fight", by=room.ben))
 

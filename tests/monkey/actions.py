@@ -294,5 +294,6 @@ async def another_bots_roll(world):
 async def confirm_offers(world):
     made = await offers.confirm(world.table, HUMAN_GM, range(10**6))
     for each in made:
-        assert (place := (world.table.branch.id, each.offer.turn_key)) not in world.confirmed
+        place = world.table.branch.id, each.offer.turn_key
+        assert place not in world.confirmed
         world.confirmed.add(place)

@@ -1,4 +1,4 @@
-"""A fight that a human GM runs by hand: its order of initiative, and passing the turn."""
+"""A fight that a human GM runs by hand: its order of initiative, passing the turn, and wounds."""
 
 import re
 from collections.abc import Sequence
@@ -15,13 +15,16 @@ from bot.engine.permissions import is_human_gm, require_gm
 from bot.engine.rules import dice_systems
 from bot.engine.state import fights
 from bot.engine.state.editor import StateEditor, by_hand
+from bot.engine.state.enemy_health import vital_line
 from bot.engine.state.scenes import fighters_sheets, require_small_cast
 from bot.engine.state.sheets import characters, entries
+from bot.engine.state.sheets.parsing import sheet_parser
 from bot.engine.table.table import Table
 from bot.engine.text import one_line
 from bot.store.campaign import entities
+from bot.store.sqlite.database import Sql
 
-_RUN = "run the fight"
+ACTION = "run the fight"
 _HP = re.compile(r"[ ,;(]+(?:hp:? ?(\d{1,9})|(\d{1,9}) ?hp(?!:? ?\d))\b\)?", re.IGNORECASE)
 # It leads the line, since a number at the end may be part of a name: Goblin 2.
 _INITIATIVE = re.compile(r"(-?\d{1,4}(?:\.\d{1,2})?|\d{0,2}d\d\S*?)[:.,)]? (?:- )?(.+)", re.IGNORECASE)
@@ -48,15 +51,19 @@ class Lineup:
 async def lineup(table: Table) -> Lineup:
     """Read where the fight stands."""
     async with table.db.read() as sql:
-        scene = await entities.scene(sql)
-        sheets = await fighters_sheets(sql, EVERYONE, scene)
+        return await _lineup(sql)
+
+
+async def _lineup(sql: Sql) -> Lineup:
+    scene = await entities.scene(sql)
+    sheets = await fighters_sheets(sql, EVERYONE, scene)
     up = next((each for each in sheets if scene.acting and each.id == scene.acting.id), None)
     return Lineup(sheets, up, scene.round)
 
 
 async def order_text(table: Table, gm: Person) -> str:
     """Fill the form for the order: the fighters as they stand, or before a fight, the party."""
-    require_gm(gm, table.campaign, _RUN)
+    require_gm(gm, table.campaign, ACTION)
     fighters = (await lineup(table)).fighters
     async with table.db.read() as sql:
         return "\n".join(each.name for each in fighters or await living_party(sql))
@@ -67,7 +74,7 @@ async def set_order(table: Table, gm: Person, text: str) -> None:
 
     The highest goes first, and lines with no initiative follow as they are. A new name becomes an enemy's sheet.
     """
-    require_gm(gm, table.campaign, _RUN)
+    require_gm(gm, table.campaign, ACTION)
     lines = _unnumbered([line for line in map(one_line, text.splitlines()) if line])
     if not lines:
         raise LongtaleError("List who is in the fight, one to a line.")
@@ -88,10 +95,8 @@ async def pass_turn(table: Table, person: Person, *, only_from: str | None = Non
     """Pass the turn, as the GM or the player who is up. `only_from` is the `mark` that their button was drawn at."""
     table.require_playing()
     async with by_hand(table, person) as editor:
-        scene = await entities.scene(editor.sql)
-        sheets = await fighters_sheets(editor.sql, EVERYONE, scene)
-        up = next((each for each in sheets if scene.acting and each.id == scene.acting.id), None)
-        now = Lineup(sheets, up, scene.round)
+        now = await _lineup(editor.sql)
+        sheets, up = now.fighters, now.up
         if not (
             is_human_gm(person, table.campaign)
             or (table.options.human_gm and up and up.player_id == person.id)
@@ -104,6 +109,23 @@ async def pass_turn(table: Table, person: Person, *, only_from: str | None = Non
         if now.following is None:
             raise LongtaleError("Nobody is left standing. End the fight in `/fight`.")
         await fights.set_fight(editor, sheets, now.following)
+
+
+async def change_fighter(
+    table: Table, gm: Person, sheet_id: str, health: str = "", condition: str = ""
+) -> None:
+    """Change a fighter's health, as by `-7`, and add a condition, or end one that has a minus before it."""
+    require_gm(gm, table.campaign, ACTION)
+    health, condition = one_line(health), one_line(condition)
+    async with by_hand(table, gm) as editor:
+        old = new = await editor.get(sheet_id, Sheet)
+        if health:
+            line = vital_line(old)
+            new = sheet_parser.set_field(new, line.name if line else "HP", health)
+        if name := condition.lstrip("+-−–— "):
+            is_ended = condition[0] in "-−–—"
+            new = sheet_parser.set_field(new, f"condition:{name}", "none" if is_ended else "yes")
+        await editor.save(old, entries.revived(old, new))
 
 
 def mark(now: Lineup) -> str:

@@ -32,7 +32,7 @@ from bot.store.sqlite.database import Sql
 log = structlog.get_logger()
 
 BATCH_TURNS = 6
-WAIT_SECONDS = 180  # the longest that a turn waits for others to be read with
+WAIT_SECONDS = 300  # the longest that a turn waits for others to be read with
 _BATCH_TOKENS = 6000
 _MOST_TURNS = 40
 _MOST_SHEETS, _SHEET_LENGTH = 30, 600
@@ -94,9 +94,9 @@ async def notice_changes(table: Table) -> float | None:
 
 
 async def _sheets(sql: Sql) -> list[Sheet]:
-    """The party's, and then the GM's newest."""
+    """The party's, and then those of the GM's that changed last."""
     found = await entities.current(sql, EVERYONE, Sheet, *SHEETS)
-    return sorted(found[::-1], key=lambda each: each.player_id is None)[:_MOST_SHEETS]
+    return sorted(found, key=lambda each: (each.player_id is None, -each.version))[:_MOST_SHEETS]
 
 
 async def _read(table: Table, due: Sequence[tuple[int, int]], sheets: Sequence[Sheet]) -> None:

@@ -41,7 +41,11 @@ async def waiting(table: Table) -> list[Offered]:
     if not table.options.human_gm:
         return []
     async with table.db.read() as sql:
-        return (await _sift(sql))[0][:MOST_SHOWN]
+        standing, lapsed = await _sift(sql)
+    if lapsed:  # for good, or a wound that came at 0 HP would be offered after the next healing
+        async with table.db.write() as sql:
+            standing = await _settle_lapsed(sql)
+    return standing[:MOST_SHOWN]
 
 
 async def confirm(table: Table, gm: Person, ids: Container[int]) -> list[Offered]:
@@ -58,6 +62,8 @@ async def confirm(table: Table, gm: Person, ids: Container[int]) -> list[Offered
                 event = next((it.id for it in changes if it.field == ENTRY + each.offer.line), None)
                 await sheet_offers.settle(editor.sql, each.offer.id, event)
                 made.append(each)
+        if not made:
+            raise LongtaleError("That change rests on an earlier one. Apply that too.")
         await _settle_lapsed(editor.sql)
     return made
 

@@ -5,7 +5,8 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 
 from bot.domain.errors import DamagedFile, LongtaleError, NotAllowed
-from bot.domain.people import EVERYONE, GM, Person
+from bot.domain.people import GM, Person
+from bot.domain.stage import Notice, NoticeKind
 from bot.domain.state import Reason
 from bot.domain.story import MoveKind
 from bot.engine.party import evening
@@ -16,6 +17,10 @@ from bot.engine.table.table import Table, Wake
 from bot.store.campaign import entities, moves, turns
 
 MOST_GMS = 5
+_UNHEARD = (
+    "🤫 A person took the GM's seat before I answered your whisper, and I have not shown it to them. "
+    "`/undo` it, and whisper again if they should know."
+)
 
 
 async def seat(table: Table, person: Person, gm_ids: Sequence[str]) -> None:
@@ -81,10 +86,12 @@ async def _stand_down(table: Table, person: Person) -> None:
     """Drop what only the bot's narrator would finish. A fight keeps its order, and is run by hand from here."""
     table.keep(PendingRedo).turn_key = None
     async with table.change(wakes=Wake.NONE) as sql:
-        waiting = await moves.pending(sql, EVERYONE)
+        waiting = await moves.pending(sql, GM)
         await moves.remove(sql, [move for move in waiting if move.kind is MoveKind.GO_ON])
         await evening.call_off(sql)
         last = await turns.last_number(sql, GM)
         editor = StateEditor(table, sql, GM, last, player_id=person.id, reason=Reason.CORRECTED)
         for scene in await entities.scenes(sql):
             await editor.save(scene, replace(scene, fight=None, decisions=()))
+    for whisperer in {move.audience for move in waiting if move.audience and table.branch.holds_channel}:
+        await table.stage.tell(Notice(NoticeKind.INFO, _UNHEARD, whisperer))

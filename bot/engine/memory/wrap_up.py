@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import quantiles
 
 from pydantic import TypeAdapter
 
@@ -33,6 +34,8 @@ _TURNS_RETOLD = 6  # without the scribe
 _MOST_THREADS = 8
 _THREADS = (EntityKind.OBJECTIVE, EntityKind.CLOCK, EntityKind.PROMISE)
 _PATIENCE_SECONDS = 180  # for a closing turn that has been put off
+_GAPS_THAT_MAKE_A_PACE = 4
+_SLOW_GAPS_IN_A_BREAK = 3
 _LOOK_AGAIN_SECONDS = 3
 
 
@@ -123,11 +126,14 @@ async def evenings_turns(table: Table, sql: Sql) -> list[Turn]:
     played = await evening.unwrapped(sql, await turns.between(sql, EVERYONE, last - _MOST_TURNS + 1, last))
     if table.options.pace is Pace.ROUNDS:
         return played
-    closing = await evening.read(sql)
+    closing, a_break = await evening.read(sql), table.house.welcome_back_seconds
+    if table.options.human_gm and len(played) > _GAPS_THAT_MAKE_A_PACE:  # who may play by post without rounds
+        gaps = [later.created_at - earlier.created_at for earlier, later in pairwise(played)]
+        a_break = max(a_break, quantiles(gaps, method="inclusive")[-1] * _SLOW_GAPS_IN_A_BREAK)
     starts = [
         place
         for place, (earlier, later) in enumerate(pairwise(played), start=1)
-        if later.created_at - earlier.created_at > table.house.welcome_back_seconds
+        if later.created_at - earlier.created_at > a_break
         and not evening.closing_moves(closing, later.moves)  # the offer may be taken the morning after
     ]
     return played[max(starts, default=0) :]
