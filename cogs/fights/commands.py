@@ -22,7 +22,7 @@ from cogs.core.admission import MOVE
 from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
 from cogs.human_gm.fight import fight_page
-from cogs.play.echo import echo
+from cogs.play.echoed_move import echo
 from cogs.ui.answers import answer, plain, update
 from cogs.ui.controls import MAX_CHOICES, Item, Press, control, option, text_field, view_of
 

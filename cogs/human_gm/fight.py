@@ -40,7 +40,7 @@ async def fight_page(table: Table, gm: Person) -> dict[str, Any]:
     view = view_of(
         PICK.select(table, "Change HP or a condition of…", fighters),
         NEXT.button(
-            table, "Next turn", f"{initiative.mark(now)},page", style=discord.ButtonStyle.primary, row=1
+            table, "End turn", f"{initiative.mark(now)},page", style=discord.ButtonStyle.primary, row=1
         ),
         ORDER.button(table, "Change the order", row=1),
         END.button(table, "End the fight", row=2),
@@ -59,7 +59,7 @@ async def turn_card(table: Table) -> Content | None:
     if now.following and now.following is not now.up:
         text += "\n" + small(f"Then {plain(now.following.name)}.")
     items = [
-        NEXT.button(table, "Next turn", initiative.mark(now), style=discord.ButtonStyle.primary),
+        NEXT.button(table, "End turn", initiative.mark(now), style=discord.ButtonStyle.primary),
         FIGHT.button(table, "HP and order", "new"),
     ]
     return Content(digest=digest(text), text=text, items=items, key=initiative.mark(now), pings=pinged)

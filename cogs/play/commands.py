@@ -17,7 +17,7 @@ from cogs.core.client import Interaction, Longtale
 from cogs.core.lookups import table_and_person
 from cogs.human_gm.screen import screen
 from cogs.party.newcomer import greeted_if_late
-from cogs.play.echo import echo as echo
+from cogs.play.echoed_move import echo as echo
 from cogs.ui.answers import answer, plain
 
 

@@ -13,7 +13,7 @@ from cogs.core.client import Interaction, Longtale
 from cogs.core.discord_rate_limits import without_delay
 from cogs.core.lookups import table_and_person
 from cogs.delivery.posting import UNREACHABLE, channel_of, delete_at_once, message_of
-from cogs.play.echo import echo
+from cogs.play.echoed_move import echo
 from cogs.ui.answers import answer
 from cogs.ui.controls import Press, control, text_field
 from cogs.ui.splitting import MESSAGE_LIMIT, split

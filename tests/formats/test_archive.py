@@ -277,5 +277,5 @@ def test_the_archive_knows_of_everything_that_is_not_carried_by_construction():
         *(f"branches.{name}" for name in ("id", "campaign_id", "name", "channel_id", "status")),
     }, "Snapshot, in bot/domain/archive.py, is all that an archive holds of server.db"
     assert {each for each in columns("campaign") if each.endswith("message_id")} == {
-        "moves.message_id", "posts.message_id", "cursors.message_id",
+        "moves.message_id", "posts.message_id", "cursors.message_id", "human_turns.message_id",
     }, "COLUMNS, in bot/store/maintenance/copy_scrub.py, must disarm every Discord message id"  # fmt: skip

@@ -59,10 +59,10 @@ async def test_the_gm_runs_an_order_and_changes_hp_by_hand(party):
     assert "52/52" in text_of(page)
     card = post_saying(room, "is up")
     assert card.content == "⚔️ Round 1: **Mira Vale** is up.\n-# Then Bram."
-    assert text_of(await room.ben.click(card, label="Next turn")).startswith("Only the GM, or the player")
-    await room.ana.click(card, label="Next turn")
+    assert text_of(await room.ben.click(card, label="End turn")).startswith("Only the GM, or the player")
+    await room.ana.click(card, label="End turn")
     assert "passed since" in "".join(
-        each.content for each in (await press(room.gil, page, "Next turn")).followups
+        each.content for each in (await press(room.gil, page, "End turn")).followups
     )
     assert "**Bram** is up" in room.told[-1] and sum("is up" in each for each in room.told) == 1
 
@@ -77,7 +77,7 @@ async def test_the_gm_runs_an_order_and_changes_hp_by_hand(party):
     assert "45" not in text_of(await room.slash("sheet view", character="Sea hag"))
     assert "45/52" in text_of(await room.slash("sheet view", character="Sea hag", by=room.gil))
     await submit(room.gil, await choose(room.gil, page, "Sea hag"), health="-45")
-    await press(room.gil, page, "Next turn")
+    await press(room.gil, page, "End turn")
     assert "Round 2: **Mira Vale** is up" in room.told[-1]
     await press(room.gil, page, "End the fight")
     assert not [each for each in room.told if "is up" in each] and room.model.requests == []

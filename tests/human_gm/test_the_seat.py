@@ -143,7 +143,7 @@ async def test_a_fight_that_code_ran_goes_on_by_hand(empty_room):
     await pick(room.ana, await room.slash("gm"), "gm_add", room.ana)
     page = await room.slash("fight")
     assert "Bram" in text_of(page)
-    await press(room.ana, page, "Next turn")
+    await press(room.ana, page, "End turn")
     assert "The GM runs this fight" in text_of(await room.slash("fight", by=room.ben))
 
 

@@ -11,12 +11,12 @@ class LiveName(StrEnum):
     """The self-updating messages that a table can have. Each value is a stored key, and must be in `meta.KEYS`."""
 
     TRACKER = "board"
+    OFFERS_CARD = "offers card"
     ROUND_CARD = "round card"
     TURN_PING = "turn ping"
     SETUP_CARD = "setup card"
     EVENING_CARD = "evening card"
     WRAP_UP = "wrap-up card"
-    OFFERS_CARD = "offers card"
 
 
 @dataclass(frozen=True, slots=True)

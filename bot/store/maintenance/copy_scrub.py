@@ -40,7 +40,7 @@ COLUMNS = {
     ("moves", "message_id"): Scope.PLACE,
     ("posts", "channel_id"): Scope.STORY,  # as links, which the copy may not edit or delete
     ("posts", "message_id"): Scope.STORY,
-    ("human_turns", "channel_id"): Scope.STORY,
+    ("human_turns", "channel_id"): Scope.STORY,  # likewise
     ("human_turns", "message_id"): Scope.STORY,
     ("proxies", "asked_about"): Scope.DELIVERY,
 }
