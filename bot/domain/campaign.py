@@ -21,6 +21,8 @@ __all__ = [
     "Tone",
 ]
 
+MOST_FACT_TOKENS = 2000
+
 
 class Tone(StrEnum):
     """The mood that the GM is asked to keep."""
@@ -70,6 +72,7 @@ class Options(BaseModel):
     memory_depth: Annotated[int, Bounds(ge=0, le=10**9)] | None = (
         None  # turns back that the Memory Bank searches; None is all
     )
+    fact_tokens: Annotated[int, Bounds(ge=0, le=MOST_FACT_TOKENS)] = 400  # in each prompt; 0 turns facts off
     auto_summary: bool = True
     rewrite_chapters: bool = False
     pace: Pace = Pace.LIVE

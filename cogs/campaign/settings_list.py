@@ -10,7 +10,7 @@ from bot.domain.campaign import MemoryStyle, Options
 from bot.domain.errors import LongtaleError
 from bot.engine.billing.plans import models_offered
 from bot.engine.game import campaign_name
-from bot.engine.narration.inspection import valid_context_length, valid_reply_length
+from bot.engine.narration.inspection import valid_context_length, valid_fact_tokens, valid_reply_length
 from bot.engine.party.option_labels import DOORS, PACES, ROUND_HOURS, deadline_words
 from bot.engine.rules.systems import chosen_system
 from bot.engine.table.house import House
@@ -112,6 +112,11 @@ def settings_of(house: House, options: Options | None = None) -> dict[str, Setti
             "memory_depth", MEMORY, "Memory Bank searches", hint="How many turns back. Empty is as far as it can",
             read=lambda text: read_count(text) or None if text.strip() else None,
             show=lambda depth: "every turn" if depth is None else f"the last {plural(depth, 'turn')}",
+        ),
+        Setting(
+            "fact_tokens", MEMORY, "Facts", hint="Tokens of facts that the GM reads each turn. 0 turns facts off",
+            read=lambda text: valid_fact_tokens(read_count(text)) if text.strip() else Options().fact_tokens,
+            show=lambda tokens: f"{tokens:,} tokens a turn" if tokens else "Off",
         ),
         Setting("auto_summary", MEMORY, "Auto Summarization", {
             True: ("On", "Keep a running summary of the story"),

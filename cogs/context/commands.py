@@ -5,12 +5,13 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
-from bot.domain.campaign import MemoryStyle
+from bot.domain.campaign import MOST_FACT_TOKENS, MemoryStyle
 from bot.domain.context import PartKind
 from bot.domain.errors import LongtaleError
 from bot.domain.policies import LEAST_TOKENS
 from bot.engine.billing import credits
 from bot.engine.billing.plans import memory_depth
+from bot.engine.memory.facts.noting import facts_are_on
 from bot.engine.narration import inspection
 from bot.engine.party import hosting
 from bot.engine.table.table import Table
@@ -128,6 +129,7 @@ async def reply(interaction: Interaction, tokens: app_commands.Range[int, 50, 50
     auto_summarization="Keep a running summary of the story",
     search_depth="How many turns back the Memory Bank searches. 0 is all of them",
     rewrite_chapters="Rewrite a chapter whenever one of its turns is edited",
+    facts="Tokens of facts that the GM reads each turn. 0 turns facts off",
 )
 async def memory(
     interaction: Interaction,
@@ -135,10 +137,16 @@ async def memory(
     auto_summarization: bool | None = None,
     search_depth: app_commands.Range[int, 0, 10_000_000] | None = None,
     rewrite_chapters: bool | None = None,
+    facts: app_commands.Range[int, 0, MOST_FACT_TOKENS] | None = None,
 ) -> None:
     """Show the memory settings, after changing any that are given."""
     table, person = await table_and_person(interaction)
-    given = {"style": style, "auto_summary": auto_summarization, "rewrite_chapters": rewrite_chapters}
+    given = {
+        "style": style,
+        "auto_summary": auto_summarization,
+        "rewrite_chapters": rewrite_chapters,
+        "fact_tokens": facts,
+    }
     changes: dict[str, object] = {name: value for name, value in given.items() if value is not None}
     if search_depth is not None:
         changes["memory_depth"] = search_depth or None
@@ -151,6 +159,7 @@ async def memory(
     lines = [
         f"**Style:** {now.style or 'chapters, or recent on a small model'}",
         f"**Memory Bank searches:** {depth}",
+        f"**Facts:** up to {now.fact_tokens:,} tokens a turn" if facts_are_on(table) else "**Facts:** off",
         f"**Edited chapters:** {'rewritten' if now.rewrite_chapters else 'marked, with the correction beside them'}",
         "**Auto Summarization:** on" if now.auto_summary else SUMMARY_OFF,
     ]

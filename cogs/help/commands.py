@@ -45,7 +45,10 @@ _SECTIONS = {
         "In a fight, type what you do or press **Fight** to tap it. `/fight` also sets who rolls your dice.\n"
         "`/world` has what the GM tracks, and your handouts. `/remember` pins a fact for good."
     ),
-    "Memory": "`/recap` tells the story so far. `/recall` answers a question about it, with links.",
+    "Memory": (
+        "`/recap` tells the story so far. `/recall` answers a question about it, with links.\n"
+        "`/world find:` shows what is known of a person, place or thing, and lets you correct it."
+    ),
     "Second thoughts": (
         "`/redo` and `/undo` take back the latest turn. Edit or delete your message and the story follows.\n"
         "A message's **Apps** menu can inspect, edit, branch or delete from there."

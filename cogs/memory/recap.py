@@ -21,6 +21,7 @@ from cogs.memory.since_last_post import since_button
 from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import MAX_CHOICES, Press, control, option, text_field, view_of
 from cogs.ui.embed_parts import fitted
+from cogs.ui.links import post_link
 from cogs.ui.paging import AtEnds, Direction, Page, Pager
 from cogs.ui.splitting import split
 
@@ -167,7 +168,7 @@ def _footer(table: Table, story: engine.Recap) -> str:
 def _chapter_text(table: Table, chapter: Chapter, posts: dict[int, Post]) -> str:
     def link(number: int) -> str:
         if post := posts.get(number):
-            return f"[{number}](https://discord.com/channels/{table.server.id}/{post.channel_id}/{post.message_id})"
+            return post_link(table, str(number), post)
         return str(number)
 
     lines = [f"*{plain(chapter.synopsis)}*", ""]

@@ -24,6 +24,7 @@ CHANGES = {
     "style": ("recent", "recent"),
     "context_tokens": (" 16,000 ", 16_000),
     "memory_depth": ("1.5k", 1500),
+    "fact_tokens": ("1k", 1000),
     "auto_summary": ("False", False),
     "rewrite_chapters": ("True", True),
     "planner": ("False", False),

@@ -18,7 +18,9 @@ import pytest
 
 from bot.app import open_game
 from bot.domain.cards import Card
+from bot.domain.facts import Fact
 from bot.domain.people import GM, Person
+from bot.domain.state import EntityKind
 from bot.domain.story import MoveKind, Post
 from bot.engine import branches, proxies
 from bot.engine.admin import server_settings
@@ -32,6 +34,7 @@ from bot.engine.state.systems import drafting
 from bot.engine.transfer.importing.importer import Destination
 from bot.engine.transfer.importing.turns import PastTurn, import_turns
 from bot.formats.transfer import Parcel, import_adventure
+from bot.store.campaign import facts
 from bot.store.campaign import moves as stored_moves
 from cogs.core import errors
 from cogs.delivery.stage import ChannelStage
@@ -118,6 +121,15 @@ async def scene_paused(room, member):
 async def with_backlog(room, member):
     await unopened(room, member)
     await import_turns(room.table, [PastTurn(n, (), "Rain falls. " * 100) for n in range(1, 60)])
+
+
+async def with_facts(room, member):
+    """One fact, and turns that wait for the host."""
+    await with_backlog(room, member)
+    room.table.house.fact_model = room.table.house.scribe
+    async with room.table.db.write() as sql:
+        noted = Fact(subject="Wren", kind=EntityKind.PERSON, text="Wren sings.", turns=(1,))
+        return {"fact": await facts.add(sql, noted, (), batch=1)}
 
 
 async def with_chapter(room, member):
@@ -402,6 +414,14 @@ CONTROLS = [
     row("world_flag", HOST, OPEN + ":{file}:locked:1"),
     row("world_go", HOST, SPOILED),
     row("world_open", HOST, SPOILED, "{file}"),
+    row("subject_open", ANYONE, OPEN + ":{fact}:0:0", given=with_facts),
+    row("fact_correct", ANYONE, OPEN, "{fact}", given=with_facts),
+    row(
+        "fact_save", PLAYER, OPEN + ":{fact}", text="Wren hums.", claimed_by="", aliases="", given=with_facts
+    ),
+    row("facts_offer", HOST, given=with_facts),
+    row("facts_agree", HOST, "100", given=with_facts),
+    row("facts_stop", HOST, OPEN, given=with_facts),
     row("write_chapters", HOST, given=with_backlog),
     row("world_go", HOST, "plot:0:0"),
     row("world_go", HOST, "plot:0:1"),

@@ -7,6 +7,7 @@ from bot.domain.state import EntityKind
 from bot.engine.context import prompt_facts
 from bot.engine.memory.recall import recall
 from bot.engine.narration import inspection
+from bot.engine.party import hosting
 from bot.engine.state.world import world_edits
 from tests.facts.helpers import WITH_FACTS, fall_quiet, told
 from tests.search.story import Thesaurus
@@ -73,7 +74,17 @@ async def test_facts_keep_to_their_budget_which_the_meter_and_the_record_show(cr
     await crowded.play(move)
     read = await inspection.inspect(crowded.table, BEN, (await crowded.turns())[-1].key)
     (part,) = [each for each in read.reading.parts if each.kind is PartKind.FACTS]
-    assert prompt_facts.FACT_TOKENS * 0.9 < part.tokens <= prompt_facts.FACT_TOKENS
+    assert 360 < part.tokens <= 400
+
+
+async def test_the_host_can_change_the_budget_or_turn_facts_off(crowded, fact):
+    await hosting.set_options(crowded.table, ANA, fact_tokens=50)
+    await crowded.play("I count the coins in the barracks.")
+    assert 1 < crowded.section("facts").count("Guard") < 5
+    await hosting.set_options(crowded.table, ANA, fact_tokens=0)
+    asked = len(fact.asked)
+    await told(crowded, "Oskar waits.", "Oskar nods.")
+    assert "<facts>" not in crowded.prompt and len(fact.asked) == asked
 
 
 async def test_a_turn_is_played_even_if_finding_facts_fails(crowded, monkeypatch):

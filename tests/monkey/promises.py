@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from types import SimpleNamespace
 
-from bot.domain.people import Viewer
+from bot.domain.people import GM, Viewer
 from bot.engine.memory import recap
 from bot.engine.memory.search import search
 from bot.engine.narration import inspection
@@ -12,6 +12,7 @@ from bot.engine.narration.briefing import brief
 from bot.engine.rewind.regenerate import PendingRedo
 from cogs.delivery import reply
 from tests.admin.test_erasure import on_disk
+from tests.facts.helpers import stored
 from tests.monkey.world import HOST, PLAYERS
 from tests.state.helpers import everything
 from tests.support.scribe import markers
@@ -86,6 +87,11 @@ async def nothing_stale_passes_for_true(world, now):
         corrected = {turn.number for turn in chapter.corrections}
         assert all(set(markers(each.text)) <= live or each.turns[0] in corrected for each in chapter.points)
         world.seen["chapters checked"] += 1
+    by_number = {turn.number: turn for turn in now.turns}
+    for fact in await stored(world.table, GM):
+        turn = by_number[fact.turn]
+        assert set(markers(fact.text)) <= markers_of([turn]) and fact.audience == turn.audience
+        world.seen["facts checked"] += 1
     if world.erased:
         assert on_disk(world, *map(str.lower, world.erased)) == set()
         world.erased = set()
@@ -113,6 +119,7 @@ async def secrets_are_filtered_where_they_are_read(world, now):
         await everything(world, Viewer(person.id, sees_hidden=True)),
         await recap.recap(table),
         now.chapters,
+        await stored(table, Viewer(person.id)),
     ]
     for turn in theirs[-1:]:
         read.append(await inspection.inspect(table, person, turn.key, spoil=person is HOST))

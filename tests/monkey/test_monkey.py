@@ -15,6 +15,7 @@ async def test_the_eight_promises_hold_whatever_the_table_does(tmp_path, seed):
         "failed takes",
         "secrets checked",
         "chapters checked",
+        "facts checked",
     ):
         assert seen[each], each
 

@@ -124,6 +124,7 @@ class World:
         self.settings = Settings(
             _env_file=None, data_dir=folder, gather_seconds=0, actions_per_minute=0, embedding_model="none",
             monthly_usd=10**6, server_monthly_usd=10**6, planner_model="claude-haiku-5-5",
+            facts_model="claude-haiku-5-5",
         )  # fmt: skip
         self.model = Seat(self)
         self.seen = Counter()

@@ -10,6 +10,7 @@ from bot.domain.name_matcher import ScannedText
 from bot.domain.people import Viewer
 from bot.domain.story import Move, Turn
 from bot.engine.memory.facts.markup import fact_text
+from bot.engine.memory.facts.noting import facts_are_on
 from bot.engine.memory.facts.search import FOR_A_MOVE, current_by_id, one_from_each, score_facts
 from bot.engine.memory.facts.subjects import Subjects, read_subjects
 from bot.engine.memory.memory_bank import in_good_time, queries_of
@@ -18,7 +19,6 @@ from bot.engine.table.table import Table
 from bot.engine.text import last_words, plural, quote
 from bot.store.campaign import entities, fact_index, facts
 
-FACT_TOKENS = 400
 _MOST_OF_ROOM = 0.08
 _SCENE_TURNS = 2
 _LATEST_WORDS = 60  # of the last reply, which is what the moves answer
@@ -40,12 +40,12 @@ class FactRequest:
     viewer: Viewer
     last: int
     scene: str
-    tokens: int = FACT_TOKENS
+    tokens: int
 
 
 def fact_budget(table: Table, room: int) -> int:
     """The most tokens of facts that a prompt with this much room may have."""
-    return min(FACT_TOKENS, int(room * _MOST_OF_ROOM))
+    return min(table.options.fact_tokens, int(room * _MOST_OF_ROOM)) if facts_are_on(table) else 0
 
 
 async def fact_parts(table: Table, asked: FactRequest) -> list[Part]:

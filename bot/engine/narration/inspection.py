@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.domain.campaign import MemoryStyle
+from bot.domain.campaign import MOST_FACT_TOKENS, MemoryStyle
 from bot.domain.context import PromptRecord, PromptSize
 from bot.domain.errors import LongtaleError
 from bot.domain.model import Usage
@@ -171,6 +171,13 @@ def valid_context_length(tokens: int) -> int:
     """Return the length, or refuse one that is too short for a turn."""
     if tokens < LEAST_TOKENS:
         raise LongtaleError("A turn needs at least {least_tokens:,} tokens.", least_tokens=LEAST_TOKENS)
+    return tokens
+
+
+def valid_fact_tokens(tokens: int) -> int:
+    """Return the budget for facts, or refuse one that is too large."""
+    if tokens > MOST_FACT_TOKENS:
+        raise LongtaleError("Facts can have {most:,} tokens at most.", most=MOST_FACT_TOKENS)
     return tokens
 
 

@@ -57,6 +57,10 @@ def require_on(table: Table) -> None:
     """Refuse where no facts are noted, and say who turned them off."""
     if not table.house.fact_model:
         raise LongtaleError("The operator has turned facts off, with LONGTALE_FACTS_MODEL.")
+    if not table.options.fact_tokens:
+        raise LongtaleError(
+            "Facts are off in this campaign. The host can turn them on in `/campaign settings`."
+        )
 
 
 async def require_backlog(table: Table, person: Person, *, billed: bool | None = None) -> FactBacklog:

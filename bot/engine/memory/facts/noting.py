@@ -52,7 +52,7 @@ def keeps_facts(table: Table) -> bool:
 
 def facts_are_on(table: Table) -> bool:
     """Whether neither the operator nor the host has turned facts off."""
-    return bool(table.house.fact_model)
+    return bool(table.house.fact_model and table.options.fact_tokens)
 
 
 def noting_is_failing(table: Table) -> bool:
