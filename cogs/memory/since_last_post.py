@@ -9,6 +9,7 @@ from bot.engine.text import one_line
 from cogs.core.admission import REQUEST
 from cogs.ui.answers import COLOUR, answer, plain, small
 from cogs.ui.controls import Item, Press, control, view_of
+from cogs.ui.links import post_address
 from cogs.ui.splitting import clipped
 
 
@@ -27,8 +28,7 @@ async def SINCE(press: Press) -> None:
     embed = discord.Embed(title=title, description=clipped(text, 4000), colour=COLOUR)
     links: list[Item] = []
     if own := missed.own:
-        address = f"https://discord.com/channels/{press.table.server.id}/{own.channel_id}/{own.message_id}"
-        links.append(discord.ui.Button(label="Go to my post", url=address))
+        links.append(discord.ui.Button(label="Go to my post", url=post_address(press.table, own)))
     await answer(press.interaction, embed=embed, view=view_of(*links))
 
 

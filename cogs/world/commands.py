@@ -100,13 +100,16 @@ class World(commands.Cog):
 
 
 async def _matches(table: Table, person: Person, typed: str, limit: int) -> list[SubjectEntry | Entity]:
-    """Subjects and things, those with the whole name first. A subject's page stands for its file."""
+    """Subjects and things: first by the whole name, then by part of it. A subject's page stands for its file."""
     subjects = (await pages.list_subjects(table, person, typed))[:limit]
+    wanted = name_key(typed)
     paged = {name_key(name) for each in subjects for name in (each.name, *each.other_names)}
     things = await world_reads.search(table, Viewer(person.id), typed, limit)
     found: list[SubjectEntry | Entity] = [*subjects]
     found += [each for each in things if not (isinstance(each, File) and name_key(each.name) in paged)]
-    return sorted(found, key=lambda each: name_key(each.name) != name_key(typed))[:limit]
+    return sorted(found, key=lambda each: (name_key(each.name) != wanted, wanted not in name_key(each.name)))[
+        :limit
+    ]
 
 
 def _choice(found: SubjectEntry | Entity) -> app_commands.Choice[str]:

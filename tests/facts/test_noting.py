@@ -81,7 +81,7 @@ async def test_names_and_nicknames_are_one_subject_but_a_shared_title_does_not_j
     )
     await told(game, fact("Oskar owes Mira."), fact("Hale commands the watch.", aliases=["the captain"]))
     assert [each.name for each in await pages.list_subjects(game.table, BEN)] == ["Hale", "Oskar Venn"]
-    for typed in ("THE FERRYMAN", "oskar", "ven", "Oscar"):
+    for typed in ("THE FERRYMAN", "oskar", "ven", "Oscar", "limping"):
         (found,) = await pages.list_subjects(game.table, BEN, typed)
         page = await pages.subject_page(game.table, BEN, found.fact_id)
         assert (page.name, len(page.own)) == ("Oskar Venn", 3)

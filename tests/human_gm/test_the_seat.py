@@ -52,7 +52,7 @@ async def test_nothing_has_the_bot_narrate_and_each_way_of_asking_says_why(room)
     await room.ben.send(room.channel, "That's it for tonight")
     await room.env.advance_time(48 * HOUR)
     await room.restart()
-    assert room.model.requests == []
+    assert narrator_calls(room.model) == []
     assert [turn.narration for turn in await room.turns()] == ["Rain.", ""]
 
 

@@ -16,6 +16,8 @@ from bot.domain.state_fields import fields_of
 from bot.engine import branches
 from bot.engine.admin import server_settings
 from bot.engine.context import cards
+from bot.engine.human_gm import gm_whispers, seats
+from bot.engine.memory.facts import pages
 from bot.engine.memory.search.turn_search import search
 from bot.engine.narration import whispers
 from bot.engine.party import hosting, membership, moves, safety
@@ -33,16 +35,18 @@ from bot.store.campaign import adventure, turns
 from bot.store.sqlite import migrate
 from tests.admin.helpers import PLANS, balance, spent
 from tests.dnd5e.arena import hero
+from tests.facts.helpers import FactScribe, fall_quiet, stored
 from tests.formats.samples import export
+from tests.human_gm.helpers import gm_tells
 from tests.plot.helpers import Planner, mystery
 from tests.plot.salt_mine import with_adventure
 from tests.referee.helpers import attack, does, fight, group, scene
 from tests.state.helpers import change, everything, file, roll, track
-from tests.support.engine import ANA, BEN, engine_table
+from tests.support.engine import ANA, BEN, CHO, engine_table
 from tests.support.model_server import Answer, ModelServer
 from tests.support.scribe import faithful_scribe
 
-CHANNEL_OF_5E, CHANNEL_OF_ADVENTURE = "11", "12"
+CHANNEL_OF_5E, CHANNEL_OF_ADVENTURE, CHANNEL_OF_HUMAN_GM = "11", "12", "13"
 FOLDER = Path(__file__).with_name("formats")
 CURRENT = f"server-{len(migrate.scripts('server'))}-campaign-{len(migrate.scripts('campaign'))}"
 
@@ -123,6 +127,42 @@ async def prepared_of(game):
     return json.loads(json.dumps({"entries": list(map(astuple, entries)), "found": found, "things": things}))
 
 
+async def kept_of(game):
+    """What the table in `CHANNEL_OF_HUMAN_GM` would miss, once it is the game's table."""
+    fields = (
+        "subject",
+        "text",
+        "turns",
+        "claimed_by",
+        "aliases",
+        "cues",
+        "audience",
+        "player_id",
+        "replaced_by",
+    )
+    whispered, _ = await gm_whispers.read_back(game.table, CHO, 0, 10)
+    found = {
+        "gms": game.table.options.gm_ids,
+        "facts": [[getattr(each, name) for name in fields] for each in await stored(game.table, GM)],
+        "subjects": [each.name for each in await pages.list_subjects(game.table, ANA, "ferryman")],
+        "whispers": [turn.narration for _, turn in whispered],
+    }
+    return json.loads(json.dumps(found))
+
+
+async def _play_under_a_human_gm(game):
+    table = game.table = await game.game.start("1", CHANNEL_OF_HUMAN_GM, ANA, "Kept")
+    await seats.seat(table, ANA, [CHO.id])
+    table.house.fact_model, fact = table.house.scribe, FactScribe(game.model)
+    await gm_tells(game, fact("Osk has the key.", aliases=["the ferryman"], matters_when=["a locked door"]))
+    await gm_tells(game, fact("Osk lost the key.", replaces="has the key"))
+    await gm_tells(game, fact("Osk drinks.", claimed_by="Pell"))
+    await gm_whispers.to_player(table, CHO, BEN, fact("Osk is a lich."))
+    await fall_quiet(game)
+    await pages.correct(table, BEN, 3, "Osk drinks tea.")
+    await table.idle()
+
+
 async def _play_adventure(game):
     game.table = await game.game.start("1", CHANNEL_OF_ADVENTURE, ANA, "Salt")
     await with_adventure(game.table)
@@ -197,7 +237,7 @@ async def _store():
         model.scribe, root = faithful_scribe, Path(folder)
         keys = {"ANTHROPIC_API_KEY": model.key, "ANTHROPIC_BASE_URL": model.url}
         given = {"data_dir": root / "data", "embedding_model": "none", "gather_seconds": 0, "plans": PLANS}
-        settings = Settings(_env_file=None, planner_model="none", **given, **keys)
+        settings = Settings(_env_file=None, planner_model="none", facts_model="none", **given, **keys)
         async with engine_table(settings, model) as game:
             await _play(game)
             (root / "archive.zip").write_bytes(await export(game.table, "archive"))
@@ -205,7 +245,9 @@ async def _store():
             await _play_5e(game)
             recorded["dnd5e"] = await dnd5e_of(game)
             await _play_adventure(game)
-            recorded |= {"prepared": await prepared_of(game), "books": await books_of(game)}
+            recorded["prepared"] = await prepared_of(game)
+            await _play_under_a_human_gm(game)
+            recorded |= {"kept": await kept_of(game), "books": await books_of(game)}
         (root / "recorded.json").write_text(json.dumps(recorded), encoding="utf-8")
         shutil.make_archive(str(FOLDER / CURRENT), "zip", root)
 

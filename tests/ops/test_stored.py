@@ -3,15 +3,19 @@ import shutil
 
 import pytest
 
+from bot.engine.memory.facts import catching_up
 from tests.admin.helpers import PLANS
+from tests.facts.helpers import WITH_FACTS, FactScribe, fall_quiet
 from tests.formats.samples import bring
 from tests.ops.stored import (
     CHANNEL_OF_5E,
     CHANNEL_OF_ADVENTURE,
+    CHANNEL_OF_HUMAN_GM,
     CURRENT,
     FOLDER,
     books_of,
     dnd5e_of,
+    kept_of,
     prepared_of,
     story_of,
 )
@@ -55,6 +59,9 @@ async def test_a_data_folder_opens_whole_and_plays_on(recorded, settings, model)
             await game.play("I climb down.", "It is dark.")
             assert "DC 14" in game.section("adventure")
             assert "He dug here." in game.section("brief")
+        if "kept" in recorded:
+            game.table = (await game.game.server("1")).table_at(CHANNEL_OF_HUMAN_GM)
+            check(await kept_of(game), recorded["kept"])
     finally:
         await game.game.close(grace=0)
 
@@ -67,5 +74,17 @@ async def test_an_archive_opens_whole(recorded, settings, model, tmp_path):
         game.table.nudge_chores()
         await game.table.idle()
         check(await story_of(game), recorded["story"])
+    finally:
+        await game.game.close(grace=0)
+
+
+@WITH_FACTS
+async def test_no_facts_are_paid_for_on_opening_until_the_host_agrees(recorded, settings, model):
+    game, fact = EngineTable(settings, model), FactScribe(model)
+    try:
+        await game.restart()
+        await fall_quiet(game)
+        assert len(fact.asked) <= ("kept" in recorded) * 4  # where facts were off, the latest turns are read
+        assert (await catching_up.backlog(game.table)).held > 200
     finally:
         await game.game.close(grace=0)

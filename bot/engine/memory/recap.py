@@ -7,7 +7,7 @@ from itertools import accumulate
 from bot.domain.errors import LongtaleError
 from bot.domain.memory import Chapter, Summary
 from bot.domain.people import EVERYONE, Person, Viewer
-from bot.domain.state import Tracker
+from bot.domain.state import EntityKind, Sheet, Tracker
 from bot.domain.story import Post, Turn
 from bot.engine.memory.chapters import chapter_markup
 from bot.engine.memory.digest import digest, sample, spread, words_of
@@ -18,7 +18,7 @@ from bot.engine.prompts import prompt
 from bot.engine.state.world.world_reads import open_objectives
 from bot.engine.table.table import Table, Wake
 from bot.engine.text import last_words, one_line, quote, word_count
-from bot.store.campaign import deliveries, moves, summaries, turns
+from bot.store.campaign import deliveries, entities, moves, summaries, turns
 
 __all__ = ["Recap", "catch_up", "chapter_with_links", "recap", "rewrite_chapter"]
 
@@ -130,8 +130,10 @@ async def retell_for(table: Table, person: Person, told: Sequence[Turn], since: 
         earlier = (
             await summaries.chapters(sql, since + 1, first - 1, points=False) if first > since + 1 else []
         )
+        party = await entities.current(sql, EVERYONE, Sheet, EntityKind.CHARACTER)
+    own = ", ".join(each.name for each in party if each.player_id == person.id)
     material = [
-        quote("player", person.name),
+        quote("player", person.name, **({"plays": own} if own else {})),
         *(chapter_markup(chapter, in_full=False) for chapter in earlier[-max(room // 400, 1) :]),
         transcript_within(told, room),
     ]

@@ -20,12 +20,15 @@ from bot.engine.memory.chapters import (
 from bot.engine.memory.non_answers import is_summary
 from bot.engine.memory.scribe import Scribe, transcript_within
 from bot.engine.prompts import prompt
+from bot.engine.table.table import Table
 from bot.engine.text import quote, word_count
+from bot.engine.timeouts import time_left
 from bot.store.campaign import prompt_log, summaries, turns
 from bot.store.sqlite.database import Sql
 
 SUMMARY_WORDS = 800
 SUMMARY_EVERY = 8
+REST_SECONDS = 900
 _LEAST_CHAPTER_TOKENS = 2000
 _TOKENS_A_WORD = 2  # at worst, for prose full of names
 # Of the room that a prompt has for past turns. The rest is slack for the turns played while the scribe writes.
@@ -140,6 +143,19 @@ async def due_story(sql: Sql, limits: ScribeLimits) -> ScribeJob | None:
     return ScribeJob(chapter.first, chapter.last, fingerprint, _ids(story, chapter), write)
 
 
+async def seconds_until_rest(sql: Sql, table: Table) -> float | None:
+    """How long until a human GM's table counts as having stopped. None at any other table.
+
+    The summary is then brought up to date, since people's posts make a poor recap when they are only quoted.
+    """
+    latest = await turns.latest(sql, EVERYONE) if table.options.human_gm else None
+    return (
+        time_left(latest.created_at + REST_SECONDS, table.house.clock(), longest=REST_SECONDS)
+        if latest
+        else None
+    )
+
+
 async def due_summary(sql: Sql, limits: ScribeLimits) -> ScribeJob | None:
     """The job for the running summary, if it is due. It stops short of the latest turn, which a redo may yet change."""
     if not limits.scribe.table.options.auto_summary:
@@ -150,7 +166,8 @@ async def due_summary(sql: Sql, limits: ScribeLimits) -> ScribeJob | None:
         return None  # chapters catch up in far fewer words than turns would
     lacked = await turns.sizes(sql, EVERYONE, reach + 1, limits.latest, SUMMARY_EVERY + 1)
     crowded = len(lacked) > 1 and sum(tokens for _, tokens in lacked) > limits.turns_room * _SUMMARY_SHARE
-    if len(lacked) <= SUMMARY_EVERY and not crowded:
+    is_resting = len(lacked) > 1 and await seconds_until_rest(sql, limits.scribe.table) == 0
+    if len(lacked) <= SUMMARY_EVERY and not (crowded or is_resting):
         return None
 
     # Restarting from the story so far keeps errors of retelling from piling up, if one call can get past `reach`.

@@ -82,8 +82,11 @@ async def _write_next(table: Table) -> float | None:
                 job = due
                 break
             setbacks.pop(find, None)
+        until_rest = await scribe_jobs.seconds_until_rest(sql, table)
     if job is None:
-        return min(filter(None, (each.seconds_left(now) for each in setbacks.values())), default=None)
+        return min(
+            filter(None, [until_rest, *(each.seconds_left(now) for each in setbacks.values())]), default=None
+        )
 
     failures = setbacks[find].failures if find in setbacks else 0
     try:

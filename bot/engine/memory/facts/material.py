@@ -11,9 +11,10 @@ from bot.domain.story import Turn
 from bot.engine.memory.facts.search import current_by_id, keyword_scores, one_from_each
 from bot.engine.memory.facts.subjects import Subjects, read_subjects
 from bot.engine.memory.scribe import transcript_within
+from bot.engine.memory.search.passages import lines_of
 from bot.engine.prompt_markup import scene_text
 from bot.engine.table.table import Table
-from bot.engine.text import clip, escape, quote, tag
+from bot.engine.text import clip, escape, last_words, quote, tag
 from bot.store.campaign import entities, fact_index, facts, turns
 from bot.store.campaign.summaries import END
 from bot.store.sqlite.database import Sql
@@ -49,6 +50,7 @@ async def fact_material(table: Table, sql: Sql, read: Sequence[Turn], room: int)
 
     earlier = await turns.sizes(sql, viewer, 1, read[0].number - 1, _TURNS_BEFORE, newest=True)
     before = await turns.between(sql, viewer, earlier[-1][0], earlier[0][0]) if earlier else []
+    said = [f"{who or 'GM'}: {text}" for turn in before for who, text in lines_of(turn) if text]
     party = await entities.current(sql, viewer, Sheet, EntityKind.CHARACTER)
     listed = {subjects.of(fact.subject) for fact in known}
     others = [name for name, *_ in await facts.subjects(sql, viewer) if subjects.of(name) not in listed]
@@ -57,7 +59,7 @@ async def fact_material(table: Table, sql: Sql, read: Sequence[Turn], room: int)
         quote("other_subjects", names) if names else "",
         quote("party", ", ".join(each.name for each in party)) if party else "",
         tag("known", "\n".join(_known_lines(known, subjects))),
-        tag("before", transcript_within(before, min(BEFORE_TOKENS, room // 8))) if before else "",
+        quote("before", last_words("\n".join(said), min(BEFORE_TOKENS, room // 8) * 2 // 3)) if said else "",
         tag("to_read", transcript_within(read, room // 2)),
     ]
     return FactMaterial("\n".join(filter(None, blocks)), known)

@@ -1,5 +1,6 @@
 """A subject's page of facts, the list of subjects, and players' corrections."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,7 @@ from bot.engine.memory.facts.search import Matter, matters
 from bot.engine.memory.facts.subjects import Subjects, read_subjects
 from bot.engine.memory.non_answers import has_letters
 from bot.engine.memory.search.spelling import nearest
+from bot.engine.memory.search.terms import terms
 from bot.engine.state.editor import by_hand
 from bot.engine.table.table import Table
 from bot.engine.text import one_line, within
@@ -54,7 +56,7 @@ class SubjectPage:
 async def list_subjects(table: Table, person: Person, typed: str = "") -> list[SubjectEntry]:
     """List the subjects that a person knows of, those last noted first, or those with what was typed in a name.
 
-    A whole name comes before a part of one, and a misspelt name serves if there is neither.
+    A whole name comes before a part of one, and failing those a misspelt name, and then a word of its facts.
     """
     viewer = Viewer(person.id)
     async with table.db.read() as sql:
@@ -73,7 +75,22 @@ async def list_subjects(table: Table, person: Person, typed: str = "") -> list[S
     if found.keys().isdisjoint(keys):
         by_word = {word: each for name, each in names.items() for word in name.split()}
         keys = [by_word[meant]] if (meant := nearest(wanted, by_word)) else []
+    if found.keys().isdisjoint(keys):
+        keys = [subjects.of(each) for each in await _subjects_telling_of(table, viewer, typed)]
     return [found[each] for each in dict.fromkeys(keys) if each in found]
+
+
+async def _subjects_telling_of(table: Table, viewer: Viewer, typed: str) -> list[str]:
+    """The subjects of the facts that have all these words, those with the most such facts first."""
+    wanted = set(terms(typed))
+    async with table.db.read() as sql:
+        held = Counter(
+            each for _, each in await fact_index.postings(sql, viewer, wanted, END, with_cues=False)
+        )
+        found = await facts.several(
+            sql, viewer, (each for each, count in held.items() if count == len(wanted))
+        )
+    return [subject for subject, _ in Counter(each.subject for each in found).most_common()]
 
 
 async def subject_page(table: Table, person: Person, fact_id: int) -> SubjectPage:
