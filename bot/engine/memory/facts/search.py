@@ -18,7 +18,7 @@ from bot.engine.table.table import Table
 from bot.store.campaign import fact_index, facts
 from bot.store.sqlite.database import Sql
 
-_LEAST_FOR_A_QUESTION = 1.5
+_LEAST_ALONE = 1.5  # for a fact to be worth a model's reading where no turn was found
 _BEST_TURN_BONUS = 1.5
 _LATEST_BONUS = 0.5  # of two facts that answer alike, the later is the likelier to still be true
 
@@ -88,7 +88,7 @@ async def answering(
     for fact_id, turn in citations:
         cited |= Counter({fact_id: _BEST_TURN_BONUS / (1 + turns_found.index(turn) / 2)})
     scores.update(cited)
-    best = [each for each, score in scores.most_common(2 * limit) if score >= _LEAST_FOR_A_QUESTION]
+    best = [each for each, score in scores.most_common(2 * limit) if turns_found or score >= _LEAST_ALONE]
     async with table.db.read() as sql:
         found = matters(await facts.in_threads_of(sql, viewer, best, last))
     worth = {
