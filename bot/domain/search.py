@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Protocol
 
 import numpy as np
@@ -24,6 +25,7 @@ class Embedding:
     words: Sequence[str]
     vectors: Floats  # a row for each word, as it is meant in this text
     centre: Floats  # the direction that all of this model's vectors share
+    english_only: bool = False  # whether the model's vectors of any other language are noise
 
 
 class Embedder(Protocol):
@@ -41,6 +43,14 @@ class Embedder(Protocol):
         """Embed passages for the index. Only once `load` has succeeded."""
 
 
+class TextLanguage(IntEnum):
+    """As much as search needs to know of the language that a text is in."""
+
+    ENGLISH = 0
+    MIXED = 1  # English and another, or too short to tell
+    OTHER = 2
+
+
 @dataclass(frozen=True, slots=True)
 class IndexedTurn:
     """A turn as the keyword index holds it."""
@@ -50,6 +60,7 @@ class IndexedTurn:
     passages: Sequence[str]
     terms: Sequence[Sequence[str]]  # of each passage
     told: float  # the GM's share of the text
+    language: TextLanguage = TextLanguage.ENGLISH
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,6 +35,15 @@ _ANYTHING = (
     "They danced and sang until morning, and nobody spoke about the war.",
     "Nobody knows who built the temple, or what its priests once prayed for.",
 )
+# Everyday words, none of which is English. A model that was trained on a language has a token for each of its.
+_FOREIGN_WORDS = (
+    "zwischen vielleicht gestern immer", "siempre cuando porque nunca", "toujours beaucoup jamais pourquoi",
+    "quando depois ainda muito", "ancora questo sempre anche", "misschien altijd tussen omdat",
+    "zawsze jeszcze bardzo tylko", "mycket alltid mellan eftersom", "mutta koska aina ennen",
+    "sonra kadar olarak ancak", "dengan tidak sudah karena", "không người được những", "когда всегда теперь только",
+    "είναι όταν μετά πολύ", "الذي عندما كانت هناك", "אבל היה יותר אחרי", "लेकिन बहुत नहीं और", "그리고 하지만 그러나",
+    "但 因 已 她", "และ ไม่ เป็น",
+)  # fmt: skip
 
 
 class Encoder:
@@ -59,6 +68,7 @@ class Encoder:
         # The E5 family is trained to be told which side of a search a text is on.
         is_e5 = regex.search(r"(?<![a-z0-9])e5(?![a-z0-9])", Path(name).name.lower())
         self._asking, self._telling = ("query: ", "passage: ") if is_e5 else ("", "")
+        self._english_only = not any(all(map(self._has_token, each.split())) for each in _FOREIGN_WORDS)
         self._centre = unit(
             np.sum([self._run(self._telling + each)[1].mean(axis=0) for each in _ANYTHING], axis=0)
         )
@@ -76,7 +86,11 @@ class Encoder:
         own = slice(len(self._tokenizer.encode(prefix.strip()).ids) - 1, -1)
         words, starts = self._words(ids[own])
         vectors = np.add.reduceat(tokens[own], np.array(starts, dtype=np.intp), axis=0)
-        return Embedding(unit(tokens.mean(axis=0)), words, unit(vectors), self._centre)
+        return Embedding(unit(tokens.mean(axis=0)), words, unit(vectors), self._centre, self._english_only)
+
+    def _has_token(self, word: str) -> bool:
+        ids = self._tokenizer.encode(f" {word}").ids[1:-1]
+        return len(ids) == 1 and self._tokenizer.id_to_token(ids[0]) not in _UNKNOWN
 
     def _run(self, text: str) -> tuple[list[int], Floats]:
         """One text at a time: a quantised model's answer depends on what else is in its batch."""

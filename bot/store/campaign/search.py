@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from bot.domain.context import Span
 from bot.domain.people import Viewer
-from bot.domain.search import Candidate
+from bot.domain.search import Candidate, TextLanguage
 from bot.store.campaign.search_index import BLOCK_BITS
 from bot.store.campaign.visibility import VISIBLE, eyes
 from bot.store.sqlite.database import Sql
@@ -40,6 +40,21 @@ async def vocabulary(
         eyes(viewer, initials=json.dumps(list(initials)), shortest=shortest, longest=longest),
     )
     return (joined or "").split()
+
+
+async def whole_vocabulary(sql: Sql, viewer: Viewer) -> str:
+    """Every term, with spaces between them."""
+    query = f"SELECT group_concat(term, ' ') FROM search_counts WHERE term > '' AND {VISIBLE}"
+    return await sql.value(query, eyes(viewer)) or ""
+
+
+async def languages(sql: Sql, is_open: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """By turn number, the `TextLanguage` of each open turn. One that has not been read yet may be in any."""
+    rows = await sql.all("SELECT language, group_concat(turn) FROM search_languages GROUP BY language")
+    found = np.zeros(len(is_open), dtype=np.uint8)
+    for language, turns in rows:
+        found[np.fromstring(turns, dtype=np.int64, sep=",")] = language or TextLanguage.MIXED
+    return found * is_open
 
 
 async def open_turns(sql: Sql, viewer: Viewer, first: int, last: int | None) -> NDArray[np.bool_]:

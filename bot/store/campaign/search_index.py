@@ -1,10 +1,10 @@
 """Keeping the search index. Triggers take stale turns out; this puts fresh ones in."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
-from bot.domain.search import IndexedTurn, Vectors
+from bot.domain.search import IndexedTurn, TextLanguage, Vectors
 from bot.store.campaign import meta
 from bot.store.sqlite.database import Runs, Sql
 
@@ -21,7 +21,8 @@ async def due(sql: Sql, limit: int) -> list[int]:
 
 async def backlog(sql: Sql, *, vectors: bool) -> int:
     """How many turns are not fully indexed."""
-    query = "SELECT (SELECT count(*) FROM search_due) + (SELECT count(*) FROM search_unembedded WHERE ?)"
+    query = """SELECT (SELECT count(*) FROM search_due) + (SELECT count(*) FROM search_unembedded WHERE ?)
+                   + (SELECT count(*) FROM search_languages WHERE language IS NULL)"""
     return int(await sql.value(query, (vectors,)))
 
 
@@ -36,6 +37,29 @@ async def add_entries(sql: Sql, entries: Sequence[IndexedTurn]) -> None:
         # One statement, because FTS5 writes a new segment at the end of each.
         (_json([(e.turn, e.stamp, sum(map(len, e.terms)), e.told, e.passages, e.terms) for e in entries]),),
     )
+    await sql.many(
+        "INSERT OR REPLACE INTO search_languages SELECT turn, ? FROM search_turns WHERE turn = ? AND stamp = ?",
+        [(int(e.language), e.turn, e.stamp) for e in entries if e.language is not TextLanguage.ENGLISH],
+    )
+
+
+async def of_unknown_language(sql: Sql, limit: int) -> dict[int, list[str]]:
+    """By turn, the passages of some that an earlier release indexed, which kept no language."""
+    rows = await sql.all(
+        "SELECT turn, passages FROM search_languages CROSS JOIN search_turns USING (turn) "
+        "WHERE language IS NULL LIMIT ?",
+        (limit,),
+    )
+    return {turn: json.loads(passages) for turn, passages in rows}
+
+
+async def add_languages(sql: Sql, languages: Mapping[int, TextLanguage]) -> None:
+    """Store the languages of turns that had none. A turn that has changed since it was read has its own already."""
+    await sql.many(
+        "UPDATE search_languages SET language = ? WHERE turn = ? AND language IS NULL",
+        [(int(language), turn) for turn, language in languages.items()],
+    )
+    await sql.run("DELETE FROM search_languages WHERE language = ?", (int(TextLanguage.ENGLISH),))
 
 
 async def is_littered(sql: Sql) -> bool:

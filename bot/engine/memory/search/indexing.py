@@ -9,6 +9,7 @@ from bot.domain.people import Viewer
 from bot.domain.search import Embedder, Embedding, IndexedTurn, Vectors
 from bot.domain.story import Turn
 from bot.engine.memory.search import bit_vectors
+from bot.engine.memory.search.languages import language_of
 from bot.engine.memory.search.passages import cut, lines_of
 from bot.engine.memory.search.terms import terms
 from bot.engine.table.table import Table
@@ -25,7 +26,7 @@ async def index_turns(table: Table, *, in_a_hurry: bool = False) -> float | None
     It keeps one core busy, or in a hurry several.
     """
     embedder = table.house.embedder
-    if await _add_keywords(table) or await _sweep(table):
+    if await _add_keywords(table) or await _sweep(table) or await _add_languages(table):
         return 0
     if embedder is None:
         return None
@@ -64,7 +65,19 @@ def _entry(turn: Turn) -> IndexedTurn:
     lines = lines_of(turn)
     passages = cut(lines)
     told = len(turn.narration) / max(sum(len(text) for _, text in lines), 1)
-    return IndexedTurn(turn.number, turn.stamp, passages, [terms(each) for each in passages], told)
+    language = language_of("\n".join(passages))
+    return IndexedTurn(turn.number, turn.stamp, passages, [terms(each) for each in passages], told, language)
+
+
+async def _add_languages(table: Table) -> bool:
+    async with table.db.read() as sql:
+        due = await search_index.of_unknown_language(sql, _KEYWORD_BATCH)
+    if not due:
+        return False
+    found = await asyncio.to_thread(lambda: {turn: language_of("\n".join(each)) for turn, each in due.items()})
+    async with table.db.write() as sql:
+        await search_index.add_languages(sql, found)
+    return True
 
 
 async def _sweep(table: Table) -> bool:

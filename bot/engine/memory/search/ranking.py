@@ -79,7 +79,7 @@ def rank(
     uses = seen.uses[:, scene]
     nearest, differences = _nearest_words(clues, candidates)
     has_vectors = any(each.size for each in differences)
-    nearest = np.maximum(nearest, (uses[:, :, REACH] > 0) * (_SAME_WORD if has_vectors else _SAME_WORD_ALONE))
+    nearest = np.maximum(nearest, np.minimum(uses[:, :, REACH], 1) * (_SAME_WORD if has_vectors else _SAME_WORD_ALONE))
     nearby = (uses * _NEARNESS).sum(axis=2)
     scene_rarity = rarity(seen.scenes, len(seen.keywords) // 8 + 1)
     worth = clues.rarity[:, None]
@@ -108,7 +108,7 @@ def _nearest_words(clues: PreparedQuery, candidates: Sequence[Candidate]) -> tup
     """By term and candidate, the likeness of the candidate's nearest word."""
     nearest = np.zeros((len(clues.terms), len(candidates)), dtype=np.float32)
     each_ones = [np.zeros((0, 0), dtype=np.uint16)] * len(candidates)
-    embedded = [at for at, each in enumerate(candidates) if each.words]
+    embedded = [at for at, each in enumerate(candidates) if each.words and (clues.unread is None or not clues.unread[each.turn])]
     if clues.meaning is None or not embedded:
         return nearest, each_ones
     words, places = clues.meaning.words, clues.meaning.places
@@ -130,7 +130,7 @@ def best_passages(
     """The run of at most `most` passages that accounts for most of the query."""
     if len(terms) <= most:
         return slice(None)
-    nearest = np.array([[term in each for term in clues.terms] for each in map(set, terms)]).T * _SAME_WORD
+    nearest = np.array([clues.closest(set(each)) for each in terms]).T * _SAME_WORD
     if clues.meaning and ranked.differences.size:
         least = np.minimum.reduceat(ranked.differences, np.cumsum([0, *lengths[:-1]]), axis=1)
         places = clues.meaning.places

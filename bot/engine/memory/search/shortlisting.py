@@ -23,7 +23,7 @@ _NEIGHBOURS = np.array([0.05, 0.15, 0, 0.2, 0.05], dtype=np.float32)
 class Survey:
     """The first, rough scores of every turn, and the longlist that they give."""
 
-    uses: NDArray[np.uint8]  # by term and turn, with a margin of REACH turns at each end
+    uses: Floats  # by term and turn, with a margin of REACH turns at each end
     scenes: Sequence[int]  # by term, how many stretches of eight turns have it
     keywords: Floats
     gist: Floats  # in standard deviations above the average turn, so that no model's scale matters
@@ -36,10 +36,11 @@ def survey(clues: PreparedQuery, sketches: Sequence[bytes], is_open: NDArray[np.
     width = len(is_open) + 2 * REACH
     cells = np.concatenate([row * width + each for row, each in enumerate(clues.postings)])
     starts = np.flatnonzero(np.diff(cells, prepend=-1))
-    cells, counts = cells[starts], np.diff(starts, append=len(cells))
+    each_use = np.concatenate(clues.closeness) if clues.closeness else np.ones(len(cells), dtype=np.float32)
+    cells, counts = cells[starts], np.add.reduceat(each_use, starts)
     rows, turns = np.divmod(cells, width)
-    uses = np.zeros((len(clues.terms), width), dtype=np.uint8)
-    uses[rows, turns + REACH] = np.minimum(counts, 255)
+    uses = np.zeros((len(clues.terms), width), dtype=np.float32)
+    uses[rows, turns + REACH] = counts
     scenes = np.bincount(rows[np.diff(rows * width + (turns >> 3), prepend=-1) > 0], minlength=len(uses))
     worth = clues.rarity[rows] * 1.5 * counts / (counts + 0.5)
     keywords = np.bincount(turns, worth, len(is_open)).astype(np.float32)
@@ -80,7 +81,7 @@ def _gist(
     stored = bit_vectors.rows(sketches, 1 + probe.width)
     owners = stored[:, 0].astype(np.int64)
     passages = np.bincount(owners, minlength=len(gist))
-    has_vectors = (passages > 0) & is_open
+    has_vectors = (passages > 0) & (is_open if clues.unread is None else is_open & ~clues.unread)
     if has_vectors.any():
         counts = passages[has_vectors].astype(np.float32)
         totals = np.bincount(owners, probe.likeness(probe.differences(stored[:, 1:])[0]), len(gist))[

@@ -56,12 +56,13 @@ async def search_with(
         clues = await read_clues(sql, viewer, query, embedding, is_open) if is_open.any() else None
         if clues is None:
             return []
-        sketches = await index.sketches(sql, (first, last or len(is_open))) if embedding else []
+        sketches = await index.sketches(sql, (first, last or len(is_open))) if clues.meaning else []
         surveying = partial(shortlisting.survey, clues, sketches, is_open, max(shortlisting.LONGLIST, limit))
         seen = await asyncio.to_thread(surveying) if len(is_open) > _QUICK_TURNS else surveying()
-        gists = await index.gists(sql, seen.longlist.tolist()) if embedding else {}
+        read = seen.longlist if clues.unread is None else seen.longlist[~clues.unread[seen.longlist]]
+        gists = await index.gists(sql, read.tolist()) if clues.meaning else {}
         shortlist = shortlisting.shortlist(clues, seen, gists, max(shortlisting.SHORTLIST, limit))
-        candidates = await index.candidates(sql, viewer, shortlist.tolist(), vectors=bool(embedding))
+        candidates = await index.candidates(sql, viewer, shortlist.tolist(), vectors=bool(clues.meaning))
         best = ranking.rank(clues, seen, candidates, weights, limit)
         read = await index.passages(sql, viewer, [each.turn for each in best])
     hits = []
