@@ -1,6 +1,8 @@
 """The campaigns and their queries."""
 
 import json
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +13,14 @@ from bot.engine.table.table import Table
 from bot.engine.transfer.importing.turns import PastTurn, import_turns
 from bot.formats.transcript import read_transcript
 
+UNTUNED = "crd3_second"  # nothing may be fitted on it
+# Our own queries, by campaign and set.
+OURS = {
+    ("crd3", "fresh"): "crd3_fresh_callbacks.jsonl",
+    (UNTUNED, "callbacks"): "crd3_second_callbacks.jsonl",
+}
+_NOT_QUERIES = ("turns", "triggers")  # triggers measure what is recalled unasked, which is not a search
+
 
 @dataclass(frozen=True)
 class Query:
@@ -18,22 +28,33 @@ class Query:
     set: str
     text: str
     turns: frozenset[int]
-    held_out: bool  # every second line, which no weight was fitted on
 
 
-def read_campaigns(folder: Path) -> dict[str, list[PastTurn]]:
+def read_campaigns(folders: Iterable[Path], queries: Sequence[Query]) -> dict[str, list[PastTurn]]:
+    asked = {each.campaign for each in queries}
+    paths = (path for folder in folders for path in sorted(folder.glob("*/turns.jsonl*")))
     return {
-        path.parent.name: read_transcript(path.read_bytes()) for path in sorted(folder.glob("*/turns.jsonl*"))
+        path.parent.name: read_transcript(path.read_bytes()) for path in paths if path.parent.name in asked
     }
 
 
-def read_queries(folder: Path) -> list[Query]:
+def read_queries(folders: Sequence[Path]) -> list[Query]:
+    paths = {(path.parent.name, path.stem): path for folder in folders for path in folder.glob("*/*.jsonl")}
+    for (campaign, name), file in OURS.items():
+        if any((folder / campaign).is_dir() for folder in folders):
+            paths[campaign, name] = Path(__file__).with_name(file)
     return [
-        Query(path.parent.name, path.stem, row["query"], frozenset(row["turns"]), place % 2 == 1)
-        for path in sorted(folder.glob("*/*.jsonl"))
-        if path.stem != "turns"
-        for place, row in enumerate(map(json.loads, path.read_bytes().splitlines()))
+        # locomo-26 and locomo-41 are one set.
+        Query(campaign, f"{re.sub(r'-[0-9]+$', '', campaign)} {name}", row["query"], frozenset(row["turns"]))
+        for (campaign, name), path in sorted(paths.items())
+        if name not in _NOT_QUERIES
+        for row in map(json.loads, path.read_bytes().splitlines())
     ]
+
+
+def is_foreign(campaign: str) -> bool:
+    """Whether its name ends in the code of a language other than English, as xquad_de does."""
+    return re.search(r"_(?!en)[a-z]{2}$", campaign) is not None
 
 
 def text_of(turn: PastTurn) -> str:

@@ -1,7 +1,7 @@
 """Hit rates, what each ingredient adds, and how often the Memory Bank speaks up."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
@@ -66,24 +66,30 @@ class Trial:
             found.append([hit.turn for hit in hits])
         return found
 
-    def score(self, label: str, found: Found, top: int = 5, *, held_out_only: bool = False) -> None:
-        pairs = [
-            pair for pair in zip(self.queries, found, strict=True) if pair[0].held_out or not held_out_only
-        ]
+    def of(self, wanted: Callable[[str], bool]) -> "Trial":
+        """The part of it whose campaigns are wanted."""
+        return Trial(self.tables, [each for each in self.queries if wanted(each.campaign)])
+
+    def score(self, label: str, found: Found, top: int = 5) -> None:
+        pairs = zip(self.queries, found, strict=True)
         hits = [(query.set, float(not query.turns.isdisjoint(turns[:top]))) for query, turns in pairs]
-        row(label, *(mean(hit for name, hit in hits if name == each) for each in self.sets))
+        row(label, *(f"{mean(hit for name, hit in hits if name == each):.3f}" for each in self.sets))
 
 
-async def hit_rates(trial: Trial, stocks: Mapping[str, Stock]) -> None:
-    heading("Hit@5", "search", *trial.sets)
+async def baselines(trial: Trial, stocks: Mapping[str, Stock]) -> None:
+    heading("Hit@5 of the stock searches", "search", *trial.sets)
     by_words = [stocks[each.campaign].bm25(each.text) for each in trial.queries]
     by_cosine = [stocks[each.campaign].cosine(each.text) for each in trial.queries]
     trial.score("stock BM25", by_words)
     trial.score("stock MiniLM", by_cosine)
     trial.score("stock rank fusion", list(map(fused, by_words, by_cosine)))
+
+
+async def hit_rates(trial: Trial, title: str) -> None:
+    heading(title, "search", *trial.sets)
     found = await trial.find()
     trial.score("**Longtale**", found)
-    trial.score("on the held-out half", found, held_out_only=True)
+    trial.score("with no embedding model", await trial.find(vectors=False))
     trial.score("with every name misspelt", await trial.find(queries=map(_misspelt, trial.queries)))
     trial.score("in the top 1", found, 1)
     trial.score("in the top 15", await trial.find(limit=15), 15)
@@ -97,7 +103,7 @@ async def ingredients(trial: Trial) -> None:
     )
     trial.score(
         "+ passage vectors",
-        await trial.find({**KEYWORD_WEIGHTS, Signal.WORDS: 0, Signal.KEYWORDS: 0.15, Signal.GIST: 1}),
+        await trial.find({**KEYWORD_WEIGHTS, Signal.KEYWORDS: 0.15, Signal.GIST: 1}),
     )
     trial.score("+ word vectors (everything)", await trial.find())
     for signal in WEIGHTS:

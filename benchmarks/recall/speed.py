@@ -10,7 +10,6 @@ from benchmarks.recall.quality import Trial, heading, row
 from benchmarks.recall.stock import Stock, fused, query_vector
 from bot.cli.tables import find_table, local_person
 from bot.domain.people import GM
-from bot.domain.search import Floats
 from bot.engine.game import Game
 from bot.engine.memory.search.indexing import catch_up
 from bot.engine.memory.search.turn_search import search_with
@@ -20,7 +19,10 @@ SIZES = (10_000, 100_000)
 _MOST_QUERIES = 200
 
 
-async def speed(game: Game, trial: Trial, name: str, texts: Sequence[str], vectors: Floats) -> None:
+async def speed(game: Game, trial: Trial, name: str, texts: Sequence[str]) -> None:
+    # Exact cosine takes as long whatever the vectors hold.
+    shape = (len(texts), len(query_vector("")))
+    vectors = np.random.default_rng(0).standard_normal(shape, dtype=np.float32)
     queries = [each for each in trial.queries if each.campaign == name]
     queries = queries[:: max(len(queries) // _MOST_QUERIES, 1)]
     heading(
@@ -78,6 +80,10 @@ async def _repeated(game: Game, source: Table, size: int) -> Table:
             )
             await sql.run(
                 "INSERT INTO search_gists SELECT turn + :shift, gists FROM search_gists WHERE turn <= :last",
+                span,
+            )
+            await sql.run(
+                "INSERT INTO search_languages SELECT turn + :shift, language FROM search_languages WHERE turn <= :last",
                 span,
             )
             rows = await sql.all("SELECT * FROM search_vectors WHERE turn <= :last", span)

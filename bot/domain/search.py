@@ -83,6 +83,8 @@ class Candidate:
     size: int
     told: float
     words: bytes  # empty until the turn is embedded
+    lengths: Sequence[int] = ()  # how many rows of `words` each passage has
+    terms: Sequence[str] = ()  # in order; fetched only for a search without vectors
 
 
 @dataclass(frozen=True, slots=True)

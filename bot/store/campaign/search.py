@@ -5,6 +5,7 @@ Turns and word counts are filtered by viewer, so that a private turn does not ev
 
 import json
 from collections.abc import Collection, Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -103,14 +104,21 @@ async def gists(sql: Sql, turns: Sequence[int]) -> dict[int, bytes]:
 
 
 async def candidates(sql: Sql, viewer: Viewer, turns: Sequence[int], *, vectors: bool) -> list[Candidate]:
-    """Fetch what ranking needs of the shortlisted turns that the viewer may see."""
+    """Fetch what ranking needs of the shortlisted turns that the viewer may see, in story order."""
     rows = await sql.all(
-        f"""SELECT search_turns.turn, size, told, coalesce(words, x'') FROM search_turns
+        f"""SELECT search_turns.turn, size, told, coalesce(words, x''), iif(:vectors, coalesce(lengths, '[]'), terms)
+            FROM search_turns
             LEFT JOIN search_vectors ON search_vectors.turn = search_turns.turn AND :vectors
-            WHERE search_turns.turn IN {_THESE} AND {VISIBLE}""",
+            WHERE search_turns.turn IN {_THESE} AND {VISIBLE} ORDER BY search_turns.turn""",
         eyes(viewer, these=json.dumps(turns), vectors=vectors),
     )
-    return [Candidate(*row) for row in rows]
+    lists = json.loads(f"[{','.join(row[4] for row in rows)}]")  # one call is several times quicker
+    return [
+        Candidate(turn, size, told, words, lengths=its)
+        if vectors
+        else Candidate(turn, size, told, words, terms=[*chain.from_iterable(its)])
+        for (turn, size, told, words, _), its in zip(rows, lists, strict=True)
+    ]
 
 
 async def passages(

@@ -74,7 +74,9 @@ async def _add_languages(table: Table) -> bool:
         due = await search_index.of_unknown_language(sql, _KEYWORD_BATCH)
     if not due:
         return False
-    found = await asyncio.to_thread(lambda: {turn: language_of("\n".join(each)) for turn, each in due.items()})
+    found = await asyncio.to_thread(
+        lambda: {turn: language_of("\n".join(each)) for turn, each in due.items()}
+    )
     async with table.db.write() as sql:
         await search_index.add_languages(sql, found)
     return True

@@ -4,17 +4,15 @@ The evidence is function words, script and accents. Names are no evidence, so a 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping
 
-import numpy as np
 import regex
-import stopwordsiso
 
-from bot.domain.search import Embedding, Floats, TextLanguage
+from bot.domain.search import Embedding, TextLanguage
 from bot.domain.unspaced_scripts import MATCHED_ALONE
 from bot.domain.words import normalized
-from bot.engine.memory.search.terms import STOP_WORDS, terms
+from bot.engine.memory.search.function_words import common_english, languages_of
+from bot.engine.memory.search.terms import STOP_WORDS
 from bot.engine.text import sentences_in
 
 # Log odds that a text is English. Between these two, it is too short to tell.
@@ -29,7 +27,6 @@ _WORD = regex.compile(
 )
 _CONTRACTION = regex.compile(r"['’](?:[dmt]|ll|re|ve)$|^(?:it|s?he|that|what|who|where|there|let)['’]s$")
 _LATIN = regex.compile(r"\p{Latin}")
-_UNSPACED_LANGUAGES = ("ja", "ko", "th", "zh")
 # A turn with less than this share of its words in a language only quotes it.
 _A_QUOTATION = 0.05
 
@@ -59,10 +56,10 @@ def english_odds(text: str) -> float:
     against: defaultdict[str, float] = defaultdict(float)
     for place, written in enumerate(dict.fromkeys(_words(text))):
         word = written.casefold()
-        languages = _languages_by_function_word().get(word, ())
+        languages = languages_of(word)
         if written == "I" or _CONTRACTION.search(word):
             odds += _FUNCTION_WORD
-        elif word in STOP_WORDS or word in _common_english():
+        elif word in STOP_WORDS or word in common_english():
             # "was" says nothing against German, or "do" against Portuguese.
             worth = _FUNCTION_WORD if word in STOP_WORDS else _COMMON_WORD
             odds += worth
@@ -77,25 +74,6 @@ def english_odds(text: str) -> float:
             for language in languages if place == 0 or not may_be_a_name else ():
                 against[language] += _COMMON_WORD if may_be_a_name else _FUNCTION_WORD
     return odds - max(against.values(), default=0)
-
-
-def substance(text: str, its_terms: Sequence[str]) -> Floats:
-    """How much each term of a text that is not English says, where 1 is as much as an English term."""
-    empty = _function_terms(text)
-    return np.array([_FW if each in empty else 1 for each in its_terms], dtype=np.float32)
-
-
-_FW = 0.3
-
-
-def _function_terms(text: str) -> set[str]:
-    """The search terms of a text's function words, in the language other than English that has most of them."""
-    known = _languages_by_function_word()
-    said = dict.fromkeys(word for word in map(str.casefold, _words(text)) if word in known)
-    found = _unspaced_function_terms().intersection(terms(text))
-    for language, _ in Counter(each for word in said for each in known[word]).most_common(1):
-        found.update(each for word in said if language in known[word] for each in terms(word))
-    return found
 
 
 def _shares(text: str) -> Mapping[TextLanguage, float]:
@@ -121,24 +99,3 @@ def _judged(text: str) -> TextLanguage:
 
 def _words(text: str) -> list[str]:
     return _WORD.findall(normalized("NFKC", text))
-
-
-@cache
-def _languages_by_function_word() -> Mapping[str, list[str]]:
-    found = defaultdict(list)
-    for language in sorted(stopwordsiso.langs() - {"en"}):
-        for word in {each.casefold() for each in stopwordsiso.stopwords(language)}:
-            found[word].append(language)
-    return dict(found)
-
-
-@cache
-def _common_english() -> frozenset[str]:
-    """The list's words of two letters are mostly countries' codes, such as "de" and "la"."""
-    return frozenset({"go", *(word for word in stopwordsiso.stopwords("en") if len(word) > 2)})
-
-
-@cache
-def _unspaced_function_terms() -> set[str]:
-    listed = (terms(word) for word in stopwordsiso.stopwords(_UNSPACED_LANGUAGES))
-    return {each for found in listed for each in found if not each.isascii()}

@@ -3,27 +3,29 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bot.domain.search import Candidate, Floats
-from bot.engine.memory.search import bit_vectors
+from bot.engine.memory.search.nearby_terms import densest_sentence
+from bot.engine.memory.search.nearest_words import Differences, NearestWords
 from bot.engine.memory.search.query_terms import PreparedQuery, rarity
 from bot.engine.memory.search.shortlisting import REACH, Survey
-
-Differences = NDArray[np.uint16]  # of each of the query's words from each of a turn's vectors
 
 
 class Signal(StrEnum):
     """The measures that a turn's score is a weighted sum of."""
 
     KEYWORDS = auto()  # the query's words in the turn, by how rare they are
+    TOGETHER = auto()  # those within a sentence's length of each other
     GIST = auto()  # how near the turn's passages are to the query as a whole
     WORDS = auto()  # how near each word of the query comes to some word of the turn
+    MOMENT = auto()  # the same, within five passages in a row, which may reach into the turns on either side
+    ECHOES = auto()  # the other way about: how many of the turn's words are near one of the query's
     SCENE_WORDS = auto()  # the query's words in the turn and those around it
     SCENE_GIST = auto()  # the gist of the turns around it
+    EPISODE_WORDS = auto()  # the query's words in the forty turns around it
+    EPISODE_NAMES = auto()  # and its names
     LEAD_UP = auto()  # the turn before matched, and this one tells what came of it
     LENGTH = auto()  # a long turn has something near every word
     TOLD = auto()  # what the GM tells is what happened; the rest is often talk
@@ -31,25 +33,33 @@ class Signal(StrEnum):
 
 SignalWeights = Mapping[Signal, float]
 WEIGHTS: SignalWeights = {
-    Signal.GIST: 0.8,
-    Signal.WORDS: 1.0,
-    Signal.SCENE_WORDS: 0.3,
+    Signal.GIST: 0.6,
+    Signal.WORDS: 1.2,
+    Signal.MOMENT: 2.9,
+    Signal.ECHOES: 0.5,
+    Signal.SCENE_WORDS: 0.1,
     Signal.SCENE_GIST: 0.4,
-    Signal.LEAD_UP: 0.05,
+    Signal.EPISODE_WORDS: 0.25,
+    Signal.EPISODE_NAMES: 0.8,
     Signal.LENGTH: -0.6,
     Signal.TOLD: 2.0,
 }
 # For when there are no vectors.
 KEYWORD_WEIGHTS: SignalWeights = {
-    Signal.KEYWORDS: 0.25,
-    Signal.SCENE_WORDS: 0.3,
+    Signal.KEYWORDS: 0.3,
+    Signal.TOGETHER: 0.2,
+    Signal.SCENE_WORDS: 0.25,
+    Signal.EPISODE_WORDS: 0.25,
+    Signal.EPISODE_NAMES: 1.5,
     Signal.LEAD_UP: 0.05,
-    Signal.LENGTH: -0.6,
+    Signal.LENGTH: -1.0,
     Signal.TOLD: 2.0,
 }
 # What the same word counts for at least, whatever the model makes of it. Invented names depend on this.
 _SAME_WORD = 0.7
 _SAME_WORD_ALONE = 1.0  # with no vectors, it has to stand for the near words too
+_ANY_SENSE = 0.3  # and an ordinary word, whose sense the model can judge
+_DIMINISHING = 0.55
 _BY_CHANCE = 0.2  # some word of almost any turn is this like any word
 _NEARNESS = np.hanning(2 * REACH + 3)[1:-1].astype(np.float32)
 
@@ -75,53 +85,74 @@ def rank(
     if not candidates:
         return []
     turns = np.array([each.turn for each in candidates])
+    words = NearestWords.of(clues, candidates)
+    has_vectors = words.differences.size > 0
+    signals = _signals(clues, seen, candidates, words)
+    weights = weights or (WEIGHTS if has_vectors else KEYWORD_WEIGHTS)
+    scores = np.sum([weight * signals[signal] for signal, weight in weights.items()], axis=0)
+    # Another form of a word ranks well below the word itself, but is nearly as good a reason to bring a turn up.
+    same = np.sqrt(np.minimum(seen.uses[:, turns + REACH], 1)) * (
+        _SAME_WORD if has_vectors else _SAME_WORD_ALONE
+    )
+    nearest, worth = np.maximum(words.by_turn(words.likeness), same), clues.rarity[:, None]
+    said = worth if clues.word_shares is None else worth * clues.word_shares[:, None]
+    strengths = (said * np.maximum(nearest - _BY_CHANCE, 0)).sum(axis=0) / clues.rarest
+    shares = (worth * nearest).sum(axis=0) / worth.sum()
+    # Of two that tie, the later is the likelier to still be true.
+    best = np.lexsort((turns, scores))[::-1][:limit]
+    return [
+        Ranked(
+            int(turns[at]),
+            float(strengths[at]),
+            float(shares[at]),
+            words.differences[:, slice(*words.edges[at : at + 2])],
+        )
+        for at in best
+    ]
+
+
+def _signals(
+    clues: PreparedQuery, seen: Survey, candidates: Sequence[Candidate], words: NearestWords
+) -> dict[Signal, Floats]:
+    turns = np.array([each.turn for each in candidates])
     scene = turns[:, None] + np.arange(2 * REACH + 1)
-    uses = seen.uses[:, scene]
-    nearest, differences = _nearest_words(clues, candidates)
-    has_vectors = any(each.size for each in differences)
-    nearest = np.maximum(nearest, np.minimum(uses[:, :, REACH], 1) * (_SAME_WORD if has_vectors else _SAME_WORD_ALONE))
-    nearby = (uses * _NEARNESS).sum(axis=2)
+    nearby = (seen.uses[:, scene] * _NEARNESS).sum(axis=2)
     scene_rarity = rarity(seen.scenes, len(seen.keywords) // 8 + 1)
-    worth = clues.rarity[:, None]
-    signals = {
+    episodes = (
+        np.zeros((2, len(turns)), np.float32) if seen.episodes is None else seen.episodes[:, turns >> 3]
+    )
+    # The model tells one sense of a word from another, but knows no invented name.
+    judged = np.zeros((len(clues.terms), 1), dtype=np.bool_)
+    if clues.meaning:
+        judged[[at for at in clues.meaning.places if clues.terms[at] not in clues.names]] = True
+    least = np.where(judged & words.is_read, np.float32(_ANY_SENSE), np.float32(_SAME_WORD))
+    likeness = np.maximum(words.likeness, np.minimum(seen.uses[:, words.turns + REACH], 1) * least)
+    # Rare words count for more, but in a short query every word matters.
+    worth = (0.16 * clues.rarity + 13 / len(clues.terms))[:, None]
+    own, around = words.by_turn(likeness), words.with_neighbours(likeness)
+    return {
         Signal.KEYWORDS: seen.keywords[turns],
+        Signal.TOGETHER: np.zeros(len(turns), np.float32)
+        if clues.meaning
+        else densest_sentence(clues, candidates),
         Signal.GIST: seen.gist[turns],
-        # Rare words count for more, but in a short query every word matters.
-        Signal.WORDS: (nearest * (0.16 * worth + 13 / len(worth))).sum(axis=0),
+        Signal.WORDS: (worth * _covered(own)).sum(axis=0),
+        Signal.MOMENT: words.by_turn((worth * _covered(around)).sum(axis=0)),
+        Signal.ECHOES: np.sqrt(words.echoes(clues)),
         Signal.SCENE_WORDS: (scene_rarity[:, None] * nearby / (nearby + 0.5)).sum(axis=0),
         Signal.SCENE_GIST: ((np.pad(seen.gist, REACH)[scene] * _NEARNESS).sum(axis=1) - seen.gist[turns])
         / REACH,
+        Signal.EPISODE_WORDS: episodes[0],
+        Signal.EPISODE_NAMES: episodes[1],
         Signal.LEAD_UP: seen.keywords[turns - 1],
         Signal.LENGTH: np.log([each.size + 5 for each in candidates]),
         Signal.TOLD: np.array([each.told for each in candidates]),
     }
-    weights = weights or (WEIGHTS if has_vectors else KEYWORD_WEIGHTS)
-    scores = np.sum([weight * signals[signal] for signal, weight in weights.items()], axis=0)
-    strengths = (worth * np.maximum(nearest - _BY_CHANCE, 0)).sum(axis=0) / clues.rarest
-    shares = (worth * nearest).sum(axis=0) / worth.sum()
-    # Of two that tie, the later is the likelier to still be true.
-    best = np.lexsort((turns, scores))[::-1][:limit]
-    return [Ranked(int(turns[at]), float(strengths[at]), float(shares[at]), differences[at]) for at in best]
 
 
-def _nearest_words(clues: PreparedQuery, candidates: Sequence[Candidate]) -> tuple[Floats, list[Differences]]:
-    """By term and candidate, the likeness of the candidate's nearest word."""
-    nearest = np.zeros((len(clues.terms), len(candidates)), dtype=np.float32)
-    each_ones = [np.zeros((0, 0), dtype=np.uint16)] * len(candidates)
-    embedded = [at for at, each in enumerate(candidates) if each.words and (clues.unread is None or not clues.unread[each.turn])]
-    if clues.meaning is None or not embedded:
-        return nearest, each_ones
-    words, places = clues.meaning.words, clues.meaning.places
-    blobs = [candidates[at].words for at in embedded]
-    edges = np.cumsum([0, *map(len, blobs)]) // (words.width * 8)
-    differences = words.differences(bit_vectors.rows(blobs, words.width))
-    alike = words.likeness(np.minimum.reduceat(differences, edges[:-1], axis=1))
-    # A turn that is still waiting for its vectors is taken to be ordinary.
-    nearest[places] = alike.mean(axis=1, keepdims=True)
-    nearest[np.ix_(places, embedded)] = alike
-    for at, (start, end) in zip(embedded, pairwise(edges.tolist()), strict=True):
-        each_ones[at] = differences[:, start:end]
-    return nearest, each_ones
+def _covered(likeness: Floats) -> Floats:
+    """To come near every word of a query is better than to match a few exactly."""
+    return likeness - np.float32(_DIMINISHING) * likeness**2
 
 
 def best_passages(

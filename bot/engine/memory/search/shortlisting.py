@@ -15,7 +15,8 @@ from bot.engine.memory.search.query_terms import Numbers, PreparedQuery
 
 LONGLIST, SHORTLIST = 200, 40
 REACH = 6  # turns on either side that count as the same scene
-_KEYWORD_SHARE = 0.2
+# What each counts for in the rough stages, beside the gist.
+_KEYWORD_SHARE, _EPISODE_SHARE, _NAME_SHARE = 0.15, 0.4, 0.8
 _NEIGHBOURS = np.array([0.05, 0.15, 0, 0.2, 0.05], dtype=np.float32)
 
 
@@ -27,8 +28,9 @@ class Survey:
     scenes: Sequence[int]  # by term, how many stretches of eight turns have it
     keywords: Floats
     gist: Floats  # in standard deviations above the average turn, so that no model's scale matters
-    around: Floats  # credit from the turns on either side
+    around: Floats  # credit from the turns on either side, and from the episode
     longlist: Numbers
+    episodes: Floats | None = None  # for the query's words and for its names, by stretch of eight turns
 
 
 def survey(clues: PreparedQuery, sketches: Sequence[bytes], is_open: NDArray[np.bool_], size: int) -> Survey:
@@ -37,19 +39,47 @@ def survey(clues: PreparedQuery, sketches: Sequence[bytes], is_open: NDArray[np.
     cells = np.concatenate([row * width + each for row, each in enumerate(clues.postings)])
     starts = np.flatnonzero(np.diff(cells, prepend=-1))
     each_use = np.concatenate(clues.closeness) if clues.closeness else np.ones(len(cells), dtype=np.float32)
-    cells, counts = cells[starts], np.add.reduceat(each_use, starts)
+    cells, counts, closest = (
+        cells[starts],
+        np.add.reduceat(each_use, starts),
+        np.maximum.reduceat(each_use, starts),
+    )
     rows, turns = np.divmod(cells, width)
     uses = np.zeros((len(clues.terms), width), dtype=np.float32)
     uses[rows, turns + REACH] = counts
     scenes = np.bincount(rows[np.diff(rows * width + (turns >> 3), prepend=-1) > 0], minlength=len(uses))
-    worth = clues.rarity[rows] * 1.5 * counts / (counts + 0.5)
+    # However often it is used, a form counts for no more than its closeness allows.
+    worth = clues.rarity[rows] * 1.5 * closest * counts / (counts + 0.5 * closest)
     keywords = np.bincount(turns, worth, len(is_open)).astype(np.float32)
 
     gist, has_vectors = _gist(clues, sketches, is_open)
     own = keywords * np.float32(_KEYWORD_SHARE) + gist
     around = np.convolve(own, _NEIGHBOURS)[2:-2].astype(np.float32)
+    episodes = _episodes(clues, rows, turns, counts, len(is_open))
+    if has_vectors.any():
+        around += np.repeat(_EPISODE_SHARE * episodes[0] + _NAME_SHARE * episodes[1], 8)[: len(around)]
     found = np.flatnonzero((keywords > 0) | has_vectors)
-    return Survey(uses, scenes.tolist(), keywords, gist, around, _best(found, (own + around)[found], size))
+    longlist = _best(found, (own + around)[found], size)
+    return Survey(uses, scenes.tolist(), keywords, gist, around, longlist, episodes)
+
+
+def _episodes(clues: PreparedQuery, rows: Numbers, turns: Numbers, counts: Floats, length: int) -> Floats:
+    """How much of the query the forty turns around each stretch have, and how much of its names.
+
+    A callback names the place, the people and the occasion, which the turn that it is about seldom says again.
+    """
+    stretches = (length >> 3) + 1
+    shape = (len(clues.terms), stretches + 4)
+    uses = (
+        np.bincount(rows * shape[1] + (turns >> 3) + 2, counts, shape[0] * shape[1])
+        .astype(np.float32)
+        .reshape(shape)
+    )
+    near = sum((uses[:, at : at + stretches] for at in range(1, 5)), uses[:, :stretches])
+    worth = np.log(stretches / np.maximum(np.count_nonzero(near, axis=1), 1), dtype=np.float32)
+    found = near / (near + 1) * worth[:, None]
+    named = [term in clues.names for term in clues.terms]
+    return np.stack([found.sum(axis=0), found[named].sum(axis=0) / max(sum(named), 1)])
 
 
 def shortlist(clues: PreparedQuery, seen: Survey, gists: Mapping[int, bytes], size: int) -> Numbers:
@@ -63,11 +93,17 @@ def shortlist(clues: PreparedQuery, seen: Survey, gists: Mapping[int, bytes], si
         # Not a matrix product, whose library would set a thread spinning on every core.
         alike = np.einsum("ij,j->i", stored.astype(np.float32), clues.meaning.whole)
         edges = np.cumsum([0, *map(len, gists.values())]) // dimensions
-        closer = np.maximum.reduceat(alike, edges[:-1]) + np.add.reduceat(alike, edges[:-1]) / np.diff(edges)
+        closer = np.add.reduceat(alike, edges[:-1]) / np.diff(edges)
         seen.gist[turns] = seen.gist[turns].mean() + (closer - closer.mean()) / max(closer.std(), 1)
     found = seen.longlist
     scores = seen.keywords[found] * np.float32(_KEYWORD_SHARE) + seen.gist[found] + seen.around[found]
     return _best(found, scores, size)
+
+
+def with_neighbours(turns: Numbers, is_open: NDArray[np.bool_]) -> Numbers:
+    """Add the open turns on either side, since a moment often runs over the end of a turn."""
+    near = np.unique(np.minimum(turns[:, None] + np.arange(-1, 2), len(is_open) - 1))
+    return near[is_open[near]]
 
 
 def _gist(

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from bot.domain.people import Viewer
 from bot.domain.search import Embedding, Hit
 from bot.engine.memory.search import ranking, shortlisting
+from bot.engine.memory.search.function_words import german_nouns
 from bot.engine.memory.search.query_terms import PreparedQuery, read_clues
 from bot.engine.memory.search.ranking import SignalWeights
 from bot.engine.memory.search.terms import names
@@ -59,9 +60,12 @@ async def search_with(
         sketches = await index.sketches(sql, (first, last or len(is_open))) if clues.meaning else []
         surveying = partial(shortlisting.survey, clues, sketches, is_open, max(shortlisting.LONGLIST, limit))
         seen = await asyncio.to_thread(surveying) if len(is_open) > _QUICK_TURNS else surveying()
-        read = seen.longlist if clues.unread is None else seen.longlist[~clues.unread[seen.longlist]]
-        gists = await index.gists(sql, read.tolist()) if clues.meaning else {}
+        gists = (
+            await index.gists(sql, [*filter(clues.can_read, seen.longlist.tolist())]) if clues.meaning else {}
+        )
         shortlist = shortlisting.shortlist(clues, seen, gists, max(shortlisting.SHORTLIST, limit))
+        if gists:
+            shortlist = shortlisting.with_neighbours(shortlist, is_open)
         candidates = await index.candidates(sql, viewer, shortlist.tolist(), vectors=bool(clues.meaning))
         best = ranking.rank(clues, seen, candidates, weights, limit)
         read = await index.passages(sql, viewer, [each.turn for each in best])
@@ -95,6 +99,8 @@ def in_turn(found: Iterable[Sequence[Hit]]) -> list[Hit]:
 def _named(clues: PreparedQuery, text: str, its_terms: Sequence[Sequence[str]]) -> float:
     """The further strength of names: to mention someone from long ago is enough to call them back."""
     named = names(text) | {term for term in clues.names if any(term in each for each in its_terms)}
+    if clues.word_shares is not None:
+        named -= german_nouns(text).union(clues.nouns)
     rarities = clues.rarity[[term in named for term in clues.terms]] / clues.rarest
     return float(rarities[rarities > _RARE_NAME].sum())
 

@@ -3,22 +3,24 @@
 There is no stemmer or dictionary. A word is compared with those that the story uses, so stored terms never change.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import nlargest
-from os.path import commonprefix
 
 import regex
+from rapidfuzz.distance import Prefix
 
 from bot.domain.unspaced_scripts import MATCHED_ALONE
 
 WordForms = dict[str, float]  # each with how likely it is to be the same word, from 0 to 1
 
+SAME_WORD = 0.5  # a form that is this close leaves no misspelling to look for
 _MOST_FORMS = 24
 _SHORTEST_STEM, _SAFE_STEM = 3, 5
 _LONGEST_ENDING = 2  # that is dropped to look for a word within another
-_LEAST_CLOSENESS = 0.2
+_LEAST_CLOSENESS = 0.24
+# What a match of each kind is worth: Haus for Häusern, Schlüssel for Kellerschlüssel, and the other way about.
 _OTHER_ENDING, _IN_A_COMPOUND, _PART_OF_IT = 0.8, 0.5, 0.35
-# For each letter that the shorter word has beyond the stem, and that the longer has.
+# What is left of that for each letter that either word has beyond the stem, and that the stem is short of safe.
 _SHORTER_LETTER, _LONGER_LETTER = 0.8, 0.92
 _SHORT_STEM_LETTER = 0.7
 _SPELT_OUT = ("ae", "oe", "ue", "aa")
@@ -27,25 +29,28 @@ _UNSPACED = regex.compile(f"[{MATCHED_ALONE}]")
 _ABJAD = regex.compile(r"[\p{Arabic}\p{Hebrew}]")
 
 
-class Vocabulary:
-    """The search terms of a story or of some notes, among which to look for a word's forms."""
+def forms_among(asked: Iterable[str], known: str) -> dict[str, WordForms]:
+    """For each term, the known terms that may be the same word. `known` has a space between terms."""
+    vocabulary = _Vocabulary(known)
+    return {term: vocabulary.forms(term) for term in asked if has_forms(term)}
+
+
+class _Vocabulary:
+    """Keeps terms as one string, which is far quicker to look through than a list."""
 
     def __init__(self, joined: str) -> None:
-        """`joined` has a space between terms. Looking through one string is far quicker than through a list."""
         self._terms = joined.split(" ")
         self._plain = f" {_plain(joined)} "
 
     def forms(self, term: str) -> WordForms:
-        """The known terms that may be this word, itself included, closest first."""
-        if not has_forms(term):
-            return {}
         word = _plain(term)
         shortest = _SHORTEST_STEM if _ABJAD.match(word) else _SHORTEST_STEM + 1
         core = word[: max(len(word) - _LONGEST_ENDING, shortest)]
         # Words that begin as it does, that have it within them, and that it ends with.
         pieces = [f" {word[: _SHORTEST_STEM if len(word) <= _SAFE_STEM else shortest]}", core]
         pieces += (f" {word[start : start + shortest]}" for start in _starts_of_parts(word))
-        found = {each: _closeness(word, _plain(each)) for piece in pieces for each in self._having(piece)}
+        near = {each for piece in pieces for each in self._having(piece)}
+        found = {each: _closeness(word, _plain(each)) for each in near}
         best = nlargest(_MOST_FORMS, found, key=lambda each: (found[each], each == term, each))
         return {each: found[each] for each in best if found[each] >= _LEAST_CLOSENESS}
 
@@ -76,7 +81,7 @@ def _closeness(asked: str, known: str) -> float:
         doubt = _SHORT_STEM_LETTER ** max(safe - stem, 0)
         return doubt * _SHORTER_LETTER ** (len(shorter) - stem) * _LONGER_LETTER**beyond
 
-    stem = len(commonprefix((shorter, longer)))
+    stem = Prefix.similarity(shorter, longer)
     best = _OTHER_ENDING * of(stem, len(longer) - stem) if stem >= _SHORTEST_STEM else 0
     for stem in range(len(shorter), max(len(shorter) - _LONGEST_ENDING, _SHORTEST_STEM) - 1, -1):
         # One letter before it is a prefix in Arabic or Hebrew, and elsewhere makes another word.
