@@ -5,13 +5,14 @@ Turns and word counts are filtered by viewer, so that a private turn does not ev
 
 import json
 from collections.abc import Collection, Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bot.domain.context import Span
 from bot.domain.people import Viewer
-from bot.domain.search import Candidate
+from bot.domain.search import Candidate, TextLanguage
 from bot.store.campaign.search_index import BLOCK_BITS
 from bot.store.campaign.visibility import VISIBLE, eyes
 from bot.store.sqlite.database import Sql
@@ -40,6 +41,21 @@ async def vocabulary(
         eyes(viewer, initials=json.dumps(list(initials)), shortest=shortest, longest=longest),
     )
     return (joined or "").split()
+
+
+async def whole_vocabulary(sql: Sql, viewer: Viewer) -> str:
+    """Every term, with spaces between them."""
+    query = f"SELECT group_concat(term, ' ') FROM search_counts WHERE term > '' AND {VISIBLE}"
+    return await sql.value(query, eyes(viewer)) or ""
+
+
+async def languages(sql: Sql, is_open: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """By turn number, the `TextLanguage` of each open turn. One that has not been read yet may be in any."""
+    rows = await sql.all("SELECT language, group_concat(turn) FROM search_languages GROUP BY language")
+    found = np.zeros(len(is_open), dtype=np.uint8)
+    for language, turns in rows:
+        found[np.fromstring(turns, dtype=np.int64, sep=",")] = language or TextLanguage.MIXED
+    return found * is_open
 
 
 async def open_turns(sql: Sql, viewer: Viewer, first: int, last: int | None) -> NDArray[np.bool_]:
@@ -88,14 +104,21 @@ async def gists(sql: Sql, turns: Sequence[int]) -> dict[int, bytes]:
 
 
 async def candidates(sql: Sql, viewer: Viewer, turns: Sequence[int], *, vectors: bool) -> list[Candidate]:
-    """Fetch what ranking needs of the shortlisted turns that the viewer may see."""
+    """Fetch what ranking needs of the shortlisted turns that the viewer may see, in story order."""
     rows = await sql.all(
-        f"""SELECT search_turns.turn, size, told, coalesce(words, x'') FROM search_turns
+        f"""SELECT search_turns.turn, size, told, coalesce(words, x''), iif(:vectors, coalesce(lengths, '[]'), terms)
+            FROM search_turns
             LEFT JOIN search_vectors ON search_vectors.turn = search_turns.turn AND :vectors
-            WHERE search_turns.turn IN {_THESE} AND {VISIBLE}""",
+            WHERE search_turns.turn IN {_THESE} AND {VISIBLE} ORDER BY search_turns.turn""",
         eyes(viewer, these=json.dumps(turns), vectors=vectors),
     )
-    return [Candidate(*row) for row in rows]
+    lists = json.loads(f"[{','.join(row[4] for row in rows)}]")  # one call is several times quicker
+    return [
+        Candidate(turn, size, told, words, lengths=its)
+        if vectors
+        else Candidate(turn, size, told, words, terms=[*chain.from_iterable(its)])
+        for (turn, size, told, words, _), its in zip(rows, lists, strict=True)
+    ]
 
 
 async def passages(

@@ -1,25 +1,28 @@
-"""Prepares a query for search: its terms, their spelling and rarity, the turns that have them, and its vectors."""
+"""Prepares a query for search: its language, its terms with their rarity and uses, and its vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bot.domain.people import Viewer
-from bot.domain.search import Embedding, Floats, unit
-from bot.engine.memory.search import spelling
+from bot.domain.search import Embedding, Floats, TextLanguage, unit
+from bot.engine.memory.search import function_words, languages
 from bot.engine.memory.search.bit_vectors import Probes
+from bot.engine.memory.search.term_uses import TermUses, look_up
 from bot.engine.memory.search.terms import names, terms
+from bot.engine.memory.search.word_forms import WordForms, has_forms
 from bot.store.campaign import search as index
 from bot.store.sqlite.database import Sql
 
 Numbers = NDArray[np.int64]
 
-_MOST_TERMS = 48
-# A word in more of the turns than this says little and is slow to look up, unless the story is short.
-_COMMON_SHARE = 0.1
-_NEVER_COMMON = 300
+# An English query's words are looked for in other forms only where this share of the turns is not English.
+_PARTLY_FOREIGN = 0.05
+_BY_USE = 1.5  # what a word adds to a query's odds of being English, if only English turns have it
+# Every word's vector has some of its sentence in it, which the gist counts already.
+_CONTEXT = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +41,30 @@ class PreparedQuery:
 
     terms: Sequence[str]  # as the story spells them, rarest first
     names: Sequence[str]  # the terms that were typed as names
-    rarity: Floats
+    rarity: Floats  # less for a function word
     rarest: float  # the rarity of a word in one turn alone
-    postings: Sequence[Numbers]  # empty for a term too common to look up
+    postings: Sequence[Numbers]  # of each term in any of its forms; empty for one too common to look up
     meaning: Meaning | None
+    forms: Sequence[WordForms] = ()  # of each term
+    closeness: Sequence[Floats] = ()  # of the form at each of the postings
+    unread: NDArray[np.bool_] | None = None  # by turn: whether it is in a language that the model cannot read
+    word_shares: Floats | None = None  # how much of a word each term is; None in English
+    nouns: Collection[str] = ()  # the terms that are written as names are, and are none
+
+    def can_read(self, turn: int) -> bool:
+        """Whether a turn's vectors mean anything."""
+        return self.unread is None or not self.unread[turn]
+
+    def closest(self, its_terms: Collection[str]) -> list[float]:
+        """For each term, 1 if it is among these, or else the closeness of its closest form that is."""
+        found = [float(term in its_terms) for term in self.terms]
+        for at, forms in enumerate(self.forms):
+            if len(forms) > 1:
+                found[at] = max(close * (form in its_terms) for form, close in forms.items())
+        return found
 
 
-def rarity(turns_with: Sequence[int], turns: int) -> Floats:
+def rarity(turns_with: Sequence[float], turns: int) -> Floats:
     """How rare each term is, from the number of turns that have it, as BM25 has it."""
     counts = np.array(turns_with, dtype=np.float32)
     return np.log1p((turns - counts + 0.5) / (counts + 0.5), dtype=np.float32)
@@ -57,27 +77,54 @@ async def read_clues(
     typed = list(dict.fromkeys(terms(query)))
     if not typed:
         return None
-    total, counts = await index.counts(sql, viewer, typed)
-    meant = await spelling.corrections(sql, viewer, (term for term in typed if term not in counts))
-    if meant:
-        counts |= (await index.counts(sql, viewer, meant.values()))[1]
-    typed = sorted(typed, key=lambda term: counts.get(meant.get(term) or term, total))[:_MOST_TERMS]
-    spelt = [meant.get(term, term) for term in typed]
-    # The rarest is looked up however common it is, or "Who is Mira?" would find nothing.
-    common = max(total * _COMMON_SHARE, _NEVER_COMMON, counts.get(spelt[0], 0))
-    postings = await index.postings(
-        sql, [each if counts.get(each, 0) <= common else "" for each in spelt], is_open
+    spoken, odds = await index.languages(sql, is_open), languages.english_odds(query)
+    empty = set() if odds >= languages.SURELY_ENGLISH else function_words.function_terms(query)
+    # An English turn's endings are off already, and "cart" is no form of "carton".
+    inflected_in = is_open if odds <= languages.SURELY_NOT else spoken != TextLanguage.ENGLISH
+    too_few = _PARTLY_FOREIGN * np.count_nonzero(is_open) if odds >= languages.SURELY_ENGLISH else 0
+    inflected = [each for each in typed if has_forms(each) and each not in empty]
+    total, uses = await look_up(
+        sql,
+        viewer,
+        typed,
+        is_open,
+        inflected=inflected if np.count_nonzero(inflected_in) > too_few else (),
+        inflected_in=inflected_in,
     )
-    weights = rarity([1, *(counts.get(term, 1) for term in spelt)], total)
-    meaning = _meaning(embedding, typed, weights[1:]) if embedding else None
+    typed, is_english = [each.typed for each in uses], _is_english(odds, uses, spoken)
+    weights = rarity([1, *(max(each.turns_with, 1) for each in uses)], total)
+    if not is_english:
+        weights[1:] *= function_words.substance(typed, empty)
+    unread = spoken == TextLanguage.OTHER if embedding and embedding.english_only else None
+    if unread is not None and (not is_english or unread[is_open].all()):
+        embedding = None
+    nouns = set() if is_english else function_words.german_nouns(query)
+    named = names(query) - nouns
     return PreparedQuery(
-        spelt,
-        [meant.get(each, each) for each in names(query)],
+        [each.spelt for each in uses],
+        [each.spelt for each in uses if each.typed in named],
         weights[1:],
         float(weights[0]),
-        postings,
-        meaning,
+        [each.postings for each in uses],
+        _meaning(embedding, typed, weights[1:]) if embedding else None,
+        [each.forms for each in uses],
+        [each.closeness for each in uses],
+        unread,
+        None if is_english else function_words.word_shares(query, typed),
+        nouns,
     )
+
+
+def _is_english(odds: float, uses: Sequence[TermUses], spoken: NDArray[np.uint8]) -> bool:
+    """A query that does not plainly say so is judged by the turns that have its words too."""
+    if odds >= languages.SURELY_ENGLISH:
+        return True
+    # From 1, for a word that only English turns have, to -1.
+    leanings = [TextLanguage.MIXED - spoken[each.postings].mean() for each in uses if len(each.postings)]
+    if odds <= languages.SURELY_NOT:
+        # A bare list of English words has no function word to show for itself, but the story knows them all.
+        return sum(leanings) > 0.75 * len(uses) and odds + _BY_USE * sum(leanings) > 0
+    return bool(odds + _BY_USE * sum(leanings) > languages.SURELY_NOT / 2)
 
 
 def _meaning(embedding: Embedding, typed: Sequence[str], weights: Floats) -> Meaning | None:
@@ -88,7 +135,10 @@ def _meaning(embedding: Embedding, typed: Sequence[str], weights: Floats) -> Mea
         return None
     words = embedding.vectors[[rows[typed[at]] for at in places]]
     # Leaning on the rare words finds a callback that is buried in an ordinary action.
-    whole = unit(embedding.whole + unit((weights[places, None] * words).sum(axis=0)))
+    leaning = unit(embedding.whole + unit((weights[places, None] * words).sum(axis=0)))
     return Meaning(
-        whole, Probes.of(whole[None], embedding.centre), Probes.of(words, embedding.centre), places
+        embedding.whole,
+        Probes.of(leaning[None], embedding.centre),
+        Probes.of(words - _CONTEXT * embedding.whole, embedding.centre),
+        places,
     )
