@@ -8,6 +8,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import structlog
@@ -24,6 +25,7 @@ DEFAULT_MODEL = "intfloat/e5-small-v2"
 EMBEDDING_PACKAGES = ("onnxruntime", "onnx", "tokenizers", "safetensors")
 RETRY_SECONDS = 1800
 _MOST_THREADS = 4
+_QUERIES_KEPT = 16
 _INDEXING_NICENESS = 5
 # A model that is on disk opens in about this long, which spares the first move after a restart a worse search.
 _OPENING_SECONDS = 2.0
@@ -54,6 +56,8 @@ class OnnxEmbedder:
         self._opening: Future[Encoder | None] | None = None
         self._tried_at = 0.0
         self._has_complained = False
+        # A move is searched for among the turns, and then among the facts.
+        self._embed_query = lru_cache(_QUERIES_KEPT)(lambda encoder, text: encoder.query(text))
         self._for_queries = ThreadPoolExecutor(1, "embed-query")
         self._for_passages = ThreadPoolExecutor(
             min(os.cpu_count() or 1, _MOST_THREADS), "embed-passages", _give_way
@@ -72,7 +76,7 @@ class OnnxEmbedder:
                 await asyncio.wait_for(self.load(), patience)
         if not opening.done() or (encoder := opening.result()) is None:
             return None
-        return await asyncio.wrap_future(self._for_queries.submit(encoder.query, text))
+        return await asyncio.wrap_future(self._for_queries.submit(self._embed_query, encoder, text))
 
     async def passages(self, texts: Sequence[str]) -> list[Embedding]:
         """Embed passages for the index, at a low priority. Only once `load` has succeeded."""

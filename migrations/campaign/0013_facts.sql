@@ -98,7 +98,7 @@ CREATE TABLE search_fact_terms (
 CREATE INDEX search_fact_terms_by_fact ON search_fact_terms (fact);
 
 -- A byte for each dimension: a vector for the fact's text, and one for its text and cues together.
--- model is empty until the fact is embedded.
+-- model is empty until the fact is embedded, and the vectors are if that model cannot read it.
 CREATE TABLE search_fact_vectors (
     fact INTEGER PRIMARY KEY REFERENCES facts ON DELETE CASCADE,
     model TEXT NOT NULL,

@@ -1,5 +1,7 @@
 """Which facts the narrator reads, and what `/recall` and research are given."""
 
+from dataclasses import replace
+
 import pytest
 
 from bot.domain.context import PartKind
@@ -125,3 +127,29 @@ async def test_the_narrator_can_research_facts_and_look_up_a_name(changed):
     researched, looked_up = await gm_calls(changed, *calls)
     assert "Now: Pell won it at dice." in researched
     assert looked_up == "Oskar is a smuggler. [2]"
+
+
+class EnglishOnly(Thesaurus):
+    async def query(self, text):
+        return replace(await super().query(text), english_only=True)
+
+
+@pytest.mark.parametrize(
+    ("move", "wanted"),
+    [
+        (
+            "Ich suche hier nach dem Schlüssel, den wir brauchen.",
+            "Oskar versteckt den Kellerschlüssel im Stiefel.",
+        ),
+        ("Ich frage mich, wer der Faehrmann wirklich ist.", "Pell liebt den Fährmann."),
+        ("Я предлагаю всем сесть в лодку.", "Мира боится лодки с детства."),
+    ],
+)
+async def test_outside_english_facts_are_found_by_their_words_in_any_form_and_not_by_noise(
+    game, fact, move, wanted
+):
+    game.table.house.embedder = EnglishOnly()
+    await told(game, " ".join(fact(f"Wache{n} zählt mit ihrer Schwester {n} Münzen.") for n in range(80)))
+    await told(game, fact(wanted), "Regen.", "Sonne.")
+    await game.play(move)
+    assert game.section("facts").removeprefix("\n").strip() == wanted

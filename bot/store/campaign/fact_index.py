@@ -78,6 +78,14 @@ async def about(sql: Sql, viewer: Viewer, names: Iterable[str], last: int) -> li
     return [(row[0], row[1], bool(row[2])) for row in rows]
 
 
+async def vocabulary(sql: Sql) -> str:
+    """Every term of any fact, with a space between them. Some may be private, so look up only their facts."""
+    return str(
+        await sql.value("SELECT group_concat(term, ' ') FROM (SELECT DISTINCT term FROM search_fact_terms)")
+        or ""
+    )
+
+
 async def postings(
     sql: Sql, viewer: Viewer, terms: Collection[str], last: int, *, with_cues: bool
 ) -> list[tuple[str, int]]:
@@ -90,10 +98,10 @@ async def postings(
 
 
 async def vectors(sql: Sql, viewer: Viewer, model: str, last: int, *, with_cues: bool) -> dict[int, bytes]:
-    """Every fact's vector, by id."""
+    """The vector of every fact that has one, by id."""
     rows = await sql.all(
         f"""SELECT fact, {"with_cues" if with_cues else "of_text"} FROM search_fact_vectors NOT INDEXED
-            {_OF_SEEN_FACTS} AND model = :model""",
+            {_OF_SEEN_FACTS} AND model = :model AND of_text != x''""",
         eyes(viewer, last=last, model=model),
     )
     return {row[0]: row[1] for row in rows}

@@ -4,7 +4,8 @@ import numpy as np
 
 from bot.domain.facts import Fact, name_key
 from bot.domain.people import GM
-from bot.domain.search import unit
+from bot.domain.search import Embedder, unit
+from bot.engine.memory.facts.search import is_readable
 from bot.engine.memory.search.bit_vectors import in_bytes
 from bot.engine.memory.search.terms import terms
 from bot.engine.table.table import Table
@@ -31,10 +32,7 @@ async def index_facts(table: Table) -> float | None:
         return None
     if not await embedder.load():
         return _NO_MODEL_SECONDS
-    made = {}
-    for fact in due:
-        vectors = np.vstack([each.whole for each in await embedder.passages([fact.text, *fact.cues])])
-        made[fact.id] = in_bytes(vectors[0]), in_bytes(unit(vectors.sum(axis=0)))
+    made = {fact.id: await _vectors(embedder, fact) for fact in due}
     async with table.db.write() as sql:
         await fact_index.add_vectors(sql, embedder.name, made)
     return 0
@@ -46,6 +44,14 @@ async def add_keywords(sql: Sql) -> None:
     await fact_index.add(
         sql, {each.id: _names(each) for each in due}, {each.id: _terms(each) for each in due}
     )
+
+
+async def _vectors(embedder: Embedder, fact: Fact) -> tuple[bytes, bytes]:
+    (own,) = await embedder.passages([fact.text])
+    if not is_readable("\n".join([fact.text, *fact.cues]), own):
+        return b"", b""
+    cues = await embedder.passages(fact.cues)
+    return in_bytes(own.whole), in_bytes(unit(np.sum([each.whole for each in (own, *cues)], axis=0)))
 
 
 def _names(fact: Fact) -> dict[str, bool]:

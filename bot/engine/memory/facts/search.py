@@ -11,14 +11,17 @@ import numpy as np
 from bot.domain.facts import Fact
 from bot.domain.people import Viewer
 from bot.domain.search import Embedding, unit
+from bot.engine.memory.search import function_words, languages
 from bot.engine.memory.search.query_terms import rarity
 from bot.engine.memory.search.terms import terms
 from bot.engine.memory.search.turn_search import LONGEST_QUERY
+from bot.engine.memory.search.word_forms import forms_among
 from bot.engine.table.table import Table
 from bot.store.campaign import fact_index, facts
 from bot.store.sqlite.database import Sql
 
 _LEAST_ALONE = 1.5  # for a fact to be worth a model's reading where no turn was found
+_LEAST_TRUST = 0.5
 _BEST_TURN_BONUS = 1.5
 _LATEST_BONUS = 0.5  # of two facts that answer alike, the later is the likelier to still be true
 
@@ -49,6 +52,9 @@ async def score_facts(
     """For each query, score facts by id, current or not. Call it with no loan held."""
     queries, embedder = [each[:LONGEST_QUERY] for each in queries], table.house.embedder
     embeddings = [await embedder.query(each) if embedder else None for each in queries]
+    embeddings = [
+        each if is_readable(query, each) else None for query, each in zip(queries, embeddings, strict=True)
+    ]
     async with table.db.read() as sql:
         keywords = await keyword_scores(sql, viewer, queries, last, by_cues=matching.by_cues)
         vectors = (
@@ -120,21 +126,38 @@ def one_from_each(queues: Iterable[Iterable[int]]) -> list[int]:
     return list(dict.fromkeys(each for equals in zip_longest(*queues) for each in equals if each))
 
 
+def is_readable(text: str, embedding: Embedding | None) -> bool:
+    """Whether the model's vectors of a text mean anything. An English model's of another language are noise."""
+    return languages.vector_trust(text, embedding) >= _LEAST_TRUST
+
+
 async def keyword_scores(
     sql: Sql, viewer: Viewer, texts: Sequence[str], last: int, *, by_cues: bool
 ) -> list[Counter[int]]:
-    """For each text, score facts by the terms that they share with it."""
-    asked = [set(terms(text)) for text in texts]
+    """For each text, score facts by the terms that they share with it. Outside English, other forms count too."""
+    foreign = [text for text in texts if languages.english_odds(text) <= languages.SURELY_NOT]
+    empty = set().union(*map(function_words.function_terms, foreign))
+    forms = {term: {term: 1.0} for text in texts for term in terms(text)}
+    if inflected := {term for text in foreign for term in terms(text)} - empty:
+        forms |= await asyncio.to_thread(forms_among, inflected, await fact_index.vocabulary(sql))
     having: defaultdict[str, list[int]] = defaultdict(list)
-    for term, fact_id in await fact_index.postings(sql, viewer, set().union(*asked), last, with_cues=by_cues):
+    wanted = {form for each in forms.values() for form in each}
+    for term, fact_id in await fact_index.postings(sql, viewer, wanted, last, with_cues=by_cues):
         having[term].append(fact_id)
-    total = await fact_index.count(sql, viewer, last) + 1
-    rarest, *weights = rarity([1, *map(len, having.values())], total).tolist()
-    worth = {term: weight / rarest for term, weight in zip(having, weights, strict=True)}
+    # For each term, the facts that have it, each with the closeness of its closest form.
+    found = {
+        term: {fact_id: each[form] for form in sorted(each, key=each.__getitem__) for fact_id in having[form]}
+        for term, each in forms.items()
+    }
+    sizes = [max(sum(each.values()), 1) for each in found.values()]
+    rarest, *rarities = rarity([1, *sizes], await fact_index.count(sql, viewer, last) + 1)
+    worth = dict(
+        zip(found, (function_words.substance([*found], empty) * rarities / rarest).tolist(), strict=True)
+    )
     scores: list[Counter[int]] = [Counter() for _ in texts]
-    for each, its_terms in zip(scores, asked, strict=True):
-        for term in sorted(its_terms & having.keys()):
-            each.update(dict.fromkeys(having[term], worth[term]))
+    for each, text in zip(scores, texts, strict=True):
+        for term in dict.fromkeys(terms(text)):
+            each.update({fact_id: close * worth[term] for fact_id, close in found[term].items()})
     return scores
 
 
