@@ -5,6 +5,7 @@ The first run calls the scribe that the environment names, to note each campaign
 
 import argparse
 import asyncio
+import json
 import re
 from pathlib import Path
 from random import Random
@@ -12,13 +13,13 @@ from statistics import mean
 
 from benchmarks.common import real_turns
 from benchmarks.facts.campaigns import changing_story, noted
-from benchmarks.recall.data import read_campaigns, read_queries
-from bot.cli.tables import local_game
+from bot.cli.tables import local_game, local_person
 from bot.domain.people import EVERYONE
 from bot.domain.state import SCENE_ID
 from bot.domain.story import Move
 from bot.engine.context.prompt_facts import FactRequest, chosen_facts
 from bot.engine.memory.facts.markup import fact_text
+from bot.engine.memory.recall import recall
 from bot.engine.memory.search import search
 from bot.engine.memory.search.evidence import gather
 from bot.engine.text import quote
@@ -28,6 +29,9 @@ from bot.store.campaign import facts
 from bot.store.campaign.summaries import END
 
 TOKENS = 400
+TUNED_ON = ("implicit-26", "implicit-49")
+UNPROMPTED = ("facts", "at half", "random", "weighty", "turns", "any fact")
+CHANGED = ("first", "in eight", "turns", "answer")
 RANDOM_DRAWS = 100
 SKIPPED_TURNS = 40  # of the background, which begins with introductions
 
@@ -42,8 +46,8 @@ def within_budget(table, texts_and_turns):
     return found
 
 
-async def unprompted(table, queries):
-    """For each way of bringing 400 tokens, the share of cues that are among them."""
+async def unprompted(table, triggers):
+    """For each trigger, whether its cue is among the tokens that each of `UNPROMPTED` brings."""
     async with table.db.read() as sql:
         current = [each for each in await facts.every(sql, EVERYONE) if each.is_current]
     random, rows = Random(0), []
@@ -52,34 +56,42 @@ async def unprompted(table, queries):
         shuffled = (sorted(random.sample(current, len(current)), key=order) for _ in range(RANDOM_DRAWS))
         return [within_budget(table, ((fact_text(fact), fact.turns) for fact in each)) for each in shuffled]
 
+    async def brought(move, tokens):
+        asked = FactRequest([Move("", "", move, 0, 0, 0)], (), EVERYONE, END, SCENE_ID, tokens)
+        return {turn for fact, _ in await chosen_facts(table, asked) for turn in fact.turns}
+
     at_random, weightiest = drawn(lambda _: 0), drawn(lambda fact: -fact.weight)
-    for query in queries:
-        asked = FactRequest([Move("", "", query.text, 0, 0, 0)], (), EVERYONE, END, SCENE_ID, TOKENS)
-        chosen = await chosen_facts(table, asked)
-        hits = await search(table, query.text, viewer=EVERYONE, limit=20)
-        memories = [(quote("memory", hit.text, turn=hit.turn), [hit.turn]) for hit in hits]
-        rows.append(
-            (
-                any(query.turns.intersection(fact.turns) for fact, _ in chosen),
-                mean(bool(query.turns & each) for each in at_random),
-                mean(bool(query.turns & each) for each in weightiest),
-                bool(query.turns & within_budget(table, memories)),
-                any(query.turns.intersection(each.turns) for each in current),
-                len(chosen),
-                len(current),
-            )
+    for trigger in triggers:
+        move, cue = trigger["query"], set(trigger["turns"])
+        hits = await search(table, move, viewer=EVERYONE, limit=20)
+        ways = (
+            [await brought(move, TOKENS)],
+            [await brought(move, TOKENS // 2)],
+            at_random,
+            weightiest,
+            [within_budget(table, ((quote("memory", hit.text, turn=hit.turn), [hit.turn]) for hit in hits))],
+            [{turn for fact in current for turn in fact.turns}],
         )
+        rows.append([mean(bool(cue & each) for each in draws) for draws in ways])
     return rows
 
 
-async def changed(table, questions):
-    """The shares of questions whose first fact, and whose first turn, is from the turn that set the current value."""
+async def changed(table, questions, *, asks):
+    """For each question, whether each of `CHANGED` is from the turn that set the current value."""
     rows = []
     for question, turn in questions.items():
         found = await gather(table, [question], (), viewer=EVERYONE, last=END, most_turns=15)
         cites = [turn in each.now.turns for each in found.facts]
-        rows.append((any(cites[:1]), any(cites), turn in [*found.turns][:1]))
+        rows.append([any(cites[:1]), any(cites), turn in [*found.turns][:1]])
+        if asks:
+            answer = (await recall(table, local_person(), question)).text
+            first = re.search(r"\[[^\]]*\]", answer)
+            rows[-1].append(bool(first) and str(turn) in re.findall(r"\d+", first[0]))
     return rows
+
+
+def heading(name, columns):
+    print(f"\n{name:14}{'queries':>8}", *(f"{each:>9}" for each in columns))
 
 
 def show(name, rows):
@@ -90,27 +102,21 @@ def show(name, rows):
 
 async def run(asked):
     settings = Settings(_env_file=None, data_dir=asked.keep, planner_model="none")
-    campaigns = {
-        name: turns for name, turns in read_campaigns(asked.implicit).items() if re.match(asked.only, name)
-    }
-    queries = [each for each in read_queries(asked.implicit) if each.set == "triggers"]
     async with local_game(settings) as game:
-        headings = ("facts", "random", "weighty", "turns", "noted", "brought", "of")
-        print(f"{'Unprompted':14}{'queries':>8}", *(f"{each:>9}" for each in headings))
-        everything = []
-        for name in sorted({each.campaign for each in queries} & campaigns.keys()):
-            table = await noted(game, name, campaigns[name])
-            show(name, rows := await unprompted(table, [each for each in queries if each.campaign == name]))
-            everything += rows
-        if everything:
-            show("all", everything)
-        if re.match(asked.only, "changes"):
-            turns, questions = changing_story(real_turns(asked.background)[SKIPPED_TURNS:])
-            print(
-                f"\n{'Changed':14}{'queries':>8}", *(f"{each:>9}" for each in ("first", "in eight", "turns"))
-            )
-            show("all", rows := await changed(await noted(game, "changes", turns), questions))
-            show("held out", rows[1::2])  # every second question, which nothing was fitted on
+        heading("Unprompted", UNPROMPTED)
+        rows = {}
+        for path in sorted(asked.implicit.glob("*/triggers.jsonl")):
+            table = await noted(game, name := path.parent.name, real_turns(path.parent))
+            rows[name] = await unprompted(table, map(json.loads, path.read_bytes().splitlines()))
+            show(name, rows[name])
+        show("all", [row for each in rows.values() for row in each])
+        show("held out", [row for name in rows if name not in TUNED_ON for row in rows[name]])
+
+        turns, questions = changing_story(real_turns(asked.background)[SKIPPED_TURNS:])
+        found = await changed(await noted(game, "changes", turns), questions, asks=asked.recall)
+        heading("Changed", CHANGED[: len(found[0])])
+        show("all", found)
+        show("held out", found[1::2])
 
 
 parser = argparse.ArgumentParser(
@@ -121,6 +127,8 @@ parser.add_argument("background", type=Path, help="a campaign among whose turns 
 parser.add_argument(
     "--keep", type=Path, metavar="DIR", required=True, help="where the facts are kept between runs"
 )
-parser.add_argument("--only", default="", metavar="PATTERN", help="how the campaigns' names begin")
+parser.add_argument(
+    "--recall", action="store_true", help="also have the scribe answer each question of a change"
+)
 start_logging("error")
 asyncio.run(run(parser.parse_args()))
