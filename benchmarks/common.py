@@ -56,7 +56,7 @@ def _lifelike_facts(material, sample):
                 "fact": sample(text, 15),
                 "turns": [int(number)],
             }
-            | {"matters_when": [sample(text, 7)] * 6, **blank}
+            | {"answers": [sample(text, 8)] * 2, "matters_when": [sample(text, 7)] * 6, **blank}
             for place, (number, text) in enumerate(turns)
         ]
     }

@@ -12,7 +12,7 @@ from random import Random
 from statistics import mean
 
 from benchmarks.common import real_turns
-from benchmarks.facts.campaigns import changing_story, noted
+from benchmarks.facts.campaigns import CHANGES, changing_story, noted
 from bot.cli.tables import local_game, local_person
 from bot.domain.people import EVERYONE
 from bot.domain.state import SCENE_ID
@@ -91,12 +91,12 @@ async def changed(table, questions, *, asks):
 
 
 def heading(name, columns):
-    print(f"\n{name:14}{'queries':>8}", *(f"{each:>9}" for each in columns))
+    print(f"\n{name:16}{'queries':>8}", *(f"{each:>9}" for each in columns))
 
 
 def show(name, rows):
     print(
-        f"{name:14}{len(rows):8}", *(f"{mean(column):9.2f}" for column in zip(*rows, strict=True)), flush=True
+        f"{name:16}{len(rows):8}", *(f"{mean(column):9.2f}" for column in zip(*rows, strict=True)), flush=True
     )
 
 
@@ -112,11 +112,10 @@ async def run(asked):
         show("all", [row for each in rows.values() for row in each])
         show("held out", [row for name in rows if name not in TUNED_ON for row in rows[name]])
 
-        turns, questions = changing_story(real_turns(asked.background)[SKIPPED_TURNS:])
-        found = await changed(await noted(game, "changes", turns), questions, asks=asked.recall)
-        heading("Changed", CHANGED[: len(found[0])])
-        show("all", found)
-        show("held out", found[1::2])
+        heading("Changed", CHANGED)
+        for name in CHANGES:
+            turns, questions = changing_story(name, real_turns(asked.background)[SKIPPED_TURNS:])
+            show(name, await changed(await noted(game, name, turns), questions, asks=name == asked.recall))
 
 
 parser = argparse.ArgumentParser(
@@ -127,8 +126,6 @@ parser.add_argument("background", type=Path, help="a campaign among whose turns 
 parser.add_argument(
     "--keep", type=Path, metavar="DIR", required=True, help="where the facts are kept between runs"
 )
-parser.add_argument(
-    "--recall", action="store_true", help="also have the scribe answer each question of a change"
-)
+parser.add_argument("--recall", choices=CHANGES, help="also have the scribe answer this set's questions")
 start_logging("error")
 asyncio.run(run(parser.parse_args()))

@@ -13,7 +13,7 @@ from bot.engine.memory.facts.noting import noting_is_failing
 from bot.engine.table.table import Wake
 from bot.engine.transfer.importing.turns import PastMove, PastTurn
 
-CHANGES = Path(__file__).with_name("changes.jsonl")
+CHANGES = ("changes-tuned", "changes-untuned")  # nothing may be fitted on the second
 BACKGROUND_TURNS = 120
 
 
@@ -31,12 +31,15 @@ async def noted(game, name, turns):
     return table
 
 
-def changing_story(background):
+def changing_story(name, background):
     """Scatter the turns of each change, in order, among real ones.
 
     Returns the turns, and each question with the turn that gives its current answer.
     """
-    random, items = Random(0), [*map(json.loads, CHANGES.read_text(encoding="utf-8").splitlines())]
+    random, items = (
+        Random(0),
+        [*map(json.loads, Path(__file__).with_name(f"{name}.jsonl").read_bytes().splitlines())],
+    )
     placed = [(at / BACKGROUND_TURNS, turn, None) for at, turn in enumerate(background[:BACKGROUND_TURNS])]
     for item in items:
         for step, turn in enumerate(item["turns"]):

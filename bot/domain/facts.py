@@ -20,6 +20,7 @@ class Fact:
     weight: int = 2  # from 1 for colour to 3 for what will shape choices
     aliases: tuple[str, ...] = ()  # the subject's other names, which these turns gave
     others: tuple[str, ...] = ()  # whom or what else it concerns
+    questions: tuple[str, ...] = ()  # that it answers
     cues: tuple[str, ...] = ()  # situations in which it would matter
     audience: str | None = None  # learnt in a turn that was private to this player
     player_id: str | None = None  # whose correction it is

@@ -1,5 +1,5 @@
--- What lasts about a person, a place or a thing. aliases, others, cues and turns are JSON lists, and turn is the last
--- of those cited. A fact is the scribe's, from one batch of turns, or else a player's correction.
+-- What lasts about a person, a place or a thing. aliases, others, questions, cues and turns are JSON lists, and turn is
+-- the last of those cited. A fact is the scribe's, from one batch of turns, or else a player's correction.
 -- as_of is its place in the story: its turn, or for a correction the turn that was then the latest.
 -- Of a correction, was is the scribe's own text, and not_called a JSON list of other names that it takes away.
 -- struck: the player says that the text is wrong, and gives no other.
@@ -12,6 +12,7 @@ CREATE TABLE facts (
     weight INTEGER NOT NULL CHECK (weight BETWEEN 1 AND 3),
     aliases TEXT NOT NULL CHECK (json_valid(aliases)),
     others TEXT NOT NULL CHECK (json_valid(others)),
+    questions TEXT NOT NULL CHECK (json_valid(questions)),
     cues TEXT NOT NULL CHECK (json_valid(cues)),
     turns TEXT NOT NULL CHECK (json_valid(turns)),
     turn INTEGER NOT NULL,
@@ -97,12 +98,12 @@ CREATE TABLE search_fact_terms (
 ) WITHOUT ROWID;
 CREATE INDEX search_fact_terms_by_fact ON search_fact_terms (fact);
 
--- A byte for each dimension: a vector for the fact's text, and one for its text and cues together.
+-- A byte for each dimension: a vector of the fact's text with its questions, and one of its text with its cues.
 -- model is empty until the fact is embedded, and the vectors are if that model cannot read it.
 CREATE TABLE search_fact_vectors (
     fact INTEGER PRIMARY KEY REFERENCES facts ON DELETE CASCADE,
     model TEXT NOT NULL,
-    of_text BLOB NOT NULL,
+    with_questions BLOB NOT NULL,
     with_cues BLOB NOT NULL
 );
 CREATE INDEX search_fact_vectors_by_model ON search_fact_vectors (model);

@@ -116,6 +116,12 @@ async def test_recall_is_given_what_is_true_now_and_when_it_changed_and_may_cite
     assert [each.turn for each in found.sources] == [8, 9]
 
 
+async def test_a_question_in_other_words_finds_the_fact_that_answers_it(crowded, fact):
+    await told(crowded, fact("Ilse steers the Petrel.", answers=["who drives our ship these days?"]))
+    await recall(crowded.table, BEN, "Who drives the ship?")
+    assert "<fact>Now: Ilse steers the Petrel. [8]</fact>" in prompt_text(crowded.model.requests[-1])
+
+
 async def test_with_no_scribe_recall_still_begins_with_the_current_fact(changed):
     changed.model.script_scribe(*[HttpError(529)] * 3)
     found = await recall(changed.table, BEN, "Who has the cellar key?")

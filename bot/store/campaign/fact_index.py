@@ -45,9 +45,9 @@ async def unembedded(sql: Sql, model: str, limit: int) -> list[int]:
 
 
 async def add_vectors(sql: Sql, model: str, made: Mapping[int, tuple[bytes, bytes]]) -> None:
-    """Store the vectors of each fact that is still there: of its text, and with its cues."""
+    """Store the vectors of each fact that is still there: with its questions, and with its cues."""
     await sql.many(
-        "UPDATE search_fact_vectors SET model = ?, of_text = ?, with_cues = ? WHERE fact = ?",
+        "UPDATE search_fact_vectors SET model = ?, with_questions = ?, with_cues = ? WHERE fact = ?",
         [(model, *both, fact) for fact, both in made.items()],
     )
 
@@ -100,8 +100,8 @@ async def postings(
 async def vectors(sql: Sql, viewer: Viewer, model: str, last: int, *, with_cues: bool) -> dict[int, bytes]:
     """The vector of every fact that has one, by id."""
     rows = await sql.all(
-        f"""SELECT fact, {"with_cues" if with_cues else "of_text"} FROM search_fact_vectors NOT INDEXED
-            {_OF_SEEN_FACTS} AND model = :model AND of_text != x''""",
+        f"""SELECT fact, {"with_cues" if with_cues else "with_questions"} FROM search_fact_vectors NOT INDEXED
+            {_OF_SEEN_FACTS} AND model = :model AND with_questions != x''""",
         eyes(viewer, last=last, model=model),
     )
     return {row[0]: row[1] for row in rows}

@@ -14,7 +14,7 @@ from bot.store.sqlite.database import Runs, Sql
 
 _FACT = TypeAdapter(Fact)
 _PLAIN = ("subject", "kind", "text", "claimed_by", "weight", "turn", "audience", "player_id", "struck", "was")
-_LISTS = ("aliases", "others", "cues", "turns", "not_called")
+_LISTS = ("aliases", "others", "questions", "cues", "turns", "not_called")
 # Within a subquery, these columns are its own. A correction holds for a turn that is told again, though made after it.
 SEEN = f"{VISIBLE} AND (as_of <= :last OR (player_id IS NOT NULL AND turn <= :last))"
 _ORDER = "{0}.as_of, {0}.player_id IS NOT NULL, {0}.id"
@@ -138,7 +138,9 @@ async def forget_player(sql: Sql, player_id: str, their_turns: Collection[int]) 
     batches = "SELECT batch FROM fact_queue WHERE turn >= :first"
     await sql.run(f"DELETE FROM facts WHERE batch IN ({batches})", values)
     await sql.run(f"UPDATE fact_queue SET batch = NULL WHERE batch IN ({batches})", values)
-    await sql.run("UPDATE facts SET cues = '[]', others = '[]' WHERE turn >= :first", values)
+    await sql.run(
+        "UPDATE facts SET questions = '[]', cues = '[]', others = '[]' WHERE turn >= :first", values
+    )
     for table in ("search_fact_names", "search_fact_terms", "search_fact_vectors"):
         await sql.run(
             f"DELETE FROM {table} WHERE fact IN (SELECT id FROM facts WHERE turn >= :first)", values

@@ -34,6 +34,7 @@ class _WrittenFact(ScribeAnswer):
     weight: int = 2
     turns: list[int] = []
     replaces: list[int] = []
+    answers: list[str] = []
     matters_when: list[str] = []
 
     @field_validator("kind", mode="before")
@@ -90,7 +91,7 @@ def is_within_limits(fact: Fact) -> bool:
         and has_letters(fact.subject)
         and 0 < len(fact.text.strip()) <= FACT_LIMIT
         and max(map(len, names)) <= NAME_LIMIT
-        and len(fact.cues) <= _MOST_CUES
+        and max(len(fact.questions), len(fact.cues)) <= _MOST_CUES
     )
 
 
@@ -101,7 +102,6 @@ def other_names(names: Iterable[str], subject: str) -> tuple[str, ...]:
 
 
 def _fact(written: _WrittenFact, cited: Sequence[int], audience: str | None) -> Fact:
-    cues = [clip(one_line(each), _CUE_LIMIT) for each in written.matters_when if has_letters(each)]
     return Fact(
         subject=clip(one_line(written.about), NAME_LIMIT),
         kind=EntityKind(written.kind),
@@ -111,6 +111,11 @@ def _fact(written: _WrittenFact, cited: Sequence[int], audience: str | None) -> 
         weight=min(max(written.weight, 1), 3),
         aliases=other_names(written.aliases, written.about)[:MOST_NAMES],
         others=other_names(written.others, written.about)[:MOST_NAMES],
-        cues=tuple(cues[:_MOST_CUES]),
+        questions=_short_lines(written.answers),
+        cues=_short_lines(written.matters_when),
         audience=audience,
     )
+
+
+def _short_lines(written: Iterable[str]) -> tuple[str, ...]:
+    return tuple(clip(one_line(each), _CUE_LIMIT) for each in written if has_letters(each))[:_MOST_CUES]

@@ -1,5 +1,7 @@
 """Keeps the index of facts up with them: names and terms at once, and vectors in the background."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from bot.domain.facts import Fact, name_key
@@ -50,8 +52,11 @@ async def _vectors(embedder: Embedder, fact: Fact) -> tuple[bytes, bytes]:
     (own,) = await embedder.passages([fact.text])
     if not is_readable("\n".join([fact.text, *fact.cues]), own):
         return b"", b""
-    cues = await embedder.passages(fact.cues)
-    return in_bytes(own.whole), in_bytes(unit(np.sum([each.whole for each in (own, *cues)], axis=0)))
+
+    async def along_with(texts: Sequence[str]) -> bytes:
+        return in_bytes(unit(np.sum([each.whole for each in (own, *await embedder.passages(texts))], axis=0)))
+
+    return await along_with(fact.questions), await along_with(fact.cues)
 
 
 def _names(fact: Fact) -> dict[str, bool]:
@@ -59,5 +64,5 @@ def _names(fact: Fact) -> dict[str, bool]:
 
 
 def _terms(fact: Fact) -> dict[str, bool]:
-    own = "\n".join([fact.subject, *fact.aliases, fact.claimed_by, fact.text])
+    own = "\n".join([fact.subject, *fact.aliases, fact.claimed_by, fact.text, *fact.questions])
     return dict.fromkeys(terms("\n".join(fact.cues)), False) | dict.fromkeys(terms(own), True)

@@ -30,7 +30,7 @@ _LATEST_BONUS = 0.5  # of two facts that answer alike, the later is the likelier
 class FactMatching:
     """How facts are matched. Likeness counts in standard deviations, and a keyword that no other fact has is 1."""
 
-    by_cues: bool  # as well as by the fact's own words
+    by_cues: bool  # as well as by its own words. If not, by its questions
     keywords: float
 
 
