@@ -1,18 +1,18 @@
 """What a table with a human GM takes from its channel besides moves: the GM's posts, and other bots' rolls."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 
 import discord
 
 from bot.domain.campaign import Status
-from bot.domain.errors import LongtaleError
 from bot.domain.people import Person
 from bot.domain.story import Post
 from bot.engine.human_gm import bot_rolls, gm_posts
 from bot.engine.party.move_filter import Overheard, in_character
 from bot.engine.rewind import edits
 from bot.engine.table.table import Table
-from cogs.play.message_text import as_on_screen, words_of
+from cogs.human_gm.roll_messages import roll_of, roller_named_in
+from cogs.play.message_text import words_of
 from cogs.sheets.importing import downloaded
 from cogs.ui.answers import small
 
@@ -22,6 +22,13 @@ NOT_NARRATING = small(
 _LONG_PASTE = "message.txt"  # what Discord makes of a post that is over its limit
 _EDITED_IN_SECONDS = 600  # after which a bot's message that gains a roll is old news
 _PURGE = 5  # the story keeps what a moderator clears
+
+
+async def _with_long_paste(message: discord.Message, text: str) -> str:
+    if (file := long_paste(message)) is None:
+        return text
+    pasted = in_character((await downloaded(file)).decode(errors="replace"))
+    return f"{text}\n\n{pasted}".strip()
 
 
 def long_paste(message: discord.Message) -> discord.Attachment | None:
@@ -61,52 +68,19 @@ async def notice_deletions(table: Table, present: Collection[int], up_to: int) -
         await edits.purged(table, gone)
 
 
-async def hear_bot(table: Table, message: discord.Message, *, is_edit: bool = False) -> None:
-    """Keep the roll in another bot's message, if it has one. Some bots post first, and edit the roll in."""
-    if not (
-        table.options.human_gm and (roll := bot_rolls.roll_in(as_on_screen(message, _all_text(message))))
-    ):
-        return
+async def hear_bot(table: Table, message: discord.Message, *, is_edit: bool = False) -> bool:
+    """Keep the roll in another bot's message, and say whether it has one. Some bots post first, and edit the roll in."""
+    if not (table.options.human_gm and (roll := roll_of(message))):
+        return False
+    if is_edit and not (message.edited_at or message.interaction_metadata):
+        return (
+            True  # it is only being read again. The answer to a command is filled in with no mark of an edit
+        )
     at = message.created_at.timestamp()
     is_news = not is_edit or at >= max(table.house.clock() - _EDITED_IN_SECONDS, table.campaign.created_at)
+    roller = roller_named_in(message) or table.keep(Overheard).commander(at)
     await bot_rolls.keep(
-        table, message.author.display_name, _roller(table, message), roll, Post(str(message.channel.id), message.id),
+        table, message.author.display_name, roller, roll, Post(str(message.channel.id), message.id),
         at, may_add=is_news and table.branch.status is Status.PLAYING,
     )  # fmt: skip
-
-
-async def _with_long_paste(message: discord.Message, text: str) -> str:
-    if (file := long_paste(message)) is None:
-        return text
-    if file.size > 4 * gm_posts.POST_LIMIT:
-        raise LongtaleError(
-            "A post can be {limit:,} characters at most, so that one is not in the story. Post it in parts.",
-            limit=gm_posts.POST_LIMIT,
-        )
-    pasted = in_character((await downloaded(file)).decode(errors="replace"))
-    return f"{text}\n\n{pasted}".strip()
-
-
-def _roller(table: Table, message: discord.Message) -> str | None:
-    """Whose command it answers, as far as can be told."""
-    if message.interaction_metadata:
-        return str(message.interaction_metadata.user.id)
-    if named := next((each for each in message.mentions if not each.bot), None):
-        return str(named.id)
-    return table.keep(Overheard).commander(message.created_at.timestamp())
-
-
-def _all_text(message: discord.Message) -> str:
-    lines: list[str | None] = [message.content]
-    for embed in message.embeds:
-        fields = (f"{each.name}:\n{each.value}" for each in embed.fields)
-        lines += [embed.author.name, embed.title, embed.description, *fields, embed.footer.text]
-    return "\n".join(filter(None, [*lines, *_displayed(message.components)]))
-
-
-def _displayed(components: Iterable[object]) -> Iterator[str]:
-    """A message that is laid out in components has no content or embeds."""
-    for each in components:
-        if isinstance(each, discord.TextDisplay):
-            yield each.content
-        yield from _displayed(getattr(each, "children", ()))
+    return True

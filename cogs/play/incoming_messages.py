@@ -69,10 +69,10 @@ async def hear(client: discord.Client, table: Table, message: discord.Message) -
             await hear_repost(table, message)
         return None
     if message.author.bot:
-        overheard.other_bot_spoke(at)
-        if table.options.human_gm:
-            await hearing.hear_bot(table, message)
-        elif is_playing and is_avrae_roll(message) and await delivery_state.first_time(table, "avrae"):
+        if not await hearing.hear_bot(table, message):  # a roll asks nothing, so a "No." after it is story
+            overheard.other_bot_spoke(at)
+        is_unseen = is_playing and not table.options.human_gm and is_avrae_roll(message)
+        if is_unseen and await delivery_state.first_time(table, "avrae"):
             await reply_to(table, message, _AVRAE)
         return None
     if (seen := proxies.recent(table, message.id)) and (seen.reposted or seen.deleted):
