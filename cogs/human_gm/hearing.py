@@ -7,33 +7,31 @@ import discord
 from bot.domain.campaign import Status
 from bot.domain.people import Person
 from bot.domain.story import Post
+from bot.engine import proxies
 from bot.engine.human_gm import bot_rolls, gm_posts
 from bot.engine.party.move_filter import Overheard, in_character
+from bot.engine.party.moves import MOVE_LIMIT
+from bot.engine.permissions import is_human_gm
 from bot.engine.rewind import edits
 from bot.engine.table.table import Table
+from cogs.human_gm.long_pastes import with_long_paste
 from cogs.human_gm.roll_messages import roll_of, roller_named_in
-from cogs.play.message_text import words_of
-from cogs.sheets.importing import downloaded
+from cogs.play.message_text import is_for_another_bot, words_of
 from cogs.ui.answers import small
 
 NOT_NARRATING = small(
     "Noted. A person is the GM here, so I do not narrate. `/recall` answers questions on the story."
 )
-_LONG_PASTE = "message.txt"  # what Discord makes of a post that is over its limit
 _EDITED_IN_SECONDS = 600  # after which a bot's message that gains a roll is old news
 _PURGE = 5  # the story keeps what a moderator clears
 
 
-async def _with_long_paste(message: discord.Message, text: str) -> str:
-    if (file := long_paste(message)) is None:
+async def story_in(table: Table, message: discord.Message, person: Person, text: str) -> str:
+    """Give what a person's post adds to the story: `text`, and under a human GM any long paste."""
+    if not table.options.human_gm:
         return text
-    pasted = in_character((await downloaded(file)).decode(errors="replace"))
-    return f"{text}\n\n{pasted}".strip()
-
-
-def long_paste(message: discord.Message) -> discord.Attachment | None:
-    """Find the file that Discord has made of a message's text."""
-    return next((each for each in message.attachments if each.filename == _LONG_PASTE), None)
+    limit = gm_posts.POST_LIMIT if is_human_gm(person, table.campaign) else MOVE_LIMIT
+    return await with_long_paste(message, text, limit)
 
 
 async def hear_gm(
@@ -45,8 +43,8 @@ async def hear_gm(
     speaker: str = "",
     replaces: int | None = None,
 ) -> None:
-    """Add a GM's post to the story. `text` is what of its words is in character."""
-    if (text := await _with_long_paste(message, text)) or replaces:
+    """Add a GM's post to the story. `text` is what of it is in character."""
+    if text or replaces:
         post = Post(str(message.channel.id), message.id)
         await gm_posts.tell(table, gm, text, post, speaker=speaker, replaces=replaces)
         table.keep(Overheard).gm_spoke()
@@ -54,9 +52,18 @@ async def hear_gm(
 
 async def hear_gm_edit(table: Table, message: discord.Message) -> None:
     """Reword the GM's post that this message is."""
-    await gm_posts.edit(
-        table, message.id, await _with_long_paste(message, in_character(words_of(message)[0]))
-    )
+    text = await with_long_paste(message, in_character(words_of(message)[0]), gm_posts.POST_LIMIT)
+    await gm_posts.edit(table, message.id, text)
+
+
+async def hear_filled_in(table: Table, message: discord.Message) -> None:
+    """Take a GM's recent post that was no story until this edit, such as a picture that gains a caption."""
+    seen = proxies.recent(table, message.id)
+    if seen is None or seen.move or not is_human_gm(seen.person, table.campaign):
+        return
+    if table.branch.status is Status.PLAYING and not is_for_another_bot(message):
+        seen.move = await story_in(table, message, seen.person, in_character(words_of(message)[0]))
+        await hear_gm(table, message, seen.person, seen.move)
 
 
 async def notice_deletions(table: Table, present: Collection[int], up_to: int) -> None:
@@ -69,7 +76,7 @@ async def notice_deletions(table: Table, present: Collection[int], up_to: int) -
 
 
 async def hear_bot(table: Table, message: discord.Message, *, is_edit: bool = False) -> bool:
-    """Keep the roll in another bot's message, and say whether it has one. Some bots post first, and edit the roll in."""
+    """Keep any roll in another bot's message, and say if it has one. Some bots post first, and edit the roll in."""
     if not (table.options.human_gm and (roll := roll_of(message))):
         return False
     if is_edit and not (message.edited_at or message.interaction_metadata):

@@ -28,6 +28,7 @@ from cogs.delivery.stage import stage_of
 from cogs.delivery.typing_indicator import typing
 from cogs.evening.wrap_up import NOTED, is_answer_to_wrap_up, move_button
 from cogs.human_gm import hearing
+from cogs.human_gm.long_pastes import FILE_NAME, long_paste, with_long_paste
 from cogs.party.newcomer import greeting
 from cogs.play.message_text import is_avrae_roll, is_for_another_bot, is_proxied, words_of
 from cogs.play.proxy_posts import hear_repost
@@ -85,12 +86,16 @@ async def hear(client: discord.Client, table: Table, message: discord.Message) -
     is_no_move = is_question or (is_for_another_bot(message) and not to_gm)
     move = "" if is_no_move else overheard.sift(person.id, text, at)
     talk = await _talk_in(table, message, person, text) if move or is_aside(text) else None
+    if is_playing and not talk:
+        move = await hearing.story_in(table, message, person, move)
     kept = move if talk is None or talk.is_held else ""
-    await proxies.note_post(table, proxies.Original(message.id, person, message.content, at, kept))
+    # A long paste may have no words, and then its repost is known by the file.
+    content = f"{message.content}\n{FILE_NAME}" if long_paste(message) else message.content
+    await proxies.note_post(table, proxies.Original(message.id, person, content, at, kept))
     if talk:
         await _take_talk(table, message, person, talk, to_gm=to_gm)
         return None
-    if is_human_gm(person, table.campaign) and (move or hearing.long_paste(message)):
+    if is_human_gm(person, table.campaign) and move:
         await hearing.hear_gm(table, message, person, move)
     elif move:
         await _take_move(table, message, person, move, to_gm=to_gm)
@@ -127,19 +132,25 @@ async def hear_edit(table: Table, message: discord.Message) -> None:
         if not (message.guild and message.author == message.guild.me):
             await hearing.hear_bot(table, message, is_edit=True)
         return
-    if not (message.edited_at and message.content):
-        return
+    if not (message.edited_at and (message.content or message.attachments)):
+        return  # without the Message Content intent, it has neither
     if await gm_posts.post_at(table, message.id):
         async with _refusing_edit(table, message):
             await hearing.hear_gm_edit(table, message)
         return
     text, move = in_character(words_of(message)[0]), await move_at(table, message.id)
-    if move is None or move.text == text:
+    if move is None:
+        async with _refusing_edit(table, message):
+            await hearing.hear_filled_in(table, message)
+        return
+    if move.text == text:
         return
     by = None
     if text and table.server.rules.player_roles:  # history and proxies' posts come without them
         by = await member_of(message, move.player_id) or Person(move.player_id, move.speaker)
     async with _refusing_edit(table, message):
+        if table.options.human_gm:
+            text = await with_long_paste(message, text, moves.MOVE_LIMIT)
         if text:  # anyone may take their words back
             await admit_message(table, message, _TYPED_EDIT, by)
         await edit_move(table, message.id, text, by=by)

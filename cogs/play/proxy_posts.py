@@ -20,6 +20,7 @@ from cogs.core.admission import TYPED_MOVE, admit_message
 from cogs.core.lookups import member_of
 from cogs.delivery.posting import UNREACHABLE
 from cogs.human_gm import hearing
+from cogs.human_gm.long_pastes import FILE_NAME, long_paste
 from cogs.play.message_text import as_typed, event_order, is_proxied, words_of
 from cogs.ui.answers import plain, small, update
 from cogs.ui.controls import Press, control, view_of
@@ -30,6 +31,8 @@ _SEARCHED_AT_A_CLAIM = 200
 async def hear_repost(table: Table, message: discord.Message) -> None:
     """Take a proxy's post as its player's move, or ask once whose character it is."""
     name, content, at = message.author.name, as_typed(message), message.created_at.timestamp()
+    has_paste = bool(table.options.human_gm and long_paste(message))
+    content = content or FILE_NAME * has_paste
     if not content or await move_at(table, message.id) or await gm_posts.post_at(table, message.id):
         return
     text, to_gm = words_of(message)
@@ -37,9 +40,11 @@ async def hear_repost(table: Table, message: discord.Message) -> None:
     original = await proxies.original_of(table, name, content, at)
     if original is None or original.reposted:
         original = await _saved_original(table, message) or original
+    person = original.person if original else await member_of(message, await proxies.owner_of(table, name))
     if original and original.content.strip() == content:
         move = original.move  # autoproxy: it may have been an answer to another bot
-    person = original.person if original else await member_of(message, await proxies.owner_of(table, name))
+    elif person:
+        move = await hearing.story_in(table, message, person, move)
     if person and is_human_gm(person, table.campaign):
         first = original.message_id if original and not original.reposted else None
         await hearing.hear_gm(table, message, person, move, speaker=name, replaces=first)
@@ -54,7 +59,7 @@ async def hear_repost(table: Table, message: discord.Message) -> None:
             proxies.note_repost(table, Original(message.id, person, content, at, move))
         except NotAllowed:
             await delivery_state.skip_to(table, message.id)
-    elif move and await proxies.should_ask(table, name, post):
+    elif (move or has_paste) and await proxies.should_ask(table, name, post):
         question = f"Whose character is **{plain(name)}**?\n" + small(
             "The GM hears their posts once a player claims them. If they are nobody's, ignore this: I ask only once."
         )
@@ -64,7 +69,8 @@ async def hear_repost(table: Table, message: discord.Message) -> None:
 
 async def _saved_original(table: Table, repost: discord.Message) -> Original | None:
     """Find the original of a post that was heard before a restart, and replaced during it."""
-    for move in await proxies.saved_originals(table, words_of(repost)[0], repost.created_at.timestamp()):
+    text, at = words_of(repost)[0], repost.created_at.timestamp()
+    for move in await proxies.saved_originals(table, text, at) if text else ():
         assert move.post
         try:
             await repost.channel.fetch_message(move.post.message_id)
