@@ -1,43 +1,36 @@
 """`/campaign adopt`: a campaign from the play that a channel already has."""
 
 import asyncio
-import math
-import time
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 
 import discord
 from discord import app_commands
 
 from bot.domain.errors import LongtaleError, NotAllowed
 from bot.domain.phrases import Phrase
-from bot.domain.story import Post
 from bot.engine.game import NAME_LIMIT
 from bot.engine.human_gm import gm_posts, seats
 from bot.engine.party import moves
 from bot.engine.table import delivery_state
 from bot.engine.table.table import Wake
 from bot.engine.text import plural
-from bot.engine.transfer.importing.chat_to_turns import Said, channel_bundle
+from bot.engine.transfer.importing.chat_to_turns import channel_bundle
+from bot.engine.transfer.importing.gm_proxies import given_to_gm
 from bot.engine.transfer.importing.importer import Destination, import_bundle
-from bot.formats.decoding import LINE_LIMIT
 from cogs.campaign.group import campaign
 from cogs.core.admission import Admission, PrivateThread, admits
 from cogs.core.bot_permissions import lacking
 from cogs.core.client import Interaction
 from cogs.core.errors import explain
-from cogs.delivery.posting import UNREACHABLE
 from cogs.human_gm.screen_parts import gm_names
 from cogs.human_gm.seat import KEEP, KEEPING_NOTES
-from cogs.play.message_text import words_of
 from cogs.transfer import import_report
+from cogs.transfer.channel_history import read_history
 from cogs.transfer.commands import alone_in, destination
 from cogs.ui.answers import answer, plain
 from cogs.ui.controls import view_of
 
 PROGRESS_EVERY = 500  # messages
-_PROGRESS_SECONDS = 3
-_SPOKEN = (discord.MessageType.default, discord.MessageType.reply, discord.MessageType.chat_input_command)
 
 
 @admits(Admission(private_thread=PrivateThread.MUST_JOIN))
@@ -47,6 +40,7 @@ _SPOKEN = (discord.MessageType.default, discord.MessageType.reply, discord.Messa
     second_gm="Someone else who was the GM",
     name="What to call it (default: this channel's name)",
     keep_gm="They stay the GM, and I only keep the notes (default: I take over, and offer it afterwards)",
+    gm_proxies="The GM's PluralKit or Tupperbox characters, with commas. Or: all, all but Mira, none",
 )
 async def adopt(
     interaction: Interaction,
@@ -54,6 +48,7 @@ async def adopt(
     second_gm: discord.User | None = None,
     name: app_commands.Range[str, 1, NAME_LIMIT] | None = None,
     keep_gm: bool | None = None,
+    gm_proxies: app_commands.Range[str, 1, 2000] | None = None,
 ) -> None:
     """Read the channel's whole history, and make a campaign of it."""
     channel, to = interaction.channel, destination(interaction, name)
@@ -80,7 +75,7 @@ async def adopt(
         table = await to.table()
         is_kept = bool(people and (keep_gm or (keep_gm is None and table and table.options.human_gm)))
         await _adopt(
-            interaction, channel, to, {str(each.id) for each in gms},
+            interaction, channel, to, [str(each.id) for each in gms], gm_proxies,
             seated=people if is_kept else (), offered=people if keep_gm is None else (),
         )  # fmt: skip
 
@@ -89,7 +84,8 @@ async def _adopt(
     interaction: Interaction,
     channel: discord.abc.Messageable,
     to: Destination,
-    gms: Collection[str],
+    gms: Sequence[str],
+    gm_proxies: str | None,
     *,
     seated: Sequence[str],
     offered: Sequence[str],
@@ -99,7 +95,11 @@ async def _adopt(
     doing = f"📖 {interaction.user.mention} is making a campaign of this channel"
     status = await channel.send(f"{doing}…")
     try:
-        messages = await _history(channel, gms, status, doing)
+        messages = await read_history(
+            channel, gms, status, doing, every=PROGRESS_EVERY, gm_stays=bool(seated)
+        )
+        if seated or gm_proxies:
+            messages = await asyncio.to_thread(given_to_gm, messages, (seated or gms)[0], gm_proxies)
         bundle = await asyncio.to_thread(channel_bundle, messages, gms, a_post_each=bool(seated))
         bundle.title = getattr(channel, "name", "")
         table, result = await import_bundle(to, bundle)
@@ -108,7 +108,11 @@ async def _adopt(
         return
     if seated:
         await seats.seat(table, to.person, seated)
-        told = {each.post: each.author_id for each in messages if each.post and each.author_id in seated}
+        told = {
+            each.post: (each.author_id, each.name * each.by_proxy)
+            for each in messages
+            if each.post and each.author_id in seated and not each.is_roll
+        }
         await gm_posts.take_as_told(table, told)
     await delivery_state.skip_to(
         table, max(status.id, *(each.post.message_id for each in messages if each.post))
@@ -129,48 +133,3 @@ async def _adopt(
         await import_report.show_report(interaction, table, result)
     else:
         await channel.send(embed=import_report.embed_of(result)[0])
-
-
-async def _history(
-    channel: discord.abc.Messageable, gms: Collection[str], status: discord.Message, doing: str
-) -> list[Said]:
-    messages: list[Said] = []
-    shown_at = -math.inf
-    try:
-        async for message in channel.history(limit=None, oldest_first=True):
-            if message.type not in _SPOKEN or message.id == status.id:
-                continue
-            messages.append(_said(message, gms))
-            if len(messages) > LINE_LIMIT:
-                raise LongtaleError(
-                    "This channel has more than {limit:,} messages, which is the limit.", limit=LINE_LIMIT
-                )
-            if len(messages) % PROGRESS_EVERY == 0 and time.monotonic() - shown_at > _PROGRESS_SECONDS:
-                shown_at, reached = time.monotonic(), discord.utils.format_dt(message.created_at, "D")
-                with suppress(*UNREACHABLE):
-                    await status.edit(
-                        content=f"{doing}: {plural(len(messages), 'message')} read, up to {reached}…"
-                    )
-    except UNREACHABLE:
-        raise LongtaleError("Discord stopped sending this channel's history. Try again in a while.") from None
-    return messages
-
-
-def _said(message: discord.Message, gms: Collection[str]) -> Said:
-    author, (text, _) = message.author, words_of(message)
-    author_id = str(author.id)
-    if author.bot and author_id in gms:  # a bot often narrates in an embed
-        text = "\n\n".join(filter(None, [text, *(embed.description for embed in message.embeds)]))
-    # PluralKit and Tupperbox post for players through a webhook. A bot's answer to a command is one too.
-    by_proxy = (
-        message.webhook_id is not None and message.interaction_metadata is None and author_id not in gms
-    )
-    return Said(
-        f"imported:{author.display_name.casefold()}" if by_proxy else author_id,
-        author.display_name,
-        text,
-        message.created_at.timestamp(),
-        author.bot and not by_proxy,
-        Post(str(message.channel.id), message.id),
-        bool(message.attachments),
-    )

@@ -35,7 +35,7 @@ async def tell(
     """
     table.require_playing()
     require_gm(gm, table.campaign, "tell the story")
-    narration, away = _narration(text, speaker), []
+    narration, away = narration_of(text, speaker), []
     async with table.change() as sql:
         if await human_turns.by_message(sql, post.message_id):
             return
@@ -54,13 +54,15 @@ async def tell(
     await rounds.tell_of_away(table, away)
 
 
-async def take_as_told(table: Table, posts: Mapping[Post, str]) -> None:
-    """Have adopted turns follow their messages from now on. `posts` gives who wrote each of the GMs'."""
+async def take_as_told(table: Table, posts: Mapping[Post, tuple[str, str]]) -> None:
+    """Have adopted turns follow their messages from now on. `posts` gives each one's GM and speaker."""
     async with table.db.write() as sql:
-        for post, gm_id in posts.items():
+        for post, (gm_id, speaker) in posts.items():
             if turn := await turns.by_message(sql, EVERYONE, post.message_id):
                 await human_turns.add(sql, turn.key, gm_id, is_checked=True)
-                await human_turns.attach(sql, turn.key, post)
+                await human_turns.attach(sql, turn.key, post, speaker)
+                if speaker:
+                    await players.own_proxy(sql, fold(speaker), gm_id)
 
 
 async def post_at(table: Table, message_id: int) -> GmPost | None:
@@ -75,7 +77,7 @@ async def edit(table: Table, message_id: int, text: str) -> None:
         if told := await human_turns.by_message(sql, message_id):
             if text and (why := await membership.refusal(table, sql, told.gm_id)):
                 raise NotAllowed(why)
-            await _revise(table, sql, told, _narration(text, told.speaker))
+            await _revise(table, sql, told, narration_of(text, told.speaker))
 
 
 async def missing(table: Table, present: Collection[int], up_to: int) -> list[int]:
@@ -100,8 +102,9 @@ async def strike_latest(table: Table, gm: Person) -> int:
     return told.turn
 
 
-def _narration(text: str, speaker: str) -> str:
-    """Many GMs set all of their narration as a quotation, which would break up any list that retold it."""
+def narration_of(text: str, speaker: str) -> str:
+    """Make narration of a GM's post, under the `speaker` of any proxy. Refused if it is too long."""
+    # Many GMs set all of it as a quotation, which would break up any list that retold it.
     text = within(text, POST_LIMIT, "A post").removeprefix(">>> ")
     if all(_QUOTE.match(line) for line in text.splitlines() if line.strip()):
         text = _QUOTE.sub("", text)

@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 
 from bot.domain.errors import LongtaleError
 from bot.domain.phrases import Listed
-from bot.domain.story import Post
+from bot.domain.story import MoveKind, Post
+from bot.engine.human_gm.bot_rolls import UNKNOWN_ROLLER
+from bot.engine.human_gm.gm_posts import narration_of
 from bot.engine.party.move_filter import Overheard, in_character, is_command, is_link
 from bot.engine.text import clip, one_line
 from bot.engine.transfer.importing.bundle import Bundle
@@ -35,6 +37,10 @@ class Said:
     has_files: bool = False
     handle: str = ""  # the username, where `name` is a nickname
     is_answer: bool = False  # to a slash command
+    by_proxy: bool = False  # then `name` is the character's
+    is_roll: bool = (
+        False  # another bot's, which is kept. `author_id` is then whose it is, if the message says
+    )
 
 
 def turns_of(story: Iterable[tuple[Said, bool]], *, a_post_each: bool = False) -> list[PastTurn]:
@@ -56,13 +62,18 @@ def turns_of(story: Iterable[tuple[Said, bool]], *, a_post_each: bool = False) -
     return [
         PastTurn(
             number,
-            tuple(PastMove(each.name, each.text, each.author_id, each.at, each.post) for each in moves),
+            tuple(map(_move, moves)),
             "\n\n".join(each.text for each in told),
             (told or moves)[-1].at,
             tuple(each.post for each in told if each.post),
         )
         for number, (moves, told) in enumerate(groups, start=1)
     ]
+
+
+def _move(said: Said) -> PastMove:
+    kind = MoveKind.ROLL if said.is_roll else MoveKind.SAY
+    return PastMove(said.name, said.text, said.author_id, said.at, said.post, kind)
 
 
 def channel_bundle(messages: Sequence[Said], gms: Collection[str], *, a_post_each: bool = False) -> Bundle:
@@ -77,10 +88,15 @@ def channel_bundle(messages: Sequence[Said], gms: Collection[str], *, a_post_eac
         by_gm, at = said.author_id in gms, said.at or 0
         if said.has_files and not said.by_bot:
             bundle.leave_out("Pictures and attachments")
-        if said.by_bot and not by_gm:
+        if said.is_roll:
+            roller = said.author_id or overheard.commander(at) or UNKNOWN_ROLLER
+            story.append((replace(said, author_id=roller), False))
+        elif said.by_bot and not by_gm:
             overheard.other_bot_spoke(at)
             bundle.leave_out("Other bots' messages")
         elif text := overheard.sift(said.author_id, said.text, at):
+            if by_gm and (a_post_each or said.by_proxy):
+                text = narration_of(text, said.name * said.by_proxy)
             story.append((replace(said, text=text), by_gm))
             if by_gm:
                 overheard.gm_spoke()

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from bot.domain.errors import LongtaleError
 from bot.domain.people import GM
-from bot.domain.story import Move, Outcome, Post, Text, Turn
+from bot.domain.story import Move, MoveKind, Outcome, Post, Text, Turn
 from bot.engine.prompt_markup import turn_tokens
 from bot.engine.table.house import House
 from bot.engine.table.table import Table, Wake
@@ -33,6 +33,7 @@ class PastMove:
     player_id: str = ""  # if they are known here
     at: float | None = None
     post: Post | None = None
+    kind: MoveKind = MoveKind.SAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,7 +151,7 @@ def _prepare(house: House, past: PastTurn) -> MeasuredTurn:
 def _move(house: House, action: PastMove, at: float) -> Move:
     speaker, text, at = one_line(action.speaker) or "Player", clean(action.text), action.at or at
     player_id = action.player_id or f"imported:{speaker.casefold()}"
-    return Move(player_id, speaker, text, house.measure(text).tokens, at, at, post=action.post)
+    return Move(player_id, speaker, text, house.measure(text).tokens, at, at, action.kind, post=action.post)
 
 
 def _in_order(moves: Sequence[Move]) -> tuple[Move, ...]:
