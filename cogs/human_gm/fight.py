@@ -22,6 +22,7 @@ from cogs.ui.controls import MAX_CHOICES, Press, control, option, text_field, vi
 from cogs.ui.embed_parts import character_line, chunks
 
 _HOW = "One to a line: initiative, name, and HP for anyone new. Such as 14 Mira, or d20+1 Ogre hp 59"
+_HOW_LATER = "Move the lines. Put anyone new where they act, with no initiative: Ogre hp 59"
 
 
 async def fight_page(table: Table, gm: Person) -> dict[str, Any]:
@@ -77,7 +78,8 @@ async def FIGHT(press: Press) -> None:
 async def ORDER(press: Press) -> None:
     """Open the form for the order."""
     listed = await initiative.order_text(press.table, press.person)
-    field = text_field("order", "Who is fighting", listed, hint=_HOW, required=True)
+    hint = _HOW_LATER if (await initiative.lineup(press.table)).fighters else _HOW
+    field = text_field("order", "Who is fighting", listed, hint=hint, required=True)
     await press.interaction.response.send_modal(SAVE_ORDER.form(press.table, "Order of initiative", [field]))
 
 

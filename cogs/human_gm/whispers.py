@@ -16,8 +16,10 @@ from cogs.ui.answers import COLOUR, answer, plain, small, update
 from cogs.ui.controls import Item, Press, control, text_field, view_of
 from cogs.ui.embed_parts import fitted
 from cogs.ui.paging import AtEnds, Direction, Page, Pager
+from cogs.ui.splitting import length
 
-_A_PAGE = 3  # at their longest, so many fit an embed
+_A_PAGE = 3
+_PAGE_ROOM = 3750  # for their words, in an embed's 4,096 characters
 _PAGER = Pager({Direction.ON: "Earlier", Direction.BACK: "Later"}, AtEnds.STOP)
 _WHISPER = "whisper to a player"
 
@@ -82,11 +84,12 @@ async def whispers_page(table: Table, gm: Person, number: int) -> tuple[discord.
     shown, total = await gm_whispers.read_back(table, gm, number * _A_PAGE, _A_PAGE)
     embed = discord.Embed(title="Whispers", colour=COLOUR)
     page = Page.of_list(number, total, _A_PAGE)
+    texts = [turn.narration or " ".join(move.text for move in turn.moves) or "(erased)" for _, turn in shown]
+    room = _PAGE_ROOM if length(plain("\n".join(texts))) <= _PAGE_ROOM else _PAGE_ROOM // len(texts)
     said = []
-    for name, turn in shown:
-        words = turn.narration or " ".join(move.text for move in turn.moves) or "(erased)"
+    for (name, turn), words in zip(shown, texts, strict=True):
         heading = f"{'To' if turn.narration else 'From'} {fitted(name, 40)}"
-        said.append(f"**{heading}** <t:{int(turn.created_at)}:R>\n{fitted(words, 1250)}")
+        said.append(f"**{heading}** <t:{int(turn.created_at)}:R>\n{fitted(words, room)}")
     embed.description = "\n\n".join(said) or "None yet."
     items = [WRITE.member_select(table, "Whisper to…")] * is_human_gm(gm, table.campaign)
     items += [*_PAGER.buttons(WHISPERS, table, page, lambda to, _: to), back_button(table)]

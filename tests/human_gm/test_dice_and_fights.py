@@ -108,3 +108,13 @@ async def test_an_order_that_cannot_be_read_changes_nothing(kept, typed, why):
     with pytest.raises(LongtaleError, match=why):
         await initiative.set_order(kept.table, CHO, typed)
     assert await everything(kept) == []
+
+
+async def test_the_form_says_how_to_place_a_latecomer_since_initiatives_are_not_kept(party):
+    room = party
+    form = await press(room.gil, await room.slash("fight", by=room.gil), "Start a fight")
+    page = await submit(room.gil, form, order="20 Mira\n5 Bram")
+    form = await press(room.gil, page, "Change the order")
+    assert "with no initiative" in str(form.modal)
+    await submit(room.gil, form, order="Mira Vale\nOgre hp 59\nBram")
+    assert post_saying(room, "is up").content.endswith("**Mira Vale** is up.\n-# Then Ogre.")

@@ -177,3 +177,18 @@ async def test_erasing_a_player_takes_their_whispers_from_the_gm_too(kept):
     await erase_on(kept.game, "1", BEN.id)
     assert await gm_whispers.read_back(kept.table, CHO, 0, 10) == ([], 0)
     assert told_in(on_disk(kept, *SECRETS)) == {"zebrawood"}
+
+
+async def test_a_co_gm_can_read_the_whole_of_a_long_whisper(room):
+    await pick(room.gil, await on_screen(room, "Seat"), "gm_add", room.cho)
+    long = "The tide turns. " * 110 + "Marzipan."
+
+    async def whisper(text):
+        await submit(room.gil, await room.slash("whisper", to=room.ben, by=room.gil), text=text)
+
+    for text in ("Psst.", long, "Hush."):
+        await whisper(text)
+    assert long in text_of(await on_screen(room, "Whispers", by=room.cho))
+    for _ in range(3):
+        await whisper(long)
+    assert len(shown(await on_screen(room, "Whispers", by=room.cho)).embeds[0].description) <= 4096
