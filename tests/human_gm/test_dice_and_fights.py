@@ -118,3 +118,13 @@ async def test_the_form_says_how_to_place_a_latecomer_since_initiatives_are_not_
     assert "with no initiative" in str(form.modal)
     await submit(room.gil, form, order="Mira Vale\nOgre hp 59\nBram")
     assert post_saying(room, "is up").content.endswith("**Mira Vale** is up.\n-# Then Ogre.")
+
+
+@pytest.mark.parametrize("typed", ["-", "none"])
+async def test_a_slip_in_the_form_for_wounds_does_not_remove_the_hp_line(party, typed):
+    room = party
+    form = await press(room.gil, await room.slash("fight", by=room.gil), "Start a fight")
+    page = await submit(room.gil, form, order="Bram")
+    refused = await submit(room.gil, await choose(room.gil, page, "Bram"), health=typed)
+    assert "takes a number" in text_of(refused)
+    assert "12/12" in text_of(await room.slash("fight", by=room.gil))

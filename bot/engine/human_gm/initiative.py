@@ -117,6 +117,8 @@ async def change_fighter(
     """Change a fighter's health, as by `-7`, and add a condition, or end one that has a minus before it."""
     require_gm(gm, table.campaign, ACTION)
     health, condition = one_line(health), one_line(condition)
+    if health and not any(map(str.isdigit, health)):  # as for `/sheet set`, it could remove the line
+        raise LongtaleError("Health takes a number: -7 harms, +4 heals, and 12 sets it.")
     async with by_hand(table, gm) as editor:
         old = new = await editor.get(sheet_id, Sheet)
         if health:
