@@ -7,14 +7,14 @@ from bot.domain.campaign import Branch, Status
 from bot.domain.errors import LongtaleError
 from bot.domain.people import EVERYONE, GM, Person
 from bot.engine.game import NAME_LIMIT, Game
-from bot.engine.memory.facts.noting import MOST_TURNS
+from bot.engine.memory.facts import catching_up
 from bot.engine.party import rounds
 from bot.engine.permissions import require, require_host
 from bot.engine.rewind.truncate import remove_turns
 from bot.engine.state.rewinding import reset_to
 from bot.engine.table.table import Table, Wake
 from bot.engine.text import one_line, within
-from bot.store.campaign import deliveries, fact_queue, human_turns, moves, turns
+from bot.store.campaign import deliveries, human_turns, moves, turns
 from bot.store.maintenance.copy_scrub import CopyFor, scrub_copy
 from bot.store.server import campaigns
 from bot.store.sqlite.database import Sql
@@ -90,7 +90,7 @@ async def _cut_after(sql: Sql, turn_key: str) -> int:
     await moves.remove(sql, await moves.pending(sql, GM))
     await remove_turns(sql, turn.number + 1, unpost=False)
     await scrub_copy(sql, CopyFor.BRANCH)
-    await fact_queue.hold_all_but(sql, MOST_TURNS)  # a go-ahead to catch up was for one branch
+    await catching_up.ask_again(sql)
     return turn.number
 
 

@@ -28,14 +28,14 @@ CREATE TABLE facts (
 CREATE INDEX facts_by_batch ON facts (batch);
 CREATE INDEX facts_with_aliases ON facts (id) WHERE aliases != '[]' OR not_called != '[]';
 
--- A thread is the facts about one matter, of which the latest that a reader may see is current. So when one goes with
--- its turn, the one before it stands again. A thread has the id of the fact that began it.
-CREATE TABLE fact_threads (
+-- A matter is a fact with those that replaced it, of which the latest that a reader may see is current. So when one goes with
+-- its turn, the one before it stands again. A matter has the id of the fact that began it.
+CREATE TABLE fact_matters (
     fact INTEGER NOT NULL REFERENCES facts ON DELETE CASCADE,
-    thread INTEGER NOT NULL,
-    PRIMARY KEY (fact, thread)
+    matter INTEGER NOT NULL,
+    PRIMARY KEY (fact, matter)
 ) WITHOUT ROWID;
-CREATE INDEX fact_threads_by_thread ON fact_threads (thread);
+CREATE INDEX fact_matters_by_matter ON fact_matters (matter);
 
 -- Every turn, and the batch in which it was read for facts: the number of that batch's first turn, or NULL if unread.
 -- consent: 'held' waits for the host to agree to the cost, 'agreed' does not, and 'new' was played here.

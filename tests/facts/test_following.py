@@ -180,7 +180,7 @@ async def test_an_archive_brings_facts_history_and_corrections_but_no_one_elses_
     game.table.nudge_chores()
     await game.table.idle()
     assert await stored(game.table, GM) == before
-    assert (await catching_up.backlog(game.table)).held == 1 and len(fact.asked) == asked
+    assert (await catching_up.backlog(game.table)).held == 0 and len(fact.asked) == asked
     await game.play("Where is the key?")
     assert "Hale has two keys." in game.section("facts")
 

@@ -83,7 +83,7 @@ async def chosen_facts(table: Table, asked: FactRequest) -> list[tuple[Fact, str
     likeliest = (sorted(ids, key=lambda each: -scores[each]) for ids in theirs.values())
     in_scene = {*first, *one_from_each(likeliest)[:_MOST_CONSIDERED]}
     async with table.db.read() as sql:
-        current = current_by_id(await facts.in_threads_of(sql, viewer, {*best, *in_scene}, last))
+        current = current_by_id(await facts.with_history(sql, viewer, {*best, *in_scene}, last))
     read_from = asked.recent[0].number if asked.recent else last + 1
 
     def worth(fact_id: int, first_bonus: float) -> float:

@@ -81,10 +81,12 @@ async def hold(sql: Sql, first: int = 0, last: int = END) -> None:
     )
 
 
-async def hold_all_but(sql: Sql, latest: int) -> None:
-    """Have the turns that are due wait for the host, but for the latest few."""
-    due = f"SELECT turn FROM fact_queue WHERE {_DUE} ORDER BY turn DESC LIMIT -1 OFFSET ?"
-    await sql.run(f"UPDATE fact_queue SET consent = 'held' WHERE turn IN ({due})", (latest,))
+async def hold_all_but(sql: Sql, latest: int, consent: str) -> None:
+    """Have the unread turns that are `new`, or `agreed`, wait for the host, but for the latest few."""
+    due = (
+        "SELECT turn FROM fact_queue WHERE batch IS NULL AND consent = ? ORDER BY turn DESC LIMIT -1 OFFSET ?"
+    )
+    await sql.run(f"UPDATE fact_queue SET consent = 'held' WHERE turn IN ({due})", (consent, latest))
 
 
 async def is_whole(sql: Sql) -> bool:

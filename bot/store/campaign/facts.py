@@ -19,7 +19,7 @@ _LISTS = ("aliases", "others", "questions", "cues", "turns", "not_called")
 SEEN = f"{VISIBLE} AND (as_of <= :last OR (player_id IS NOT NULL AND turn <= :last))"
 _ORDER = "{0}.as_of, {0}.player_id IS NOT NULL, {0}.id"
 _REPLACED_BY = f"""(
-    SELECT later.id FROM fact_threads AS own CROSS JOIN fact_threads AS same USING (thread)
+    SELECT later.id FROM fact_matters AS own CROSS JOIN fact_matters AS same USING (matter)
         CROSS JOIN facts AS later ON later.id = same.fact
     WHERE own.fact = facts.id AND ({_ORDER.format("later")}) > ({_ORDER.format("facts")}) AND {SEEN}
     ORDER BY {_ORDER.format("later")} LIMIT 1)"""
@@ -65,10 +65,10 @@ async def latest(sql: Sql, viewer: Viewer, before: int, limit: int) -> list[int]
     return [row[0] for row in await sql.all(query, eyes(viewer, before=before, limit=limit))]
 
 
-async def in_threads_of(sql: Sql, viewer: Viewer, ids: Iterable[int], last: int = END) -> list[Fact]:
+async def with_history(sql: Sql, viewer: Viewer, ids: Iterable[int], last: int = END) -> list[Fact]:
     """Read these facts with all that they replaced and all that replaced them, in story order."""
-    threads = f"SELECT thread FROM fact_threads WHERE fact IN {_IDS}"
-    related = f"id IN (SELECT fact FROM fact_threads WHERE thread IN ({threads}))"
+    matters = f"SELECT matter FROM fact_matters WHERE fact IN {_IDS}"
+    related = f"id IN (SELECT fact FROM fact_matters WHERE matter IN ({matters}))"
     return await _select(sql, viewer, last, related, ids=json.dumps(list(ids)))
 
 
@@ -104,7 +104,7 @@ async def subjects(sql: Sql, viewer: Viewer) -> list[tuple[str, EntityKind, int,
 
 
 async def add(sql: Sql, fact: Fact, replaces: Collection[int], *, batch: int | None = None) -> int:
-    """Store a fact in the threads of those that it replaces, or in one of its own, and return its id."""
+    """Store a fact in the matters of those that it replaces, or in one of its own, and return its id."""
     row = {name: getattr(fact, name) for name in _PLAIN} | {"batch": batch, "as_of": fact.as_of or fact.turn}
     row |= {name: json.dumps(getattr(fact, name), ensure_ascii=False) for name in _LISTS}
     fact_id: int = await sql.value(
@@ -113,8 +113,8 @@ async def add(sql: Sql, fact: Fact, replaces: Collection[int], *, batch: int | N
         runs=Runs.ON_LOOP,
     )
     await sql.run(
-        f"""WITH joined AS (SELECT DISTINCT thread FROM fact_threads WHERE fact IN {_IDS})
-            INSERT INTO fact_threads SELECT :id, thread FROM joined
+        f"""WITH joined AS (SELECT DISTINCT matter FROM fact_matters WHERE fact IN {_IDS})
+            INSERT INTO fact_matters SELECT :id, matter FROM joined
             UNION ALL SELECT :id, :id WHERE NOT EXISTS (SELECT 1 FROM joined)""",
         {"id": fact_id, "ids": json.dumps(list(replaces))},
         runs=Runs.ON_LOOP,

@@ -30,7 +30,7 @@ DROPPED = {
 _STORY_TABLES = (
     "card_keys", "cards", "entities", "entity_names", "events", "folds", "kept_out", "meta", "moves", "players",
     "points", "posts", "proxies", "reading_parts", "readings", "revisions", "scenario", "takes", "turns",
-    "adventure", "facts", "fact_queue", "fact_threads", "gm_notes", "human_turns", "sheet_offers", "whisper_readers",
+    "adventure", "facts", "fact_queue", "fact_matters", "gm_notes", "human_turns", "sheet_offers", "whisper_readers",
 )  # fmt: skip
 # Every table but the search index, which follows the turns. A dropped one is emptied. The tests fail on any other.
 TABLES = dict.fromkeys(_STORY_TABLES, Scope.STORY) | {"cursors": Scope.PLACE, "deliveries": Scope.DELIVERY}

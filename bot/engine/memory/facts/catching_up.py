@@ -14,6 +14,7 @@ from bot.engine.table.table import Table, Wake
 from bot.engine.text import plural
 from bot.engine.wording.costs import rough_cost
 from bot.store.campaign import fact_queue
+from bot.store.sqlite.database import Sql
 
 _SCALE = 1.5  # a paid model's tokens for each local one
 _WRITTEN_SHARE = 0.8  # of the turns that are read
@@ -86,3 +87,8 @@ async def stop(table: Table, person: Person) -> None:
     require(person, table.campaign, _ACTION)
     async with table.change(wakes=Wake.BACKGROUND) as sql:
         await fact_queue.hold(sql)
+
+
+async def ask_again(sql: Sql) -> None:
+    """In a copy of a campaign, take back the go-ahead to catch up, which was for the original alone."""
+    await fact_queue.hold_all_but(sql, MOST_TURNS, "agreed")

@@ -80,7 +80,7 @@ async def _bearing_on(sql: Sql, viewer: Viewer, subjects: Subjects, read: Sequen
     queues += [sorted(ids, key=lambda each: -best[each]) for ids in theirs.values()]
     queues.append(await facts.latest(sql, viewer, read[0].number, _MOST_CONSIDERED))
     ranked = one_from_each(queues)[:_MOST_CONSIDERED]
-    current = current_by_id(await facts.in_threads_of(sql, viewer, ranked))
+    current = current_by_id(await facts.with_history(sql, viewer, ranked))
     return list(dict.fromkeys(current[each] for each in ranked if each in current))
 
 

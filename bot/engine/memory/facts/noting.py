@@ -77,7 +77,7 @@ async def _note_next(table: Table) -> float | None:
         wait = await seconds_until_edits_end(sql, now) if runs else None
     if is_flooded:
         async with table.db.write() as sql:
-            await fact_queue.hold_all_but(sql, MOST_TURNS)
+            await fact_queue.hold_all_but(sql, MOST_TURNS, "new")
         return 0
     if latest is None or wait:
         return wait
@@ -165,7 +165,7 @@ async def _save(sql: Sql, noted: Sequence[NotedFact], known: Sequence[Fact], fir
 
 
 def _follows(fact: Fact, other: Fact, followed: Collection[int]) -> bool:
-    """Whether a fact joins the thread of one that the scribe says it replaces, or has been overtaken by."""
+    """Whether a fact joins the matter of one that the scribe says it replaces, or has been overtaken by."""
     if other.as_of > fact.turn:
         return True
     # Someone's word does not overturn what the story has shown. And one change can give several facts: only the first

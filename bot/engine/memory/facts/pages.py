@@ -100,7 +100,7 @@ async def subject_page(table: Table, person: Person, fact_id: int) -> SubjectPag
         fact, subjects = await _existing(sql, viewer, fact_id), await read_subjects(sql, viewer)
         subject = subjects.of(fact.subject)
         filed = await fact_index.about(sql, viewer, subjects.keys(subject), END)
-        found = matters(await facts.in_threads_of(sql, viewer, [fact_id, *(each for _, each, _ in filed)]))
+        found = matters(await facts.with_history(sql, viewer, [fact_id, *(each for _, each, _ in filed)]))
         name, others = subjects.proper_name(fact.subject), subjects.other_names(subject)
         files = await entities.named(sql, viewer, File, [name, *others], FILES)
         correctors = await players.names(sql)

@@ -96,7 +96,7 @@ async def answering(
     scores.update(cited)
     best = [each for each, score in scores.most_common(2 * limit) if turns_found or score >= _LEAST_ALONE]
     async with table.db.read() as sql:
-        found = matters(await facts.in_threads_of(sql, viewer, best, last))
+        found = matters(await facts.with_history(sql, viewer, best, last))
     worth = {
         each.now.id: max(scores[fact.id] for fact in (each.now, *each.before))
         + _LATEST_BONUS * place / len(found)

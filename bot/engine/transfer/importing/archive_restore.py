@@ -14,6 +14,7 @@ from bot.domain.state import ENTITY_KINDS, FILES, Entity
 from bot.domain.state_fields import entity_of
 from bot.engine.context.cards import MOST_CARDS
 from bot.engine.game import NAME_LIMIT
+from bot.engine.memory.facts import catching_up
 from bot.engine.memory.facts.answer import is_within_limits
 from bot.engine.party.hosting import FIELD_TITLES
 from bot.engine.table.table import Table, Wake
@@ -153,7 +154,7 @@ async def _settle_in(sql: Sql, snapshot: Snapshot, secret: str) -> None:
     # More than the one chapter that ordinary play can have due is history, which waits for the host.
     if len(await chapter_backlog.unchaptered(sql)) > 2:
         await meta.put(sql, "scribe_held", True)
-    await fact_queue.hold(sql)
+    await catching_up.ask_again(sql)
 
 
 async def _read_through(sql: Sql) -> None:
