@@ -11,7 +11,7 @@ from bot.domain.people import Viewer
 from bot.domain.story import Move, Turn
 from bot.engine.memory.facts.markup import fact_text
 from bot.engine.memory.facts.noting import facts_are_on
-from bot.engine.memory.facts.search import FOR_A_MOVE, current_by_id, one_from_each, score_facts
+from bot.engine.memory.facts.search import current_by_id, one_from_each, score_facts
 from bot.engine.memory.facts.subjects import Subjects, read_subjects
 from bot.engine.memory.memory_bank import in_good_time, queries_of
 from bot.engine.prompt_markup import scene_text
@@ -110,7 +110,7 @@ async def _scores(table: Table, asked: FactRequest, here: Sequence[Turn]) -> Cou
     queries = dict.fromkeys((last_words(turn.narration, _LATEST_WORDS) for turn in here[-1:]), _REPLY_COUNTS)
     queries |= dict.fromkeys(queries_of(asked.moves), 1.0)
     queries.pop("", None)
-    found = await score_facts(table, [*queries], FOR_A_MOVE, viewer=asked.viewer, last=asked.last)
+    found = await score_facts(table, [*queries], by_cues=True, viewer=asked.viewer, last=asked.last)
     best: Counter[int] = Counter()
     for weight, scores in zip(queries.values(), found, strict=True):
         best |= Counter({each: score * weight for each, score in scores.items()})

@@ -44,10 +44,10 @@ class Scribe:
         return tidy(response.text)
 
 
-async def scribe_for(table: Table, name: str | None = None) -> Scribe:
+async def scribe_for(table: Table, name: str | None = None, *, answer_tokens: int = _ANSWER_TOKENS) -> Scribe:
     """Make a table's scribe, sized to its model's window. `name` is another model to do its work, as the planner's."""
     model = await table.house.model.describe(name or table.house.scribe)
-    answer, scale = min(_ANSWER_TOKENS, model.window // 4), 1.6 if model.billed else 1.2
+    answer, scale = min(answer_tokens, model.window // 4), 1.6 if model.billed else 1.2
     return Scribe(table, answer, scale, int((model.window - answer) / scale) - _INSTRUCTION_TOKENS, name)
 
 

@@ -47,16 +47,6 @@ async def every(sql: Sql, viewer: Viewer) -> list[Fact]:
     return await _select(sql, viewer, END, "true")
 
 
-async def citing(sql: Sql, viewer: Viewer, numbers: Iterable[int], last: int) -> list[tuple[int, int]]:
-    """The id of each fact that cites one of these turns, with that turn."""
-    rows = await sql.all(
-        f"""SELECT facts.id, cited.value FROM facts, json_each(turns) AS cited
-            WHERE batch IN (SELECT batch FROM fact_queue WHERE turn IN {_IDS}) AND cited.value IN {_IDS} AND {SEEN}""",
-        eyes(viewer, last=last, ids=json.dumps(list(numbers))),
-    )
-    return [(row[0], row[1]) for row in rows]
-
-
 async def latest(sql: Sql, viewer: Viewer, before: int, limit: int) -> list[int]:
     """The ids of the facts that were noted last from the turns before this one, the latest first."""
     query = (

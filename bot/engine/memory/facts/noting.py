@@ -34,6 +34,7 @@ BATCH_TURNS = 6  # in play. More are read at once when catching up:
 MOST_TURNS, MOST_TOKENS = 50, 5000
 QUIET_SECONDS = 300  # after which a shorter batch is read, with the latest turn
 MOST_UNASKED = 300  # unread turns, as after a time with facts off, beyond which the host is asked
+_WRITTEN_FOR_EACH = 3  # token that is read, at worst, with thinking
 _MOST_BAD_ANSWERS = 6
 _SAME_FACT = 85  # how alike, out of 100, a fact that is written again is to its first wording
 
@@ -122,9 +123,9 @@ async def _note(table: Table, run: Sequence[UnreadTurn], latest: Turn) -> float 
         return None
     if not model.billed and 0 <= (quiet := house.clock() - latest.created_at) < LOCAL_QUIET_SECONDS:
         return LOCAL_QUIET_SECONDS - quiet
-    scribe = await scribe_for(table, house.fact_model)
+    scribe = await scribe_for(table, house.fact_model, answer_tokens=MOST_TOKENS * _WRITTEN_FOR_EACH)
     room = scribe.room - house.count(prompt("facts"))
-    size = min(MOST_TOKENS, room // 2, scribe.answer_tokens)
+    size = min(MOST_TOKENS, room // 2, scribe.answer_tokens // _WRITTEN_FOR_EACH)
     fitting = sum(total <= size for total in accumulate(each.tokens for each in run))
     run, audience = run[: max(fitting >> bad_answers, 1)], run[0].audience
     async with table.db.read() as sql:

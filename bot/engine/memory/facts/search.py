@@ -20,22 +20,10 @@ from bot.engine.table.table import Table
 from bot.store.campaign import fact_index, facts
 from bot.store.sqlite.database import Sql
 
-_LEAST_ALONE = 1.5  # for a fact to be worth a model's reading where no turn was found
+_LEAST_SCORE = 0.75
 _LEAST_TRUST = 0.5
-_BEST_TURN_BONUS = 1.5
+_KEYWORD = 0.5  # what a word that no other fact has is worth, where likeness counts in standard deviations
 _LATEST_BONUS = 0.5  # of two facts that answer alike, the later is the likelier to still be true
-
-
-@dataclass(frozen=True, slots=True)
-class FactMatching:
-    """How facts are matched. Likeness counts in standard deviations, and a keyword that no other fact has is 1."""
-
-    by_cues: bool  # as well as by its own words. If not, by its questions
-    keywords: float
-
-
-FOR_A_MOVE = FactMatching(by_cues=True, keywords=0.5)
-FOR_A_QUESTION = FactMatching(by_cues=False, keywords=1.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,18 +35,21 @@ class Matter:
 
 
 async def score_facts(
-    table: Table, queries: Sequence[str], matching: FactMatching, *, viewer: Viewer, last: int
+    table: Table, queries: Sequence[str], *, by_cues: bool, viewer: Viewer, last: int
 ) -> list[Counter[int]]:
-    """For each query, score facts by id, current or not. Call it with no loan held."""
+    """For each query, score facts by id, current or not. Call it with no loan held.
+
+    A fact is matched by its own words, and also `by_cues` for a move, or else by its questions.
+    """
     queries, embedder = [each[:LONGEST_QUERY] for each in queries], table.house.embedder
     embeddings = [await embedder.query(each) if embedder else None for each in queries]
     embeddings = [
         each if is_readable(query, each) else None for query, each in zip(queries, embeddings, strict=True)
     ]
     async with table.db.read() as sql:
-        keywords = await keyword_scores(sql, viewer, queries, last, by_cues=matching.by_cues)
+        keywords = await keyword_scores(sql, viewer, queries, last, by_cues=by_cues)
         vectors = (
-            await fact_index.vectors(sql, viewer, embedder.name, last, with_cues=matching.by_cues)
+            await fact_index.vectors(sql, viewer, embedder.name, last, with_cues=by_cues)
             if embedder and any(embeddings)
             else {}
         )
@@ -66,35 +57,24 @@ async def score_facts(
         await asyncio.to_thread(_likeness, embeddings, vectors) if vectors else [Counter() for _ in queries]
     )
     for alike, shared in zip(scores, keywords, strict=True):
-        alike.update({each: matching.keywords * score for each, score in shared.items()})
+        alike.update({each: _KEYWORD * score for each, score in shared.items()})
     return scores
 
 
 async def answering(
-    table: Table,
-    questions: Sequence[str],
-    turns_found: Sequence[int],
-    *,
-    viewer: Viewer,
-    last: int,
-    limit: int,
+    table: Table, questions: Sequence[str], *, viewer: Viewer, last: int, limit: int, however_weakly: bool
 ) -> list[Matter]:
     """The current facts that best answer some phrasings of a question, best first.
 
-    A turn has more of a question's words than its facts do, so those that cite the `turns_found` gain by their rank.
     A question may be in the words of how things were, so a fact also gets the score of any that it replaced.
     """
     async with table.db.read() as sql:
         if not await fact_index.has_any(sql):
             return []
-        citations = await facts.citing(sql, viewer, turns_found, last)
-    scores, cited = Counter[int](), Counter[int]()
-    for each in await score_facts(table, questions, FOR_A_QUESTION, viewer=viewer, last=last):
+    scores: Counter[int] = Counter()
+    for each in await score_facts(table, questions, by_cues=False, viewer=viewer, last=last):
         scores |= each
-    for fact_id, turn in citations:
-        cited |= Counter({fact_id: _BEST_TURN_BONUS / (1 + turns_found.index(turn) / 2)})
-    scores.update(cited)
-    best = [each for each, score in scores.most_common(2 * limit) if turns_found or score >= _LEAST_ALONE]
+    best = [each for each, score in scores.most_common(2 * limit) if however_weakly or score >= _LEAST_SCORE]
     async with table.db.read() as sql:
         found = matters(await facts.with_history(sql, viewer, best, last))
     worth = {

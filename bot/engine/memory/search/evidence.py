@@ -126,8 +126,14 @@ async def gather(
     ]
     notes = [" ".join([each.name, *names, each.text]) for each, names in lore]
     best = await asyncio.to_thread(best_notes, queries, notes, _MOST_LORE)
+    # Where turns were found a model will read anyway, so any fact that might help is worth its line.
     known = await answering(
-        table, queries, [*turns], viewer=viewer, last=last, limit=min(most_turns, _MOST_FACTS)
+        table,
+        queries,
+        viewer=viewer,
+        last=last,
+        limit=min(most_turns, _MOST_FACTS),
+        however_weakly=bool(turns),
     )
     return Evidence(turns, shown, [lore[at][0] for at in best], known)
 
