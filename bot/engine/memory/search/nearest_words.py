@@ -64,12 +64,20 @@ class NearestWords:
             found[~read] = found[read].mean()
         return found
 
-    def with_neighbours(self, likeness: Floats) -> Floats:
-        """Let each passage borrow words from those just before and after it, whichever turn they are in."""
-        run = np.cumsum(np.diff(self.turns, prepend=0) > 1)
-        best = likeness.copy()
+    def with_neighbours(self, clues: PreparedQuery, likeness: Floats) -> Floats:
+        """Let each passage borrow words from those just before and after it, whichever turn they are in.
+
+        Turns in a language that the model cannot read are passed over.
+        """
+        turns, own = self.turns[self.is_read], likeness[:, self.is_read]
+        if clues.unread is not None and clues.unread.any():
+            turns = turns - np.cumsum(clues.unread)[turns]
+        run = np.cumsum(np.diff(turns, prepend=0) > 1)
+        best = own.copy()
         for step, cost in enumerate(_STEPS, start=1):
             lost = np.where(run[step:] == run[:-step], np.float32(cost), np.float32(np.inf))
-            np.maximum(best[:, step:], likeness[:, :-step] - lost, out=best[:, step:])
-            np.maximum(best[:, :-step], likeness[:, step:] - lost, out=best[:, :-step])
-        return best
+            np.maximum(best[:, step:], own[:, :-step] - lost, out=best[:, step:])
+            np.maximum(best[:, :-step], own[:, step:] - lost, out=best[:, :-step])
+        found = likeness.copy()
+        found[:, self.is_read] = best
+        return found

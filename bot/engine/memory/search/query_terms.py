@@ -48,6 +48,7 @@ class PreparedQuery:
     forms: Sequence[WordForms] = ()  # of each term
     closeness: Sequence[Floats] = ()  # of the form at each of the postings
     unread: NDArray[np.bool_] | None = None  # by turn: whether it is in a language that the model cannot read
+    mixed: NDArray[np.bool_] | None = None  # by turn: whether it may have some of such a language
     word_shares: Floats | None = None  # how much of a word each term is; None in English
     nouns: Collection[str] = ()  # the terms that are written as names are, and are none
 
@@ -110,6 +111,7 @@ async def read_clues(
         [each.forms for each in uses],
         [each.closeness for each in uses],
         unread,
+        None if unread is None else spoken == TextLanguage.MIXED,
         None if is_english else function_words.word_shares(query, typed),
         nouns,
     )

@@ -129,7 +129,7 @@ def _signals(
     likeness = np.maximum(words.likeness, np.minimum(seen.uses[:, words.turns + REACH], 1) * least)
     # Rare words count for more, but in a short query every word matters.
     worth = (0.16 * clues.rarity + 13 / len(clues.terms))[:, None]
-    own, around = words.by_turn(likeness), words.with_neighbours(likeness)
+    own, around = words.by_turn(likeness), words.with_neighbours(clues, likeness)
     return {
         Signal.KEYWORDS: seen.keywords[turns],
         Signal.TOGETHER: np.zeros(len(turns), np.float32)

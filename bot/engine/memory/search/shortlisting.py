@@ -13,7 +13,7 @@ from bot.domain.search import Floats
 from bot.engine.memory.search import bit_vectors
 from bot.engine.memory.search.query_terms import Numbers, PreparedQuery
 
-LONGLIST, SHORTLIST = 200, 40
+LONGLIST, SHORTLIST = 200, 50
 REACH = 6  # turns on either side that count as the same scene
 # What each counts for in the rough stages, beside the gist.
 _KEYWORD_SHARE, _EPISODE_SHARE, _NAME_SHARE = 0.15, 0.4, 0.8
@@ -94,16 +94,20 @@ def shortlist(clues: PreparedQuery, seen: Survey, gists: Mapping[int, bytes], si
         alike = np.einsum("ij,j->i", stored.astype(np.float32), clues.meaning.whole)
         edges = np.cumsum([0, *map(len, gists.values())]) // dimensions
         closer = np.add.reduceat(alike, edges[:-1]) / np.diff(edges)
+        if clues.mixed is not None:
+            # The passages that the model cannot read would drag the mean down.
+            closer = np.where(clues.mixed[turns], np.maximum.reduceat(alike, edges[:-1]), closer)
         seen.gist[turns] = seen.gist[turns].mean() + (closer - closer.mean()) / max(closer.std(), 1)
     found = seen.longlist
     scores = seen.keywords[found] * np.float32(_KEYWORD_SHARE) + seen.gist[found] + seen.around[found]
     return _best(found, scores, size)
 
 
-def with_neighbours(turns: Numbers, is_open: NDArray[np.bool_]) -> Numbers:
-    """Add the open turns on either side, since a moment often runs over the end of a turn."""
-    near = np.unique(np.minimum(turns[:, None] + np.arange(-1, 2), len(is_open) - 1))
-    return near[is_open[near]]
+def with_neighbours(clues: PreparedQuery, turns: Numbers, is_open: NDArray[np.bool_]) -> Numbers:
+    """Add the turns on either side that the model can read, since a moment often runs over the end of a turn."""
+    readable = np.flatnonzero(is_open if clues.unread is None else is_open & ~clues.unread)
+    near = np.searchsorted(readable, turns[np.array([*map(clues.can_read, turns)], dtype=np.bool_)])
+    return np.union1d(turns, readable[(near[:, None] + np.arange(-1, 2)).clip(0, len(readable) - 1)])
 
 
 def _gist(

@@ -65,7 +65,7 @@ async def search_with(
         )
         shortlist = shortlisting.shortlist(clues, seen, gists, max(shortlisting.SHORTLIST, limit))
         if gists:
-            shortlist = shortlisting.with_neighbours(shortlist, is_open)
+            shortlist = shortlisting.with_neighbours(clues, shortlist, is_open)
         candidates = await index.candidates(sql, viewer, shortlist.tolist(), vectors=bool(clues.meaning))
         best = ranking.rank(clues, seen, candidates, weights, limit)
         read = await index.passages(sql, viewer, [each.turn for each in best])
