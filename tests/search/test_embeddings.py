@@ -33,6 +33,7 @@ async def test_the_default_model_finds_a_moment_that_shares_no_word_with_the_que
     }
     embedding = await game.table.house.embedder.query("Xanthippus's 青龙")
     assert list(embedding.words) == ["xanthippus", "'", "s", "青", ""]
+    assert embedding.english_only
 
 
 class SlowEncoder:

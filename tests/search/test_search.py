@@ -5,6 +5,8 @@ import pytest
 from bot.domain.people import EVERYONE, GM, Viewer
 from bot.engine.memory.search import search
 from bot.engine.memory.search.indexing import catch_up
+from bot.engine.memory.search.ranking import Signal
+from bot.engine.memory.search.turn_search import search_with
 from tests.search.story import FILLER, Thesaurus, found, retell, run, tell
 
 NAMES = {
@@ -121,3 +123,29 @@ async def test_a_private_turn_is_found_by_its_player_and_the_gm_and_sways_nobody
 async def test_a_name_in_most_turns_is_still_found_when_it_is_all_there_is(game):
     await tell(game.table, dict.fromkeys(range(1, 330), "Mira walks."), length=340)
     assert len(await found(game.table, "Who is Mira?")) == 5
+
+
+async def test_of_two_like_turns_the_one_whose_episode_has_the_name_comes_first(game):
+    game.table.house.embedder = Thesaurus()
+    told = dict.fromkeys([100, 300], "A raven drops a thimble.") | {88: "We arrive in Oakhollow."}
+    await tell(game.table, told, length=400)
+    assert await found(game.table, "that raven with the thimble", limit=1) == [300]
+    assert await found(game.table, "that raven with the thimble in Oakhollow", limit=1) == [100]
+
+
+async def test_a_moment_may_run_over_the_end_of_a_turn(game):
+    game.table.house.embedder = Thesaurus(crow="raven", angler="fisherman")
+    told = dict.fromkeys([10, 30], "A raven lands.") | dict.fromkeys([11, 37], "A fisherman waves.")
+    await tell(game.table, told)
+    weights = {Signal.WORDS: 1.0, Signal.MOMENT: 1.0}
+    query = "the crow and the angler"
+    hits = await search_with(
+        game.table, query, await game.table.house.embedder.query(query), viewer=GM, weights=weights
+    )
+    assert {hit.turn for hit in hits[:2]} == {10, 11}
+
+
+async def test_with_no_model_words_side_by_side_beat_the_same_words_far_apart(game):
+    padding = f"{FILLER} " * 8
+    await tell(game.table, {5: f"A silver key. {padding}", 30: f"Silver. {padding} A key."})
+    assert await found(game.table, "silver key") == [5, 30]

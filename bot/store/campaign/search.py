@@ -1,4 +1,4 @@
-"""Reading the search index. Terms are bound values, never FTS5 syntax.
+"""Reading the search index. Terms are bound values or quoted, never FTS5 syntax.
 
 Turns and word counts are filtered by viewer, so that a private turn does not even lend credit to its neighbours.
 """
@@ -73,12 +73,14 @@ async def open_turns(sql: Sql, viewer: Viewer, first: int, last: int | None) -> 
     return is_open
 
 
-async def postings(sql: Sql, terms: Sequence[str], is_open: NDArray[np.bool_]) -> list[NDArray[np.int64]]:
-    """For each term, the turn of each use of it, in order."""
-    rows = await sql.all(
-        "SELECT (SELECT group_concat(doc) FROM search_postings WHERE term = value) FROM json_each(?) ORDER BY key",
-        (json.dumps(terms),),
-    )
+async def postings(
+    sql: Sql, terms: Sequence[str], is_open: NDArray[np.bool_], *, every_use: bool = True
+) -> list[NDArray[np.int64]]:
+    """For each term, the turn of each use of it, in order. Without `every_use`, each turn once, in half the time."""
+    uses = "SELECT group_concat(doc) FROM search_postings WHERE term = value"
+    turns = """SELECT group_concat(rowid) FROM search_words WHERE search_words MATCH printf('"%w"', value)"""
+    query = f"SELECT ({uses if every_use else turns}) FROM json_each(?) ORDER BY key"
+    rows = await sql.all(query, (json.dumps(terms),))
     found = (np.fromstring(row[0] or "", dtype=np.int64, sep=",") for row in rows)
     return [turns[is_open[turns]] for turns in found]
 

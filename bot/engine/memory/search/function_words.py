@@ -20,8 +20,8 @@ _FUNCTION_WORD = 0.45  # of a word of substance
 _UNSPACED_LANGUAGES = ("ja", "ko", "th", "zh")
 _UNSPACED = regex.compile(f"[{MATCHED_ALONE}]")
 # Vietnamese puts spaces between syllables. Japanese writes its endings in hiragana.
-_SYLLABLE, _PAIR, _CHARACTER = 0.7, 0.6, 0.25
-_HIRAGANA = regex.compile(r"\p{Hiragana}")
+_SYLLABLE, _PAIR, _CHARACTER, _GRAMMAR = 0.8, 0.65, 0.25, 0.1
+_HIRAGANA = regex.compile(r"\p{Hiragana}+")
 # A name seldom follows an article, or a word such as "jedes" or "viele".
 _GERMAN_NOUN = regex.compile(
     r"\b(?i:d(?:er|ie|as|e[mns])|(?:[dkms]?ein|ihr|unse?r|eue?r|dies|jed|all|viel|welch|einig)(?:e[mnrs]?)?"
@@ -31,10 +31,9 @@ _GERMAN_NOUN = regex.compile(
 
 def function_terms(text: str) -> set[str]:
     """The search terms of a text's function words, in the language other than English that has most of them."""
-    said = words(text)
-    language = _likeliest(said)
+    language = likeliest_language(text)
     found = _unspaced_function_terms().intersection(terms(text))
-    return found.union(*(terms(word) for word in said if language in languages_of(word)))
+    return found.union(*(terms(word) for word in words(text) if language in languages_of(word)))
 
 
 def substance(its_terms: Sequence[str], empty: Collection[str]) -> Floats:
@@ -42,21 +41,22 @@ def substance(its_terms: Sequence[str], empty: Collection[str]) -> Floats:
     return np.array([_FUNCTION_WORD if each in empty else 1 for each in its_terms], dtype=np.float32)
 
 
-def word_shares(text: str, its_terms: Sequence[str]) -> Floats:
-    """How much of a word each of a text's terms is. Otherwise one shared word would pass for several."""
-    whole = _SYLLABLE if _likeliest(words(text)) == "vi" else 1
-    shares = [
-        (_PAIR if len(each) == 2 and not _HIRAGANA.search(each) else _CHARACTER)
-        if _UNSPACED.match(each)
-        else whole
-        for each in its_terms
-    ]
-    return np.array(shares, dtype=np.float32)
+def word_shares(language: str | None, its_terms: Sequence[str], empty: Collection[str]) -> Floats:
+    """How much of a word of substance each term is, so that neither grammar nor one shared word passes for several."""
+
+    def share(term: str) -> float:
+        if term in empty or _HIRAGANA.fullmatch(term):
+            return _GRAMMAR
+        if _UNSPACED.match(term):
+            return _PAIR if len(term) == 2 and not _HIRAGANA.search(term) else _CHARACTER
+        return _SYLLABLE if language == "vi" else 1
+
+    return np.array([*map(share, its_terms)], dtype=np.float32)
 
 
 def german_nouns(text: str) -> set[str]:
     """The terms of the words that `terms.names` would take for names, because German gives every noun a capital."""
-    return set(terms(" , ".join(_GERMAN_NOUN.findall(text)))) if _likeliest(words(text)) == "de" else set()
+    return set(terms(" , ".join(_GERMAN_NOUN.findall(text))))
 
 
 def languages_of(word: str) -> Sequence[str]:
@@ -70,10 +70,10 @@ def common_english() -> frozenset[str]:
     return frozenset({"go", *(word for word in stopwordsiso.stopwords("en") if len(word) > 2)})
 
 
-def _likeliest(said: Sequence[str]) -> str | None:
-    """A word that few languages have is the better witness."""
+def likeliest_language(text: str) -> str | None:
+    """The code of the language, English aside, that has most of a text's function words. Rare ones count for more."""
     votes: Counter[str] = Counter()
-    for found in map(languages_of, dict.fromkeys(said)):
+    for found in map(languages_of, dict.fromkeys(words(text))):
         votes.update(dict.fromkeys(found, 100 - len(found)))
     return max(votes, key=votes.__getitem__, default=None)
 

@@ -19,6 +19,7 @@ from bot.engine.text import sentences_in
 SURELY_ENGLISH, SURELY_NOT = 1.5, -2.5
 # What one word adds to the odds.
 _FUNCTION_WORD, _COMMON_WORD, _ANY_OTHER_WORD, _ACCENTED_WORD, _OTHER_SCRIPT = 2.0, 1.0, -0.4, -2.0, -2.5
+_SHARED_WORD = 0.5  # against English, for a function word that the other language has too
 _LETTER = rf"[[\p{{L}}\p{{M}}]--[{MATCHED_ALONE}]]"
 # Two characters of a script without spaces; a name, with any hyphens and apostrophes; or a word.
 _WORD = regex.compile(
@@ -60,11 +61,11 @@ def english_odds(text: str) -> float:
         if written == "I" or _CONTRACTION.search(word):
             odds += _FUNCTION_WORD
         elif word in STOP_WORDS or word in common_english():
-            # "was" says nothing against German, or "do" against Portuguese.
+            # "was" is as much German, and "do" Portuguese.
             worth = _FUNCTION_WORD if word in STOP_WORDS else _COMMON_WORD
             odds += worth
             for language in languages:
-                against[language] += worth
+                against[language] += worth + _SHARED_WORD
         elif not word.isascii() and not _LATIN.match(word):
             odds += _OTHER_SCRIPT
         else:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain, compress, count
 
 import numpy as np
 
@@ -18,11 +19,12 @@ def densest_sentence(clues: PreparedQuery, candidates: Sequence[Candidate]) -> F
         for form, close in forms.items():
             meant[form].append((row, close))
     # End to end, with a gap after each that no run can cross.
-    said = [term for each in candidates for term in (*each.terms, *[""] * _SENTENCE)]
+    said = list(chain.from_iterable((*each.terms, *[""] * _SENTENCE) for each in candidates))
     sizes = np.array([len(each.terms) + _SENTENCE for each in candidates])
     # A run's column is that of its last term.
     runs = np.zeros((len(clues.terms), len(said)), dtype=np.float32)
-    uses = [(close, row, at) for at, term in enumerate(said) if term in meant for row, close in meant[term]]
+    places = compress(count(), map(meant.__contains__, said))
+    uses = [(close, row, at) for at in places for row, close in meant[said[at]]]
     for close, row, at in sorted(uses):
         runs[row, at : at + _SENTENCE] = close
     return np.maximum.reduceat(np.einsum("i,ij->j", clues.rarity, runs), np.cumsum(sizes) - sizes)

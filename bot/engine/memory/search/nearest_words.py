@@ -45,7 +45,7 @@ class NearestWords:
             alike = words.likeness(np.minimum.reduceat(differences, firsts[sizes > 0], axis=1))
             # A turn that the model cannot read, or has not read yet, is taken to be ordinary.
             likeness[places] = alike.mean(axis=1, keepdims=True)
-            likeness[np.ix_(places, np.flatnonzero(sizes))] = alike
+            likeness[np.array(places)[:, None], np.flatnonzero(sizes)] = alike
         turns = np.repeat([each.turn for each in candidates], counts)
         return cls(likeness, turns, sizes > 0, starts, differences, np.append(firsts[starts], sizes.sum()))
 

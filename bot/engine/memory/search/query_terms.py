@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,11 +19,12 @@ from bot.store.sqlite.database import Sql
 
 Numbers = NDArray[np.int64]
 
-# An English query's words are looked for in other forms only where this share of the turns is not English.
-_PARTLY_FOREIGN = 0.05
+_PARTLY_FOREIGN = 0.03  # of the turns; in an English story, one in a hundred is too short to tell
+_SHORT_STORY = 2000  # turns
 _BY_USE = 1.5  # what a word adds to a query's odds of being English, if only English turns have it
 # Every word's vector has some of its sentence in it, which the gist counts already.
 _CONTEXT = 0.3
+_terms_of = lru_cache(maxsize=5000)(terms)  # of single words
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +52,7 @@ class PreparedQuery:
     unread: NDArray[np.bool_] | None = None  # by turn: whether it is in a language that the model cannot read
     mixed: NDArray[np.bool_] | None = None  # by turn: whether it may have some of such a language
     word_shares: Floats | None = None  # how much of a word each term is; None in English
-    nouns: Collection[str] = ()  # the terms that are written as names are, and are none
+    nouns: Collection[str] | None = None  # in German, the terms that are written as names are, and are none
 
     def can_read(self, turn: int) -> bool:
         """Whether a turn's vectors mean anything."""
@@ -82,25 +84,28 @@ async def read_clues(
     empty = set() if odds >= languages.SURELY_ENGLISH else function_words.function_terms(query)
     # An English turn's endings are off already, and "cart" is no form of "carton".
     inflected_in = is_open if odds <= languages.SURELY_NOT else spoken != TextLanguage.ENGLISH
-    too_few = _PARTLY_FOREIGN * np.count_nonzero(is_open) if odds >= languages.SURELY_ENGLISH else 0
     inflected = [each for each in typed if has_forms(each) and each not in empty]
     total, uses = await look_up(
         sql,
         viewer,
         typed,
         is_open,
-        inflected=inflected if np.count_nonzero(inflected_in) > too_few else (),
+        inflected=inflected if _is_worth_inflecting(odds, inflected_in, is_open) else (),
         inflected_in=inflected_in,
+        # Beside vectors, how often a turn has a word adds nothing.
+        every_use=embedding is None or odds < languages.SURELY_ENGLISH or bool(spoken[is_open].all()),
     )
     typed, is_english = [each.typed for each in uses], _is_english(odds, uses, spoken)
     weights = rarity([1, *(max(each.turns_with, 1) for each in uses)], total)
     if not is_english:
         weights[1:] *= function_words.substance(typed, empty)
-    unread = spoken == TextLanguage.OTHER if embedding and embedding.english_only else None
-    if unread is not None and (not is_english or unread[is_open].all()):
+    unread = spoken == TextLanguage.OTHER if embedding and embedding.english_only and spoken.any() else None
+    all_unread = unread is not None and unread[is_open].all()
+    if embedding and embedding.english_only and (all_unread or not is_english):
         embedding = None
-    nouns = set() if is_english else function_words.german_nouns(query)
-    named = names(query) - nouns
+    language = None if is_english else function_words.likeliest_language(query)
+    nouns = function_words.german_nouns(query) if language == "de" else None
+    named = names(query).difference(nouns or ())
     return PreparedQuery(
         [each.spelt for each in uses],
         [each.spelt for each in uses if each.typed in named],
@@ -112,17 +117,29 @@ async def read_clues(
         [each.closeness for each in uses],
         unread,
         None if unread is None else spoken == TextLanguage.MIXED,
-        None if is_english else function_words.word_shares(query, typed),
+        None if is_english else function_words.word_shares(language, typed, empty),
         nouns,
     )
+
+
+def _is_worth_inflecting(odds: float, inflected_in: NDArray[np.bool_], is_open: NDArray[np.bool_]) -> bool:
+    """Whether to read the whole vocabulary, which an English story should not wait for."""
+    foreign, turns = np.count_nonzero(inflected_in), np.count_nonzero(is_open)
+    if odds < languages.SURELY_ENGLISH and turns < _SHORT_STORY:
+        return bool(foreign)
+    return bool(foreign > _PARTLY_FOREIGN * turns)
 
 
 def _is_english(odds: float, uses: Sequence[TermUses], spoken: NDArray[np.uint8]) -> bool:
     """A query that does not plainly say so is judged by the turns that have its words too."""
     if odds >= languages.SURELY_ENGLISH:
         return True
-    # From 1, for a word that only English turns have, to -1.
-    leanings = [TextLanguage.MIXED - spoken[each.postings].mean() for each in uses if len(each.postings)]
+    # From 1, for a word that only English turns have, to -1, as for one that the story has only in other forms.
+    leanings = [
+        TextLanguage.MIXED - spoken[each.postings].mean() if each.closeness.max() == 1 else -1
+        for each in uses
+        if len(each.postings)
+    ]
     if odds <= languages.SURELY_NOT:
         # A bare list of English words has no function word to show for itself, but the story knows them all.
         return sum(leanings) > 0.75 * len(uses) and odds + _BY_USE * sum(leanings) > 0
@@ -131,7 +148,7 @@ def _is_english(odds: float, uses: Sequence[TermUses], spoken: NDArray[np.uint8]
 
 def _meaning(embedding: Embedding, typed: Sequence[str], weights: Floats) -> Meaning | None:
     """None for a query that the model cannot read, such as one in a script that it does not know."""
-    rows = {each: row for row, word in enumerate(embedding.words) for each in terms(word)}
+    rows = {each: row for row, word in enumerate(embedding.words) for each in _terms_of(word)}
     places = [at for at, each in enumerate(typed) if each in rows]
     if not places:
         return None

@@ -14,6 +14,7 @@ from bot.engine.memory.search import bit_vectors
 from bot.engine.memory.search.query_terms import Numbers, PreparedQuery
 
 LONGLIST, SHORTLIST = 200, 50
+_WITH_NEIGHBOURS = 25  # of the shortlist, bring the turns on either side along
 REACH = 6  # turns on either side that count as the same scene
 # What each counts for in the rough stages, beside the gist.
 _KEYWORD_SHARE, _EPISODE_SHARE, _NAME_SHARE = 0.15, 0.4, 0.8
@@ -83,7 +84,7 @@ def _episodes(clues: PreparedQuery, rows: Numbers, turns: Numbers, counts: Float
 
 
 def shortlist(clues: PreparedQuery, seen: Survey, gists: Mapping[int, bytes], size: int) -> Numbers:
-    """Narrow the longlist to a shortlist.
+    """Narrow the longlist to a shortlist, best first.
 
     Measures the longlist's gist again, from bytes in place of bits, and corrects the survey with it.
     """
@@ -100,13 +101,14 @@ def shortlist(clues: PreparedQuery, seen: Survey, gists: Mapping[int, bytes], si
         seen.gist[turns] = seen.gist[turns].mean() + (closer - closer.mean()) / max(closer.std(), 1)
     found = seen.longlist
     scores = seen.keywords[found] * np.float32(_KEYWORD_SHARE) + seen.gist[found] + seen.around[found]
-    return _best(found, scores, size)
+    return found[np.argsort(-scores, kind="stable")[:size]]
 
 
 def with_neighbours(clues: PreparedQuery, turns: Numbers, is_open: NDArray[np.bool_]) -> Numbers:
     """Add the turns on either side that the model can read, since a moment often runs over the end of a turn."""
     readable = np.flatnonzero(is_open if clues.unread is None else is_open & ~clues.unread)
-    near = np.searchsorted(readable, turns[np.array([*map(clues.can_read, turns)], dtype=np.bool_)])
+    best = turns[:_WITH_NEIGHBOURS]
+    near = np.searchsorted(readable, best if clues.unread is None else best[~clues.unread[best]])
     return np.union1d(turns, readable[(near[:, None] + np.arange(-1, 2)).clip(0, len(readable) - 1)])
 
 
@@ -114,22 +116,21 @@ def _gist(
     clues: PreparedQuery, sketches: Sequence[bytes], is_open: NDArray[np.bool_]
 ) -> tuple[Floats, NDArray[np.bool_]]:
     """With which turns have one."""
-    gist = np.zeros(len(is_open), dtype=np.float32)
+    gist, has_vectors = np.zeros(len(is_open), dtype=np.float32), np.zeros_like(is_open)
     if clues.meaning is None or not any(sketches):
-        return gist, np.zeros_like(is_open)
+        return gist, has_vectors
     probe = clues.meaning.gist
     stored = bit_vectors.rows(sketches, 1 + probe.width)
     owners = stored[:, 0].astype(np.int64)
-    passages = np.bincount(owners, minlength=len(gist))
-    has_vectors = (passages > 0) & (is_open if clues.unread is None else is_open & ~clues.unread)
-    if has_vectors.any():
-        counts = passages[has_vectors].astype(np.float32)
-        totals = np.bincount(owners, probe.likeness(probe.differences(stored[:, 1:])[0]), len(gist))[
-            has_vectors
-        ]
+    starts = np.flatnonzero(np.append(True, owners[1:] != owners[:-1]))  # a turn's passages are side by side
+    totals = np.add.reduceat(probe.likeness(probe.differences(stored[:, 1:])[0]), starts)
+    turns, counts = owners[starts], np.diff(starts, append=len(owners)).astype(np.float32)
+    wanted = (is_open if clues.unread is None else is_open & ~clues.unread)[turns]
+    turns, totals, counts = turns[wanted], totals[wanted], counts[wanted]
+    if len(turns):
         # Between the sum and the mean of its passages, so that neither long turns nor short ones are favoured.
         whole = (totals - counts * (totals.sum() / counts.sum())) / counts**0.7
-        gist[has_vectors] = whole / max(whole.std(), 0.02)
+        gist[turns], has_vectors[turns] = whole / max(whole.std(), 0.02), True
     return gist, has_vectors
 
 

@@ -42,10 +42,12 @@ async def look_up(
     *,
     inflected: Sequence[str],
     inflected_in: NDArray[np.bool_],
+    every_use: bool,
 ) -> tuple[int, list[TermUses]]:
     """How many turns are indexed, and the uses of the rarest terms, rarest first.
 
-    The other forms of the `inflected` terms count too, in the turns that `inflected_in` marks.
+    The other forms of the `inflected` terms count too, in the turns that `inflected_in` marks. Without
+    `every_use`, a turn is listed once for each form that it has.
     """
     total, counts = await index.counts(sql, viewer, typed)
     near = await _forms(sql, viewer, inflected[:MOST_TERMS]) if inflected else {}
@@ -66,7 +68,7 @@ async def look_up(
     # The rarest is looked up however common it is, or "Who is Mira?" would find nothing.
     common = max(total * _COMMON_SHARE, _NEVER_COMMON, *(counts.get(form, 0) for form in forms[rarest[0]]))
     wanted = list({form for term in rarest for form in forms[term] if 0 < counts.get(form, 0) <= common})
-    postings = dict(zip(wanted, await index.postings(sql, wanted, is_open), strict=True))
+    postings = dict(zip(wanted, await index.postings(sql, wanted, is_open, every_use=every_use), strict=True))
     return total, [
         TermUses(
             term, spelt, forms[term], turns_with[term], *_merged(spelt, forms[term], postings, inflected_in)

@@ -98,11 +98,16 @@ def in_turn(found: Iterable[Sequence[Hit]]) -> list[Hit]:
 
 def _named(clues: PreparedQuery, text: str, its_terms: Sequence[Sequence[str]]) -> float:
     """The further strength of names: to mention someone from long ago is enough to call them back."""
-    named = names(text) | {term for term in clues.names if any(term in each for each in its_terms)}
-    if clues.word_shares is not None:
+    shares = zip(clues.terms, (clues.rarity / clues.rarest).tolist(), strict=True)
+    rare = {
+        term: share
+        for term, share in shares
+        if share > _RARE_NAME and any(term in each for each in its_terms)
+    }
+    named = set(clues.names) | (names(text) if rare.keys() - clues.names else set())
+    if clues.nouns is not None and named & rare.keys():
         named -= german_nouns(text).union(clues.nouns)
-    rarities = clues.rarity[[term in named for term in clues.terms]] / clues.rarest
-    return float(rarities[rarities > _RARE_NAME].sum())
+    return sum(share for term, share in rare.items() if term in named)
 
 
 def _excerpt(passages: Sequence[str], chosen: slice) -> str:

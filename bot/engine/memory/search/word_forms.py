@@ -3,8 +3,12 @@
 There is no stemmer or dictionary. A word is compared with those that the story uses, so stored terms never change.
 """
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from heapq import nlargest
+from itertools import compress
+from operator import ne
 
 import regex
 from rapidfuzz.distance import Prefix
@@ -25,7 +29,7 @@ _SHORTER_LETTER, _LONGER_LETTER = 0.8, 0.92
 _SHORT_STEM_LETTER = 0.7
 _SPELT_OUT = ("ae", "oe", "ue", "aa")
 _UNSPACED = regex.compile(f"[{MATCHED_ALONE}]")
-# These leave vowels unwritten, so that three letters say as much as five do elsewhere.
+# These leave vowels unwritten, so that four letters say as much as five do elsewhere.
 _ABJAD = regex.compile(r"[\p{Arabic}\p{Hebrew}]")
 
 
@@ -36,30 +40,43 @@ def forms_among(asked: Iterable[str], known: str) -> dict[str, WordForms]:
 
 
 class _Vocabulary:
-    """Keeps terms as one string, which is far quicker to look through than a list."""
+    """Terms in plain spelling: in order, for their beginnings, and as one string, for what is within them."""
 
     def __init__(self, joined: str) -> None:
-        self._terms = joined.split(" ")
-        self._plain = f" {_plain(joined)} "
+        self._joined = f" {_plain(joined)} "
+        terms, plain = joined.split(), self._joined.split()
+        self._ordered, self._terms = sorted(plain), set(terms)
+        self._spelt_out: defaultdict[str, list[str]] = defaultdict(list)
+        for term, word in compress(zip(terms, plain, strict=True), map(ne, terms, plain)):
+            self._spelt_out[word].append(term)
 
     def forms(self, term: str) -> WordForms:
         word = _plain(term)
-        shortest = _SHORTEST_STEM if _ABJAD.match(word) else _SHORTEST_STEM + 1
-        core = word[: max(len(word) - _LONGEST_ENDING, shortest)]
-        # Words that begin as it does, that have it within them, and that it ends with.
-        pieces = [f" {word[: _SHORTEST_STEM if len(word) <= _SAFE_STEM else shortest]}", core]
-        pieces += (f" {word[start : start + shortest]}" for start in _starts_of_parts(word))
-        near = {each for piece in pieces for each in self._having(piece)}
-        found = {each: _closeness(word, _plain(each)) for each in near}
-        best = nlargest(_MOST_FORMS, found, key=lambda each: (found[each], each == term, each))
-        return {each: found[each] for each in best if found[each] >= _LEAST_CLOSENESS}
+        is_abjad = _ABJAD.match(word) is not None
+        shortest = _SHORTEST_STEM if is_abjad else _SHORTEST_STEM + 1
+        # Words that begin as it does, that have it within them, and that begin as a later part of it does.
+        near = {*self._starting(word[: _SHORTEST_STEM if len(word) <= _SAFE_STEM else shortest])}
+        near.update(self._having(word[: max(len(word) - _LONGEST_ENDING, shortest)]))
+        for start in range(1 if is_abjad else 2, len(word) - shortest + 1):
+            near.update(self._starting(word[start : start + shortest]))
+        found = [
+            (close, spelt == term, spelt)
+            for each in near
+            if (close := _closeness(word, each, is_abjad)) >= _LEAST_CLOSENESS
+            for spelt in (*self._terms.intersection([each]), *self._spelt_out.get(each, ()))
+        ]
+        return {spelt: close for close, _, spelt in nlargest(_MOST_FORMS, found)}
+
+    def _starting(self, start: str) -> list[str]:
+        return self._ordered[
+            bisect_left(self._ordered, start) : bisect_left(self._ordered, start + "\U0010ffff")
+        ]
 
     def _having(self, piece: str) -> Iterator[str]:
-        place, passed = -1, 0
-        while (at := self._plain.find(piece, passed)) >= 0:
-            place += self._plain.count(" ", passed, at + 1)
-            passed = at + 1
-            yield self._terms[place]
+        end = 0
+        while (at := self._joined.find(piece, end)) >= 0:
+            end = self._joined.find(" ", at)
+            yield self._joined[self._joined.rfind(" ", 0, at) + 1 : end]
 
 
 def has_forms(term: str) -> bool:
@@ -67,27 +84,22 @@ def has_forms(term: str) -> bool:
     return len(term) >= _SHORTEST_STEM and not any(map(str.isdigit, term)) and not _UNSPACED.match(term)
 
 
-def _starts_of_parts(word: str) -> range:
-    return range(1, len(word) - 2) if _ABJAD.match(word) else range(2, len(word) - 3)
-
-
-def _closeness(asked: str, known: str) -> float:
+def _closeness(asked: str, known: str, is_abjad: bool) -> float:
     if asked == known:
         return 1.0
-    shorter, longer = sorted((asked, known), key=len)
-    safe = _SHORTEST_STEM + 1 if _ABJAD.match(asked) else _SAFE_STEM
-
-    def of(stem: int, beyond: int) -> float:
-        doubt = _SHORT_STEM_LETTER ** max(safe - stem, 0)
-        return doubt * _SHORTER_LETTER ** (len(shorter) - stem) * _LONGER_LETTER**beyond
-
-    stem = Prefix.similarity(shorter, longer)
-    best = _OTHER_ENDING * of(stem, len(longer) - stem) if stem >= _SHORTEST_STEM else 0
+    shorter, longer = (asked, known) if len(asked) <= len(known) else (known, asked)
+    # Each way that they may match: its worth, the length of the stem, and where that is in the longer.
+    matches = [(_OTHER_ENDING, Prefix.similarity(shorter, longer), 0)]
     for stem in range(len(shorter), max(len(shorter) - _LONGEST_ENDING, _SHORTEST_STEM) - 1, -1):
         # One letter before it is a prefix in Arabic or Hebrew, and elsewhere makes another word.
-        if (at := longer.rfind(shorter[:stem])) >= (1 if _ABJAD.match(asked) else 2):
-            within = _IN_A_COMPOUND if shorter == asked else _PART_OF_IT
-            return max(best, within * of(stem, len(longer) - at - stem))
+        if (at := longer.rfind(shorter[:stem])) >= (1 if is_abjad else 2):
+            matches.append((_IN_A_COMPOUND if shorter == asked else _PART_OF_IT, stem, at))
+            break
+    best, safe = 0.0, _SHORTEST_STEM + 1 if is_abjad else _SAFE_STEM
+    for worth, stem, at in matches:
+        if stem >= _SHORTEST_STEM:
+            endings = _SHORTER_LETTER ** (len(shorter) - stem) * _LONGER_LETTER ** (len(longer) - at - stem)
+            best = max(best, worth * endings * _SHORT_STEM_LETTER ** max(safe - stem, 0))
     return best
 
 
