@@ -44,6 +44,8 @@ WEIGHTS: SignalWeights = {
     Signal.LENGTH: -0.6,
     Signal.TOLD: 2.0,
 }
+# A multilingual model reads each language less well, so outside English the words themselves count too.
+_MULTILINGUAL_WEIGHTS: SignalWeights = {**WEIGHTS, Signal.KEYWORDS: 0.2}
 # For when there are no vectors.
 KEYWORD_WEIGHTS: SignalWeights = {
     Signal.KEYWORDS: 0.3,
@@ -88,7 +90,8 @@ def rank(
     words = NearestWords.of(clues, candidates)
     has_vectors = words.differences.size > 0
     signals = _signals(clues, seen, candidates, words)
-    weights = weights or (WEIGHTS if has_vectors else KEYWORD_WEIGHTS)
+    with_vectors = WEIGHTS if clues.word_shares is None else _MULTILINGUAL_WEIGHTS
+    weights = weights or (with_vectors if has_vectors else KEYWORD_WEIGHTS)
     scores = np.sum([weight * signals[signal] for signal, weight in weights.items()], axis=0)
     # Another form of a word ranks well below the word itself, but is nearly as good a reason to bring a turn up.
     same = np.sqrt(np.minimum(seen.uses[:, turns + REACH], 1)) * (
