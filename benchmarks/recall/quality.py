@@ -99,7 +99,8 @@ async def ingredients(trial: Trial) -> None:
     heading("What each ingredient adds", "search", *trial.sets)
     trial.score("keywords", await trial.find({Signal.KEYWORDS: 1}, vectors=False))
     trial.score(
-        "+ the turns around, length and the GM's share", await trial.find(KEYWORD_WEIGHTS, vectors=False)
+        "+ nearness, the turns around, length and the GM's share",
+        await trial.find(KEYWORD_WEIGHTS, vectors=False),
     )
     trial.score(
         "+ passage vectors",

@@ -78,7 +78,7 @@ def english_odds(text: str) -> float:
 
 
 def _shares(text: str) -> Mapping[TextLanguage, float]:
-    """Of the words, by the language of their sentence. A sentence that is too short to tell goes with its like."""
+    """Of the words, by the language of their sentence. Those that are too short to tell are judged together."""
     sizes: Counter[TextLanguage] = Counter()
     doubtful = []
     for sentence in (each for line in text.splitlines() for each in sentences_in(line)):

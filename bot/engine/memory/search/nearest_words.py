@@ -54,6 +54,10 @@ class NearestWords:
         best: Floats = np.maximum.reduceat(values, self.starts, axis=-1)
         return best
 
+    def differences_of(self, candidate: int) -> Differences:
+        """The differences from the vectors of the candidate at this place."""
+        return self.differences[:, self.edges[candidate] : self.edges[candidate + 1]]
+
     def echoes(self, clues: PreparedQuery) -> Floats:
         """For each candidate, how many of its own words are near some word of the query."""
         found = np.zeros(len(self.starts), dtype=np.float32)

@@ -54,6 +54,11 @@ class PreparedQuery:
     word_shares: Floats | None = None  # how much of a word each term is; None in English
     nouns: Collection[str] | None = None  # in German, the terms that are written as names are, and are none
 
+    @property
+    def is_english(self) -> bool:
+        """Whether the query is taken to be in English."""
+        return self.word_shares is None
+
     def can_read(self, turn: int) -> bool:
         """Whether a turn's vectors mean anything."""
         return self.unread is None or not self.unread[turn]

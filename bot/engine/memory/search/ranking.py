@@ -90,13 +90,12 @@ def rank(
     words = NearestWords.of(clues, candidates)
     has_vectors = words.differences.size > 0
     signals = _signals(clues, seen, candidates, words)
-    with_vectors = WEIGHTS if clues.word_shares is None else _MULTILINGUAL_WEIGHTS
+    with_vectors = WEIGHTS if clues.is_english else _MULTILINGUAL_WEIGHTS
     weights = weights or (with_vectors if has_vectors else KEYWORD_WEIGHTS)
     scores = np.sum([weight * signals[signal] for signal, weight in weights.items()], axis=0)
     # Another form of a word ranks well below the word itself, but is nearly as good a reason to bring a turn up.
-    same = np.sqrt(np.minimum(seen.uses[:, turns + REACH], 1)) * (
-        _SAME_WORD if has_vectors else _SAME_WORD_ALONE
-    )
+    same = np.sqrt(np.minimum(seen.uses[:, turns + REACH], 1))
+    same *= _SAME_WORD if has_vectors else _SAME_WORD_ALONE
     nearest, worth = np.maximum(words.by_turn(words.likeness), same), clues.rarity[:, None]
     said = worth if clues.word_shares is None else worth * clues.word_shares[:, None]
     strengths = (said * np.maximum(nearest - _BY_CHANCE, 0)).sum(axis=0) / clues.rarest
@@ -104,12 +103,7 @@ def rank(
     # Of two that tie, the later is the likelier to still be true.
     best = np.lexsort((turns, scores))[::-1][:limit]
     return [
-        Ranked(
-            int(turns[at]),
-            float(strengths[at]),
-            float(shares[at]),
-            words.differences[:, slice(*words.edges[at : at + 2])],
-        )
+        Ranked(int(turns[at]), float(strengths[at]), float(shares[at]), words.differences_of(at))
         for at in best
     ]
 
@@ -121,9 +115,8 @@ def _signals(
     scene = turns[:, None] + np.arange(2 * REACH + 1)
     nearby = (seen.uses[:, scene] * _NEARNESS).sum(axis=2)
     scene_rarity = rarity(seen.scenes, len(seen.keywords) // 8 + 1)
-    episodes = (
-        np.zeros((2, len(turns)), np.float32) if seen.episodes is None else seen.episodes[:, turns >> 3]
-    )
+    nothing = np.zeros(len(turns), np.float32)
+    episodes = (nothing, nothing) if seen.episodes is None else seen.episodes[:, turns >> 3]
     # The model tells one sense of a word from another, but knows no invented name.
     judged = np.zeros((len(clues.terms), 1), dtype=np.bool_)
     if clues.meaning:
@@ -135,9 +128,7 @@ def _signals(
     own, around = words.by_turn(likeness), words.with_neighbours(clues, likeness)
     return {
         Signal.KEYWORDS: seen.keywords[turns],
-        Signal.TOGETHER: np.zeros(len(turns), np.float32)
-        if clues.meaning
-        else densest_sentence(clues, candidates),
+        Signal.TOGETHER: nothing if clues.meaning else densest_sentence(clues, candidates),
         Signal.GIST: seen.gist[turns],
         Signal.WORDS: (worth * _covered(own)).sum(axis=0),
         Signal.MOMENT: words.by_turn((worth * _covered(around)).sum(axis=0)),
