@@ -100,6 +100,13 @@ async def test_an_english_model_serves_the_english_of_a_mixed_table_and_none_of_
         assert await found(table, query) == [10], query
 
 
+async def test_english_with_no_function_word_is_still_english_at_an_english_table(game):
+    game.table.house.embedder = EnglishOnly(trader="merchant", spices="pepper")
+    await tell(game.table, {7: "The merchant weighs out pepper."})
+    for query in ("a trader selling spices", "grumpy trader selling rare exotic spices downtown yesterday"):
+        assert await found(game.table, query, limit=1) == [7], query
+
+
 @pytest.mark.parametrize(("embedder", "turns"), [(Thesaurus, [7]), (EnglishOnly, [])])
 async def test_only_a_multilingual_model_is_asked_what_german_means(game, embedder, turns):
     game.table.house.embedder = embedder(kahn="boot")

@@ -21,6 +21,7 @@ Numbers = NDArray[np.int64]
 
 _PARTLY_FOREIGN = 0.03  # of the turns; in an English story, one in a hundred is too short to tell
 _SHORT_STORY = 2000  # turns
+_PLAINLY_FOREIGN = -6.0  # odds that not even an English story outweighs
 _BY_USE = 1.5  # what a word adds to a query's odds of being English, if only English turns have it
 # Every word's vector has some of its sentence in it, which the gist counts already.
 _CONTEXT = 0.3
@@ -100,7 +101,10 @@ async def read_clues(
         # Beside vectors, how often a turn has a word adds nothing.
         every_use=embedding is None or odds < languages.SURELY_ENGLISH or bool(spoken[is_open].all()),
     )
-    typed, is_english = [each.typed for each in uses], _is_english(odds, uses, spoken)
+    typed, is_english = (
+        [each.typed for each in uses],
+        _is_english(odds, uses, spoken, int(np.count_nonzero(is_open))),
+    )
     weights = rarity([1, *(max(each.turns_with, 1) for each in uses)], total)
     if not is_english:
         weights[1:] *= function_words.substance(typed, empty)
@@ -135,7 +139,7 @@ def _is_worth_inflecting(odds: float, inflected_in: NDArray[np.bool_], is_open: 
     return bool(foreign > _PARTLY_FOREIGN * turns)
 
 
-def _is_english(odds: float, uses: Sequence[TermUses], spoken: NDArray[np.uint8]) -> bool:
+def _is_english(odds: float, uses: Sequence[TermUses], spoken: NDArray[np.uint8], turns: int) -> bool:
     """A query that does not plainly say so is judged by the turns that have its words too."""
     if odds >= languages.SURELY_ENGLISH:
         return True
@@ -145,10 +149,13 @@ def _is_english(odds: float, uses: Sequence[TermUses], spoken: NDArray[np.uint8]
         for each in uses
         if len(each.postings)
     ]
-    if odds <= languages.SURELY_NOT:
-        # A bare list of English words has no function word to show for itself, but the story knows them all.
-        return sum(leanings) > 0.75 * len(uses) and odds + _BY_USE * sum(leanings) > 0
-    return bool(odds + _BY_USE * sum(leanings) > languages.SURELY_NOT / 2)
+    leaning = float(sum(leanings))
+    if odds > languages.SURELY_NOT:
+        return leaning > 0 or not leanings or odds + _BY_USE * leaning > languages.SURELY_NOT / 2
+    # A bare list of English words has no function word to show for itself.
+    if np.count_nonzero(spoken) <= _PARTLY_FOREIGN * turns and leaning >= 0 and odds > _PLAINLY_FOREIGN:
+        return True
+    return leaning > 0.75 * len(uses) and odds + _BY_USE * leaning > 0
 
 
 def _meaning(embedding: Embedding, typed: Sequence[str], weights: Floats) -> Meaning | None:
