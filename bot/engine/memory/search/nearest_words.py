@@ -45,7 +45,7 @@ class NearestWords:
             alike = words.likeness(np.minimum.reduceat(differences, firsts[sizes > 0], axis=1))
             # A turn that the model cannot read, or has not read yet, is taken to be ordinary.
             likeness[places] = alike.mean(axis=1, keepdims=True)
-            likeness[np.ix_(places, np.flatnonzero(sizes))] = alike
+            likeness[np.array(places)[:, None], np.flatnonzero(sizes)] = alike
         turns = np.repeat([each.turn for each in candidates], counts)
         return cls(likeness, turns, sizes > 0, starts, differences, np.append(firsts[starts], sizes.sum()))
 
@@ -53,6 +53,10 @@ class NearestWords:
         """Reduce a value for each passage to the best of each candidate."""
         best: Floats = np.maximum.reduceat(values, self.starts, axis=-1)
         return best
+
+    def differences_of(self, candidate: int) -> Differences:
+        """The differences from the vectors of the candidate at this place."""
+        return self.differences[:, self.edges[candidate] : self.edges[candidate + 1]]
 
     def echoes(self, clues: PreparedQuery) -> Floats:
         """For each candidate, how many of its own words are near some word of the query."""
@@ -64,12 +68,20 @@ class NearestWords:
             found[~read] = found[read].mean()
         return found
 
-    def with_neighbours(self, likeness: Floats) -> Floats:
-        """Let each passage borrow words from those just before and after it, whichever turn they are in."""
-        run = np.cumsum(np.diff(self.turns, prepend=0) > 1)
-        best = likeness.copy()
+    def with_neighbours(self, clues: PreparedQuery, likeness: Floats) -> Floats:
+        """Let each passage borrow words from those just before and after it, whichever turn they are in.
+
+        Turns in a language that the model cannot read are passed over.
+        """
+        turns, own = self.turns[self.is_read], likeness[:, self.is_read]
+        if clues.unread is not None and clues.unread.any():
+            turns = turns - np.cumsum(clues.unread)[turns]
+        run = np.cumsum(np.diff(turns, prepend=0) > 1)
+        best = own.copy()
         for step, cost in enumerate(_STEPS, start=1):
             lost = np.where(run[step:] == run[:-step], np.float32(cost), np.float32(np.inf))
-            np.maximum(best[:, step:], likeness[:, :-step] - lost, out=best[:, step:])
-            np.maximum(best[:, :-step], likeness[:, step:] - lost, out=best[:, :-step])
-        return best
+            np.maximum(best[:, step:], own[:, :-step] - lost, out=best[:, step:])
+            np.maximum(best[:, :-step], own[:, step:] - lost, out=best[:, :-step])
+        found = likeness.copy()
+        found[:, self.is_read] = best
+        return found
