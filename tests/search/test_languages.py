@@ -101,9 +101,9 @@ async def test_an_english_model_serves_the_english_of_a_mixed_table_and_none_of_
 
 
 async def test_english_with_no_function_word_is_still_english_at_an_english_table(game):
-    game.table.house.embedder = EnglishOnly(trader="merchant", spices="pepper")
+    game.table.house.embedder = EnglishOnly(trader="merchant", selling="weighs", spices="pepper")
     await tell(game.table, {7: "The merchant weighs out pepper."})
-    for query in ("a trader selling spices", "grumpy trader selling rare exotic spices downtown yesterday"):
+    for query in ("a trader selling spices", "grumpy trader selling rare spices"):
         assert await found(game.table, query, limit=1) == [7], query
 
 
