@@ -28,7 +28,7 @@ TABLES_DERIVED = frozenset({
     "entities", "entity_names", "search_blocks", "search_due", "search_gists", "search_litter", "search_loose",
     "search_postings", "search_terms", "search_turns", "search_unembedded", "search_vectors", "search_words",
     "search_adventure", "fact_queue", "fact_matters", "search_facts_due", "search_fact_names", "search_fact_terms",
-    "search_fact_vectors",
+    "search_fact_vectors", "search_languages",
 })  # fmt: skip
 # These hold nothing of a player's, or what docs/privacy.md says stays.
 TABLES_KEPT = frozenset({
