@@ -12,7 +12,7 @@ from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
 from bot.domain.facts import Fact
 from bot.domain.people import Person
-from bot.engine.memory.facts import catching_up, pages
+from bot.engine.memory.facts import catching_up, corrections, pages
 from bot.engine.memory.facts.markup import once_true
 from bot.engine.memory.facts.noting import noting_is_failing
 from bot.engine.memory.facts.pages import SubjectEntry
@@ -78,7 +78,7 @@ async def facts_command(table: Table, person: Person, rest: str) -> None:
             raise LongtaleError(
                 "Give the fact's number, as in /facts fix 12 Oskar has two daughters, or /facts strike 12."
             )
-        say(await page_text(table, person, (await pages.correct(table, person, int(number), text)).id))
+        say(await page_text(table, person, (await corrections.correct(table, person, int(number), text)).id))
     elif rest:
         found = await pages.list_subjects(table, person, rest)
         say(

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 import discord
 
 from bot.domain.story import Post
-from bot.engine.memory.facts import pages
+from bot.engine.memory.facts import corrections, pages
 from bot.engine.memory.facts.answer import FACT_LIMIT, NAME_LIMIT
 from bot.engine.memory.facts.markup import MOST_EARLIER, once_true
 from bot.engine.memory.facts.search import Matter
@@ -117,7 +117,7 @@ async def OPEN(press: Press) -> None:
 @control("fact_correct")
 async def CORRECT(press: Press) -> None:
     """Open the form for the chosen fact."""
-    fact, names = await pages.fact_to_correct(press.table, press.person, int(press.chosen[0]))
+    fact, names = await corrections.fact_to_correct(press.table, press.person, int(press.chosen[0]))
     fields = [
         text_field(
             "text", "What is true", fact.text, hint="Empty it to strike the fact out", limit=FACT_LIMIT
@@ -142,7 +142,7 @@ async def SAVE(press: Press) -> None:
     """Save a correction, and show it on its page."""
     look, (fact_id,) = look_of(press)
     fields = press.fields
-    fact = await pages.correct(
+    fact = await corrections.correct(
         press.table,
         press.person,
         int(fact_id),

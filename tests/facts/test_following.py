@@ -6,7 +6,7 @@ from bot.domain.errors import LongtaleError
 from bot.domain.people import GM, Viewer
 from bot.engine import branches
 from bot.engine.admin.erasure import erase_on
-from bot.engine.memory.facts import catching_up, pages
+from bot.engine.memory.facts import catching_up, corrections, pages
 from bot.engine.memory.facts.noting import MOST_TURNS
 from bot.engine.rewind import edits, truncate, undo_redo
 from bot.engine.transfer.importing.turns import PastTurn, import_turns
@@ -35,7 +35,7 @@ async def edit(game, number, text):
 
 async def correct(game, old, text, by=BEN, **more):
     found = next(each for each in reversed(await stored(game.table, GM)) if each.text == old)
-    return await pages.correct(game.table, by, found.id, text, **more)
+    return await corrections.correct(game.table, by, found.id, text, **more)
 
 
 async def test_an_undo_brings_back_the_fact_that_was_replaced(handed_on):
@@ -234,3 +234,10 @@ async def test_a_branch_does_not_inherit_the_go_ahead_to_catch_up(game, fact):
         await fact_queue.release(sql)
     branch = await branches.branch_from(game.game, game.table, ANA, (await game.turns())[149].key)
     assert (await catching_up.backlog(branch)).held == 150 - MOST_TURNS
+
+
+async def test_correcting_a_public_fact_stores_no_name_from_a_whisper(game, fact):
+    await told(game, fact("Oskar rows."))
+    await whispered(game, BEN, "Who is he?", fact("Oskar is a lich.", aliases=["Zorvath"]))
+    await correct(game, "Oskar rows.", "Oskar sails.", aliases=[])
+    assert "Zorvath" not in str(await stored(game.table))

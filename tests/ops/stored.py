@@ -17,7 +17,7 @@ from bot.engine import branches
 from bot.engine.admin import server_settings
 from bot.engine.context import cards
 from bot.engine.human_gm import gm_whispers, seats
-from bot.engine.memory.facts import pages
+from bot.engine.memory.facts import corrections, pages
 from bot.engine.memory.search.turn_search import search
 from bot.engine.narration import whispers
 from bot.engine.party import hosting, membership, moves, safety
@@ -159,7 +159,7 @@ async def _play_under_a_human_gm(game):
     await gm_tells(game, fact("Osk drinks.", claimed_by="Pell"))
     await gm_whispers.to_player(table, CHO, BEN, fact("Osk is a lich."))
     await fall_quiet(game)
-    await pages.correct(table, BEN, 3, "Osk drinks tea.")
+    await corrections.correct(table, BEN, 3, "Osk drinks tea.")
     await table.idle()
 
 

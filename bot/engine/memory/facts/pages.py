@@ -1,4 +1,4 @@
-"""A subject's page of facts, the list of subjects, and players' corrections."""
+"""A subject's page of facts, and the list of subjects."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,16 +9,11 @@ from bot.domain.facts import Fact, name_key
 from bot.domain.people import Person, Viewer
 from bot.domain.state import FILES, EntityKind, File
 from bot.domain.story import Post
-from bot.engine.memory.facts.answer import FACT_LIMIT, MOST_NAMES, NAME_LIMIT
-from bot.engine.memory.facts.indexing import add_keywords
 from bot.engine.memory.facts.search import Matter, matters
-from bot.engine.memory.facts.subjects import Subjects, read_subjects
-from bot.engine.memory.non_answers import has_letters
+from bot.engine.memory.facts.subjects import read_subjects
 from bot.engine.memory.search.spelling import nearest
 from bot.engine.memory.search.terms import terms
-from bot.engine.state.editor import by_hand
 from bot.engine.table.table import Table
-from bot.engine.text import one_line, within
 from bot.store.campaign import deliveries, entities, fact_index, facts, players
 from bot.store.campaign.summaries import END
 from bot.store.sqlite.database import Sql
@@ -97,7 +92,7 @@ async def subject_page(table: Table, person: Person, fact_id: int) -> SubjectPag
     """Read the page of the subject that a fact is about."""
     viewer = Viewer(person.id)
     async with table.db.read() as sql:
-        fact, subjects = await _existing(sql, viewer, fact_id), await read_subjects(sql, viewer)
+        fact, subjects = await existing_fact(sql, viewer, fact_id), await read_subjects(sql, viewer)
         subject = subjects.of(fact.subject)
         filed = await fact_index.about(sql, viewer, subjects.keys(subject), END)
         found = matters(await facts.with_history(sql, viewer, [fact_id, *(each for _, each, _ in filed)]))
@@ -118,70 +113,8 @@ async def posts_of(table: Table, cited: Iterable[Fact]) -> dict[int, Post | None
         return {number: await deliveries.first_post(sql, number) for number in numbers}
 
 
-async def fact_to_correct(table: Table, person: Person, fact_id: int) -> tuple[Fact, list[str]]:
-    """Read a fact with the other names that facts give its subject, or refuse because it has gone."""
-    async with table.db.read() as sql:
-        fact = await _existing(sql, Viewer(person.id), fact_id)
-        return fact, await _names_given(sql, Viewer(person.id), fact)
-
-
-async def _names_given(sql: Sql, viewer: Viewer, fact: Fact) -> list[str]:
-    subjects = Subjects(await facts.aliases(sql, viewer))
-    return subjects.other_names(subjects.of(fact.subject))
-
-
-async def correct(
-    table: Table,
-    person: Person,
-    fact_id: int,
-    text: str,
-    *,
-    claimed_by: str | None = None,
-    aliases: Sequence[str] | None = None,
-) -> Fact:
-    """Replace a fact with a player's own words, or with none to strike it out. `aliases` are all its subject's.
-
-    The correction outranks all that the story has told so far, and only what happens later can replace it.
-    """
-    text = within(one_line(text), FACT_LIMIT, "A fact")
-    claimant, *names = (
-        within(one_line(each), NAME_LIMIT, "A name") for each in [claimed_by or "", *(aliases or ())]
-    )
-    async with by_hand(table, person) as editor:
-        sql = editor.sql
-        old = await _existing(sql, editor.viewer, fact_id)
-        if not old.is_current:
-            raise LongtaleError(
-                "That fact has been replaced meanwhile. `/world find:` shows what stands now."
-            )
-        given = await _names_given(sql, editor.viewer, old)
-        wanted = given if aliases is None else [*filter(has_letters, names)]
-        added, removed = _not_among(wanted, given), _not_among(given, wanted)
-        if len(added) > MOST_NAMES:
-            raise LongtaleError("Add {limit} other names at most at a time.", limit=MOST_NAMES)
-        claimant = old.claimed_by if claimed_by is None else claimant
-        new = replace(old, text=text or old.text, struck=not text, claimed_by=claimant)
-        if new == old and not (added or removed):
-            return old
-        new = replace(
-            new,
-            aliases=added,
-            not_called=removed,
-            was=old.was or old.text,
-            player_id=person.id,
-            as_of=editor.turn,
-        )
-        new = replace(new, id=await facts.add(sql, new, [old.id]))
-        await add_keywords(sql)
-    return new
-
-
-def _not_among(names: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
-    keys = set(map(name_key, others))
-    return tuple(each for each in names if name_key(each) not in keys)
-
-
-async def _existing(sql: Sql, viewer: Viewer, fact_id: int) -> Fact:
+async def existing_fact(sql: Sql, viewer: Viewer, fact_id: int) -> Fact:
+    """Read a fact by its id, or refuse because it has gone."""
     if not (found := await facts.several(sql, viewer, [fact_id])):
         raise LongtaleError(_GONE)
     return found[0]
