@@ -72,7 +72,7 @@ class Options(BaseModel):
     memory_depth: Annotated[int, Bounds(ge=0, le=10**9)] | None = (
         None  # turns back that the Memory Bank searches; None is all
     )
-    fact_tokens: Annotated[int, Bounds(ge=0, le=MOST_FACT_TOKENS)] = 400  # in each prompt; 0 turns facts off
+    fact_tokens: Annotated[int, Bounds(ge=0, le=MOST_FACT_TOKENS)] = 350  # in each prompt; 0 turns facts off
     auto_summary: bool = True
     rewrite_chapters: bool = False
     pace: Pace = Pace.LIVE

@@ -76,7 +76,7 @@ async def test_facts_keep_to_their_budget_which_the_meter_and_the_record_show(cr
     await crowded.play(move)
     read = await inspection.inspect(crowded.table, BEN, (await crowded.turns())[-1].key)
     (part,) = [each for each in read.reading.parts if each.kind is PartKind.FACTS]
-    assert 360 < part.tokens <= 400
+    assert 315 < part.tokens <= 350
 
 
 async def test_the_host_can_change_the_budget_or_turn_facts_off(crowded, fact):
