@@ -43,10 +43,14 @@ async def vocabulary(
     return (joined or "").split()
 
 
-async def whole_vocabulary(sql: Sql, viewer: Viewer) -> str:
-    """Every term, with spaces between them."""
-    query = f"SELECT group_concat(term, ' ') FROM search_counts WHERE term > '' AND {VISIBLE}"
-    return await sql.value(query, eyes(viewer)) or ""
+async def whole_vocabulary(sql: Sql) -> str:
+    """Every term, with spaces between them. Private ones are among them, so ask `counts` which a viewer may see."""
+    return await sql.value("SELECT group_concat(term, ' ') FROM search_counts WHERE term > ''") or ""
+
+
+async def outside_version(sql: Sql) -> int:
+    """A number that changes whenever another connection, such as another program's, has written to the file."""
+    return int(await sql.value("PRAGMA data_version"))
 
 
 async def languages(sql: Sql, is_open: NDArray[np.bool_]) -> NDArray[np.uint8]:

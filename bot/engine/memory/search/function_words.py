@@ -14,13 +14,14 @@ import stopwordsiso
 from bot.domain.search import Floats
 from bot.domain.unspaced_scripts import MATCHED_ALONE
 from bot.domain.words import words
-from bot.engine.memory.search.terms import terms
+from bot.engine.memory.search.terms import terms, terms_of_words
 
 _FUNCTION_WORD = 0.45  # of a word of substance
 _UNSPACED_LANGUAGES = ("ja", "ko", "th", "zh")
 _UNSPACED = regex.compile(f"[{MATCHED_ALONE}]")
 # Vietnamese puts spaces between syllables. Japanese writes its endings in hiragana.
 _SYLLABLE, _PAIR, _CHARACTER, _GRAMMAR = 0.8, 0.65, 0.25, 0.1
+_LATIN = regex.compile(r"\p{Latin}")
 _HIRAGANA = regex.compile(r"\p{Hiragana}+")
 # A name seldom follows an article, or a word such as "jedes" or "viele".
 _GERMAN_NOUN = regex.compile(
@@ -33,7 +34,7 @@ def function_terms(text: str) -> set[str]:
     """The search terms of a text's function words, in the language other than English that has most of them."""
     language = likeliest_language(text)
     found = _unspaced_function_terms().intersection(terms(text))
-    return found.union(*(terms(word) for word in words(text) if language in languages_of(word)))
+    return found | terms_of_words(word for word in words(text) if language in languages_of(word))
 
 
 def substance(its_terms: Sequence[str], empty: Collection[str]) -> Floats:
@@ -56,7 +57,7 @@ def word_shares(language: str | None, its_terms: Sequence[str], empty: Collectio
 
 def german_nouns(text: str) -> set[str]:
     """The terms of the words that `terms.names` would take for names, because German gives every noun a capital."""
-    return set(terms(" , ".join(_GERMAN_NOUN.findall(text))))
+    return terms_of_words(_GERMAN_NOUN.findall(text))
 
 
 def languages_of(word: str) -> Sequence[str]:
@@ -82,10 +83,16 @@ def likeliest_language(text: str) -> str | None:
 def _languages_by_word() -> Mapping[str, list[str]]:
     found = defaultdict(list)
     for language in sorted(stopwordsiso.langs() - {"en"}):
-        for word in {each.casefold() for each in stopwordsiso.stopwords(language)}:
+        for word in set(map(_as_read, stopwordsiso.stopwords(language))):
             if word[0].isalpha() and not _UNSPACED.match(word):
                 found[word].append(language)
     return dict(found)
+
+
+def _as_read(listed: str) -> str:
+    """A listed word as `words` gives it: without Persian's half space, say, and with Bengali's dots apart."""
+    read = words(listed)
+    return read[0] if len(read) == 1 and not _LATIN.match(listed) else listed.casefold()
 
 
 @cache

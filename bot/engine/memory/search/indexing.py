@@ -8,7 +8,7 @@ import numpy as np
 from bot.domain.people import Viewer
 from bot.domain.search import Embedder, Embedding, IndexedTurn, Vectors
 from bot.domain.story import Turn
-from bot.engine.memory.search import bit_vectors
+from bot.engine.memory.search import bit_vectors, story_vocabulary
 from bot.engine.memory.search.languages import language_of
 from bot.engine.memory.search.passages import cut, lines_of
 from bot.engine.memory.search.terms import terms
@@ -58,6 +58,7 @@ async def _add_keywords(table: Table) -> bool:
     entries = await asyncio.to_thread(lambda: [_entry(turn) for turn in read if turn.number in near])
     async with table.db.write() as sql:
         await search_index.add_entries(sql, entries)
+        story_vocabulary.learn(sql, (term for entry in entries for each in entry.terms for term in each))
     return bool(entries)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ from bot.domain.search import Embedding, Floats, TextLanguage, unit
 from bot.engine.memory.search import function_words, languages
 from bot.engine.memory.search.bit_vectors import Probes
 from bot.engine.memory.search.term_uses import TermUses, look_up
-from bot.engine.memory.search.terms import names, terms
+from bot.engine.memory.search.terms import names, terms, terms_of_word
 from bot.engine.memory.search.word_forms import WordForms, has_forms
 from bot.store.campaign import search as index
 from bot.store.sqlite.database import Sql
@@ -25,7 +24,6 @@ _PLAINLY_FOREIGN = -6.0  # odds that not even an English story outweighs
 _BY_USE = 1.5  # what a word adds to a query's odds of being English, if only English turns have it
 # Every word's vector has some of its sentence in it, which the gist counts already.
 _CONTEXT = 0.3
-_terms_of = lru_cache(maxsize=5000)(terms)  # of single words
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +158,7 @@ def _is_english(odds: float, uses: Sequence[TermUses], spoken: NDArray[np.uint8]
 
 def _meaning(embedding: Embedding, typed: Sequence[str], weights: Floats) -> Meaning | None:
     """None for a query that the model cannot read, such as one in a script that it does not know."""
-    rows = {each: row for row, word in enumerate(embedding.words) for each in _terms_of(word)}
+    rows = {each: row for row, word in enumerate(embedding.words) for each in terms_of_word(word)}
     places = [at for at, each in enumerate(typed) if each in rows]
     if not places:
         return None

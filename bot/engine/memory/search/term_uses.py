@@ -1,6 +1,5 @@
 """Looks a query's terms up in the index: how the story spells each, its other forms, and the turns that have them."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,8 +8,8 @@ from numpy.typing import NDArray
 
 from bot.domain.people import Viewer
 from bot.domain.search import Floats
-from bot.engine.memory.search import spelling
-from bot.engine.memory.search.word_forms import SAME_WORD, WordForms, forms_among
+from bot.engine.memory.search import spelling, story_vocabulary
+from bot.engine.memory.search.word_forms import SAME_WORD, WordForms, best_forms
 from bot.store.campaign import search as index
 from bot.store.sqlite.database import Sql
 
@@ -18,8 +17,6 @@ MOST_TERMS = 48
 # A word in more of the turns than this says little and is slow to look up, unless the story is short.
 _COMMON_SHARE = 0.1
 _NEVER_COMMON = 300
-# Up to this many characters, a vocabulary is looked through in about the time that a thread would take to start.
-_QUICK_VOCABULARY = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +46,9 @@ async def look_up(
     The other forms of the `inflected` terms count too, in the turns that `inflected_in` marks. Without
     `every_use`, a turn is listed once for each form that it has.
     """
-    total, counts = await index.counts(sql, viewer, typed)
-    near = await _forms(sql, viewer, inflected[:MOST_TERMS]) if inflected else {}
+    possible = await story_vocabulary.possible_forms(sql, inflected[:MOST_TERMS]) if inflected else {}
+    total, counts = await index.counts(sql, viewer, set(typed).union(*possible.values()))
+    near = {term: best_forms(term, each, counts) for term, each in possible.items()}
     unknown = (
         each
         for each in typed
@@ -58,7 +56,7 @@ async def look_up(
     )
     meant = await spelling.corrections(sql, viewer, unknown)
     forms = {term: near.get(term, {}) | {meant.get(term, term): 1.0} for term in typed}
-    if others := {form for each in forms.values() for form in each}.difference(typed):
+    if others := set(meant.values()).difference(counts):
         counts |= (await index.counts(sql, viewer, others))[1]
     turns_with = {
         term: min(sum(close * counts.get(form, 0) for form, close in each.items()), total)
@@ -76,13 +74,6 @@ async def look_up(
         for term in rarest
         for spelt in [meant.get(term, term)]
     ]
-
-
-async def _forms(sql: Sql, viewer: Viewer, asked: Sequence[str]) -> dict[str, WordForms]:
-    known = await index.whole_vocabulary(sql, viewer)
-    if len(known) > _QUICK_VOCABULARY:
-        return await asyncio.to_thread(forms_among, asked, known)
-    return forms_among(asked, known)
 
 
 def _merged(

@@ -2,6 +2,7 @@
 
 import threading
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby, pairwise
 
@@ -55,7 +56,18 @@ def terms(text: str) -> list[str]:
 
 def names(text: str) -> set[str]:
     """The terms of the words that are written as names are."""
-    return set(terms(" , ".join(set(_NAME.findall(text)))))
+    return terms_of_words(_NAME.findall(text))
+
+
+def terms_of_words(written: Iterable[str]) -> set[str]:
+    """The terms of some single words, as they were written."""
+    return set().union(*map(terms_of_word, written))
+
+
+@lru_cache(maxsize=5000)
+def terms_of_word(written: str) -> tuple[str, ...]:
+    """The terms of one word as it was written. It is quicker than `terms` for a word that comes up again."""
+    return tuple(terms(written))
 
 
 @lru_cache(maxsize=20_000)

@@ -3,12 +3,10 @@
 There is no stemmer or dictionary. A word is compared with those that the story uses, so stored terms never change.
 """
 
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from heapq import nlargest
-from itertools import compress
-from operator import ne
+from itertools import compress, groupby
+from operator import itemgetter, ne
 
 import regex
 from rapidfuzz.distance import Prefix
@@ -35,22 +33,53 @@ _ABJAD = regex.compile(r"[\p{Arabic}\p{Hebrew}]")
 
 def forms_among(asked: Iterable[str], known: str) -> dict[str, WordForms]:
     """For each term, the known terms that may be the same word. `known` has a space between terms."""
-    vocabulary = _Vocabulary(known)
-    return {term: vocabulary.forms(term) for term in asked if has_forms(term)}
+    terms = set(known.split())
+    return {
+        term: best_forms(term, each, terms) for term, each in Vocabulary(known).possible_forms(asked).items()
+    }
 
 
-class _Vocabulary:
-    """Terms in plain spelling: in order, for their beginnings, and as one string, for what is within them."""
+def best_forms(term: str, possible: WordForms, known: Container[str]) -> WordForms:
+    """The closest of a term's possible forms that are known."""
+    found = [(close, form == term, form) for form, close in possible.items() if form in known]
+    return {form: close for close, _, form in nlargest(_MOST_FORMS, found)}
+
+
+class Vocabulary:
+    """Finds the terms that are like a word. They are held in plain spelling, in a string for each first letter."""
 
     def __init__(self, joined: str) -> None:
-        self._joined = f" {_plain(joined)} "
-        terms, plain = joined.split(), self._joined.split()
-        self._ordered, self._terms = sorted(plain), set(terms)
-        self._spelt_out: defaultdict[str, list[str]] = defaultdict(list)
+        """`joined` has a space between terms."""
+        terms, plain = joined.split(), _plain(joined).split()
+        self._by_initial = {
+            initial: f" {' '.join(words)} "
+            for initial, words in groupby(sorted(plain), itemgetter(0))
+            if not _UNSPACED.match(initial)
+        }
+        self._spelt_out: dict[str, tuple[str, ...]] = {}
         for term, word in compress(zip(terms, plain, strict=True), map(ne, terms, plain)):
-            self._spelt_out[word].append(term)
+            self._spelt_out[word] = (*self._spelt_out.get(word, ()), term)
 
-    def forms(self, term: str) -> WordForms:
+    @property
+    def size(self) -> int:
+        """How many characters are looked through for each word."""
+        return sum(map(len, self._by_initial.values()))
+
+    def add(self, terms: Iterable[str]) -> None:
+        """Add those of these terms that are new."""
+        for term in set(terms):
+            word = _plain(term)
+            known = self._by_initial.get(word[0], " ")
+            if not _UNSPACED.match(word) and f" {word} " not in known:
+                self._by_initial[word[0]] = f"{known}{word} "
+            if term not in (word, *self._spelt_out.get(word, ())):
+                self._spelt_out[word] = (*self._spelt_out.get(word, ()), term)
+
+    def possible_forms(self, asked: Iterable[str]) -> dict[str, WordForms]:
+        """For each term that can have forms, all that are close. A plain spelling is given even if no term has it."""
+        return {term: self._forms(term) for term in asked if has_forms(term)}
+
+    def _forms(self, term: str) -> WordForms:
         word = _plain(term)
         is_abjad = _ABJAD.match(word) is not None
         shortest = _SHORTEST_STEM if is_abjad else _SHORTEST_STEM + 1
@@ -59,24 +88,31 @@ class _Vocabulary:
         near.update(self._having(word[: max(len(word) - _LONGEST_ENDING, shortest)]))
         for start in range(1 if is_abjad else 2, len(word) - shortest + 1):
             near.update(self._starting(word[start : start + shortest]))
-        found = [
-            (close, spelt == term, spelt)
+        return {
+            spelt: close
             for each in near
             if (close := _closeness(word, each, is_abjad)) >= _LEAST_CLOSENESS
-            for spelt in (*self._terms.intersection([each]), *self._spelt_out.get(each, ()))
-        ]
-        return {spelt: close for close, _, spelt in nlargest(_MOST_FORMS, found)}
+            for spelt in (each, *self._spelt_out.get(each, ()))
+        }
 
-    def _starting(self, start: str) -> list[str]:
-        return self._ordered[
-            bisect_left(self._ordered, start) : bisect_left(self._ordered, start + "\U0010ffff")
+    def _starting(self, start: str) -> Iterator[str]:
+        return _words_with(f" {start}", self._by_initial.get(start[0], ""))
+
+    def _having(self, piece: str) -> list[str]:
+        return [
+            word
+            for words in self._by_initial.values()
+            if piece in words
+            for word in _words_with(piece, words)
         ]
 
-    def _having(self, piece: str) -> Iterator[str]:
-        end = 0
-        while (at := self._joined.find(piece, end)) >= 0:
-            end = self._joined.find(" ", at)
-            yield self._joined[self._joined.rfind(" ", 0, at) + 1 : end]
+
+def _words_with(piece: str, words: str) -> Iterator[str]:
+    """`words` has a space on both sides of each, and `piece` may begin with one."""
+    end = 0
+    while (at := words.find(piece, end)) >= 0:
+        end = words.find(" ", at + 1)
+        yield words[words.rfind(" ", 0, at + 1) + 1 : end]
 
 
 def has_forms(term: str) -> bool:
