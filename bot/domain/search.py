@@ -33,6 +33,10 @@ class Embedder(Protocol):
 
     name: str
 
+    @property
+    def english_only(self) -> bool:
+        """Whether the model is known to read only English. False until it is open."""
+
     async def load(self) -> bool:
         """Fetch and open the model if need be. False if it cannot be had just now."""
 

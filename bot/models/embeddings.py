@@ -63,6 +63,12 @@ class OnnxEmbedder:
             min(os.cpu_count() or 1, _MOST_THREADS), "embed-passages", _give_way
         )
 
+    @property
+    def english_only(self) -> bool:
+        """Whether the model is known to read only English. False until it is open."""
+        encoder = self._opening.result() if self._opening and self._opening.done() else None
+        return encoder is not None and encoder.english_only
+
     async def load(self) -> bool:
         """Fetch and open the model if need be. False if it cannot be had just now."""
         return await asyncio.wrap_future(self._open()) is not None

@@ -68,7 +68,7 @@ class Encoder:
         # The E5 family is trained to be told which side of a search a text is on.
         is_e5 = regex.search(r"(?<![a-z0-9])e5(?![a-z0-9])", Path(name).name.lower())
         self._asking, self._telling = ("query: ", "passage: ") if is_e5 else ("", "")
-        self._english_only = not any(all(map(self._has_token, each.split())) for each in _FOREIGN_WORDS)
+        self.english_only = not any(all(map(self._has_token, each.split())) for each in _FOREIGN_WORDS)
         self._centre = unit(
             np.sum([self._run(self._telling + each)[1].mean(axis=0) for each in _ANYTHING], axis=0)
         )
@@ -86,7 +86,7 @@ class Encoder:
         own = slice(len(self._tokenizer.encode(prefix.strip()).ids) - 1, -1)
         words, starts = self._words(ids[own])
         vectors = np.add.reduceat(tokens[own], np.array(starts, dtype=np.intp), axis=0)
-        return Embedding(unit(tokens.mean(axis=0)), words, unit(vectors), self._centre, self._english_only)
+        return Embedding(unit(tokens.mean(axis=0)), words, unit(vectors), self._centre, self.english_only)
 
     def _has_token(self, word: str) -> bool:
         ids = self._tokenizer.encode(f" {word}").ids[1:-1]

@@ -33,7 +33,7 @@ async def test_the_default_model_finds_a_moment_that_shares_no_word_with_the_que
     }
     embedding = await game.table.house.embedder.query("Xanthippus's 青龙")
     assert list(embedding.words) == ["xanthippus", "'", "s", "青", ""]
-    assert embedding.english_only
+    assert embedding.english_only and game.table.house.embedder.english_only
 
 
 class SlowEncoder:
@@ -54,7 +54,7 @@ async def test_a_query_waits_neither_for_a_download_nor_for_indexing(monkeypatch
     monkeypatch.setattr(encoder, "Encoder", SlowEncoder)
     monkeypatch.setattr(embeddings, "_OPENING_SECONDS", 0.01)
     embedder = OnnxEmbedder("slow")
-    assert await embedder.query("raven") is None
+    assert await embedder.query("raven") is None and not embedder.english_only
     SlowEncoder.may_open.set()
     assert await embedder.load()
     indexing = asyncio.gather(*(embedder.passages(["wolf"]) for _ in range(8)))

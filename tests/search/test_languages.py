@@ -1,6 +1,7 @@
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -8,9 +9,13 @@ from bot.domain.people import EVERYONE, GM, Viewer
 from bot.domain.search import TextLanguage
 from bot.engine.memory.search import search
 from bot.engine.memory.search.evidence import gather
+from bot.engine.memory.search.function_words import function_terms
 from bot.engine.memory.search.indexing import backlog, catch_up
-from bot.engine.memory.search.languages import language_of, vector_trust
+from bot.engine.memory.search.languages import SURELY_NOT, english_odds, language_of, vector_trust
 from bot.engine.memory.search.lore_search import best_notes
+from bot.engine.memory.search.terms import terms
+from bot.engine.memory.search.turn_search import search_with
+from bot.store.campaign import search as index
 from bot.store.sqlite import migrate
 from tests.search.story import FILLER, Thesaurus, found, retell, run, tell
 from tests.search.test_bank import recalled
@@ -32,9 +37,12 @@ FORMS = {
 }
 STORY = {3 * at: text for at, text in enumerate(FORMS.values(), start=1)}
 GERMAN = "Die Gruppe zieht weiter, und die Straße ist lang."
+LOOKS_FOREIGN = "grumpy bearded trader selling rare spices, saffron, cloves, nutmeg"
 
 
 class EnglishOnly(Thesaurus):
+    english_only = True
+
     async def query(self, text):
         return replace(await super().query(text), english_only=True)
 
@@ -80,6 +88,56 @@ async def test_a_private_turn_lends_nobody_else_its_forms(game):
     assert await found(game.table, "Schlüssel", EVERYONE) == []
 
 
+async def test_the_vocabulary_is_read_once_and_keeps_up_with_the_story(game, monkeypatch):
+    table, reading = game.table, AsyncMock(wraps=index.whole_vocabulary)
+    monkeypatch.setattr(index, "whole_vocabulary", reading)
+    await tell(table, STORY)
+    assert await found(table, "Schlüssel") == [12] and await found(table, "Mühle") == []
+    await retell(table, 12, "Sie wartet mit dem Esel vor der Wassermuehle.")
+    await catch_up(table)
+    assert await found(table, "Schlüssel") == [] and await found(table, "Mühle") == [12]
+    assert reading.await_count == 1
+
+
+async def test_the_vocabulary_is_read_again_once_another_program_has_written(game):
+    await tell(game.table, STORY)
+    assert await found(game.table, "Mühle") == []
+    with closing(sqlite3.connect(game.table.db.path)) as connection, connection:
+        connection.execute("DELETE FROM search_turns WHERE turn = 12")
+        connection.execute(
+            """INSERT INTO search_turns VALUES (12, 0, NULL, 1, 1, '["Wassermühle"]', '[["wassermuhl"]]')"""
+        )
+        connection.execute(
+            "INSERT OR REPLACE INTO search_languages VALUES (12, ?)", (int(TextLanguage.OTHER),)
+        )
+    assert await found(game.table, "Mühle") == [12]
+
+
+async def test_private_forms_do_not_crowd_out_those_that_a_viewer_can_see(game):
+    closer = " ".join(f"Schlüssel{a}{b}" for a in "bcfgh" for b in "bcfghk")
+    await tell(game.table, STORY | {40: f"{GERMAN} {closer}"})
+    await run(game.table, "UPDATE turns SET audience = '1' WHERE number = 40")
+    await catch_up(game.table)
+    assert await found(game.table, "Schlüssel", Viewer("1")) == [40]
+    assert await found(game.table, "Schlüssel", EVERYONE) == [12]
+
+
+@pytest.mark.parametrize("word", ["می\u200cشود", "কয়েক", "काफ़ी"])
+def test_a_function_word_is_known_though_its_list_spells_it_with_other_characters(word):
+    assert function_terms(word) == set(terms(word))
+
+
+@pytest.mark.parametrize(("kind", "embedded"), [(Thesaurus, 1), (EnglishOnly, 0)])
+async def test_a_query_is_not_embedded_by_a_model_that_cannot_read_it(game, kind, embedded):
+    table, query = game.table, "Wo ist der Schlüssel, und wer hat ihn?"
+    embedder = table.house.embedder = kind()
+    await tell(table, STORY)
+    expected = await search_with(table, query, await embedder.query(query), viewer=GM)
+    embedder.query = AsyncMock(wraps=embedder.query)
+    assert await search(table, query, viewer=GM) == expected != []
+    assert embedder.query.await_count == embedded
+
+
 async def test_an_english_model_serves_the_english_of_a_mixed_table_and_none_of_the_rest(game):
     table = game.table
     table.house.embedder = EnglishOnly(angler="fisherman", jailer="warden", brunnen="fisherman")
@@ -102,8 +160,9 @@ async def test_an_english_model_serves_the_english_of_a_mixed_table_and_none_of_
 
 async def test_english_with_no_function_word_is_still_english_at_an_english_table(game):
     game.table.house.embedder = EnglishOnly(trader="merchant", selling="weighs", spices="pepper")
+    assert english_odds(LOOKS_FOREIGN) <= SURELY_NOT
     await tell(game.table, {7: "The merchant weighs out pepper."})
-    for query in ("a trader selling spices", "grumpy trader selling rare spices"):
+    for query in ("a trader selling spices", "grumpy trader selling rare spices", LOOKS_FOREIGN):
         assert await found(game.table, query, limit=1) == [7], query
 
 

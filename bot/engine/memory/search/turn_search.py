@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from bot.domain.people import Viewer
 from bot.domain.search import Embedding, Hit
-from bot.engine.memory.search import ranking, shortlisting
+from bot.engine.memory.search import languages, ranking, shortlisting
 from bot.engine.memory.search.function_words import german_nouns
 from bot.engine.memory.search.query_terms import PreparedQuery, read_clues
 from bot.engine.memory.search.ranking import SignalWeights
@@ -29,6 +29,11 @@ async def search(
     """The turns from `first` to `last` that the query is most likely about, best first, however weakly."""
     query = query[:LONGEST_QUERY]
     embedder = table.house.embedder
+    if embedder and embedder.english_only and languages.english_odds(query) <= languages.SURELY_NOT:
+        # Embedding takes longer than the search. Only the story's words can show that this is English after all.
+        hits = await _search(table, query, None, viewer, limit, first, last, unless_english=True)
+        if hits is not None:
+            return hits
     embedding = await embedder.query(query) if embedder else None
     return await search_with(table, query, embedding, viewer=viewer, limit=limit, first=first, last=last)
 
@@ -48,6 +53,22 @@ async def search_with(
 
     `weights` is for measuring what each signal adds.
     """
+    return await _search(table, query, embedding, viewer, limit, first, last, weights=weights) or []
+
+
+async def _search(
+    table: Table,
+    query: str,
+    embedding: Embedding | None,
+    viewer: Viewer,
+    limit: int,
+    first: int,
+    last: int | None,
+    *,
+    weights: SignalWeights | None = None,
+    unless_english: bool = False,
+) -> list[Hit] | None:
+    """Rank the turns and cut their passages. With `unless_english`, None for a query that proves to be English."""
     embedder = table.house.embedder
     # One loan, so that no turn can change between being ranked and being read.
     async with table.db.read() as sql:
@@ -57,6 +78,8 @@ async def search_with(
         clues = await read_clues(sql, viewer, query, embedding, is_open) if is_open.any() else None
         if clues is None:
             return []
+        if unless_english and clues.is_english:
+            return None
         sketches = await index.sketches(sql, (first, last or len(is_open))) if clues.meaning else []
         surveying = partial(shortlisting.survey, clues, sketches, is_open, max(shortlisting.LONGLIST, limit))
         seen = await asyncio.to_thread(surveying) if len(is_open) > _QUICK_TURNS else surveying()
@@ -102,11 +125,11 @@ def _named(clues: PreparedQuery, text: str, its_terms: Sequence[Sequence[str]]) 
     rare = {
         term: share
         for term, share in shares
-        if share > _RARE_NAME and any(term in each for each in its_terms)
+        if share > _RARE_NAME and term not in (clues.nouns or ()) and any(term in each for each in its_terms)
     }
     named = set(clues.names) | (names(text) if rare.keys() - clues.names else set())
     if clues.nouns is not None and named & rare.keys():
-        named -= german_nouns(text).union(clues.nouns)
+        named -= german_nouns(text)
     return sum(share for term, share in rare.items() if term in named)
 
 
