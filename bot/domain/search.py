@@ -29,13 +29,12 @@ class Embedding:
 
 
 class Embedder(Protocol):
-    """An embedding model, which every table shares. Its work is off the event loop."""
+    """An embedding model, which every table shares. Its work is off the event loop.
+
+    One that reads only English may say so with an attribute `english_only`, and is then spared other languages.
+    """
 
     name: str
-
-    @property
-    def english_only(self) -> bool:
-        """Whether the model is known to read only English. False until it is open."""
 
     async def load(self) -> bool:
         """Fetch and open the model if need be. False if it cannot be had just now."""

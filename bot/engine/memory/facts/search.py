@@ -10,7 +10,7 @@ import numpy as np
 
 from bot.domain.facts import Fact
 from bot.domain.people import Viewer
-from bot.domain.search import Embedding, unit
+from bot.domain.search import Embedder, Embedding, unit
 from bot.engine.memory.search import function_words, languages
 from bot.engine.memory.search.query_terms import rarity
 from bot.engine.memory.search.terms import terms
@@ -42,10 +42,7 @@ async def score_facts(
     A fact is matched by its own words, and also `by_cues` for a move, or else by its questions.
     """
     queries, embedder = [each[:LONGEST_QUERY] for each in queries], table.house.embedder
-    embeddings = [await embedder.query(each) if embedder else None for each in queries]
-    embeddings = [
-        each if is_readable(query, each) else None for query, each in zip(queries, embeddings, strict=True)
-    ]
+    embeddings = [await _embedded(embedder, each) if embedder else None for each in queries]
     async with table.db.read() as sql:
         keywords = await keyword_scores(sql, viewer, queries, last, by_cues=by_cues)
         vectors = (
@@ -139,6 +136,11 @@ async def keyword_scores(
         for term in dict.fromkeys(terms(text)):
             each.update({fact_id: close * worth[term] for fact_id, close in found[term].items()})
     return scores
+
+
+async def _embedded(embedder: Embedder, query: str) -> Embedding | None:
+    embedding = None if languages.is_beyond(embedder, query) else await embedder.query(query)
+    return embedding if is_readable(query, embedding) else None
 
 
 def _likeness(embeddings: Sequence[Embedding | None], vectors: Mapping[int, bytes]) -> list[Counter[int]]:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import regex
 
-from bot.domain.search import Embedding, TextLanguage
+from bot.domain.search import Embedder, Embedding, TextLanguage
 from bot.domain.unspaced_scripts import MATCHED_ALONE
 from bot.domain.words import normalized
 from bot.engine.memory.search.function_words import common_english, languages_of
@@ -40,6 +40,11 @@ def vector_trust(text: str, embedding: Embedding | None) -> float:
     if embedding is None:
         return 0.0
     return 1 - _shares(text)[TextLanguage.OTHER] if embedding.english_only else 1.0
+
+
+def is_beyond(embedder: Embedder, text: str) -> bool:
+    """Whether a text is plainly in a language that the model cannot read, so that embedding it would be wasted."""
+    return bool(getattr(embedder, "english_only", False)) and english_odds(text) <= SURELY_NOT
 
 
 def language_of(text: str) -> TextLanguage:

@@ -29,7 +29,7 @@ async def search(
     """The turns from `first` to `last` that the query is most likely about, best first, however weakly."""
     query = query[:LONGEST_QUERY]
     embedder = table.house.embedder
-    if embedder and embedder.english_only and languages.english_odds(query) <= languages.SURELY_NOT:
+    if embedder and languages.is_beyond(embedder, query):
         # Embedding takes longer than the search. Only the story's words can show that this is English after all.
         hits = await _search(table, query, None, viewer, limit, first, last, unless_english=True)
         if hits is not None:
