@@ -44,8 +44,6 @@ async def run(table, statement):
 class Thesaurus:
     """Gives each word a random vector, and the same one to words that it is told mean the same."""
 
-    english_only = False
-
     def __init__(self, name="thesaurus", dimensions=384, **same):
         self.name, self.dimensions, self.same = name, dimensions, same
         self.embedded = []
