@@ -166,3 +166,19 @@ async def test_a_wound_at_0_hp_is_not_offered_after_the_next_healing(bram):
     assert await listed(bram) == []
     await sheet_edits.set_field(bram.table, BEN, "HP", "+8")
     assert await listed(bram) == []
+
+
+async def test_a_condition_that_is_over_before_the_gm_has_decided_is_not_offered(bram):
+    await gm_tells(bram, "Bram takes 3, and is knocked flat and blinded.")
+    await scribe_reads(
+        bram, noticed(WOUND, *((1, "Bram", "condition", it, 1) for it in ("prone", "blinded")))
+    )
+    await gm_tells(bram, "Bram gets up.")
+    await scribe_reads(bram, noticed((2, "Bram", "condition", "prone", -1)))
+    assert await listed(bram) == ["Bram −3 HP", "Bram now blinded"]
+    await confirm_all(bram)
+    await gm_tells(bram, "Bram can see again, and slips.")
+    await scribe_reads(
+        bram, noticed((3, "Bram", "condition", "blinded", -1), (3, "Bram", "condition", "prone", 1))
+    )
+    assert await listed(bram) == ["Bram no longer blinded", "Bram now prone"]

@@ -127,7 +127,21 @@ async def _sift(sql: Sql) -> tuple[list[Offered], dict[int, int | None]]:
         else:
             lapsed[offer.id] = done.id if done else None
             by_people = [each for each in by_people if each is not done]
-    return standing, lapsed
+    over = _over_already([each.offer for each in standing])
+    return [each for each in standing if each.offer.id not in over], lapsed | dict.fromkeys(over)
+
+
+def _over_already(offers: Sequence[SheetOffer]) -> set[int]:
+    """The ids of both offers for each condition that began and ended before the GM had decided on it."""
+    begun: dict[tuple[str, str], int] = {}
+    over = set()
+    for each in offers:
+        place = (each.sheet_id, each.line)
+        if each.section is Section.CONDITION and each.amount > 0:
+            begun[place] = each.id
+        elif place in begun:
+            over |= {begun.pop(place), each.id}
+    return over
 
 
 def _made_by_hand(offer: SheetOffer, changes: Sequence[Event]) -> Event | None:
