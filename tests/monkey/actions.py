@@ -4,7 +4,7 @@ from contextlib import suppress
 from copy import deepcopy
 
 from bot.domain.errors import LongtaleError, NotAllowed
-from bot.domain.story import Post
+from bot.domain.story import MoveKind, Post
 from bot.engine import branches
 from bot.engine.admin.erasure import erase_on
 from bot.engine.human_gm import bot_rolls, gm_posts, gm_whispers, notebook, offers, seats
@@ -118,7 +118,9 @@ async def flip(world):
 @action(7)
 async def undo(world):
     by, told = anyone(world), await world.turns()
-    own = [move for move in await world.waiting() if move.player_id == by.id]
+    own = [
+        move for move in await world.waiting() if move.player_id == by.id and move.kind is not MoveKind.ROLL
+    ]
     await with_agreement(world, await undo_redo.undo(world.table, by))
     if own:
         own = own[-1:] if world.table.options.human_gm else own
