@@ -6,24 +6,24 @@ from itertools import accumulate
 from typing import Literal
 
 import structlog
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from bot.domain.campaign import Status
 from bot.domain.errors import LongtaleError
 from bot.domain.human_gm import SheetOffer
-from bot.domain.model import Fault, ModelError
 from bot.domain.people import EVERYONE
 from bot.domain.state import SHEETS, Entry, Section, Sheet
 from bot.domain.story import Turn
 from bot.domain.words import fold
 from bot.engine.human_gm.offers import Offered
 from bot.engine.memory.scribe import scribe_for, transcript_within
+from bot.engine.memory.scribe_answers import read_answer
 from bot.engine.memory.scribe_retries import Setback
 from bot.engine.prompts import prompt
 from bot.engine.state.editor import NAME_LIMIT, NUMBER_LIMIT
 from bot.engine.state.sheets import entries
 from bot.engine.table.table import Table, Wake
-from bot.engine.text import clip, json_object_in, one_line, quote
+from bot.engine.text import clip, one_line, quote
 from bot.engine.timeouts import time_left
 from bot.engine.wording.display import entry_line
 from bot.store.campaign import entities, human_turns, sheet_offers, summaries, turns
@@ -135,10 +135,7 @@ def _noted(offers: Sequence[SheetOffer], sheets: Sequence[Sheet]) -> str:
 
 def _offers_in(answer: str, told: Sequence[Turn], sheets: Sequence[Sheet]) -> list[SheetOffer]:
     """A change that cites another turn, or a sheet that the scribe was not shown, is dropped."""
-    try:
-        noticed = _Noticed.model_validate_json(json_object_in(answer))
-    except ValidationError:
-        raise ModelError(Fault.MALFORMED, "The scribe's answer was not a list of changes.") from None
+    noticed = read_answer(_Noticed, answer, "The scribe's answer was not a list of changes.")
     keys, named = {turn.number: turn.key for turn in told}, {fold(each.name): each for each in sheets}
     found: dict[tuple[int, str, str], SheetOffer] = {}
     for each in noticed.changes:

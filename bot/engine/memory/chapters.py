@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from bot.domain.memory import Chapter, Point
 from bot.domain.model import Fault, ModelError
 from bot.domain.story import Turn
 from bot.engine.memory.non_answers import has_letters, is_refusal
+from bot.engine.memory.scribe_answers import read_answer
 from bot.engine.prompt_markup import transcript
-from bot.engine.text import clip, escape, json_object_in, one_line, quote, tag
+from bot.engine.text import clip, escape, one_line, quote, tag
 
 CHAPTER_TOKENS = 36_000  # about 150 turns of real play
 MOST_TURNS = 300
@@ -56,10 +57,7 @@ def read_chapter(answer: str, turns: Sequence[Turn], first: int, most_points: in
 
     A citation outside the chapter is dropped, and so is a point left with none.
     """
-    try:
-        written = Written.model_validate_json(json_object_in(answer))
-    except ValidationError:
-        raise ModelError(Fault.MALFORMED, "The scribe's answer was not a chapter.") from None
+    written = read_answer(Written, answer, "The scribe's answer was not a chapter.")
     numbers = {turn.number for turn in turns}
     points = [
         Point(clip(one_line(point.text), 600), tuple(cited[:_MOST_CITED]))

@@ -1,8 +1,21 @@
-"""The base of the records that the scribe and the planner answer with."""
+"""Reads the JSON that the scribe and the planner answer with, and is the base of its records."""
 
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from bot.domain.model import Fault, ModelError
+from bot.engine.text import json_object_in
+
+A = TypeVar("A", bound=BaseModel)
+
+
+def read_answer(shape: type[A], answer: str, complaint: str) -> A:
+    """Read a model's answer as a record of this shape, or raise ModelError with the complaint."""
+    try:
+        return shape.model_validate_json(json_object_in(answer))
+    except ValidationError:
+        raise ModelError(Fault.MALFORMED, complaint) from None
 
 
 def _bare(schema: dict[str, Any]) -> None:

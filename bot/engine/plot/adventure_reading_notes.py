@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from bot.domain.adventure import PASSAGES, AdventureEntry, AdventureKind, entry_key
 from bot.domain.model import Fault, ModelError
 from bot.domain.name_matcher import ScannedText
 from bot.engine.memory.non_answers import has_letters, is_refusal
+from bot.engine.memory.scribe_answers import read_answer
 from bot.engine.text import (
     clip,
-    json_object_in,
     one_line,
     quote,
     sentences_in,
@@ -79,10 +79,7 @@ def passages_markup(passages: Sequence[AdventureEntry], known: Sequence[Adventur
 
 def read_notes(answer: str, passages: Sequence[AdventureEntry]) -> list[PassageNotes]:
     """Take the notes on each passage that the answer has a gist for, or raise ModelError if there is none."""
-    try:
-        answered = ReadingAnswer.model_validate_json(json_object_in(answer))
-    except ValidationError:
-        raise ModelError(Fault.MALFORMED, "The model's answer was not notes on the adventure.") from None
+    answered = read_answer(ReadingAnswer, answer, "The model's answer was not notes on the adventure.")
     by_number = {each.n: each for each in answered.passages}
     notes = [
         PassageNotes(passage, clip(one_line(noted.gist), GIST_LIMIT), tuple(_finds(passage, noted)))

@@ -2,12 +2,9 @@
 
 from typing import Literal
 
-from pydantic import ValidationError
-
 from bot.domain.model import Fault, ModelError
 from bot.engine.memory.non_answers import has_letters, is_refusal
-from bot.engine.memory.scribe_answers import ScribeAnswer
-from bot.engine.text import json_object_in
+from bot.engine.memory.scribe_answers import ScribeAnswer, read_answer
 
 
 class PlannedArc(ScribeAnswer):
@@ -103,10 +100,7 @@ PLAN_SCHEMA = WrittenPlan.model_json_schema(mode="serialization")
 
 def read_plan(answer: str) -> WrittenPlan:
     """Read the planner's answer, or raise ModelError."""
-    try:
-        plan = WrittenPlan.model_validate_json(json_object_in(answer))
-    except ValidationError:
-        raise ModelError(Fault.MALFORMED, "The planner's answer was not a plan.") from None
+    plan = read_answer(WrittenPlan, answer, "The planner's answer was not a plan.")
     if not has_letters(plan.brief) or is_refusal(plan.brief):
         raise ModelError(Fault.MALFORMED, "The planner's plan had no brief.")
     return plan

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import ValidationError, field_validator
+from pydantic import field_validator
 
 from bot.domain.facts import Fact, name_key
 from bot.domain.model import Fault, ModelError
 from bot.domain.state import FILES, EntityKind
 from bot.domain.story import Turn
 from bot.engine.memory.non_answers import has_letters, is_refusal
-from bot.engine.memory.scribe_answers import ScribeAnswer
-from bot.engine.text import clip, json_object_in, one_line
+from bot.engine.memory.scribe_answers import ScribeAnswer, read_answer
+from bot.engine.text import clip, one_line
 
 FACT_LIMIT = 300
 NAME_LIMIT = 80
@@ -66,10 +66,7 @@ def read_facts(answer: str, read: Sequence[Turn]) -> list[NotedFact]:
     A citation of any other turn is dropped, and so is a fact left with none. Who may see a fact follows from the
     turns, and the scribe has no say in it.
     """
-    try:
-        written = _WrittenFacts.model_validate_json(json_object_in(answer)).facts
-    except ValidationError:
-        raise ModelError(Fault.MALFORMED, "The scribe's answer was not a list of facts.") from None
+    written = read_answer(_WrittenFacts, answer, "The scribe's answer was not a list of facts.").facts
     numbers = {turn.number for turn in read}
     noted = [
         NotedFact(_fact(each, cited, read[0].audience), each.n, tuple(each.replaces))
