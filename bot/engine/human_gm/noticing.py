@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from typing import Literal
 
 import structlog
@@ -16,7 +15,7 @@ from bot.domain.state import SHEETS, Entry, Section, Sheet
 from bot.domain.story import Turn
 from bot.domain.words import fold
 from bot.engine.human_gm.offers import Offered
-from bot.engine.memory.scribe import scribe_for, transcript_within
+from bot.engine.memory.scribe import how_many_fit, scribe_for, transcript_within
 from bot.engine.memory.scribe_answers import read_answer
 from bot.engine.memory.scribe_retries import Setback
 from bot.engine.prompts import prompt
@@ -85,9 +84,7 @@ async def notice_changes(table: Table) -> float | None:
         await _read(table, due, sheets)
     except LongtaleError as error:
         log.warning("changes to sheets not read", cause=str(error), **table.ids)
-        state.setback = Setback(
-            state.setback.failures + 1 if state.setback else 1, table.house.clock(), latest
-        )
+        state.setback = Setback.after(state.setback, table.house.clock(), latest)
         return state.setback.seconds_left(table.house.clock())
     state.setback = None
     return 0
@@ -103,7 +100,7 @@ async def _read(table: Table, due: Sequence[tuple[int, int]], sheets: Sequence[S
     """With no sheets there is nothing to change, so no model is called."""
     scribe = await scribe_for(table) if sheets else None
     room = min(scribe.room // 2, _BATCH_TOKENS) if scribe else _BATCH_TOKENS
-    fitting = max(sum(total <= room for total in accumulate(tokens for _, tokens in due)), 1)
+    fitting = how_many_fit((tokens for _, tokens in due), room)
     first, last = due[0][0], due[fitting - 1][0]
     async with table.db.read() as sql:
         told = [turn for number, _ in due[:fitting] if (turn := await turns.get(sql, EVERYONE, number))]

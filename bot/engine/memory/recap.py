@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 from bot.domain.errors import LongtaleError
 from bot.domain.memory import Chapter, Summary
@@ -11,7 +10,7 @@ from bot.domain.state import EntityKind, Sheet, Tracker
 from bot.domain.story import Post, Turn
 from bot.engine.memory.chapters import chapter_markup
 from bot.engine.memory.digest import digest, sample, spread, words_of
-from bot.engine.memory.scribe import scribe_for, transcript_within
+from bot.engine.memory.scribe import how_many_fit, scribe_for, transcript_within
 from bot.engine.memory.scribe_jobs import SUMMARY_EVERY
 from bot.engine.permissions import require
 from bot.engine.prompts import prompt
@@ -123,8 +122,8 @@ async def retell_for(table: Table, person: Person, told: Sequence[Turn], since: 
     """Have the scribe retell the latest of these turns that fit, and from chapters any others after turn `since`."""
     scribe = await scribe_for(table)
     room = min(scribe.room, _CATCH_UP_TOKENS) * 3 // 4
-    fitting = sum(total <= room for total in accumulate(turn.tokens for turn in reversed(told)))
-    told = told[-max(fitting, 1) :]
+    fitting = how_many_fit((turn.tokens for turn in reversed(told)), room)
+    told = told[-fitting:]
     first = told[0].number
     async with table.db.read() as sql:
         earlier = (

@@ -1,7 +1,8 @@
 """The scribe: the cheaper model that writes summaries and chapters, and answers questions about the past."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 from bot.domain.model import Block, Fault, Message, ModelError, Request, Stop
@@ -57,6 +58,11 @@ async def is_billed(table: Table, name: str | None = None) -> bool:
         return (await table.house.model.describe(name or table.house.scribe)).billed
     except ModelError:
         return True
+
+
+def how_many_fit(tokens: Iterable[int], room: int) -> int:
+    """Count the turns of these sizes, from the first, that fit in `room`. One is taken however large it is."""
+    return max(sum(total <= room for total in accumulate(tokens)), 1)
 
 
 def transcript_within(turns: Sequence[Turn], room: int) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from itertools import accumulate
 
 from bot.domain.campaign import MemoryStyle
 from bot.domain.memory import Chapter, Summary
@@ -18,7 +17,7 @@ from bot.engine.memory.chapters import (
     read_chapter,
 )
 from bot.engine.memory.non_answers import is_summary
-from bot.engine.memory.scribe import Scribe, transcript_within
+from bot.engine.memory.scribe import Scribe, how_many_fit, transcript_within
 from bot.engine.prompts import prompt
 from bot.engine.table.table import Table
 from bot.engine.text import quote, word_count
@@ -174,8 +173,8 @@ async def due_summary(sql: Sql, limits: ScribeLimits) -> ScribeJob | None:
     for start in (story, base) if base and base.restarts_at < restarts_at else (base,):
         first = start.last + 1 if start else 1
         sizes = await turns.sizes(sql, EVERYONE, first, limits.latest - 1, MOST_TURNS)
-        fitting = sum(total <= limits.material_room for total in accumulate(tokens for _, tokens in sizes))
-        last = sizes[max(fitting, 1) - 1][0]
+        fitting = how_many_fit((tokens for _, tokens in sizes), limits.material_room)
+        last = sizes[fitting - 1][0]
         if last > reach:
             break
     told = await turns.between(sql, EVERYONE, first, last)

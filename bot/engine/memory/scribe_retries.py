@@ -1,4 +1,4 @@
-"""When a summary or a chapter that failed is tried again."""
+"""When background work that failed is tried again."""
 
 from dataclasses import dataclass
 
@@ -16,6 +16,11 @@ class Setback:
     failures: int
     at: float
     turn: int
+
+    @classmethod
+    def after(cls, earlier: "Setback | None", at: float, turn: int) -> "Setback":
+        """Count one more failure than the `earlier` setback has, if there was one."""
+        return cls(earlier.failures + 1 if earlier else 1, at, turn)
 
     def seconds_left(self, now: float) -> float | None:
         """Say how long until the next try. None once only further play brings one."""

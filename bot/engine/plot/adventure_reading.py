@@ -131,8 +131,7 @@ async def read_adventure_step(table: Table) -> float | None:
         log.warning("adventure not read", cause=str(error), **table.ids)
         if isinstance(error, ModelError) and error.fault in _ABOUT_THE_BATCH:
             reader.misread.update(batch)
-        failures = reader.setback.failures if reader.setback else 0
-        reader.setback, reader.trouble = Setback(failures + 1, clock(), latest), error
+        reader.setback, reader.trouble = Setback.after(reader.setback, clock(), latest), error
     reader.stepped.set()
     reader.stepped = asyncio.Event()
     return 0

@@ -83,8 +83,7 @@ async def plan_ahead(table: Table) -> float | None:
         wait = await _plan(table, latest)
     except LongtaleError as error:
         log.warning("planner failed", cause=str(error), **table.ids)
-        failures = planning.setback.failures if planning.setback else 0
-        planning.setback = Setback(failures + 1, house.clock(), latest.number)
+        planning.setback = Setback.after(planning.setback, house.clock(), latest.number)
         return planning.setback.seconds_left(house.clock())
     planning.setback = None
     return wait

@@ -4,7 +4,6 @@ None of it is private to a player, since a host who asks to be spoiled reads wha
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 
 from bot.domain.campaign import ScenarioField
 from bot.domain.party import Presence
@@ -13,7 +12,7 @@ from bot.domain.plot import Hook
 from bot.domain.state import TRACKERS, EntityKind, Pin, Scene, Sheet, Tracker
 from bot.domain.story import MoveKind, Turn
 from bot.domain.story_time import now_in, time_label
-from bot.engine.memory.scribe import transcript_within
+from bot.engine.memory.scribe import how_many_fit, transcript_within
 from bot.engine.party.player_names import living_party
 from bot.engine.party.safety import content_guidance
 from bot.engine.party.wishes import WISH_LIMIT, party_wishes
@@ -87,8 +86,8 @@ async def _wish_lines(sql: Sql) -> list[str]:
 
 
 def _latest_within(told: Sequence[Turn], room: int) -> str:
-    fitting = sum(total <= room for total in accumulate(each.tokens for each in reversed(told)))
-    return transcript_within(told[-max(fitting, 1) :], room)
+    fitting = how_many_fit((each.tokens for each in reversed(told)), room)
+    return transcript_within(told[-fitting:], room)
 
 
 def _character_lines(party: Sequence[Sheet], plot: Plot, ceiling: int) -> Iterator[str]:

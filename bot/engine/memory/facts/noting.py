@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import accumulate
 
 import structlog
 from rapidfuzz import fuzz
@@ -18,7 +17,7 @@ from bot.engine.memory.facts.answer import FACTS_SCHEMA, NotedFact, read_facts
 from bot.engine.memory.facts.indexing import add_keywords, index_facts
 from bot.engine.memory.facts.material import fact_material
 from bot.engine.memory.local_scribe import LOCAL_QUIET_SECONDS, unless_a_turn_begins
-from bot.engine.memory.scribe import scribe_for
+from bot.engine.memory.scribe import how_many_fit, scribe_for
 from bot.engine.memory.scribe_retries import Setback
 from bot.engine.memory.summarizer import seconds_until_edits_end
 from bot.engine.prompts import prompt
@@ -96,7 +95,7 @@ async def _note_next(table: Table) -> float | None:
             Fault.MALFORMED,
             Fault.REFUSED,
         )
-        noting.setback = Setback((noting.setback.failures if noting.setback else 0) + 1, now, latest.number)
+        noting.setback = Setback.after(noting.setback, now, latest.number)
         return noting.setback.seconds_left(table.house.clock())
     noting.setback, noting.bad_answers = None, 0
     return wait
@@ -126,7 +125,7 @@ async def _note(table: Table, run: Sequence[UnreadTurn], latest: Turn) -> float 
     scribe = await scribe_for(table, house.fact_model, answer_tokens=MOST_TOKENS * _WRITTEN_FOR_EACH)
     room = scribe.room - house.count(prompt("facts"))
     size = min(MOST_TOKENS, room // 2, scribe.answer_tokens // _WRITTEN_FOR_EACH)
-    fitting = sum(total <= size for total in accumulate(each.tokens for each in run))
+    fitting = how_many_fit((each.tokens for each in run), size)
     run, audience = run[: max(fitting >> bad_answers, 1)], run[0].audience
     async with table.db.read() as sql:
         found = await turns.between(sql, Viewer(audience), run[0].number, run[-1].number)
