@@ -88,6 +88,11 @@ class Options(BaseModel):
     human_gm: bool = False  # the seat is not the bot's, which then only keeps the notes
     gm_ids: tuple[str, ...] = ()  # who have the seat, or while the bot has it, may take it back
 
+    @property
+    def seated_gms(self) -> tuple[str, ...]:
+        """The ids of the people who are in the GM's seat now. There are none while the bot has it."""
+        return self.gm_ids if self.human_gm else ()
+
 
 class ScenarioField(StrEnum):
     """The scenario's texts."""

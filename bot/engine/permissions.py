@@ -11,7 +11,7 @@ from bot.domain.policies import OperatorPolicy, ServerPolicy
 
 def is_human_gm(person: Person, campaign: Campaign) -> bool:
     """Whether a person is in the GM's seat, alone or as a co-GM. Not while they have handed it to the bot."""
-    return campaign.options.human_gm and person.id in campaign.options.gm_ids
+    return person.id in campaign.options.seated_gms
 
 
 def is_behind_the_screen(player_id: str | None, campaign: Campaign) -> bool:

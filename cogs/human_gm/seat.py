@@ -32,8 +32,8 @@ def seat_page(table: Table, person: Person) -> tuple[discord.Embed, list[Item]]:
         text = _BOT_IS_GM + (f"\n{gm_names(table)} can take the seat back." if options.gm_ids else "")
     items = []
     if is_allowed:
-        is_shared = options.human_gm and options.gm_ids
-        items.append(ADD.member_select(table, "Add a co-GM…" if is_shared else "Seat a person as the GM…"))
+        prompt = "Add a co-GM…" if options.seated_gms else "Seat a person as the GM…"
+        items.append(ADD.member_select(table, prompt))
         items += [REMOVE.member_select(table, "Remove a GM…")] * bool(options.gm_ids)
     if options.human_gm and is_allowed:
         items.append(HAND_OVER.button(table, "Hand the seat to the bot"))

@@ -136,7 +136,7 @@ async def _page(
 
     items += _PAGER.buttons(PAGE, table, page, argument, has_neighbours=len(places) > 1)
     items.append(SHARE.button(table, "Show the table", f"{turn},{page.number}"))
-    is_gm = table.options.human_gm and reader in table.options.gm_ids
+    is_gm = reader in table.options.seated_gms
     if is_gm and table.branch.holds_channel:
         items.append(EDIT.button(table, "Edit, then show", f"{turn},{page.number}"))
     if story.latest and not chapter and table.branch.status is Status.PLAYING:
@@ -167,9 +167,7 @@ def _footer(table: Table, story: engine.Recap) -> str:
 
 def _chapter_text(table: Table, chapter: Chapter, posts: dict[int, Post]) -> str:
     def link(number: int) -> str:
-        if post := posts.get(number):
-            return post_link(table, str(number), post)
-        return str(number)
+        return post_link(table, str(number), posts.get(number))
 
     lines = [f"*{plain(chapter.synopsis)}*", ""]
     if chapter.corrections:

@@ -24,7 +24,7 @@ async def to_gm(table: Table, person: Person, text: str, *, kind: MoveKind = Mov
     table.require_playing()
     if is_human_gm(person, table.campaign):
         raise LongtaleError("You are the GM, so say who it is for with `to:`. Your own notes are in `/gm`.")
-    if not (table.options.human_gm and table.options.gm_ids):
+    if not table.options.seated_gms:
         raise LongtaleError("Nobody is in the GM's seat to hear that. The host can seat someone in `/gm`.")
     if not (text := within(text, WHISPER_LIMIT, "A whisper")):
         raise LongtaleError("Say what you want the GM to know.")

@@ -50,7 +50,7 @@ async def sign_of_life(table: Table, player_id: str) -> Return:
         shortest = _shortest_break(table)
         a_break = max(shortest, usual * _USUAL_GAPS_IN_A_BREAK)
         is_back = await _table_is_back(sql, played[-1], now, a_break)
-        is_gm = table.options.human_gm and player_id in table.options.gm_ids
+        is_gm = player_id in table.options.seated_gms
         missed_after, missed = (None, 0) if is_gm else await _missed(sql, player_id, now, shortest)
     return Return(played[-1] if is_back else None, missed_after, missed)
 

@@ -21,8 +21,7 @@ _CLOCK_FROM = "round clock from"
 async def read(table: Table, sql: Sql, waiting: Sequence[Move], scene: str = SCENE_ID) -> Round:
     """Work out a scene's round from its waiting moves."""
     latest = await turns.latest(sql, EVERYONE, scene)
-    gms = table.options.gm_ids if table.options.human_gm else ()
-    members = [each for each in await players.party(sql) if each.id not in gms]
+    members = [each for each in await players.party(sql) if each.id not in table.options.seated_gms]
     posts = [move for move in waiting if move.kind is MoveKind.SAY]
     posted = {move.player_id for move in posts}
     awaited = tuple(

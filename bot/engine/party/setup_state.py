@@ -27,8 +27,11 @@ async def roster(table: Table) -> list[Seated]:
         sheets = await entities.current(sql, EVERYONE, Sheet, EntityKind.CHARACTER)
     playing = {each.player_id: each.name for each in sorted(sheets, key=lambda each: each.chosen)}
     ids = dict.fromkeys([table.campaign.host_id, *(each.id for each in party)])
-    gms = table.options.gm_ids if table.options.human_gm else ()
-    return [Seated(each, names.get(each), playing.get(each)) for each in ids if each not in gms]
+    return [
+        Seated(each, names.get(each), playing.get(each))
+        for each in ids
+        if each not in table.options.seated_gms
+    ]
 
 
 async def has_adventure(table: Table) -> bool:
