@@ -1,11 +1,10 @@
 """`longtale chapters`: write the chapters and summary of an imported story, once their cost is agreed."""
 
 import argparse
-import asyncio
 import shlex
 from typing import TYPE_CHECKING
 
-from bot.cli.progress import progress_bar
+from bot.cli.progress import wait_with_progress
 from bot.cli.tables import find_table, local_game, local_person
 from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
@@ -54,22 +53,13 @@ async def write_chapters(arguments: argparse.Namespace, settings: Settings) -> N
                 return
             await chapter_backlog.confirm(table, local_person())
         table.wake(Wake.BACKGROUND)
-        await _watch(table)
+        await wait_with_progress(table, "Writing", lambda: chapter_backlog.turns_unchaptered(table))
         if scribe_is_failing(table):
             raise LongtaleError(
                 "The scribe failed or reached a spending cap; LONGTALE_LOG_LEVEL=warning shows why. "
                 "What it wrote is kept, and this command carries on from there."
             )
     print("The chapters and the summary are up to date.")
-
-
-async def _watch(table: Table) -> None:
-    total = await chapter_backlog.turns_unchaptered(table)
-    working = asyncio.create_task(table.idle())
-    with progress_bar("Writing", total) as bar:
-        while not working.done():
-            await asyncio.wait([working], timeout=2)
-            bar.update(total - await chapter_backlog.turns_unchaptered(table) - bar.n)
 
 
 async def during_play(table: Table, person: Person, answer: str) -> None:

@@ -1,12 +1,11 @@
 """`longtale facts`, and `/facts` during play: subjects' pages, corrections, and catching up on earlier turns."""
 
 import argparse
-import asyncio
 import shlex
 from typing import TYPE_CHECKING
 
 from bot.cli.chapters import is_billed
-from bot.cli.progress import progress_bar
+from bot.cli.progress import wait_with_progress
 from bot.cli.tables import find_table, local_game, local_person
 from bot.cli.terminal import say
 from bot.domain.errors import LongtaleError
@@ -52,17 +51,17 @@ async def note_facts(arguments: argparse.Namespace, settings: Settings) -> None:
                 return
             await catching_up.agree(table, local_person())
         table.wake(Wake.BACKGROUND)
-        working = asyncio.create_task(table.idle())
-        with progress_bar("Reading", total := waiting.held + waiting.agreed) as bar:
-            while not working.done():
-                await asyncio.wait([working], timeout=2)
-                bar.update(total - (await catching_up.backlog(table, billed=False)).agreed - bar.n)
-        if noting_is_failing(table) or (await catching_up.backlog(table, billed=False)).agreed:
+        await wait_with_progress(table, "Reading", lambda: _turns_left(table))
+        if noting_is_failing(table) or await _turns_left(table):
             raise LongtaleError(
                 "The scribe failed, reached a spending cap, or is too small a model to note facts; "
                 "LONGTALE_LOG_LEVEL=warning shows a failure. What it noted is kept, and this command carries on."
             )
     print("The facts are up to date.")
+
+
+async def _turns_left(table: Table) -> int:
+    return (await catching_up.backlog(table, billed=False)).agreed
 
 
 async def facts_command(table: Table, person: Person, rest: str) -> None:

@@ -1,5 +1,7 @@
 """Progress bars, on standard error, for work that goes through a story's turns or an adventure's passages."""
 
+import asyncio
+from collections.abc import Awaitable, Callable
 from typing import NoReturn
 
 from tqdm import tqdm
@@ -11,6 +13,16 @@ from bot.engine.table.table import Table
 def progress_bar(doing: str, turns: int, unit: str = "turns") -> "tqdm[NoReturn]":
     """Make a bar that counts turns, or another `unit`. It shows only once the work has taken a moment."""
     return tqdm(desc=doing, total=turns, unit=f" {unit}", delay=0.5, mininterval=0.5)
+
+
+async def wait_with_progress(table: Table, doing: str, turns_left: Callable[[], Awaitable[int]]) -> None:
+    """Wait for a table's background work to end, under a bar that counts off the turns that are left."""
+    total = await turns_left()
+    working = asyncio.create_task(table.idle())
+    with progress_bar(doing, total) as bar:
+        while not working.done():
+            await asyncio.wait([working], timeout=2)
+            bar.update(total - await turns_left() - bar.n)
 
 
 async def index_with_progress(table: Table) -> None:
