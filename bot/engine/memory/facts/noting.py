@@ -129,7 +129,8 @@ async def _note(table: Table, run: Sequence[UnreadTurn], latest: Turn) -> float 
     run, audience = run[: max(fitting >> bad_answers, 1)], run[0].audience
     async with table.db.read() as sql:
         found = await turns.between(sql, Viewer(audience), run[0].number, run[-1].number)
-        if not (read := [turn for turn in found if turn.number in {each.number for each in run}]):
+        numbers = {each.number for each in run}
+        if not (read := [turn for turn in found if turn.number in numbers]):
             return 0
         material = await fact_material(table, sql, read, room)
 

@@ -112,10 +112,11 @@ async def keyword_scores(
     sql: Sql, viewer: Viewer, texts: Sequence[str], last: int, *, by_cues: bool
 ) -> list[Counter[int]]:
     """For each text, score facts by the terms that they share with it. Outside English, other forms count too."""
+    said = {text: dict.fromkeys(terms(text)) for text in texts}
     foreign = [text for text in texts if languages.english_odds(text) <= languages.SURELY_NOT]
     empty = set().union(*map(function_words.function_terms, foreign))
-    forms = {term: {term: 1.0} for text in texts for term in terms(text)}
-    if inflected := {term for text in foreign for term in terms(text)} - empty:
+    forms = {term: {term: 1.0} for text in texts for term in said[text]}
+    if inflected := {term for text in foreign for term in said[text]} - empty:
         forms |= await asyncio.to_thread(forms_among, inflected, await fact_index.vocabulary(sql))
     having: defaultdict[str, list[int]] = defaultdict(list)
     wanted = {form for each in forms.values() for form in each}
@@ -133,7 +134,7 @@ async def keyword_scores(
     )
     scores: list[Counter[int]] = [Counter() for _ in texts]
     for each, text in zip(scores, texts, strict=True):
-        for term in dict.fromkeys(terms(text)):
+        for term in said[text]:
             each.update({fact_id: close * worth[term] for fact_id, close in found[term].items()})
     return scores
 
