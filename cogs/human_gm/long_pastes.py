@@ -6,6 +6,7 @@ import discord
 
 from bot.domain.errors import LongtaleError
 from bot.engine.party.move_filter import in_character
+from bot.formats.decoding import text_of
 from bot.formats.sheets.reading import read_sheet
 from cogs.play.message_text import words_of
 from cogs.sheets.importing import downloaded
@@ -28,7 +29,7 @@ async def with_long_paste(message: discord.Message, text: str, limit: int) -> st
     data = await downloaded(file)
     if await asyncio.to_thread(_is_sheet, data):
         return text
-    if len(text) + len(pasted := data.decode(errors="replace")) > limit:
+    if len(text) + len(pasted := text_of(data)) > limit:
         raise LongtaleError(
             "A post can be {limit:,} characters at most, so that one is not in the story. Post it in parts.",
             limit=limit,

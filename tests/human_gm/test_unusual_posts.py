@@ -64,3 +64,15 @@ async def test_a_placeholder_that_the_gm_fills_in_becomes_story_once(room):
     await room.slash("undo", by=room.gil)
     await room.gil.edit(post, "An otter answers.")
     assert await story(room) == [["Ben: I knock."]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+async def test_a_paste_saved_on_windows_reads_the_same(room, encoding):
+    saved = "The café is shut.\r\nIt rains.".encode(encoding)
+    await room.gil.send(room.channel, attachments=[("message.txt", saved)])
+    assert await story(room) == [["The café is shut.\nIt rains."]]
+
+
+async def test_a_paste_that_is_not_unicode_is_refused_and_not_garbled(room):
+    await room.gil.send(room.channel, attachments=[("message.txt", "The café is shut.".encode("cp1252"))])
+    assert "not UTF-8" in room.told[-1] and await story(room) == []
