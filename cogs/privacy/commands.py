@@ -11,10 +11,9 @@ from cogs.ui.answers import COLOUR, answer, plain, update
 from cogs.ui.controls import Item, ServerPress, server_control, view_of
 
 WHAT_IS_ERASED = (
-    "Moves, whispers, characters, pins and words typed into `/world` go, from every branch, and the summaries and "
-    "chapters that drew on them are written again. So do a human GM's own posts and notes. The bot's replies to "
-    "the whole table stay, and so do messages "
-    "in Discord. This cannot be undone."
+    "Moves, whispers, characters, pins, words typed into `/world` and a human GM's own posts and notes go, from "
+    "every branch. The summaries, chapters and facts that drew on them are written again. The bot's replies to "
+    "the whole table stay, and so do messages in Discord. This cannot be undone."
 )
 
 
@@ -32,7 +31,7 @@ async def PRIVACY(press: ServerPress) -> None:
     for name, text in {
         "Stored": (
             "Your Discord id and display name; your moves and whispers, with their earlier wordings; your "
-            "characters and pins; the GM's replies, and the summaries and search index made from all that. "
+            "characters and pins; the GM's replies, and the summaries, facts and search index made from all that. "
             "Under a human GM, also their posts and notes, and other bots' rolls. "
             "Out-of-character chat and other channels are not stored."
         ),
