@@ -23,7 +23,6 @@ NOT_NARRATING = small(
     "Noted. A person is the GM here, so I do not narrate. `/recall` answers questions on the story."
 )
 _EDITED_IN_SECONDS = 600  # after which a bot's message that gains a roll is old news
-_PURGE = 5  # the story keeps what a moderator clears
 
 
 async def story_in(table: Table, message: discord.Message, person: Person, text: str) -> str:
@@ -69,7 +68,7 @@ async def hear_filled_in(table: Table, message: discord.Message) -> None:
 async def notice_deletions(table: Table, present: Collection[int], up_to: int) -> None:
     """Take out of the story the GM's posts that were deleted while the bot was away, given the messages it found."""
     gone = await gm_posts.missing(table, present, up_to)
-    for message_id in gone if len(gone) < _PURGE else ():
+    for message_id in gone if len(gone) < edits.PURGE else ():
         await gm_posts.edit(table, message_id, "")
     if gone:
         await edits.purged(table, gone)

@@ -27,7 +27,6 @@ from cogs.ui.splitting import without_pieces
 
 # Messages over two weeks old are purged one at a time, so only their number tells a purge from a deletion.
 BURST_SECONDS = 2.0
-_PURGE = 5
 
 
 class _Burst:
@@ -83,7 +82,7 @@ class Editing(commands.Cog):
 
     async def _settle(self, table: Table) -> None:
         burst = table.keep(_Burst)
-        ids, is_purge = burst.ids, burst.is_purge or len(burst.ids) >= _PURGE
+        ids, is_purge = burst.ids, burst.is_purge or len(burst.ids) >= edits.PURGE
         burst.ids, burst.is_purge = set(), False
         if not is_purge:
             await _deleted(table, ids)

@@ -4,9 +4,8 @@ import re
 
 from bot.domain.people import EVERYONE
 from bot.domain.story import Move, MoveKind, Post
-from bot.engine.memory.summarizer import note_edit
 from bot.engine.party import membership
-from bot.engine.rewind.edits import refresh_turn
+from bot.engine.rewind.edits import follow_edit
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line
 from bot.store.campaign import deliveries, moves
@@ -65,8 +64,7 @@ async def keep(
             if move.text != roll:
                 await moves.revise(sql, move, text)
                 if move.turn:
-                    await refresh_turn(table, sql, move.turn)
-                    await note_edit(sql, now)
+                    await follow_edit(table, sql, move.turn)
         elif may_add:
             await deliveries.advance_cursor(sql, post)
             if not (roller_id and await membership.refusal(table, sql, roller_id)):

@@ -9,12 +9,11 @@ from bot.domain.people import EVERYONE, Person
 from bot.domain.story import Post
 from bot.domain.words import fold
 from bot.engine.human_gm import record
-from bot.engine.memory.summarizer import note_edit
 from bot.engine.narration.streamed_reply import as_narration
 from bot.engine.party import membership, rounds, safety
 from bot.engine.party.player_names import seat
 from bot.engine.permissions import require_gm
-from bot.engine.rewind.edits import refresh_turn
+from bot.engine.rewind.edits import follow_edit
 from bot.engine.table.table import Table
 from bot.engine.text import clip, one_line, within
 from bot.store.campaign import deliveries, human_turns, players, rewinds, sheet_offers, turns
@@ -118,8 +117,7 @@ async def _revise(table: Table, sql: Sql, told: GmPost, narration: str) -> None:
     if turn is None or turn.narration == narration:
         return
     await rewinds.revise_take(sql, turn.take_key, table.house.measure(narration))
-    await refresh_turn(table, sql, turn.number)
-    await note_edit(sql, table.house.clock())
+    await follow_edit(table, sql, turn.number)
     await sheet_offers.withdraw(sql, turn.key)
     if await turns.last_number(sql, EVERYONE) - turn.number < _TURNS_READ_AGAIN:
         await human_turns.set_checked(sql, [turn.key], is_checked=False)

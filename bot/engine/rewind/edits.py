@@ -17,6 +17,7 @@ from bot.store.campaign import deliveries, human_turns, moves, rewinds, summarie
 from bot.store.sqlite.database import Sql
 
 PASSAGE_LIMIT = 4000
+PURGE = 5  # so many messages gone at once were cleared by a moderator, and the story keeps them
 # Past this many, corrections would outweigh the chapter that carries them.
 _MOST_CORRECTIONS = 12
 
@@ -56,7 +57,7 @@ async def edit_move(table: Table, message_id: int, text: str, *, by: Person | No
         if move.turn:
             if not text:
                 await rewinds.forget_moves_read(sql, move.turn)
-            await _edited(table, sql, move.turn)
+            await follow_edit(table, sql, move.turn)
 
 
 async def edit_passage(table: Table, person: Person, take_key: str, number: int, text: str) -> None:
@@ -89,7 +90,7 @@ async def revise_reply(table: Table, take_key: str, number: int, text: str) -> b
         if text != turn.narration:
             await rewinds.revise_take(sql, take_key, table.house.measure(text))
             await deliveries.want(sql, turn.key, if_posted=True)
-            await _edited(table, sql, number)
+            await follow_edit(table, sql, number)
     await table.until_shown()
     return True
 
@@ -122,6 +123,7 @@ async def purged(table: Table, message_ids: Collection[int]) -> list[int]:
     return sorted(numbers)
 
 
-async def _edited(table: Table, sql: Sql, number: int) -> None:
+async def follow_edit(table: Table, sql: Sql, number: int) -> None:
+    """Refresh a turn that has been reworded, and have the scribe wait for any more edits."""
     await refresh_turn(table, sql, number)
     await note_edit(sql, table.house.clock())
