@@ -111,11 +111,8 @@ async def catch_up(table: Table, person: Person, since: int) -> str:
     """Have the scribe tell this player what happened after that turn."""
     async with table.db.read() as sql:
         latest = await turns.last_number(sql, EVERYONE)
-        sizes = await turns.sizes(sql, EVERYONE, since + 1, latest, MOST_TURNS_RETOLD, newest=True)
-        if not sizes:
-            return "You have missed nothing."
-        told = await turns.between(sql, EVERYONE, sizes[-1][0], latest)
-    return await retell_for(table, person, told, since)
+        told = await turns.newest(sql, EVERYONE, since + 1, latest, MOST_TURNS_RETOLD)
+    return await retell_for(table, person, told, since) if told else "You have missed nothing."
 
 
 async def retell_for(table: Table, person: Person, told: Sequence[Turn], since: int) -> str:

@@ -31,8 +31,7 @@ async def since_last_post(table: Table, person: Person) -> Missed:
     async with table.db.read() as sql:
         latest = await turns.last_number(sql, EVERYONE)
         own, first, move = await _last_post(sql, person.id, latest)
-        sizes = await turns.sizes(sql, EVERYONE, first, latest, MOST_TURNS_RETOLD, newest=True)
-        told = await turns.between(sql, EVERYONE, sizes[-1][0], latest) if sizes else []
+        told = await turns.newest(sql, EVERYONE, first, latest, MOST_TURNS_RETOLD)
         told.append(Turn(latest + 1, "", "", tuple(await moves.pending(sql, EVERYONE)), "", Outcome(), 0))
     told = [turn for each in told if (turn := _after(each, move)).moves or turn.narration]
     told = [replace(turn, tokens=turn_tokens(table.house.count, turn)) for turn in told]

@@ -102,6 +102,12 @@ async def sizes(
     return [(row[0], row[1]) for row in rows]
 
 
+async def newest(sql: Sql, viewer: Viewer, first: int, last: int, limit: int) -> list[Turn]:
+    """Read the latest `limit` turns of a range, in order."""
+    found = await sizes(sql, viewer, first, last, limit, newest=True)
+    return await between(sql, viewer, found[-1][0], last) if found else []
+
+
 async def pace(sql: Sql, limit: int) -> list[tuple[float, int]]:
     """When the latest turns were played and how many model calls each took, oldest first."""
     rows = await sql.all(

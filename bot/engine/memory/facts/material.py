@@ -48,8 +48,7 @@ async def fact_material(table: Table, sql: Sql, read: Sequence[Turn], room: int)
         known.append(fact)
     known.sort(key=lambda fact: (subjects.of(fact.subject), fact.turn, fact.id))
 
-    earlier = await turns.sizes(sql, viewer, 1, read[0].number - 1, _TURNS_BEFORE, newest=True)
-    before = await turns.between(sql, viewer, earlier[-1][0], earlier[0][0]) if earlier else []
+    before = await turns.newest(sql, viewer, 1, read[0].number - 1, _TURNS_BEFORE)
     said = [f"{who or 'GM'}: {text}" for turn in before for who, text in lines_of(turn) if text]
     party = await entities.current(sql, viewer, Sheet, EntityKind.CHARACTER)
     listed = {subjects.of(fact.subject) for fact in known}
