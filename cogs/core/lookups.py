@@ -20,12 +20,18 @@ def person_of(user: discord.User | discord.Member) -> Person:
     return Person(str(user.id), user.display_name, manages, frozenset(str(role.id) for role in user.roles))
 
 
+async def member_on(guild: discord.Guild | None, user_id: str) -> discord.Member | None:
+    """Fetch a user as they now are on a server. None if they are not there."""
+    if guild:
+        with suppress(discord.NotFound):
+            return await guild.fetch_member(int(user_id))
+    return None
+
+
 async def member_of(message: discord.Message, player_id: str | None) -> Person | None:
     """Fetch a player as they now are on the message's server. None if they are not there."""
-    if message.guild and player_id and player_id.isdecimal():
-        with suppress(discord.NotFound):
-            return person_of(await message.guild.fetch_member(int(player_id)))
-    return None
+    member = await member_on(message.guild, player_id) if player_id and player_id.isdecimal() else None
+    return person_of(member) if member else None
 
 
 async def table_and_person(interaction: Interaction) -> tuple[Table, Person]:

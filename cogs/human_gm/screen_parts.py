@@ -4,6 +4,7 @@ import discord
 
 from bot.domain.errors import LongtaleError
 from bot.engine.table.table import Table
+from cogs.core.lookups import member_on
 from cogs.ui.controls import Control, Item, Press
 
 SCREEN_NAME = "gm_screen"
@@ -16,13 +17,11 @@ def back_button(table: Table, row: int | None = None) -> Item:
 
 async def chosen_member(press: Press) -> discord.Member:
     """Fetch the member whom a select or a button names, or refuse one who has left."""
-    assert press.interaction.guild
-    try:
-        return await press.interaction.guild.fetch_member(
-            int(press.chosen[0] if press.chosen else press.argument)
-        )
-    except discord.NotFound:
-        raise LongtaleError("That person is no longer on this server.") from None
+    if member := await member_on(
+        press.interaction.guild, press.chosen[0] if press.chosen else press.argument
+    ):
+        return member
+    raise LongtaleError("That person is no longer on this server.")
 
 
 def gm_names(table: Table) -> str:

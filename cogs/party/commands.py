@@ -14,7 +14,7 @@ from bot.engine.table.table import Table
 from bot.engine.text import clip
 from cogs.campaign import new_host
 from cogs.core.client import Interaction, Longtale
-from cogs.core.lookups import person_of, table_and_person
+from cogs.core.lookups import member_on, person_of, table_and_person
 from cogs.human_gm.screen_parts import gm_names
 from cogs.party.newcomer import greeted_if_late, greeting
 from cogs.ui.answers import COLOUR, answer, plain, small, update
@@ -143,11 +143,8 @@ async def HAND_OVER(press: Press) -> None:
 
 
 async def _member(press: Press, user_id: str) -> Person:
-    assert press.interaction.guild
-    try:
-        member = await press.interaction.guild.fetch_member(int(user_id))
-    except discord.NotFound:
-        raise LongtaleError("They are no longer on this server.") from None
+    if (member := await member_on(press.interaction.guild, user_id)) is None:
+        raise LongtaleError("They are no longer on this server.")
     if member.bot:
         raise LongtaleError("A bot cannot play.")
     return person_of(member)
