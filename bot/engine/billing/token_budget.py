@@ -16,7 +16,7 @@ from bot.store.sqlite.database import Sql
 SMALL_WINDOW = 16_384
 
 # Claude counts well above tiktoken, so a campaign starts cautious and learns from each answer.
-_FIRST_SCALE = 1.5
+FIRST_SCALE = 1.5
 _LOCAL_SCALE = 1.1
 # No tokenizer is further than this from the local one, so a figure beyond is a server's mistake.
 _LEAST_SCALE, _MOST_SCALE = 0.1, 4
@@ -34,7 +34,7 @@ class Budget:
     scale: float  # model tokens for each local one
     reserved: int  # model tokens kept for the rounds of a tool loop
     ceiling: float = math.inf  # local tokens, after a server has refused more
-    plain_scale: float = _FIRST_SCALE  # what is assumed with nothing learned
+    plain_scale: float = FIRST_SCALE  # what is assumed with nothing learned
 
     @property
     def room(self) -> int:
@@ -116,4 +116,4 @@ async def calibrate(sql: Sql, model: ModelInfo, local: int, reported: float) -> 
 
 
 def _first_scale(model: ModelInfo) -> float:
-    return _FIRST_SCALE if model.billed else _LOCAL_SCALE
+    return FIRST_SCALE if model.billed else _LOCAL_SCALE

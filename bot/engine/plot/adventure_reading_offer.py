@@ -7,6 +7,7 @@ from hashlib import blake2b
 from bot.domain.errors import LongtaleError
 from bot.domain.model import ModelInfo, Usage
 from bot.domain.people import Person
+from bot.engine.billing.token_budget import FIRST_SCALE
 from bot.engine.memory.scribe import is_billed
 from bot.engine.permissions import require
 from bot.engine.plot import adventure_reading_consent as consent
@@ -18,7 +19,6 @@ from bot.store.campaign import adventure_sizes
 from bot.store.sqlite.database import Sql
 
 ACTION = "have the adventure read"
-_SCALE = 1.5  # a paid model's tokens for each local one
 _INSTRUCTION_TOKENS = 600  # with the schema
 _MARKUP_TOKENS, _NOTES_TOKENS = 50, 120  # for each passage
 
@@ -95,7 +95,7 @@ async def _unasked(table: Table, sql: Sql) -> dict[str, int]:
 
 def _usage(sizes: Sequence[int]) -> Usage:
     read = sum(sizes) / BYTES_A_TOKEN + len(sizes) * _MARKUP_TOKENS + _INSTRUCTION_TOKENS
-    return Usage(int(read * _SCALE), int(len(sizes) * _NOTES_TOKENS * _SCALE))
+    return Usage(int(read * FIRST_SCALE), int(len(sizes) * _NOTES_TOKENS * FIRST_SCALE))
 
 
 def _mark(table: Table, sizes: Mapping[str, int]) -> str:

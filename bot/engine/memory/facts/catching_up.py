@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.domain.errors import LongtaleError
 from bot.domain.model import ModelInfo, Usage
 from bot.domain.people import Person
+from bot.engine.billing.token_budget import FIRST_SCALE
 from bot.engine.memory.facts.material import BEFORE_TOKENS, KNOWN_TOKENS
 from bot.engine.memory.facts.noting import MOST_TOKENS, MOST_TURNS, facts_are_on
 from bot.engine.memory.scribe import is_billed
@@ -16,7 +17,6 @@ from bot.engine.wording.costs import rough_cost
 from bot.store.campaign import fact_queue
 from bot.store.sqlite.database import Sql
 
-_SCALE = 1.5  # a paid model's tokens for each local one
 _WRITTEN_SHARE = 0.8  # of the turns that are read
 _ACTION = "have earlier turns read for facts"
 
@@ -48,7 +48,7 @@ async def backlog(table: Table, *, billed: bool | None = None) -> FactBacklog:
     billed = await is_billed(table, house.fact_model) if billed is None else billed
     calls = max(tokens // MOST_TOKENS, held // MOST_TURNS) + 1
     read = tokens / calls + house.count(prompt("facts")) + max(KNOWN_TOKENS, tokens / calls) + BEFORE_TOKENS
-    usage = Usage(int(read * _SCALE), int(tokens / calls * _WRITTEN_SHARE * _SCALE))
+    usage = Usage(int(read * FIRST_SCALE), int(tokens / calls * _WRITTEN_SHARE * FIRST_SCALE))
     return FactBacklog(
         held, calls * house.spend_caps.price(ModelInfo(house.fact_model, 0, billed)).of(usage), agreed
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.domain.errors import LongtaleError
 from bot.domain.model import ModelInfo, Usage
 from bot.domain.people import Person
+from bot.engine.billing.token_budget import FIRST_SCALE
 from bot.engine.memory.chapters import CHAPTER_TOKENS, MOST_TURNS, chapter_end
 from bot.engine.memory.scribe import is_billed
 from bot.engine.memory.scribe_jobs import SUMMARY_WORDS
@@ -18,7 +19,6 @@ from bot.store.sqlite.database import Sql
 
 Outline = Sequence[tuple[int, int, str | None]]
 
-_SCALE = 1.5  # a paid model's tokens for each local one
 _INSTRUCTION_TOKENS = 400
 _SUMMARY_TOKENS = SUMMARY_WORDS * 1.3
 _CHAPTER_SHARE = 0.06  # of the turns that it retells
@@ -70,7 +70,7 @@ async def estimate(table: Table, *, billed: bool) -> Estimate | None:
         calls += [(size, size * _CHAPTER_SHARE), (size * _CHAPTER_SHARE + _SUMMARY_TOKENS, _SUMMARY_TOKENS)]
     price = table.house.spend_caps.price(ModelInfo(table.house.scribe, 0, billed))
     usd = sum(
-        price.of(Usage(int((read + _INSTRUCTION_TOKENS) * _SCALE), int(written * _SCALE)))
+        price.of(Usage(int((read + _INSTRUCTION_TOKENS) * FIRST_SCALE), int(written * FIRST_SCALE)))
         for read, written in calls
     )
     return Estimate(sum(map(len, spans)), len(chapters), usd)
