@@ -12,16 +12,13 @@ import regex
 import stopwordsiso
 
 from bot.domain.search import Floats
-from bot.domain.unspaced_scripts import MATCHED_ALONE
 from bot.domain.words import words
-from bot.engine.memory.search.terms import terms, terms_of_words
+from bot.engine.memory.search.terms import LATIN_LETTER, UNSPACED_LETTER, terms, terms_of_words
 
 _FUNCTION_WORD = 0.45  # of a word of substance
 _UNSPACED_LANGUAGES = ("ja", "ko", "th", "zh")
-_UNSPACED = regex.compile(f"[{MATCHED_ALONE}]")
 # Vietnamese puts spaces between syllables. Japanese writes its endings in hiragana.
 _SYLLABLE, _PAIR, _CHARACTER, _GRAMMAR = 0.8, 0.65, 0.25, 0.1
-_LATIN = regex.compile(r"\p{Latin}")
 _HIRAGANA = regex.compile(r"\p{Hiragana}+")
 # A name seldom follows an article, or a word such as "jedes" or "viele".
 _GERMAN_NOUN = regex.compile(
@@ -48,7 +45,7 @@ def word_shares(language: str | None, its_terms: Sequence[str], empty: Collectio
     def share(term: str) -> float:
         if term in empty or _HIRAGANA.fullmatch(term):
             return _GRAMMAR
-        if _UNSPACED.match(term):
+        if UNSPACED_LETTER.match(term):
             return _PAIR if len(term) == 2 and not _HIRAGANA.search(term) else _CHARACTER
         return _SYLLABLE if language == "vi" else 1
 
@@ -84,7 +81,7 @@ def _languages_by_word() -> Mapping[str, list[str]]:
     found = defaultdict(list)
     for language in sorted(stopwordsiso.langs() - {"en"}):
         for word in set(map(_as_read, stopwordsiso.stopwords(language))):
-            if word[0].isalpha() and not _UNSPACED.match(word):
+            if word[0].isalpha() and not UNSPACED_LETTER.match(word):
                 found[word].append(language)
     return dict(found)
 
@@ -92,10 +89,10 @@ def _languages_by_word() -> Mapping[str, list[str]]:
 def _as_read(listed: str) -> str:
     """A listed word as `words` gives it: without Persian's half space, say, and with Bengali's dots apart."""
     read = words(listed)
-    return read[0] if len(read) == 1 and not _LATIN.match(listed) else listed.casefold()
+    return read[0] if len(read) == 1 and not LATIN_LETTER.match(listed) else listed.casefold()
 
 
 @cache
 def _unspaced_function_terms() -> set[str]:
     listed = map(terms, stopwordsiso.stopwords(_UNSPACED_LANGUAGES))
-    return {each for found in listed for each in found if _UNSPACED.match(each)}
+    return {each for found in listed for each in found if UNSPACED_LETTER.match(each)}

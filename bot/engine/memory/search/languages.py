@@ -12,7 +12,7 @@ from bot.domain.search import Embedder, Embedding, TextLanguage
 from bot.domain.unspaced_scripts import MATCHED_ALONE
 from bot.domain.words import normalized
 from bot.engine.memory.search.function_words import common_english, languages_of
-from bot.engine.memory.search.terms import STOP_WORDS
+from bot.engine.memory.search.terms import LATIN_LETTER, STOP_WORDS
 from bot.engine.text import sentences_in
 
 # Log odds that a text is English. Between these two, it is too short to tell.
@@ -27,7 +27,6 @@ _WORD = regex.compile(
     regex.V1,
 )
 _CONTRACTION = regex.compile(r"['’](?:[dmt]|ll|re|ve)$|^(?:it|s?he|that|what|who|where|there|let)['’]s$")
-_LATIN = regex.compile(r"\p{Latin}")
 # A turn with less than this share of its words in a language only quotes it.
 _A_QUOTATION = 0.05
 
@@ -71,7 +70,7 @@ def english_odds(text: str) -> float:
             odds += worth
             for language in languages:
                 against[language] += worth + _SHARED_WORD
-        elif not word.isascii() and not _LATIN.match(word):
+        elif not word.isascii() and not LATIN_LETTER.match(word):
             odds += _OTHER_SCRIPT
         else:
             may_be_a_name = written[0].isupper()

@@ -17,7 +17,8 @@ _ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 )
-_ALONE = regex.compile(f"[{MATCHED_ALONE}]")
+UNSPACED_LETTER = regex.compile(f"[{MATCHED_ALONE}]")
+LATIN_LETTER = regex.compile(r"\p{Latin}")
 _WHOLE_WORD = regex.compile(r"\p{Han}")
 # A capital that does not just start a sentence, or the script that Japanese keeps for foreign names.
 _NAME = regex.compile(r"\p{Lu}(?:(?<=[\p{Ll},] .)\w+|\w{1,40}+(?= \p{Lu}\p{Ll}))|[\p{Katakana}ー]{2,}")
@@ -81,4 +82,4 @@ def term(word: str) -> str:
 
 
 def _stands_alone(word: str) -> bool:
-    return not word.isascii() and _ALONE.match(word) is not None
+    return not word.isascii() and UNSPACED_LETTER.match(word) is not None

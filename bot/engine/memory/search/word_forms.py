@@ -11,7 +11,7 @@ from operator import itemgetter, ne
 import regex
 from rapidfuzz.distance import Prefix
 
-from bot.domain.unspaced_scripts import MATCHED_ALONE
+from bot.engine.memory.search.terms import UNSPACED_LETTER
 
 WordForms = dict[str, float]  # each with how likely it is to be the same word, from 0 to 1
 
@@ -26,7 +26,6 @@ _OTHER_ENDING, _IN_A_COMPOUND, _PART_OF_IT = 0.8, 0.5, 0.35
 _SHORTER_LETTER, _LONGER_LETTER = 0.8, 0.92
 _SHORT_STEM_LETTER = 0.7
 _SPELT_OUT = ("ae", "oe", "ue", "aa")
-_UNSPACED = regex.compile(f"[{MATCHED_ALONE}]")
 # These leave vowels unwritten, so that four letters say as much as five do elsewhere.
 _ABJAD = regex.compile(r"[\p{Arabic}\p{Hebrew}]")
 
@@ -54,7 +53,7 @@ class Vocabulary:
         self._by_initial = {
             initial: f" {' '.join(words)} "
             for initial, words in groupby(sorted(plain), itemgetter(0))
-            if not _UNSPACED.match(initial)
+            if not UNSPACED_LETTER.match(initial)
         }
         self._spelt_out: dict[str, tuple[str, ...]] = {}
         for term, word in compress(zip(terms, plain, strict=True), map(ne, terms, plain)):
@@ -70,7 +69,7 @@ class Vocabulary:
         for term in set(terms):
             word = _plain(term)
             known = self._by_initial.get(word[0], " ")
-            if not _UNSPACED.match(word) and f" {word} " not in known:
+            if not UNSPACED_LETTER.match(word) and f" {word} " not in known:
                 self._by_initial[word[0]] = f"{known}{word} "
             if term not in (word, *self._spelt_out.get(word, ())):
                 self._spelt_out[word] = (*self._spelt_out.get(word, ()), term)
@@ -117,7 +116,7 @@ def _words_with(piece: str, words: str) -> Iterator[str]:
 
 def has_forms(term: str) -> bool:
     """Whether a term is a word that is long enough to have a stem. Pairs of characters need none."""
-    return len(term) >= _SHORTEST_STEM and not any(map(str.isdigit, term)) and not _UNSPACED.match(term)
+    return len(term) >= _SHORTEST_STEM and not any(map(str.isdigit, term)) and not UNSPACED_LETTER.match(term)
 
 
 def _closeness(asked: str, known: str, is_abjad: bool) -> float:
