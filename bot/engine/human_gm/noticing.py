@@ -72,7 +72,7 @@ async def notice_changes(table: Table) -> float | None:
     async with table.db.read() as sql:
         due = await human_turns.unchecked(sql, _MOST_TURNS)
         oldest = await turns.get(sql, EVERYONE, due[0][0]) if due else None
-        latest, sheets = await turns.last_number(sql, EVERYONE), await _sheets(sql) if due else []
+        latest = await turns.last_number(sql, EVERYONE)
     if oldest is None:
         return None
     left = time_left(oldest.created_at + WAIT_SECONDS, now, longest=WAIT_SECONDS)
@@ -81,7 +81,7 @@ async def notice_changes(table: Table) -> float | None:
     if state.setback and not state.setback.is_over(now, latest):
         return state.setback.seconds_left(now)
     try:
-        await _read(table, due, sheets)
+        await _read(table, due)
     except LongtaleError as error:
         log.warning("changes to sheets not read", cause=str(error), **table.ids)
         state.setback = Setback.after(state.setback, table.house.clock(), latest)
@@ -96,8 +96,10 @@ async def _sheets(sql: Sql) -> list[Sheet]:
     return sorted(found, key=lambda each: (each.player_id is None, -each.version))[:_MOST_SHEETS]
 
 
-async def _read(table: Table, due: Sequence[tuple[int, int]], sheets: Sequence[Sheet]) -> None:
+async def _read(table: Table, due: Sequence[tuple[int, int]]) -> None:
     """With no sheets there is nothing to change, so no model is called."""
+    async with table.db.read() as sql:
+        sheets = await _sheets(sql)
     scribe = await scribe_for(table) if sheets else None
     room = min(scribe.room // 2, _BATCH_TOKENS) if scribe else _BATCH_TOKENS
     fitting = how_many_fit((tokens for _, tokens in due), room)
